@@ -1,0 +1,1 @@
+"""Merged tile colliders and a seam guard for pymunk."""

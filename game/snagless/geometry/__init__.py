@@ -1,0 +1,1 @@
+"""Masks to rectangles and loops, in numpy alone."""

@@ -1,0 +1,1 @@
+"""Colliders, their pymunk shapes, the seam guard and the snag meter."""

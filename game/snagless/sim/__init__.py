@@ -1,0 +1,1 @@
+"""The game, in fixed ticks: no pygame, no clock, no files."""

@@ -1,0 +1,1 @@
+"""Reads a World and draws it; changes nothing."""
