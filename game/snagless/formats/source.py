@@ -1,0 +1,57 @@
+"""What every reader starts from: a file's bytes or text, and the limits on its contents."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from snagless.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, LevelError, Thing
+
+MAX_FILE_BYTES = 64 * 2**20  # parsed, a file takes up to thirty times its size
+MOVING_THINGS = frozenset({"crate", "beetle", "lift"})
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise LevelError(path, "this is a folder, not a file")
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            if size > MAX_FILE_BYTES:
+                raise LevelError(path, f"the file is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+            return file.read(size)
+    except OSError as error:
+        raise LevelError(path, f"cannot read it: {error.strerror}") from error
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        lines = error.object[: error.start].split(b"\n")
+        cause = "this is not UTF-8 text; save the file as UTF-8"
+        raise LevelError(path, cause, len(lines), len(lines[-1]) + 1) from error
+
+
+def check_size(source: Path | str, width: int, height: int) -> None:
+    if width < 1 or height < 1:
+        raise LevelError(source, f"a size of {width}x{height} cells holds nothing")
+    if width * height > MAX_CELLS:
+        raise LevelError(source, f"{width}x{height} cells is over the limit of {MAX_CELLS:,}")
+
+
+def check_count(source: Path | str, count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise LevelError(source, f"{count:,} {what} is over the limit of {limit:,}")
+
+
+def check_things(source: Path | str, things: Sequence[Thing]) -> None:
+    check_count(source, len(things), MAX_THINGS, "things")
+    moving = sum(thing.name in MOVING_THINGS for thing in things)
+    check_count(source, moving, MAX_MOVING_THINGS, "crates, beetles and lift cells")
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the likely one, or else all of them."""
+    choices = list(choices)
+    likely = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"did you mean '{likely[0]}'?" if likely else f"choose from {', '.join(choices)}"

@@ -1,0 +1,107 @@
+"""Where to start a player in a level that does not say: on safe footing, with room to move."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snagless.level import Block, Polygon
+from snagless.tiles import Cells, Kind, Point, where
+
+Mask = NDArray[np.bool_]
+
+GRAZE = 0.01  # tiles; a shape that reaches no further into a cell leaves it free
+
+
+def find_spawn(
+    cells: Cells, blocks: Sequence[Block] = (), polygons: Sequence[Polygon] = ()
+) -> tuple[Point, str]:
+    """The centre of the best cell to start in, and a few words on the choice.
+
+    The player is smaller than a cell, so any cell that nothing reaches into will hold it.
+    """
+
+    def touched(test: Callable[[Kind], object]) -> Mask:
+        mask = where(cells, test)
+        for block in blocks:
+            if test(block.kind):
+                mask[_span(block.y, block.height), _span(block.x, block.width)] = True
+        for polygon in polygons:
+            if test(polygon.kind):
+                _mark_polygon(mask, polygon)
+        return mask
+
+    danger = touched(lambda kind: kind.harmful or kind.impales)
+    footing = touched(lambda kind: kind.solid or kind.one_way) & ~danger
+    free = ~(footing | danger)
+    standing = free & _neighbour(footing, down=1)
+    if standing.any():
+        places = standing & _roomiest_region(~touched(lambda kind: kind.solid), standing)
+        steady = _neighbour(~where(cells, lambda kind: kind.belt or kind.rise), down=1)
+        level_floor = _neighbour(standing, right=-1) & _neighbour(standing, right=1)
+        for wish in (steady, _neighbour(free, down=-1), level_floor):
+            if (places & wish).any():
+                places &= wish
+        column = int(places.any(axis=0).argmax())
+        row, reason = int(np.flatnonzero(places[:, column])[-1]), "on a floor with room to move"
+    elif footing[0].any():
+        row, column, reason = -1, int(footing[0].argmax()), "on top of the level"
+    else:
+        row, column = divmod(int(free.argmax()), free.shape[1])
+        reason = "with nothing safe to stand on"
+    x, y = column + 0.5, row + 0.5
+    return (x, y), f"the player starts at {x}, {y}, {reason}"
+
+
+def _neighbour(mask: Mask, *, right: int = 0, down: int = 0) -> Mask:
+    """For each cell, the mask's value one step away; False beyond the edge."""
+    height, width = mask.shape
+    return np.pad(mask, 1)[1 + down : 1 + down + height, 1 + right : 1 + right + width]
+
+
+def _span(start: float, length: float) -> slice:
+    first = math.floor(start + GRAZE)
+    return slice(max(first, 0), max(math.ceil(start + length - GRAZE), first + 1, 0))
+
+
+def _mark_polygon(mask: Mask, polygon: Polygon) -> None:
+    """Mark the cells that its edges pass through and, if it is closed, those within."""
+    points = polygon.points + polygon.points[: polygon.closed]
+    crossings: dict[int, list[float]] = {}
+    for (x0, y0), (x1, y1) in pairwise(points):
+        top, bottom = sorted((y0, y1))
+        for row in range(len(mask))[_span(top, bottom - top)]:
+            left, middle, right = x0, x0, x1
+            if top < bottom:
+                left, middle, right = (
+                    x0 + (min(max(y, top), bottom) - y0) * (x1 - x0) / (y1 - y0)
+                    for y in (row, row + 0.5, row + 1)
+                )
+            mask[row, _span(min(left, right), abs(right - left))] = True
+            if polygon.closed and top <= row + 0.5 < bottom:
+                crossings.setdefault(row, []).append(middle)
+    for row, xs in crossings.items():
+        xs.sort()
+        for enter, leave in zip(xs[::2], xs[1::2], strict=False):
+            mask[row, _span(enter, leave - enter)] = True
+
+
+def _roomiest_region(open_cells: Mask, standing: Mask) -> Mask:
+    """The connected open space that has the most floor, so never a sealed pocket."""
+    starts = open_cells & ~_neighbour(open_cells, right=-1)
+    runs = np.cumsum(starts, dtype=np.int32).reshape(starts.shape)  # each row's runs, numbered
+    links = open_cells[:-1] & open_cells[1:] & (starts[:-1] | starts[1:])
+    upper, lower = runs[:-1][links], runs[1:][links]
+    region = np.arange(runs[-1, -1] + 1, dtype=np.int32)
+    # Union-find on all links at once: hang the higher root on the lower, then flatten the trees.
+    while len(upper):
+        region[np.maximum(upper, lower)] = np.minimum(upper, lower)
+        while not np.array_equal(region, roots := region[region]):
+            region = roots
+        upper, lower = region[upper], region[lower]
+        apart = upper != lower
+        upper, lower = upper[apart], lower[apart]
+    roomiest: Mask = region == np.bincount(region[runs[standing]]).argmax()
+    return roomiest.take(runs)
