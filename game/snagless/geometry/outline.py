@@ -1,0 +1,138 @@
+"""Tracing a mask's edge into closed loops, without ever walking along it.
+
+1. A grid point is a corner if one or three of the four cells round it are solid. Where two solid
+   cells touch only at the point, it is two corners, one for each.
+2. Along any grid line, corners alternate: an edge starts, that edge ends. So in reading order
+   they pair up into the horizontal edges, and in column order into the vertical ones.
+3. That tells each horizontal edge which one comes next. Pointer jumping then finds every edge's
+   loop and its place in it, in a number of passes that is the logarithm of the longest loop.
+
+Loops keep the solid on their right, with y down: the shoelace formula gives an island a positive
+area and a hole a negative one.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from snagless.geometry.masks import Integers, Mask, as_mask
+from snagless.geometry.rectangles import rows
+
+
+class Loops(NamedTuple):
+    """Loop i is corners[bounds[i] : bounds[i + 1]]. Its first edge is its top left one."""
+
+    corners: Integers
+    bounds: Integers
+
+    def following(self) -> Integers:
+        """For each corner, the index of the next one round its loop."""
+        following = np.arange(1, len(self.corners) + 1)
+        following[self.bounds[1:] - 1] = self.bounds[:-1]
+        return following
+
+
+def trace(mask: ArrayLike) -> list[Integers]:
+    """The closed loops round a mask's non-zero cells, each a (k, 2) array of x, y corners.
+
+    The first corner is not repeated at the end. An island's signed area is positive and a
+    hole's is negative. Cells that touch only at a corner are not joined there.
+
+    >>> island, hole = trace([[1, 1, 1], [1, 0, 1], [1, 1, 1]])
+    >>> island.tolist()
+    [[0, 0], [3, 0], [3, 3], [0, 3]]
+    >>> hole.tolist()
+    [[2, 1], [1, 1], [1, 2], [2, 2]]
+    """
+    corners, bounds = loops(as_mask(mask))
+    return [corners[start:end] for start, end in pairwise(bounds.tolist())]
+
+
+def loops(mask: Mask) -> Loops:
+    """Every loop of the mask, in one array."""
+    x, y, solid_below, swapped = _corners(mask)
+    # Narrow keys get numpy's radix sort.
+    by_column = np.argsort(x.astype(np.min_scalar_type(mask.shape[1])), kind="stable")
+    by_column += swapped[by_column]
+    above, below = by_column[::2], by_column[1::2]
+    across = np.empty_like(by_column)  # the corner at the other end of each one's vertical edge
+    across[above], across[below] = below, above
+
+    # Horizontal edge i joins corners 2i and 2i + 1, and runs to the right if it is a floor.
+    ends = np.arange(0, len(x), 2) + solid_below
+    order, bounds = _cycles(across[ends] >> 1)
+    ends = ends[order]
+    path = np.column_stack([ends ^ 1, ends]).ravel()
+    return Loops(np.column_stack([x[path], y[path]]), 2 * bounds)
+
+
+def _corners(mask: Mask) -> tuple[Integers, Integers, Mask, Integers]:
+    """The corners in reading order: x, y, which horizontal edges are floors, and the swaps.
+
+    Of a doubled corner, the first has the edge to the left, and in column order would get the
+    edge above. That wraps round the top left cell; where it is empty, the two must swap.
+    """
+    stride = mask.shape[1] + 2
+    cells = np.pad(mask, ((1, 2), (1, 1))).ravel()
+    walls = cells[:-1] != cells[1:]
+    floors = cells[:-stride] != cells[stride:]
+    points = np.flatnonzero((walls[:-stride] | walls[stride:]) & (floors[:-1] | floors[1:]))
+    doubled = floors[points] & floors[points + 1]
+    points = np.repeat(points, doubled + 1)
+    second = np.flatnonzero(points[1:] == points[:-1]) + 1
+    second = second[~cells[points[second]]]
+    swapped = np.zeros_like(points)
+    swapped[second - 1], swapped[second] = 1, -1
+    y = points // stride
+    return points - y * stride, y, cells[points[::2] + stride + 1], swapped
+
+
+def _cycles(following: Integers) -> tuple[Integers, Integers]:
+    """A permutation's cycles laid end to end, each from its lowest member, and their bounds.
+
+    Each member holds the lowest member it has seen behind it and how far back that was, packed
+    into one integer. Each pass looks twice as far back, until nobody learns anything new.
+    """
+    members = np.arange(len(following))
+    behind = np.empty_like(following)
+    behind[following] = members
+    best = members.astype(np.int64) << 32
+    reach = 1
+    while True:
+        seen = best.take(behind) + reach
+        if not (seen < best).any():
+            break
+        np.minimum(best, seen, out=best)
+        behind = behind.take(behind)
+        reach *= 2
+    lowest, place = best >> 32, best & 0xFFFFFFFF
+    lengths = np.bincount(lowest)
+    starts = lengths.cumsum() - lengths
+    order = np.empty_like(members)
+    order[starts[lowest] + place] = members
+    return order, np.append(starts[lengths > 0], len(members))
+
+
+def islands(mask: Mask, traced: Loops) -> Integers:
+    """For each loop, the index of the loop round the outside of its island.
+
+    Straight up from a hole's first edge, through the solid, is the edge of an earlier loop of the
+    same island: its outside, or another hole that can be asked in turn.
+    """
+    corners, bounds = traced
+    start, end = corners[bounds[:-1]], corners[bounds[:-1] + 1]
+    holes = np.flatnonzero(end[:, 0] < start[:, 0])
+    x, y = end[holes].T
+    stride = max(mask.shape) + 1
+    pillar_top, pillar_x = rows(mask.T)[:, :2].T
+    roof = pillar_top[np.searchsorted(pillar_x * stride + pillar_top, x * stride + y) - 1]
+    left_ends = corners[::2, 1] * stride + np.minimum(corners[::2, 0], corners[1::2, 0])
+    edges = np.argsort(left_ends)
+    edge = edges[np.searchsorted(left_ends[edges], roof * stride + x, side="right") - 1]
+    owner = np.arange(len(start))
+    owner[holes] = np.searchsorted(bounds, 2 * edge, side="right") - 1
+    while (owner != owner[owner]).any():
+        owner = owner[owner]
+    return owner

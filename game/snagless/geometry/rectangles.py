@@ -1,0 +1,44 @@
+"""Covering a mask with boxes: rows of left, top, right, bottom that never overlap."""
+
+import numpy as np
+
+from snagless.geometry.masks import Integers, Mask
+
+
+def tiles(mask: Mask) -> Integers:
+    """A box for each solid cell, in reading order."""
+    top, left = np.nonzero(mask)
+    return np.column_stack([left, top, left + 1, top + 1])
+
+
+def rows(mask: Mask) -> Integers:
+    """A box for each horizontal run, in reading order.
+
+    With an empty cell added at both ends of each row, the places where a cell differs from the
+    one before it alternate: a run starts, that run ends, the next starts.
+    """
+    padded = np.pad(mask, ((0, 0), (1, 1)))
+    changes = np.flatnonzero(padded[:, 1:] != padded[:, :-1])
+    top, left = np.divmod(changes[::2], mask.shape[1] + 1)
+    return np.column_stack([left, top, left + changes[1::2] - changes[::2], top + 1])
+
+
+def sweep(mask: Mask) -> Integers:
+    """Each row's runs, with runs of equal extent joined down the rows."""
+    return join_stacked(rows(mask), np.ones(mask.shape[0] + 1, bool))
+
+
+def join_stacked(boxes: Integers, may_join: Mask) -> Integers:
+    """Join boxes of equal extent that stand on one another, on the lines where `may_join[y]`.
+
+    Sorted by extent and then by height, the boxes of one stack are neighbours in the list. So a
+    stack is a run in that list, and runs are found as in `rows`.
+    """
+    boxes = boxes[np.lexsort((boxes[:, 1], boxes[:, 2], boxes[:, 0]))]
+    left, top, right, bottom = boxes.T
+    starts = ~may_join[top]
+    starts[1:] |= (left[1:] != left[:-1]) | (right[1:] != right[:-1]) | (top[1:] != bottom[:-1])
+    starts[:1] = True
+    stacks: Integers = boxes[starts]
+    stacks[:, 3] = bottom[np.roll(starts, -1)]
+    return stacks

@@ -1,0 +1,165 @@
+"""A level's terrain as colliders: what merges with what, and what shares a body.
+
+It takes two passes. The first plans batches of shapes as arrays, and can refuse a level that has
+too many. Only the second makes a Python object for each shape.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from snagless.geometry.chains import chains
+from snagless.geometry.convex import convex_pieces
+from snagless.geometry.masks import Floats, Mask
+from snagless.geometry.offgrid import NO_BLOCKS, Patch, patches, snapped, strips
+from snagless.geometry.outline import Loops, loops
+from snagless.geometry.ramps import ramps
+from snagless.geometry.rectangles import rows
+from snagless.geometry.strategies import Strategy, strategy_named
+from snagless.level import MAX_SHAPES, Block, Level, LevelError, Polygon
+from snagless.physics.pieces import Collider, Core, Piece, as_json, box_pieces, is_sensor
+from snagless.tiles import KINDS, Cells, Grouping, Kind, where
+
+__all__ = ["Collider", "Piece", "as_json", "colliders", "mask_colliders", "tile_collider"]
+
+OUTLINE_RADIUS = 0.125  # tiles
+
+
+class Batch(NamedTuple):
+    """Colliders that have been counted, but not yet made."""
+
+    shape_count: int
+    make: Callable[[], list[Collider]]
+
+
+def colliders(level: Level, strategy: str, cells: Cells | None = None) -> list[Collider]:
+    """One Collider for each static body. `cells` stands in for the level's, once tiles are dug."""
+    batches, shape_count = [], 0
+    for batch in _plan(level, strategy_named(strategy), level.cells if cells is None else cells):
+        batches.append(batch)
+        shape_count += batch.shape_count
+        if shape_count > MAX_SHAPES:
+            cause = f"needs more than {MAX_SHAPES:,} collision shapes with --merge {strategy}"
+            raise LevelError(level.source, cause)
+    return [collider for batch in batches for collider in batch.make()]
+
+
+def mask_colliders(kind: Kind, mask: Mask, strategy: str) -> list[Collider]:
+    """The colliders of tiles that are all of one kind."""
+    batches = _plan_kind(kind, mask, NO_BLOCKS, strategy_named(strategy))
+    return [collider for batch in batches for collider in batch.make()]
+
+
+def tile_collider(kind: Kind, column: int, row: int) -> Collider:
+    """One tile on a body of its own."""
+    cell = (column, row) if kind.grouping is Grouping.TILE else None
+    return Collider(kind, box_pieces(kind, column, row, column + 1, row + 1), cell)
+
+
+def _plan(level: Level, strategy: Strategy, cells: Cells) -> Iterator[Batch]:
+    under_ramps = np.zeros(cells.shape, bool)
+    # Ramps go first, because they take over some of the ground.
+    for kind in sorted(KINDS, key=lambda kind: kind.grouping is not Grouping.RAMP):
+        if kind.grouping is Grouping.NONE:
+            continue
+        mask = (cells == kind.code) & ~under_ramps
+        blocks = [block for block in level.blocks if block.kind is kind]
+        merges = strategy.merges and kind.grouping is not Grouping.TILE
+        yield _boxes(kind, _edges(b for b in blocks if not (merges and b.merge)), shared=False)
+        merging = _edges(block for block in blocks if merges and block.merge)
+        if not (mask.any() or len(merging)):
+            continue
+        if merges and kind.grouping is Grouping.RAMP:
+            ground = where(cells, lambda kind: kind.solid and kind.grouping is Grouping.AREA)
+            triangles, taken = ramps(mask, kind.rise, ground)
+            under_ramps |= taken
+            yield _boxes(kind, np.concatenate([triangles, merging]), shared=True)
+        else:
+            yield from _plan_kind(kind, mask, merging, strategy)
+    for polygon in level.polygons:
+        if polygon.kind.grouping is not Grouping.NONE:
+            yield _polygon(polygon)
+
+
+def _plan_kind(kind: Kind, mask: Mask, blocks: Floats, strategy: Strategy) -> Iterator[Batch]:
+    if not strategy.merges or kind.grouping is Grouping.TILE:
+        yield Batch(np.count_nonzero(mask) * _shapes_per_box(kind), partial(_tiles, kind, mask))
+    elif kind.grouping is not Grouping.AREA:
+        yield _gathered(kind, _strips(kind, mask, blocks, strategy))
+    elif cover := strategy.areas:
+        yield _gathered(kind, (patch.cover(cover) for patch in patches(mask, blocks)))
+    else:
+        for patch in patches(mask, blocks):
+            traced = loops(patch.mask)
+            yield Batch(len(traced.corners), partial(_outlines, kind, patch, traced))
+
+
+def _strips(kind: Kind, mask: Mask, blocks: Floats, strategy: Strategy) -> Iterator[Floats]:
+    if kind.grouping is Grouping.COLUMN:
+        turned = [1, 0, 3, 2]
+        return (boxes[:, turned] for boxes in strips(mask.T, blocks[:, turned], rows))
+    if kind.one_way:  # only its top matters, so it merges with any platform at that height
+        blocks = snapped(np.column_stack([blocks[:, :3], blocks[:, 1] + 1]))
+    return strips(mask, blocks, strategy.strips if kind.grouping is Grouping.ROW else rows)
+
+
+def _gathered(kind: Kind, parts: Iterable[Floats]) -> Batch:
+    """The boxes of all the parts, or of as many as it takes to pass the limit."""
+    boxes = NO_BLOCKS
+    for part in parts:
+        boxes = np.concatenate([boxes, part])
+        if len(boxes) > MAX_SHAPES:
+            break
+    return _boxes(kind, boxes, shared=kind.grouping is not Grouping.RUN)
+
+
+def _edges(blocks: Iterable[Block]) -> Floats:
+    """The left, top, right and bottom of each block that has an area."""
+    edges = [(b.x, b.y, b.x + b.width, b.y + b.height) for b in blocks]
+    boxes = snapped(np.array(edges, float).reshape(-1, 4))
+    return boxes[(boxes[:, 2:] > boxes[:, :2]).all(axis=1)]
+
+
+def _shapes_per_box(kind: Kind) -> int:
+    return len(box_pieces(kind, 0, 0, 1, 1))
+
+
+def _boxes(kind: Kind, boxes: Floats, shared: bool) -> Batch:
+    def make() -> list[Collider]:
+        bodies = [box_pieces(kind, *box) for box in boxes.tolist()]
+        if shared and bodies:
+            return [Collider(kind, tuple(piece for pieces in bodies for piece in pieces))]
+        return [Collider(kind, pieces) for pieces in bodies]
+
+    return Batch(len(boxes) * _shapes_per_box(kind), make)
+
+
+def _tiles(kind: Kind, mask: Mask) -> list[Collider]:
+    return [tile_collider(kind, column, row) for row, column in np.argwhere(mask).tolist()]
+
+
+def _outlines(kind: Kind, patch: Patch, traced: Loops) -> list[Collider]:
+    bodies = defaultdict(list)
+    columns = (array.tolist() for array in chains(patch, traced, OUTLINE_RADIUS))
+    for face, core, radius, island in zip(*columns, strict=True):
+        before, start, end, after = map(tuple, core)
+        capsule = Core(before, start, end, after, radius)
+        bodies[island].append(Piece(tuple(map(tuple, face)), core=capsule))
+    return [Collider(kind, tuple(pieces)) for pieces in bodies.values()]
+
+
+def _polygon(polygon: Polygon) -> Batch:
+    """Convex pieces; or its edges as segments, if it is open, flat or crosses itself."""
+    kind, points = polygon.kind, polygon.points
+    convex = convex_pieces(points) if polygon.closed else []
+    outlines = [tuple(map(tuple, piece.tolist())) for piece in convex]
+    if not outlines:
+        path = points + points[:1] if polygon.closed else points
+        edges = {frozenset(edge): edge for edge in pairwise(path) if edge[0] != edge[1]}
+        outlines = list(edges.values())
+    pieces = tuple(Piece(outline, is_sensor(kind)) for outline in outlines)
+    return Batch(len(pieces), lambda: [Collider(kind, pieces)] if pieces else [])
