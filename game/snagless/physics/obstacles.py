@@ -1,0 +1,110 @@
+"""Terrain as the mover meets it: each shape grown by the mover's, and the mover shrunk to a point.
+
+Two tiles that only touch become two obstacles that overlap by the mover's whole width, so the
+seam between them is gone, and every question is one about a point and some convex polygons.
+"""
+
+from math import cos, hypot, inf, sin, tau
+
+from pymunk import BB, Shape, Space
+
+from snagless.physics.solids import Point, Solid, body_of, hull, is_terrain, size_of
+
+# A unit normal (x, y) that points out of the terrain, and the distance from the origin along it.
+Plane = tuple[float, float, float]
+
+ROUNDING = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
+FACETS = [(cos(tau * i / 32), sin(tau * i / 32)) for i in range(32)]  # within 0.5% of a curve
+REMEMBERED = 512  # obstacles; many more than a mover can touch at once
+
+
+def depth(plane: Plane, point: Point) -> float:
+    """How far behind the plane the point is; negative in front of it."""
+    return plane[2] - plane[0] * point[0] - plane[1] * point[1]
+
+
+def _normals(corners: list[Point]) -> list[Point]:
+    edges = zip(corners, corners[1:] + corners[:1], strict=True)
+    return [
+        ((by - ay) / length, (ax - bx) / length)
+        for (ax, ay), (bx, by) in edges
+        if (length := hypot(bx - ax, by - ay))
+    ]
+
+
+class Obstacle:
+    """All the positions of the mover's body at which it overlaps one terrain shape."""
+
+    def __init__(self, shape: Shape, mover_corners: list[Point], mover_radius: float) -> None:
+        corners, radius = hull(shape)
+        x, y = body_of(shape).position
+        self.shape = shape
+        self._corners = [(x + dx, y + dy) for dx, dy in corners]
+        self._mirrored = [(-dx, -dy) for dx, dy in mover_corners]
+        self._radius = radius + mover_radius
+        normals = _normals(corners) + _normals(self._mirrored) + (FACETS if self._radius else [])
+        self.faces = [self.plane_along(nx, ny) for nx, ny in dict.fromkeys(normals)]
+
+    def plane_along(self, nx: float, ny: float) -> Plane:
+        """The plane with this normal that just touches the obstacle."""
+        terrain = max([x * nx + y * ny for x, y in self._corners])
+        mover = max([x * nx + y * ny for x, y in self._mirrored])
+        return nx, ny, terrain + mover + self._radius
+
+    def depth(self, point: Point) -> float:
+        """How far inside the point is; negative outside."""
+        x, y = point
+        return min([offset - nx * x - ny * y for nx, ny, offset in self.faces])
+
+    def crossing(self, start: Point, end: Point, skin: float) -> tuple[float, float, Plane] | None:
+        """Where a path is more than `skin` inside: from, to (as shares of it), and the way in."""
+        (x0, y0), (x1, y1) = start, end
+        enters, leaves, way_in = -inf, inf, self.faces[0]
+        for face in self.faces:
+            nx, ny, offset = face
+            before = offset - skin - nx * x0 - ny * y0
+            after = offset - skin - nx * x1 - ny * y1
+            if before <= 0 and after <= 0:
+                return None
+            if before != after:
+                share = before / (before - after)
+                if after < before:
+                    leaves = min(leaves, share)
+                elif share > enters:
+                    enters, way_in = share, face
+        return (enters, leaves, way_in) if enters < leaves else None
+
+
+class Surroundings:
+    """Finds the obstacles around one mover, and remembers them until either shape changes."""
+
+    def __init__(self, mover: Shape, solid: Solid | None) -> None:
+        self.mover = mover
+        self.solid = solid
+        self.size = size_of(mover)
+        self.rounding = self.size * ROUNDING
+        self._known: dict[Shape, tuple[BB, Obstacle]] = {}
+        self._pose = (inf, inf, inf, inf, inf)
+        self._hull = hull(mover)
+
+    def near(self, space: Space, reach: float) -> list[Obstacle]:
+        """The obstacles that the mover could meet by moving `reach` from where it is."""
+        mover, body = self.mover, body_of(self.mover)
+        left, bottom, right, top = mover.bb
+        x, y = body.position
+        pose = (body.angle, left - x, bottom - y, right - x, top - y)
+        changed = max([abs(now - then) for now, then in zip(pose, self._pose, strict=True)])
+        if changed > ROUNDING**2 * 1000 or len(self._known) > REMEMBERED:
+            self._pose, self._hull, self._known = pose, hull(mover), {}
+        around = BB(left - reach, bottom - reach, right + reach, top + reach)
+        return [
+            self._obstacle(shape)
+            for shape in space.bb_query(around, mover.filter)
+            if shape is not mover and is_terrain(shape, self.solid)
+        ]
+
+    def _obstacle(self, shape: Shape) -> Obstacle:
+        bounds, known = shape.bb, self._known.get(shape)
+        if known is None or known[0] != bounds:
+            known = self._known[shape] = bounds, Obstacle(shape, *self._hull)
+        return known[1]

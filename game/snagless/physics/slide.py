@@ -1,0 +1,71 @@
+"""Slide a point towards a goal, round obstacles, until it can get no nearer."""
+
+from itertools import combinations
+from math import dist
+
+from snagless.physics.obstacles import Obstacle, Plane, depth
+from snagless.physics.solids import Point
+
+TURNS = 12  # a corner takes three; the rest are for curves, which turn at every facet
+
+
+def project(point: Point, planes: list[Plane], skin: float) -> Point:
+    """The nearest point that is behind none of the planes, or the same point if there is none.
+
+    >>> project((-1, -2), [(1, 0, 0), (0, 1, 0)], 1e-9)
+    (0.0, 0.0)
+    """
+    x, y = point
+    spots = [
+        (x + plane[0] * behind, y + plane[1] * behind)
+        for plane in planes
+        if (behind := depth(plane, point)) > 0
+    ]
+    if len(planes) == 1 or not spots:
+        return spots[0] if spots else point
+    for (ax, ay, a), (bx, by, b) in combinations(planes, 2):
+        if abs(cross := ax * by - ay * bx) > 1e-9:
+            spots.append(((a * by - b * ay) / cross, (b * ax - a * bx) / cross))
+    clear = [spot for spot in spots if all(depth(plane, spot) <= skin for plane in planes)]
+    return min(clear, key=lambda spot: dist(spot, point), default=point)
+
+
+def slide(
+    start: Point, goal: Point, obstacles: list[Obstacle], skin: float, flush: float
+) -> tuple[Point, list[Plane]]:
+    """Where the point comes to rest, and the planes that keep it from the goal.
+
+    An obstacle that stands no more than `flush` proud of another's plane is slid over.
+    """
+    here, target = start, goal
+    stops: dict[Obstacle, Plane] = {}
+    for _ in range(TURNS):
+        hits = [
+            (span[0], span[2], obstacle)
+            for obstacle in obstacles
+            if obstacle not in stops and (span := obstacle.crossing(here, target, skin))
+        ]
+        if hits:
+            share, face, obstacle = min(hits, key=lambda hit: hit[0])
+            share = max(share, 0)
+            here = here[0] + (target[0] - here[0]) * share, here[1] + (target[1] - here[1]) * share
+            _add_stop(stops, obstacle, face, here, flush)
+        else:
+            here = target
+            touched = {each: stops[each] for each in stops if each.depth(here) >= -2 * skin}
+            if len(touched) == len(stops):
+                break
+            stops = touched  # it has slid off the end of a face
+        target = project(goal, list(stops.values()), skin)
+    return here, [plane for plane in stops.values() if depth(plane, here) >= -2 * skin]
+
+
+def _add_stop(
+    stops: dict[Obstacle, Plane], obstacle: Obstacle, face: Plane, here: Point, flush: float
+) -> None:
+    for other, plane in stops.items():
+        if depth(level := obstacle.plane_along(*plane[:2]), here) <= flush:
+            face = level
+        elif depth(level := other.plane_along(*face[:2]), here) <= flush:
+            stops[other] = level
+    stops[obstacle] = face
