@@ -14,7 +14,7 @@ PER_TILE = Mode("off", guarded=False)
 def world_of(drawing, mode=Mode()):
     """A world whose player has come to rest."""
     world = World(text.parse(dedent(drawing)), mode)
-    for _ in range(10):
+    for _ in range(12):
         world.step(Controls.NONE)
     return world
 

@@ -13,7 +13,7 @@ from snagless.controls import TICK, Controls
 from snagless.sim import feelers
 from snagless.sim.events import Event, EventName
 from snagless.sim.mover import Mover
-from snagless.sim.roles import Role
+from snagless.sim.roles import SENSORS, Role
 from snagless.sim.terrain import Terrain
 from snagless.tiles import KIND, TILE, Kind, Point
 from snagless.tuning import Tuning
@@ -181,22 +181,29 @@ class Player(Mover):
         was_on_slope, self._on_slope = self._on_slope, bool(ahead and ahead.sloped)
         if not ahead or not (self._on_slope or was_on_slope):
             return vy
-        if not self.floors:
-            self.floors, self._on_slope = [ahead.shape], True
         self._intended_vx = vx
-        return (ahead.gap + (self.floor_depth or feelers.CLEARANCE)) / TICK
+        aim = Vec2d(vx, (ahead.gap + (self.floor_depth or feelers.CLEARANCE)) / TICK)
+        slopes = [c.normal for c in self.contacts if c.is_floor and c.normal.y > -feelers.SQUARE]
+        self._on_slope |= bool(slopes) or not self.floors
+        self.floors = self.floors or [ahead.shape]
+        if any(aim.dot(normal) < -1 for normal in slopes):  # a crest: the feet must clear it
+            return (ahead.gap - feelers.CLEARANCE) / TICK
+        return aim.y
 
     def _use_ladder(self, vx: float, vy: float) -> Point:
-        rungs = [shape for shape in self.sensed if self._kind_of(shape).climbable]
+        x, feet = self.position.x, self.feet
+        reach = pymunk.BB(x - self.width / 2, feet - self.height, x + self.width / 2, feet + 0.5)
+        nearby = self.terrain.space.bb_query(reach, SENSORS)
+        rungs = [shape for shape in nearby if self._kind_of(shape).climbable]
         climb = (Controls.DOWN in self.held) - (Controls.UP in self.held)
         if not rungs or (self._leaping and vy < -APEX_SPEED):
             self._climbing = False
             return vx, vy
         ladder = min(rungs, key=lambda shape: shape.bb.bottom)
-        top = ladder.bb.bottom + feelers.CLEARANCE  # pymunk names a box's sides for y up
+        top = ladder.bb.bottom - feelers.CLEARANCE  # pymunk names a box's sides for y up
         to_top = (top - self.feet) / TICK
         if climb <= 0 and self.previous.y + self.height / 2 <= top + 0.5:
-            self._climbing, self.sole = False, min(self.sole, ladder.bb.bottom)
+            self._climbing, self.sole = False, min(self.sole, top)
             self.floors.append(ladder)
             return vx, to_top
         if climb > 0 and any(shape.collision_type != Role.ONE_WAY for shape in self.floors):

@@ -18,6 +18,7 @@ _SOLID_ONLY = 1 << 8  # a category that no marked shape keeps
 WALLS = pymunk.ShapeFilter(mask=_SOLID_ONLY)
 FLOORS = pymunk.ShapeFilter(mask=_SOLID_ONLY | int(Role.ONE_WAY))
 OBSTACLES = pymunk.ShapeFilter(mask=_SOLID_ONLY | int(Role.CRATE))
+SENSORS = pymunk.ShapeFilter(mask=int(Role.SENSOR))
 MOVERS = pymunk.ShapeFilter(mask=int(Role.PLAYER | Role.CRATE))
 
 

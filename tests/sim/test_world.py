@@ -1,0 +1,106 @@
+import subprocess
+import sys
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from playing import PER_TILE, feet, path, play, world_of
+from pytest import approx
+
+from snagless.sim.mode import Mode
+from snagless.study.random_play import random_controls
+from snagless.tiles import TILE
+
+BUSY = r"""
+    ....................
+    ..S.....MM++++......
+    ..S.===.......W.....
+    .PR..C..T./\..W.E...
+    ###SS#II#####>>>##^#
+    ####################
+"""
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 1000), st.sampled_from([Mode(), PER_TILE, Mode("outline")]))
+def test_the_same_controls_give_the_same_ticks(seed, mode):
+    def run():
+        world = world_of(BUSY, mode)
+        controls = islice(random_controls(seed), 600)
+        return [(world.step(held), world.player.position) for held in controls]
+
+    assert run() == run()
+
+
+def test_the_simulation_and_the_library_import_no_pygame():
+    check = "import sys, snagless, snagless.sim.world; assert 'pygame' not in sys.modules"
+    subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_a_floor_of_tiles_stops_a_runner_that_a_merged_floor_does_not():
+    floor = "P" + "." * 59 + "\n" + "#" * 60
+    merged, per_tile = world_of(floor, Mode(guarded=False)), world_of(floor, PER_TILE)
+    assert path(merged, "800 right")[-1][0] > 55 and merged.snags == 0
+    assert path(per_tile, "800 right")[-1][0] < 30 and per_tile.snags == 1
+
+
+def test_lands_a_running_jump_on_tiles_and_walks_on():
+    world = world_of("P" + "." * 39 + "\n" + "RS" * 20)
+    assert path(world, "60 right, 40 right jump, 400 right")[-1][0] > 35
+    assert world.snags == 0
+
+
+def test_pushes_a_crate_along_a_row_of_tiles():
+    world = world_of("P.C" + "." * 37 + "\n" + "R" * 40)
+    play(world, "900 right")
+    assert world.crates[0].position.x / TILE > 25
+
+
+def test_a_crate_lost_down_a_pit_comes_back():
+    world = world_of("P.C...\n####..")
+    play(world, "95 right, 20 left, 200")
+    assert world.crates[0].position.x == approx(2.5 * TILE, abs=1)
+
+
+@pytest.mark.parametrize("mode", [Mode(), Mode("off")])
+def test_spikes_spare_a_walker_and_kill_a_faller(mode):
+    spikes = "P.^^^...\n##...###"
+    world = world_of(spikes, mode)
+    assert path(world, "110 right")[-1] == approx((7.69, 1), abs=0.05) and world.deaths == 0
+    world = world_of(spikes, mode)
+    assert "die" in play(world, "45 right, 20 jump, 80")
+
+
+@pytest.mark.parametrize("hazard", ["P..~..\n######", "P.....\n##...#", "P..F..\n######"])
+def test_a_death_is_an_instant_return_to_the_spawn(hazard):
+    world = world_of(hazard)
+    while "die" not in (events := play(world, "1 right")):
+        assert world.tick < 400
+    assert events[-1] == "respawn" and world.deaths == 1
+    assert world.player.position / TILE == (0.5, 0.5)
+
+
+def test_respawns_at_the_last_checkpoint_and_keeps_gems():
+    world = world_of("P*.K..~\n#######")
+    events = play(world, "95 right, 30")
+    assert [name for name in events if name in ("gem", "checkpoint")] == ["gem", "checkpoint"]
+    assert world.deaths == 1 and len(world.pickups.taken) == 1
+    assert 3.5 <= feet(world)[0] < 5
+
+
+def test_the_goal_wins_once():
+    world = world_of("P..G\n####")
+    assert play(world, "120 right").count("win") == 1 and world.won
+
+
+def test_a_beetle_patrols_between_a_wall_and_a_ledge():
+    world = world_of("P#..E..\n######.")
+    xs = [world.beetles[0].position.x / TILE for _ in range(900) if play(world, "1") is not None]
+    assert (min(xs), max(xs)) == approx((2.375, 5.625), abs=0.05)
+
+
+def test_a_beetle_bites_a_walker_and_is_stomped_by_a_faller():
+    assert "die" in play(world_of("P..E#\n#####"), "60 right")
+    world = world_of(".P.\n...\n#E#\n###")
+    assert "stomp" in play(world, "40") and not world.beetles and world.deaths == 0
