@@ -1,0 +1,127 @@
+"""Which things in a World give light, and what each light is like."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from snagless.level import Thing
+from snagless.sim.world import World
+from snagless.tiles import TILE, Colour, Point, where
+from snagless.view.light.lights import Light, sprite
+from snagless.view.nearby import Box, Nearby
+
+MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
+FLICKER_RATE = 0.075  # radians per tick, of the slowest wave: about one and a half a second
+
+
+class Source(NamedTuple):
+    radius: int  # px
+    colour: Colour
+    brightness: float
+    flicker: float = 0.0  # the share of its brightness that comes and goes
+    cone: bool = False
+    shadowed: bool = True
+
+
+LANTERN = Source(104, (255, 226, 184), 1.05)
+CARRIED_FLAME = Source(136, (255, 176, 96), 1.5, flicker=0.08)
+THROWN_FLAME = Source(80, (255, 160, 72), 1.5, flicker=0.1)
+HEARTH = Source(128, (255, 136, 56), 1.8, flicker=0.16)
+BURNING = Source(72, (255, 128, 48), 1.1, flicker=0.25)
+LAVA = Source(72, (255, 84, 28), 0.7, flicker=0.12)
+CHECKPOINT = Source(72, (150, 255, 190), 1.0)
+THINGS = {
+    "torch": Source(112, (255, 164, 80), 1.6, flicker=0.12),
+    "lamp": Source(208, (225, 230, 255), 1.7, cone=True),
+    "crystal": Source(104, (64, 160, 255), 1.7),
+    "goal": Source(96, (255, 232, 150), 1.4),
+    "gem": Source(22, (255, 210, 230), 0.8, shadowed=False),
+    "checkpoint": Source(26, (200, 220, 255), 0.5, shadowed=False),
+}
+SOURCES = (LANTERN, CARRIED_FLAME, THROWN_FLAME, HEARTH, BURNING, LAVA, CHECKPOINT)
+
+Shining = tuple[Source, Point]
+
+
+class LightSources:
+    def __init__(self, world: World, size: tuple[int, int]) -> None:
+        self._world, self._size = world, size
+        self._things = Nearby((t for t in world.level.things if t.name in THINGS), _reach)
+        self._fires = Nearby(world.level.places("fire"), lambda at: _round(at, HEARTH.radius))
+        for source in (*SOURCES, *THINGS.values()):  # now, and not as each first comes into view
+            sprite(source.radius, source.colour, source.cone)
+
+    def in_view(self, left: int, top: int, blend: float, calm: bool = False) -> Iterator[Light]:
+        """The lights that reach the view with this corner. `calm` keeps them from flickering."""
+        view = left, top, left + self._size[0], top + self._size[1]
+        phase = (self._world.tick + blend) * FLICKER_RATE
+        for still, shining in ((False, self._moving(blend)), (True, self._still(view))):
+            for (radius, colour, brightness, flicker, cone, shadowed), at in islice(
+                shining, MAX_LIGHTS
+            ):
+                if flicker and not calm:
+                    own_phase = phase + (1.7 * at[0] + 2.3 * at[1] if still else 0)
+                    brightness *= 1 + flicker * _waver(own_phase)
+                yield Light(at, radius, colour, brightness, cone, still, shadowed)
+
+    def _moving(self, blend: float) -> Iterator[Shining]:
+        player = self._world.player
+        x, y = player.previous + (player.position - player.previous) * blend - player.sunk
+        yield CARRIED_FLAME if player.has_flame else LANTERN, (x, y - 3)
+        for flame in self._world.fire.flames:
+            x, y = flame.previous + (flame.position - flame.previous) * blend
+            yield THROWN_FLAME, (x, y)
+
+    def _still(self, view: Box) -> Iterator[Shining]:
+        fire, pickups = self._world.fire, self._world.pickups
+        if pickups.checkpoint:
+            yield CHECKPOINT, (pickups.checkpoint[0] * TILE, pickups.checkpoint[1] * TILE)
+        for x, y in self._fires.within(*view):
+            if (int(x), int(y)) in fire.hearths:
+                yield HEARTH, (x * TILE, y * TILE)
+        for thing in self._things.within(*view):
+            if (thing.x, thing.y) not in pickups.taken:
+                yield THINGS[thing.name], (thing.x * TILE, thing.y * TILE)
+        yield from self._lava(view)
+        yield from self._burning(view)
+
+    def _lava(self, view: Box) -> Iterator[Shining]:
+        """A light on every other cell of a pool's surface, and on a pool one cell wide."""
+        left, top = (max(0, int(side - LAVA.radius) // TILE) for side in view[:2])
+        right, bottom = (max(0, int(side + LAVA.radius) // TILE + 1) for side in view[2:])
+        molten = where(self._world.terrain.cells[top:bottom, left:right], lambda k: k.harmful)
+        if molten.any():
+            molten[1:] &= ~molten[:-1]
+            odd = 1 + left % 2
+            molten[:, odd::2] &= ~molten[:, odd - 1 : -1 : 2]
+            for row, column in np.argwhere(molten).tolist():
+                yield LAVA, ((left + column + 0.5) * TILE, (top + row + 0.1) * TILE)
+
+    def _burning(self, view: Box) -> Iterator[Shining]:
+        """Wood is solid, so its light stands just outside each face that is open to the air."""
+        for column, row in self._world.fire.burning:
+            left, top, right, bottom = _round((column, row), BURNING.radius + TILE)
+            if left > view[2] or top > view[3] or right < view[0] or bottom < view[1]:
+                continue
+            for across, down in ((0, -1), (-1, 0), (1, 0), (0, 1)):
+                x, y = column + across, row + down
+                if not self._world.terrain.kind_at((x, y)).solid:
+                    yield BURNING, ((x + 0.5 - across / 4) * TILE, (y + 0.5 - down / 4) * TILE)
+
+
+def _waver(phase: float) -> float:
+    """Between -1 and 1, from three waves that seldom line up."""
+    return 0.5 * math.sin(phase) + 0.3 * math.sin(2.3 * phase) + 0.2 * math.sin(5.1 * phase)
+
+
+def _reach(thing: Thing) -> Box:
+    return _round((thing.x, thing.y), THINGS[thing.name].radius)
+
+
+def _round(place: Point, radius: int) -> Box:
+    """The box in px that a light covers from a place in tiles."""
+    x, y = place[0] * TILE, place[1] * TILE
+    return x - radius, y - radius, x + radius, y + radius
