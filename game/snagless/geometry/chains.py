@@ -45,6 +45,7 @@ def chains(patch: Patch, traced: Loops, radius: float) -> Chains:
         top, bottom = np.searchsorted(patch.ys, (low[:, 1], high[:, 1]))
         too_thick = ~all_solid(table, left - 1, top - 1, right, bottom)
         too_thick |= (a == b).all(axis=1)
+        too_thick &= radii[:, 0] > NOISE / 4  # far from the origin, floats cannot settle it
         if not too_thick.any():
             break
         radii[too_thick] /= 2

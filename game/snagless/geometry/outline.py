@@ -15,10 +15,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from snagless.geometry.masks import Integers, Mask, as_mask
 from snagless.geometry.rectangles import rows
+
+Narrow = NDArray[np.unsignedinteger]  # no wider than needed: the time goes in moving memory
 
 
 class Loops(NamedTuple):
@@ -52,41 +54,47 @@ def trace(mask: ArrayLike) -> list[Integers]:
 
 def loops(mask: Mask) -> Loops:
     """Every loop of the mask, in one array."""
-    x, y, solid_below, swapped = _corners(mask)
-    # Narrow keys get numpy's radix sort.
-    by_column = np.argsort(x.astype(np.min_scalar_type(mask.shape[1])), kind="stable")
-    by_column += swapped[by_column]
-    above, below = by_column[::2], by_column[1::2]
-    across = np.empty_like(by_column)  # the corner at the other end of each one's vertical edge
-    across[above], across[below] = below, above
-
-    # Horizontal edge i joins corners 2i and 2i + 1, and runs to the right if it is a floor.
-    ends = np.arange(0, len(x), 2) + solid_below
-    order, bounds = _cycles(across[ends] >> 1)
-    ends = ends[order]
-    path = np.column_stack([ends ^ 1, ends]).ravel()
-    return Loops(np.column_stack([x[path], y[path]]), 2 * bounds)
+    x, y, ends, crossed = _corners(mask)
+    order, bounds = _cycles(_partners_in_column(x, crossed).take(ends) >> 1)
+    ends = ends.take(order)
+    corners = np.empty((len(ends), 2, 2), np.intp)
+    corners[:, 0, 0], corners[:, 1, 0] = x.take(ends ^ 1), x.take(ends)
+    corners[:, 0, 1] = corners[:, 1, 1] = y.take(ends)
+    return Loops(corners.reshape(-1, 2), 2 * bounds)
 
 
-def _corners(mask: Mask) -> tuple[Integers, Integers, Mask, Integers]:
-    """The corners in reading order: x, y, which horizontal edges are floors, and the swaps.
+def _corners(mask: Mask) -> tuple[Narrow, Narrow, Integers, Integers]:
+    """The corners' x and y in reading order, so that 2i and 2i + 1 make horizontal edge i.
 
-    Of a doubled corner, the first has the edge to the left, and in column order would get the
-    edge above. That wraps round the top left cell; where it is empty, the two must swap.
+    Then the corner at which each such edge ends: the right one, if it has solid under it. Last,
+    the first corner of each pair at which a top right cell touches a bottom left one.
     """
     stride = mask.shape[1] + 2
-    cells = np.pad(mask, ((1, 2), (1, 1))).ravel()
+    cells = np.pad(mask, 1).ravel()  # a grid point goes by the index of the cell to its top left
     walls = cells[:-1] != cells[1:]
     floors = cells[:-stride] != cells[stride:]
     points = np.flatnonzero((walls[:-stride] | walls[stride:]) & (floors[:-1] | floors[1:]))
-    doubled = floors[points] & floors[points + 1]
-    points = np.repeat(points, doubled + 1)
-    second = np.flatnonzero(points[1:] == points[:-1]) + 1
-    second = second[~cells[points[second]]]
-    swapped = np.zeros_like(points)
-    swapped[second - 1], swapped[second] = 1, -1
-    y = points // stride
-    return points - y * stride, y, cells[points[::2] + stride + 1], swapped
+    doubled = np.flatnonzero(floors.take(points) & floors[1:].take(points))
+    crossed = (doubled + np.arange(len(doubled)))[~cells[points[doubled]]]
+    points = np.insert(points, doubled, points[doubled])
+    ends = np.arange(0, len(points), 2) + cells[stride + 1 :].take(points[::2])
+    y, x = np.divmod(points.astype(np.min_scalar_type(len(cells) + stride)), stride)
+    return x, y, ends, crossed
+
+
+def _partners_in_column(x: Narrow, crossed: Integers) -> Integers:
+    """For each corner, the one at the other end of its vertical edge."""
+    narrowest = np.min_scalar_type(x.max(initial=0))  # 16 bits or fewer get numpy's radix sort
+    by_column = np.argsort(x.astype(narrowest), kind="stable")
+    # Of two corners on one point, the first has the edge to the left and would get the one above.
+    # That wraps round the top left cell. Where that cell is the empty one, they trade places.
+    traded = np.zeros(len(x), np.int8)
+    traded[crossed], traded[crossed + 1] = 1, -1
+    by_column += traded.take(by_column)
+    above, below = by_column[::2], by_column[1::2]
+    partners = np.empty_like(by_column)
+    partners[above], partners[below] = below, above
+    return partners
 
 
 def _cycles(following: Integers) -> tuple[Integers, Integers]:

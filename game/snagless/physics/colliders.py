@@ -87,7 +87,7 @@ def _plan(level: Level, strategy: Strategy, cells: Cells) -> Iterator[Batch]:
 
 def _plan_kind(kind: Kind, mask: Mask, blocks: Floats, strategy: Strategy) -> Iterator[Batch]:
     if not strategy.merges or kind.grouping is Grouping.TILE:
-        yield Batch(np.count_nonzero(mask) * _shapes_per_box(kind), partial(_tiles, kind, mask))
+        yield Batch(int(mask.sum()) * _shapes_per_box(kind), partial(_tiles, kind, mask))
     elif kind.grouping is not Grouping.AREA:
         yield _gathered(kind, _strips(kind, mask, blocks, strategy))
     elif cover := strategy.areas:

@@ -1,5 +1,6 @@
 """Colliders as pymunk's static bodies and shapes."""
 
+import math
 import random
 from collections.abc import Iterable
 from typing import TypeVar
@@ -14,11 +15,13 @@ from snagless.tiles import KIND
 
 Item = TypeVar("Item")
 
+FEW = 16  # shapes; seeding a shuffle costs more than the worst order of so few
+
 
 def build(collider: Collider, scale: float) -> tuple[pymunk.Body, list[pymunk.Shape]]:
-    """A body at the origin and a shape for each of the collider's, in order, not yet in a space."""
+    """A body at the origin and its shapes, in a good order for adding to a space."""
     body = pymunk.Body(body_type=pymunk.Body.STATIC)
-    return body, [_shape(body, piece, scale) for piece in collider.shapes]
+    return body, [_shape(body, piece, scale) for piece in scattered(collider.shapes)]
 
 
 def _shape(body: pymunk.Body, piece: Piece, scale: float) -> pymunk.Shape:
@@ -38,17 +41,36 @@ def _shape(body: pymunk.Body, piece: Piece, scale: float) -> pymunk.Shape:
 
 
 def scattered(items: Iterable[Item]) -> list[Item]:
-    """The items in a shuffled order, the same one every time."""
+    """The items in a shuffled order, the same one every time.
+
+    The engine never rebalances its tree of static shapes. Added from left to right, they grow it
+    into a list, and the time to build a long level goes up with the square of its length.
+    """
     shuffled = list(items)
-    random.Random(0).shuffle(shuffled)
+    if len(shuffled) > FEW:
+        random.Random(0).shuffle(shuffled)
     return shuffled
 
 
 def add_tiles(
     space: pymunk.Space, mask: ArrayLike, tile_size: float, strategy: str = "sweep"
 ) -> list[pymunk.Shape]:
-    """Add merged static shapes for a mask's non-zero cells to the space, and return them."""
-    built = [build(c, tile_size) for c in mask_colliders(KIND["ground"], as_mask(mask), strategy)]
-    shapes = [shape for _, shapes in built for shape in shapes]
-    space.add(*(body for body, _ in built), *scattered(shapes))
-    return shapes
+    """Add merged static shapes for a mask's non-zero cells to the space, and return them.
+
+    mask[row, column] covers x from column * tile_size and y from row * tile_size, so in a game
+    whose y points up, row 0 is the bottom one. The strategy is one of `merge`'s, or "outline".
+    The shapes come with static bodies of their own, and with pymunk's default friction of 0.
+
+    >>> space = pymunk.Space()
+    >>> [floor] = add_tiles(space, [[0, 0, 0], [1, 1, 1]], 16)
+    >>> floor.bb
+    BB(left=0.0, bottom=16.0, right=48.0, top=32.0)
+    """
+    if not 0 < tile_size < math.inf:
+        raise ValueError(f"tile_size must be a positive number, not {tile_size!r}")
+    added = []
+    for collider in scattered(mask_colliders(KIND["ground"], as_mask(mask), strategy)):
+        body, shapes = build(collider, tile_size)
+        space.add(body, *shapes)
+        added += shapes
+    return added

@@ -47,7 +47,7 @@ def platforms(size: int, seed: int = 0) -> Mask:
 def checkerboard(size: int, seed: int = 0) -> Mask:
     """The worst case: nothing can merge, and every tile touches four others at a corner."""
     odd = np.arange(size) % 2 == 1
-    return np.not_equal.outer(odd, odd)
+    return np.not_equal(odd[:, None], odd)
 
 
 def solid(size: int, seed: int = 0) -> Mask:
