@@ -2,11 +2,20 @@
 
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import pygame
 
+Size = tuple[int, int]
+Frames = list[pygame.Surface]
+Blit = tuple[pygame.Surface, tuple[int, int]]
 
-def blank(size: tuple[int, int]) -> pygame.Surface:
+
+def asset(path: str) -> Traversable:
+    return files("snagless.assets") / path
+
+
+def blank(size: Size) -> pygame.Surface:
     """A transparent surface."""
     return pygame.Surface(size, pygame.SRCALPHA, 32)
 
@@ -14,8 +23,28 @@ def blank(size: tuple[int, int]) -> pygame.Surface:
 @cache
 def image(name: str) -> pygame.Surface:
     """A whole picture, in the pixel format that blits fastest. Needs no window."""
-    with (files("snagless.assets") / f"{name}.png").open("rb") as file:
+    with asset(f"{name}.png").open("rb") as file:
         loaded = pygame.image.load(file)
     picture = blank(loaded.get_size())
     picture.blit(loaded, (0, 0))
     return picture
+
+
+@cache
+def sheet(name: str, size: Size | None = None) -> list[Frames]:
+    """Each row's frames, less the blank ones. With no size, one row of squares."""
+    picture = image(name)
+    width, height = size or (picture.get_height(),) * 2
+    rows = [
+        [picture.subsurface(x, y, width, height) for x in range(0, picture.get_width(), width)]
+        for y in range(0, picture.get_height(), height)
+    ]
+    return [[frame for frame in row if frame.get_bounding_rect()] for row in rows]
+
+
+def frames(name: str) -> Frames:
+    return sheet(f"sprites/{name}")[0]
+
+
+def centred(picture: pygame.Surface, x: int, y: int) -> Blit:
+    return picture, (x - picture.get_width() // 2, y - picture.get_height() // 2)

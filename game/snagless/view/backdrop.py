@@ -1,0 +1,30 @@
+"""The cave behind the level, in layers that slide past at different speeds."""
+
+from functools import cache
+
+import pygame
+
+from snagless.view.sprites import image
+
+PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
+SEE_THROUGH = (255, 0, 255)
+
+
+def draw_backdrop(surface: pygame.Surface, left: int, top: int) -> None:
+    for name, share in PARALLAX.items():
+        layer = _layer(name)
+        width, height = layer.get_size()
+        for y in range(-(round(top * share) % height), surface.get_height(), height):
+            for x in range(-(round(left * share) % width), surface.get_width(), width):
+                surface.blit(layer, (x, y))
+
+
+@cache
+def _layer(name: str) -> pygame.Surface:
+    """Run-length coded with a colour key, which blits several times faster than alpha."""
+    picture = image(f"backdrop/{name}")
+    layer = pygame.Surface(picture.get_size(), 0, 32)
+    layer.fill(SEE_THROUGH)
+    layer.blit(picture, (0, 0))
+    layer.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
+    return layer

@@ -1,0 +1,76 @@
+"""The tiles that are props (belts, lava, ladders...), and the dressing on bare ground."""
+
+import numpy as np
+import pygame
+
+from snagless.level import Block
+from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, Kind, where
+from snagless.view.materials import COVER, MARGIN, material_of
+from snagless.view.props import Props
+
+FITTED = [kind for kind in KINDS if kind is not EMPTY and material_of(kind) <= COVER]
+CELL = (TILE, TILE)
+DRESSING = (TILE, 3 * TILE)  # px, centred on its cell; terrain hides what does not fit
+LAVA_RATE, SWAY_RATE = 9, 5  # frames per second
+LAVA_STAGGER = 8  # frames between one tile and the next: a quarter of the loop
+FLOOR_SHARE, CEILING_SHARE = 0.5, 0.42  # of the cells that could be dressed
+
+
+def fit_tiles(props: Props, cells: Cells, area: pygame.Rect) -> None:
+    """Add the fitted tiles of an area in px. `cells` covers it and MARGIN all round."""
+    fitted = where(cells[MARGIN:-MARGIN, MARGIN:-MARGIN], FITTED.__contains__)
+    codes = cells.tolist()
+    for row, column in (np.argwhere(fitted) + MARGIN).tolist():
+        left, code, right = codes[row][column - 1 : column + 2]
+        corner = area.x + (column - MARGIN) * TILE, area.y + (row - MARGIN) * TILE
+        _fit(
+            props, KINDS[code], corner, left == code, right == code, codes[row - 1][column] == code
+        )
+
+
+def fit_block(props: Props, block: Block, area: pygame.Rect) -> None:
+    """Cover a block with tiles, the last flush with its end. Adds those that start in the area."""
+    xs = _starts(block.x, block.width, area.left, area.right)
+    for y, above, _ in _starts(block.y, block.height, area.top, area.bottom):
+        for x, left, right in xs:
+            _fit(props, block.kind, (x, y), left, right, above)
+
+
+def _starts(start: float, length: float, low: int, high: int) -> list[tuple[int, bool, bool]]:
+    """Where each tile starts between two px, and whether another comes before and after it."""
+    first = round(start * TILE)
+    last = max(first, round((start + length - 1) * TILE))
+    regular = range(max(first, low + (first - low) % TILE), min(last, high), TILE)
+    return [(at, at > first, at < last) for at in (*regular, last) if low <= at < high]
+
+
+def _fit(
+    props: Props, kind: Kind, corner: tuple[int, int], left: bool, right: bool, above: bool
+) -> None:
+    x, y = corner
+    name, centre = f"tiles/{kind.name}", (x + TILE // 2, y + TILE // 2)
+    if kind.harmful:
+        phase = LAVA_STAGGER * (x // TILE + 2 * (y // TILE))
+        props.add(name, centre, LAVA_RATE, phase, row=above, size=CELL)
+    else:  # a belt's treads move 1 px in each frame
+        props.add(name, centre, abs(kind.belt) * TILE, row=left + 2 * right, size=CELL)
+
+
+def dress(props: Props, cells: Cells, area: pygame.Rect) -> None:
+    """Add plants and dripstones, chosen by position alone so that they never change."""
+    ground, (rows, columns) = cells == KIND["ground"].code, cells.shape
+    free = cells[MARGIN:-MARGIN, MARGIN:-MARGIN] == EMPTY.code
+    for name, side, share in (("floor", 1, FLOOR_SHARE), ("ceiling", -1, CEILING_SHARE)):
+        rooted = ground[MARGIN + side : rows - MARGIN + side, MARGIN : columns - MARGIN]
+        for row, column in np.argwhere(free & rooted).tolist():
+            x, y = area.x + column * TILE + TILE // 2, area.y + row * TILE + TILE // 2
+            luck = scramble(x, y + side)
+            if luck % 256 < share * 256:
+                props.add(f"tiles/{name}", (x, y), SWAY_RATE, x // 24, luck >> 8, DRESSING)
+
+
+def scramble(x: int, y: int) -> int:
+    """A number that looks random, but is always the same for one place."""
+    mixed = (x * 374761393 + y * 668265263) % 2**32
+    mixed = (mixed ^ mixed >> 13) * 1274126177 % 2**32
+    return mixed ^ mixed >> 16

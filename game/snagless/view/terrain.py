@@ -1,0 +1,160 @@
+"""Draws a level's terrain from cached chunks. It needs only cells, so the editor can use it."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+import pygame
+
+from snagless.level import Block, Level, Polygon
+from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, Point, where
+from snagless.view import fittings, materials
+from snagless.view.materials import MARGIN, Patch
+from snagless.view.nearby import Box, Nearby
+from snagless.view.props import Layer, Props
+from snagless.view.sprites import blank, sheet
+
+CHUNK = materials.LARGEST  # px
+KEPT_CHUNKS = 96  # 24 MB, which holds the whole of a level of about 25 screens
+LOOK_AHEAD = 128  # px round the view in which chunks are prepared before they are needed
+OVERHANG = 2 * TILE  # px by which a chunk's props may stick out of it
+MARGIN_PX = MARGIN * TILE
+
+Cell = tuple[int, int]
+
+
+@dataclass
+class _Chunk:
+    area: pygame.Rect
+    stale: pygame.Rect | None  # the part that has yet to be painted
+    picture: pygame.Surface = field(default_factory=lambda: blank((CHUNK, CHUNK)))
+    props: Props = field(default_factory=Props)
+
+
+class TerrainPainter:
+    """`cells` and `damage` are read live: after changing a cell, call `refresh`."""
+
+    def __init__(
+        self, level: Level, cells: Cells, damage: Mapping[Cell, int] | None = None
+    ) -> None:
+        self._cells, self._damage = cells, {} if damage is None else damage
+        fitted = [block for block in level.blocks if block.kind in fittings.FITTED]
+        textured = [block for block in level.blocks if block.kind not in fittings.FITTED]
+        self._fitted_blocks = Nearby(fitted, lambda block: _bounds(_patch(block).points))
+        self._patches = Nearby(
+            map(_patch, [*textured, *level.polygons]), lambda patch: _bounds(patch.points)
+        )
+        self._chunks: OrderedDict[Cell, _Chunk] = OrderedDict()
+        self._in_view: list[_Chunk] = []
+        self._view = pygame.Rect(0, 0, 0, 0)
+
+    def refresh(self, changed: Iterable[Cell]) -> None:
+        """Have the surroundings of these (column, row) cells painted again when next seen."""
+        rows, columns = self._cells.shape
+        for column, row in changed:
+            touched = pygame.Rect(column * TILE, row * TILE, TILE, TILE)
+            touched.inflate_ip(2 * MARGIN_PX, 2 * MARGIN_PX)
+            # A cell on the level's edge runs on beyond it, through any number of chunks.
+            if column in (0, columns - 1):
+                touched.inflate_ip(2**20, 0)
+            if row in (0, rows - 1):
+                touched.inflate_ip(0, 2**20)
+            for chunk in self._chunks.values():
+                if part := touched.clip(chunk.area):
+                    chunk.stale = part.union(chunk.stale or part)
+
+    def look_at(self, view: pygame.Rect) -> None:
+        """Get ready to draw this view in world px, and prepare one chunk that may come next."""
+        self._view = view
+        needed = _keys(view.inflate(2 * OVERHANG, 2 * OVERHANG))
+        if all(key in self._chunks for key in needed):
+            ahead = _keys(view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD))
+            if coming := next((key for key in ahead if key not in self._chunks), None):
+                self._chunk(coming)
+        self._in_view = [self._chunk(key) for key in needed]
+        while len(self._chunks) > max(KEPT_CHUNKS, 3 * len(needed)):
+            self._chunks.popitem(last=False)
+
+    def draw_layer(self, surface: pygame.Surface, layer: Layer, clock: float) -> None:
+        view = self._view
+        for chunk in self._in_view:
+            surface.blits(list(chunk.props.blits(layer, view, clock)), False)
+        if layer is Layer.BEHIND:
+            for chunk in self._in_view:
+                surface.blit(chunk.picture, (chunk.area.x - view.x, chunk.area.y - view.y))
+
+    def draw(self, surface: pygame.Surface, left: int, top: int, clock: float = 0) -> None:
+        """Every layer at once, for a picture with no lighting."""
+        self.look_at(surface.get_rect(topleft=(left, top)))
+        for layer in Layer:
+            self.draw_layer(surface, layer, clock)
+
+    def _chunk(self, key: Cell) -> _Chunk:
+        if key not in self._chunks:
+            area = pygame.Rect(key[0] * CHUNK, key[1] * CHUNK, CHUNK, CHUNK)
+            self._chunks[key] = _Chunk(area, stale=area)
+        self._chunks.move_to_end(key)
+        chunk = self._chunks[key]
+        if chunk.stale:
+            part = chunk.picture.subsurface(chunk.stale.move(-chunk.area.x, -chunk.area.y))
+            self._paint(part, chunk.stale)
+            self._crack(part, chunk.stale)
+            chunk.props, chunk.stale = self._furnish(chunk.area), None
+        return chunk
+
+    def _paint(self, surface: pygame.Surface, area: pygame.Rect) -> None:
+        around = area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX)
+        patches = self._patches.within(*around.topleft, *around.bottomright)
+        materials.paint(surface, self._window(area), patches, area)
+
+    def _crack(self, surface: pygame.Surface, area: pygame.Rect) -> None:
+        stages = sheet("terrain/cracks")[0]
+        for (column, row), strokes in self._damage.items():
+            if area.collidepoint(column * TILE, row * TILE):
+                stage = strokes * (len(stages) + 1) // KINDS[self._cells[row, column]].strokes
+                surface.blit(
+                    stages[max(0, stage - 1)], (column * TILE - area.x, row * TILE - area.y)
+                )
+
+    def _furnish(self, area: pygame.Rect) -> Props:
+        props, cells = Props(), self._window(area)
+        fittings.dress(props, cells, area)
+        fittings.fit_tiles(props, cells, area)
+        for block in self._fitted_blocks.within(*area.topleft, *area.bottomright):
+            fittings.fit_block(props, block, area)
+        return props
+
+    def _window(self, area: pygame.Rect) -> Cells:
+        """The cells of an area and its margin. Beyond the level, solid edges run on as ground."""
+        rows = np.arange(area.top // TILE - MARGIN, area.bottom // TILE + MARGIN)[:, None]
+        columns = np.arange(area.left // TILE - MARGIN, area.right // TILE + MARGIN)
+        height, width = self._cells.shape
+        nearest = rows.clip(0, height - 1), columns.clip(0, width - 1)
+        cells: Cells = self._cells[nearest]
+        beyond = (nearest[0] != rows) | (nearest[1] != columns)
+        filled = where(cells[beyond], lambda kind: kind.solid or kind.harmful)
+        cells[beyond] = np.where(filled, KIND["ground"].code, EMPTY.code)
+        return cells
+
+
+def _keys(area: pygame.Rect) -> list[Cell]:
+    columns = range(area.left // CHUNK, (area.right - 1) // CHUNK + 1)
+    return list(product(columns, range(area.top // CHUNK, (area.bottom - 1) // CHUNK + 1)))
+
+
+def _patch(shape: Block | Polygon) -> Patch:
+    if isinstance(shape, Polygon):
+        return Patch(shape.kind, [(x * TILE, y * TILE) for x, y in shape.points], shape.closed)
+    left, top = shape.x * TILE, shape.y * TILE
+    right, bottom = left + shape.width * TILE, top + shape.height * TILE
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    if shape.kind.rise:
+        del corners[0 if shape.kind.rise > 0 else 1]
+    return Patch(shape.kind, corners)
+
+
+def _bounds(points: list[Point]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)

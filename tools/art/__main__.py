@@ -1,0 +1,31 @@
+"""Rebuilds every picture and sound: python tools/art [FOLDER]"""
+
+import argparse
+from pathlib import Path
+
+import backdrop
+import fittings
+import lettering
+import materials
+import miner
+import things
+from paint import to_image
+
+ASSETS = Path(__file__).parents[2] / "assets"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=ASSETS, help="default: assets/")
+    folder = parser.parse_args().folder
+
+    def place(name):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        return folder / name
+
+    for painter in (lettering, materials, fittings, things, miner, backdrop):
+        for name, picture in painter.pictures():
+            to_image(picture).save(place(f"{name}.png"), optimize=True)
+
+
+main()
