@@ -18,13 +18,12 @@ from weakref import WeakSet
 from pymunk import Arbiter, Body, Poly, Shape, Space, Vec2d
 
 from snagless.physics.hook import share_pre_solve
-from snagless.physics.obstacles import Obstacle, Plane, Surroundings, depth
+from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, Surroundings, cosine, depth
 from snagless.physics.placement import REACH, way_out
 from snagless.physics.slide import project, slide
 from snagless.physics.solids import Point, Solid, body_of, is_terrain, size_of
 
 FLUSH = 1 / 40  # of the mover's size: a lower step is a flaw in the map, not a lip
-PARALLEL = 1 - 1e-9  # the cosine between two normals that differ only by rounding
 
 
 class Push(NamedTuple):
@@ -87,15 +86,14 @@ class Guard:
                 return {}
             start = free
         rest, surface = slide(start, now, met, skin, self._flush)
+        touched = [obstacle for obstacle in met if obstacle.depth(now) >= -skin]
+        if len(touched) < len(met):  # what it has left behind can no longer hold it
+            rest, surface = slide(rest, now, touched, skin, self._flush)
         # The tile behind a corner can count as wall or as floor. As wall it carries no weight.
         if len(surface) > 1:
             gx, gy = space.gravity
             surface.sort(key=lambda plane: abs(plane[0] * gx + plane[1] * gy))
-        return {
-            obstacle.shape: self._push(obstacle, surface, rest, now)
-            for obstacle in met
-            if obstacle.depth(now) >= -skin
-        }
+        return {each.shape: self._push(each, surface, rest, now) for each in touched}
 
     def _lifted(self, before: Point, met: list[Obstacle], travel: float) -> Point:
         """Where the mover would have been a step ago, had it not sunk into anything."""
@@ -113,7 +111,7 @@ class Guard:
         levels = [obstacle.plane_along(nx, ny) for nx, ny, _ in surface]
         behind = [level for level in levels if depth(level, rest) <= self._flush]
         plane = behind[0] if behind else min(obstacle.faces, key=lambda face: depth(face, rest))
-        lasting = all(plane[0] * nx + plane[1] * ny > PARALLEL for nx, ny, _ in behind)
+        lasting = all(cosine(plane, level) > PARALLEL for level in behind)
         return Push(plane[0], plane[1], depth(plane, now), lasting)
 
 

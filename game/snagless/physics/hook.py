@@ -10,7 +10,7 @@ Callback = Callable[[Arbiter, Space, Any], None]
 
 
 def share_pre_solve(space: Space, collision_type: int | None, ours: Callback) -> None:
-    """Run `ours` ahead of whatever `space.on_collision(collision_type, None)` sets, now or later."""
+    """Run `ours` ahead of what `space.on_collision(collision_type, None)` sets, now or later."""
     _go_first(space, collision_type, ours)
     vars(space).setdefault("_shared_slots", {})[collision_type] = ours
     vars(space)["on_collision"] = partial(_on_collision, space)

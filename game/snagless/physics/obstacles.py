@@ -14,6 +14,7 @@ from snagless.physics.solids import Point, Solid, body_of, hull, is_terrain, siz
 Plane = tuple[float, float, float]
 
 ROUNDING = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
+PARALLEL = 1 - 1e-9  # the cosine between two normals that differ only by rounding
 FACETS = [(cos(tau * i / 32), sin(tau * i / 32)) for i in range(32)]  # within 0.5% of a curve
 REMEMBERED = 512  # obstacles; many more than a mover can touch at once
 
@@ -21,6 +22,11 @@ REMEMBERED = 512  # obstacles; many more than a mover can touch at once
 def depth(plane: Plane, point: Point) -> float:
     """How far behind the plane the point is; negative in front of it."""
     return plane[2] - plane[0] * point[0] - plane[1] * point[1]
+
+
+def cosine(first: Plane, second: Plane) -> float:
+    """1 for planes that face the same way, down to -1 for opposite ways."""
+    return first[0] * second[0] + first[1] * second[1]
 
 
 def _normals(corners: list[Point]) -> list[Point]:

@@ -3,7 +3,7 @@
 from itertools import combinations
 from math import dist
 
-from snagless.physics.obstacles import Obstacle, Plane, depth
+from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, cosine, depth
 from snagless.physics.solids import Point
 
 TURNS = 12  # a corner takes three; the rest are for curves, which turn at every facet
@@ -49,7 +49,10 @@ def slide(
             share, face, obstacle = min(hits, key=lambda hit: hit[0])
             share = max(share, 0)
             here = here[0] + (target[0] - here[0]) * share, here[1] + (target[1] - here[1]) * share
-            _add_stop(stops, obstacle, face, here, flush)
+            for other, plane in stops.items():
+                face = _smoothest(obstacle, face, plane, here, flush)
+                stops[other] = _smoothest(other, plane, face, here, flush)
+            stops[obstacle] = face
         else:
             here = target
             touched = {each: stops[each] for each in stops if each.depth(here) >= -2 * skin}
@@ -57,15 +60,24 @@ def slide(
                 break
             stops = touched  # it has slid off the end of a face
         target = project(goal, list(stops.values()), skin)
-    return here, [plane for plane in stops.values() if depth(plane, here) >= -2 * skin]
+    surface = [plane for plane in stops.values() if depth(plane, here) >= -2 * skin]
+    return here, surface if len(surface) < 2 else _sides(surface, obstacles, here, skin, flush)
 
 
-def _add_stop(
-    stops: dict[Obstacle, Plane], obstacle: Obstacle, face: Plane, here: Point, flush: float
-) -> None:
-    for other, plane in stops.items():
-        if depth(level := obstacle.plane_along(*plane[:2]), here) <= flush:
-            face = level
-        elif depth(level := other.plane_along(*face[:2]), here) <= flush:
-            stops[other] = level
-    stops[obstacle] = face
+def _sides(
+    planes: list[Plane], obstacles: list[Obstacle], corner: Point, skin: float, flush: float
+) -> list[Plane]:
+    """The two sides of a corner. Any plane between them only touches its tip."""
+    for obstacle in obstacles:
+        close = [face for face in obstacle.faces if depth(face, corner) <= flush]
+        if len(close) == 1 and depth(close[0], corner) >= -2 * skin:
+            planes = planes + close
+    pairs = [pair for pair in combinations(planes, 2) if cosine(*pair) > -PARALLEL]
+    return list(min(pairs, key=lambda pair: cosine(*pair), default=planes))
+
+
+def _smoothest(obstacle: Obstacle, face: Plane, other: Plane, here: Point, flush: float) -> Plane:
+    """At an obstacle's very corner there is a choice of planes: take the most like `other`."""
+    planes = [face, obstacle.plane_along(other[0], other[1]), *obstacle.faces]
+    close = [plane for plane in planes if plane is face or depth(plane, here) <= flush]
+    return max(close, key=lambda plane: cosine(plane, other))
