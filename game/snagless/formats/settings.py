@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from snagless.formats.source import suggest
+from snagless.formats.source import check_count, suggest
 from snagless.level import LevelError
+from snagless.tuning import RANGES, Tuning
+
+MAX_SETTINGS_LENGTH = 2**20  # characters; tomllib reads a few million a second
 
 _SYNTAX_ERROR = re.compile(r"(.*?)(?: \(at (?:line (\d+), column (\d+)|end of document)\))?", re.S)
 _HEADER = re.compile(r"\s*\[\[?\s*(['\"]?)([\w.-]+)\1\s*\]")
@@ -27,6 +30,7 @@ class Table:
 
     @classmethod
     def parse(cls, text: str, source: Path | str, first_line: int = 1) -> "Table":
+        check_count(source, len(text), MAX_SETTINGS_LENGTH, "characters of settings")
         lines = text.split("\n")
         try:
             return cls(tomllib.loads(text), source, lines, first_line)
@@ -65,6 +69,16 @@ class Table:
 
     def flag(self, key: str, default: bool) -> bool:
         return bool(self._get(key, (bool,), "true or false", default))
+
+    def texts(self, key: str) -> list[str]:
+        """One text, or a list of them."""
+        given = self._get(key, (str, list), "a name in quotes, or a list of them", [])
+        return [given] if isinstance(given, str) else list(map(str, given))
+
+    def movement(self) -> Tuning:
+        table = self.table("movement")
+        table.allow(*RANGES)
+        return Tuning(**{key: table.number(key, *RANGES[key]) for key in table.values})
 
     def table(self, key: str) -> "Table":
         return self._child(key, self._get(key, (dict,), f"a table, headed [{key}]", {}))

@@ -52,6 +52,7 @@ def check_things(source: Path | str, things: Sequence[Thing]) -> None:
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown word: the likely one, or else all of them."""
-    choices = list(choices)
-    likely = difflib.get_close_matches(word.lower(), choices, n=1)
-    return f"did you mean '{likely[0]}'?" if likely else f"choose from {', '.join(choices)}"
+    spelt = {choice.lower(): choice for choice in choices}
+    if likely := difflib.get_close_matches(word.lower(), spelt, n=1):
+        return f"did you mean '{spelt[likely[0]]}'?"
+    return f"choose from {', '.join(spelt.values())}"

@@ -2,17 +2,51 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from snagless.level import Block, Polygon
-from snagless.tiles import Cells, Kind, Point, where
+from snagless.tiles import TILE, Cells, Kind, Point, where
 
 Mask = NDArray[np.bool_]
 
+PLAYER = (10 / TILE, 14 / TILE)  # the box to make room for
 GRAZE = 0.01  # tiles; a shape that reaches no further into a cell leaves it free
+
+
+def covered(
+    cells: Cells,
+    blocks: Sequence[Block],
+    polygons: Sequence[Polygon],
+    test: Callable[[Kind], object],
+) -> Mask:
+    """The cells that any terrain whose kind passes the test reaches into."""
+    mask = where(cells, test)
+    for block in blocks:
+        if test(block.kind):
+            mask[_span(block.y, block.height), _span(block.x, block.width)] = True
+    for polygon in polygons:
+        if test(polygon.kind):
+            _mark_polygon(mask, polygon)
+    return mask
+
+
+def clear_spawn(
+    marked: Point, cells: Cells, blocks: Sequence[Block], polygons: Sequence[Polygon]
+) -> Point:
+    """The marked point if the player fits there unharmed, or else the nearest cell that will do."""
+    taken = covered(cells, blocks, polygons, lambda kind: kind.solid or kind.harmful)
+    (x, y), (height, width) = marked, cells.shape
+    under = taken[_span(y - PLAYER[1] / 2, PLAYER[1]), _span(x - PLAYER[0] / 2, PLAYER[0])]
+    if taken.all() or (0 < x < width and 0 < y < height and not under.any()):
+        return marked
+    rows, columns = np.ogrid[:height, :width]
+    distances = np.where(taken, np.inf, (columns + 0.5 - x) ** 2 + (rows + 0.5 - y) ** 2)
+    row, column = divmod(int(distances.argmin()), width)
+    return column + 0.5, row + 0.5
 
 
 def find_spawn(
@@ -22,17 +56,7 @@ def find_spawn(
 
     The player is smaller than a cell, so any cell that nothing reaches into will hold it.
     """
-
-    def touched(test: Callable[[Kind], object]) -> Mask:
-        mask = where(cells, test)
-        for block in blocks:
-            if test(block.kind):
-                mask[_span(block.y, block.height), _span(block.x, block.width)] = True
-        for polygon in polygons:
-            if test(polygon.kind):
-                _mark_polygon(mask, polygon)
-        return mask
-
+    touched = partial(covered, cells, blocks, polygons)
     danger = touched(lambda kind: kind.harmful or kind.impales)
     footing = touched(lambda kind: kind.solid or kind.one_way) & ~danger
     free = ~(footing | danger)

@@ -11,12 +11,10 @@ from snagless.formats.source import check_count, check_size, check_things
 from snagless.formats.spawn import find_spawn
 from snagless.level import DEFAULT_AMBIENT, MAX_THINGS, Block, Level, LevelError, Sign, Thing
 from snagless.tiles import EMPTY, KINDS, THING_GLYPHS, Point
-from snagless.tuning import RANGES, Tuning
 
 COMMENT = ";"
 DIVIDER = "---"
 MAX_BLOCKS = 2_000  # each one cuts the grid that the strategies work on
-MAX_SETTINGS_LENGTH = 2**20  # characters; tomllib reads a few million a second
 SMALLEST_BLOCK = 1 / 16  # tiles: one pixel
 MARGIN = 64  # tiles that a block or sign may lie outside the grid
 
@@ -95,7 +93,7 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
         blocks=blocks,
         signs=tuple(_sign(table, width, height) for table in settings.tables("sign")),
         ambient=settings.number("ambient", 0, 1, DEFAULT_AMBIENT),
-        tuning=_tuning(settings.table("movement")),
+        tuning=settings.movement(),
         guesses=tuple(guesses),
         files=(source,) if isinstance(source, Path) else (),
     )
@@ -148,7 +146,6 @@ def _marked_spawn(codes: NDArray[np.uint8], document: Document, source: Path | s
 
 def _read_settings(document: Document, source: Path | str) -> Table:
     text = document.settings or ""
-    check_count(source, len(text), MAX_SETTINGS_LENGTH, "characters of settings")
     lines = ("" if line.lstrip().startswith(COMMENT) else line for line in text.split("\n"))
     return Table.parse("\n".join(lines), source, first_line=len(document.lines) + 2)
 
@@ -171,8 +168,3 @@ def _block(table: Table, width: int, height: int) -> Block:
 def _sign(table: Table, width: int, height: int) -> Sign:
     table.allow("x", "y", "text")
     return Sign(*_position(table, width, height), table.text("text"))
-
-
-def _tuning(table: Table) -> Tuning:
-    table.allow(*RANGES)
-    return Tuning(**{key: table.number(key, *RANGES[key]) for key in table.values})

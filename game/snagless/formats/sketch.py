@@ -1,0 +1,109 @@
+"""A level from another editor, decoded but not yet understood. Lengths are in its own pixels."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snagless.artwork import ArtLayer, Flips, Pair, Rgba
+
+Grid = NDArray[np.uint16]
+Properties = Mapping[str, object]
+
+
+class Outline(NamedTuple):
+    points: tuple[Pair, ...]
+    closed: bool = True
+
+
+@dataclass(frozen=True)
+class Item:
+    """An object, or a sort of tile or grid value that a layer's cells may hold."""
+
+    label: str  # what messages call it, and a name that the user can always give it
+    names: tuple[str, ...] = ()  # whatever its author called it: name, class, tags
+    properties: Properties = field(default_factory=dict)
+    outlines: tuple[Outline, ...] = ()  # from the corner of its cell, or else of its layer
+    centre: Pair = (0, 0)  # of an object
+    flips: Flips = Flips.NONE  # of a tile; its outlines are flipped already
+    picture: int | None = None  # which of its layer's pictures shows it
+
+
+NOTHING = Item("nothing")
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    names: tuple[str, ...]  # its name, then any class
+    items: tuple[Item, ...] = ()  # with a grid, the first is NOTHING
+    grid: Grid | None = None  # [row, column] -> index into items
+    cell: Pair = (1, 1)
+    offset: Pair = (0, 0)
+    groups: tuple[str, ...] = ()  # the names of the groups that it is in
+    properties: Properties = field(default_factory=dict)
+    visible: bool = True
+    logical: bool = False  # made to carry meaning and not looks: an IntGrid, an entity layer
+    art: ArtLayer | None = None
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    id: str
+    size: Pair
+    cell: Pair  # the grid to use if no layer's own is solid
+    layers: tuple[Layer, ...]  # back to front
+    files: tuple[Path, ...]
+    origin: Pair = (0, 0)
+    properties: Properties = field(default_factory=dict)
+    background: Rgba | None = None
+    missing: tuple[Path, ...] = ()  # files that it uses and that are not there
+
+
+def box(size: Pair, pivot: Pair = (0, 0)) -> Outline:
+    """A rectangle that has its pivot, given in shares of its size, at the origin."""
+    corners = ((0, 0), (1, 0), (1, 1), (0, 1))
+    return Outline(tuple(((x - pivot[0]) * size[0], (y - pivot[1]) * size[1]) for x, y in corners))
+
+
+def placed(outline: Outline, at: Pair, degrees: float = 0, scale: Pair = (1, 1)) -> Outline:
+    """Scaled, then turned clockwise, then moved."""
+    turn = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+    points = (complex(x * scale[0], y * scale[1]) * turn for x, y in outline.points)
+    return Outline(tuple((at[0] + p.real, at[1] + p.imag) for p in points), outline.closed)
+
+
+def flipped(outline: Outline, flips: Flips, size: Pair) -> Outline:
+    """Mirrored within a picture of that size."""
+    points, (width, height) = outline.points, size
+    if flips & Flips.DIAGONAL:
+        points, width, height = tuple((y, x) for x, y in points), height, width
+    if flips & Flips.HORIZONTAL:
+        points = tuple((width - x, y) for x, y in points)
+    if flips & Flips.VERTICAL:
+        points = tuple((x, height - y) for x, y in points)
+    return Outline(points, outline.closed)
+
+
+def bounds(points: Iterable[Pair]) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom."""
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def middle(outline: Outline) -> Pair:
+    left, top, right, bottom = bounds(outline.points)
+    return (left + right) / 2, (top + bottom) / 2
+
+
+def entity(names: Iterable[str], properties: Properties, frame: Outline) -> Item:
+    """An object that is a named rectangle."""
+    names = tuple(names)
+    return Item(names[0], names, properties, (frame,), middle(frame))
