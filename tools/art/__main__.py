@@ -6,8 +6,10 @@ from pathlib import Path
 import backdrop
 import fittings
 import lettering
+import logo
 import materials
 import miner
+import sounds
 import things
 from paint import to_image
 
@@ -23,9 +25,11 @@ def main():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         return folder / name
 
-    for painter in (lettering, materials, fittings, things, miner, backdrop):
+    for painter in (lettering, materials, fittings, things, miner, backdrop, logo):
         for name, picture in painter.pictures():
             to_image(picture).save(place(f"{name}.png"), optimize=True)
+    for name, peak, samples in sounds.sounds():
+        sounds.save(place(f"sounds/{name}.wav"), peak, samples)
 
 
 main()

@@ -50,19 +50,35 @@ def rim(rock, width):
 
 
 def far(rng):
-    glow = noise(rng, SIZE, (128, 128)) * 0.8 + noise(rng, SIZE, (64, 16)) * 0.2
-    weave = np.array([[0, 2], [3, 1]])[Y % 2, X % 2] / 4
-    tone = np.floor(1.3 + glow * 3.2 + weave * 0.4)
+    glow = noise(rng, SIZE, (128, 128)) * 0.8 + noise(rng, SIZE, (48, 6)) * 0.2
+    tone = np.floor(2.3 + glow * 2.6)
     rock = dripstone(rng, galleries(rng, 4, 9, 0.22, 3), 260, 26)
-    return ramp("QRSTU", np.where(rock, np.minimum(tone - 1, 2), tone))
+    return ramp("QRSTU", np.where(rock, 2, np.maximum(tone, 3 - (glow < 0.2))))
+
+
+def workings(rng):
+    """Old trestles with rope bridges between them."""
+    timber = np.zeros((HEIGHT, WIDTH), bool)
+    for left, top in ((70, 150), (330, 400), (500, 110)):
+        span = int(rng.integers(80, 120))
+        x, y = (X - left) % WIDTH, (Y - top) % HEIGHT
+        for tower in (x, x - span - 20):
+            braces = (np.abs(tower - y % 20) < 1) | (np.abs(19 - tower - y % 20) < 1) | (y % 20 < 2)
+            posts = (tower < 2) | (tower > 17)
+            timber |= (tower >= 0) & (tower < 20) & (y < 150) & (posts | (braces & (y >= 20)))
+        along = (x - 20) / span
+        under = y - np.round(10 + 44 * along * (1 - along))
+        planks = (under >= 10) & (under < 12) & (x % 5 > 0)
+        ropes = (under == 0) | ((under > 0) & (under < 11) & (x % 10 == 0))
+        timber |= (along >= 0) & (along <= 1) & (planks | ropes)
+    return timber
 
 
 def middle(rng):
     rock = dripstone(rng, galleries(rng, 2, 5, 0.24, 7), 150, 64)
-    flutes = noise(rng, SIZE, (4, 48)) + 0.5 * noise(rng, SIZE, (32, 32)) > 1.0
-    tone = np.select([rim(rock, 2), rim(rock, 7) | flutes], [2, 1], 0)
-    tone = np.where(~shift(rock, -3, -2) & (tone < 2), 0, tone)
-    return np.where(rock, ramp("PQR", tone), CLEAR)
+    flutes = noise(rng, SIZE, (4, 48)) + 0.5 * noise(rng, SIZE, (32, 32)) > 1.1
+    lit = rim(rock, 4) | (flutes & shift(rock, -3, -2))
+    return np.select([rock, workings(rng)], [ramp("QR", lit), "R"], CLEAR)
 
 
 def near(rng):
@@ -82,4 +98,10 @@ def near(rng):
     tone = np.where(slabs, tone, 2)
     tone = np.where(~shift(rock, -2, -2), 1, tone)
     tone = np.where(rim(rock, 1), 4, tone)
-    return np.where(rock, ramp("LMNOP", tone), CLEAR)
+    wall = np.where(rock, ramp("LMNOP", tone), CLEAR)
+
+    damp = noise(rng, SIZE, (64, 64)) * noise(rng, SIZE, (3, 512))
+    ledges = (owner != shift(owner, 0, 1)) & slabs & rock
+    for drop in range(7):  # lichen, trailing from the joints
+        wall[shift(ledges & (damp > 0.4 + drop * 0.05), 0, drop) & rock] = "S" if drop < 1 else "R"
+    return wall

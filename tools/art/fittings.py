@@ -28,12 +28,12 @@ def pictures():
     tall, short = maps["spike"]
     behind, before = canvas(16, 16), canvas(16, 16)
     for x in (0, 8):
-        stamp(behind, short, x + 5, 4)
-        stamp(before, tall, x + 1, 4)
+        stamp(behind, short, x + 4, 4)
+        stamp(before, tall, x, 4)
     stamp(before, maps["spike_bed"][0], 0, 14)
     yield "tiles/spikes", behind
     yield "tiles/spikes_front", before
-    yield "tiles/spikes_glow", faded(only(before, "wGF98"), 0.45)
+    yield "tiles/spikes_glow", faded(only(before, "wGF98"), 0.5)
 
     belts = [[belt(step, *ends) for step in range(16)] for ends in ENDS]
     mirrored = [[frame[:, ::-1] for frame in belts[row]] for row in (0, 2, 1, 3)]
@@ -89,11 +89,11 @@ def lava(phase, surface):
         return np.sin(TURN * (across * X / 64 + down * Y / 64 + beats * phase + lag))
 
     churn = wave(1, 6, 1) + wave(3, -2, -1, 0.3) + 0.8 * wave(2, 8, -2, 0.6) + 0.6 * wave(5, 2, 1)
-    body = np.select([churn > 1.9, churn > -0.5, churn > -2.0], ["u", "H", "F"], "E")
+    body = np.select([churn > 2.5, np.abs(churn - 1.5) < 1.1, churn > -1.7], ["u", "H", "F"], "E")
     if not surface:
         return body
     depth = Y - np.round(3 + 0.8 * wave(1, 0, 1) + 0.7 * wave(3, 0, -1))
-    hot = [depth < 0, depth < 1, depth < 3 + churn / 2, depth < 6 + churn]
+    hot = [depth < 0, depth < 1, depth < 3 + churn / 2, depth < 8 + churn * 1.3]
     return np.select(hot, [CLEAR, "v", "u", "H"], body)
 
 
@@ -128,11 +128,15 @@ def strands(rng, longest, stem, leaves):
 
 def dressing(maps):
     rng = np.random.default_rng(5)
-    plants = [*maps["grass"], *(tuft[:, ::-1] for tuft in maps["grass"]), *maps["flower"]]
-    floor = [swaying(standing(plant, *DRESSING), 31, 0.12) for plant in plants]
-    floor += [[standing(part, *DRESSING)] for part in maps["mushroom"] + maps["litter"]]
+    greens = maps["grass"] + maps["fern"]
+    plants = [*greens, *(plant[:, ::-1] for plant in greens), *maps["flower"]]
+    floor = [swaying(standing(plant, *DRESSING), 31, 0.1) for plant in plants]
+    floor += [
+        [standing(part, *DRESSING)]
+        for part in maps["mushroom"] + maps["toadstool"] + maps["litter"]
+    ]
     yield "tiles/floor", sheet(floor)
-    yield "tiles/floor_glow", faded(only(sheet(floor), "opqvK"), 0.75)
+    yield "tiles/floor_glow", faded(only(sheet(floor), "nopqwvJK"), 0.6)
 
     hanging = [strands(rng, length, "ij", "jik") for length in (12, 17, 22)]
     hanging += [strands(rng, length, "i", "jil") for length in (26, 31)]

@@ -60,7 +60,7 @@ def ground(rng, owner, to_x, to_y):
     near_joint = grow(~stone)
     outline = np.where(~stone, CLEAR, "b")
     lip = np.where(~stone, "b", np.where(near_joint, "d", "f"))
-    core = np.where(stone & (luck < 0.22) & (form >= 0), "b", "a")
+    core = np.where(stone & (luck < 0.45) & (form >= 0), "Z", "a")
     depths = [
         stones(4 + (luck < 0.3), "b"),
         stones(3, "b"),
@@ -91,8 +91,9 @@ def ice(rng, owner):
     """Clear facets crossed by slanting glints."""
     slant = (X + Y) % 32
     glint = np.isin(slant, (3, 4, 5, 8, 21)) & (noise(rng, SIZE, (10, 10)) > 0.42)
-    flaw = joints(owner) & (noise(rng, SIZE, (14, 14)) > 0.62)
-    faces = [ramp("mnopqw", tone + (glint | flaw)) for tone in (3, 2, 1, 1)]
+    flaw = joints(owner) & (noise(rng, SIZE, (14, 14)) > 0.5)
+    cloudy = rng.random(owner.max() + 1)[owner] < 0.4
+    faces = [ramp("mnopqw", tone + (glint | flaw)) for tone in (3, 2 + cloudy, 2, 2 - cloudy)]
     depth = np.arange(TOP_HEIGHT)[:, None] - TOP_ABOVE
     frost = np.round(1.2 + 3.5 * strip_noise(rng, 3) ** 3)
     top = np.select([depth < 0, depth == 0, depth <= frost], [CLEAR, "w", "q"], CLEAR)
@@ -100,17 +101,19 @@ def ice(rng, owner):
 
 
 def sand(rng):
-    """Wavy beds, with a few coarse grains."""
-    bed = (Y + 7 * noise(rng, SIZE, (21, 16))).astype(int) % 8
-    broken = noise(rng, SIZE, (6, 4)) > 0.3
-    face = np.select([(bed == 0) & broken, bed == 1, bed < 5], ["s", "u", "u"], "t")
-    for x, y in rng.integers(0, SIDE, (170, 2)):
-        stamp(face, np.array([["v"], ["s"]]), x, y)
+    """Soft drifts that break up into grains."""
+    drift = (Y + 3 * np.sin(X * np.pi / 8 + 6 * noise(rng, SIZE, (32, 8)))) % 16
+    grains = (X + Y) % 2 == 0
+    loose = drift + 5 * noise(rng, SIZE, (5, 5))
+    face = np.where((loose > 16) | ((loose > 12.5) & grains), "W", "X")
+    for x, y in rng.integers(0, SIDE, (420, 2)):
+        stamp(face, np.array([["Y"], [rng.choice(list("WWV"))]]), x, y)
     depth = np.arange(TOP_HEIGHT)[:, None] - TOP_ABOVE
-    crust = np.round(0.6 + 1.6 * strip_noise(rng, 5))
-    top = np.where((depth >= 0) & (depth <= crust), "v", CLEAR)
-    outline = np.where(noise(rng, SIZE, (2, 2)) > 0.8, "s", "r")
-    return [outline, np.where(face == "u", "t", "s"), face], top
+    crust = np.round(0.6 + 2.2 * strip_noise(rng, 5))
+    heaps = -1 * (strip_noise(rng, 4) > 0.62)
+    top = np.where((depth >= heaps) & (depth <= crust), "Y", CLEAR)
+    outline = np.where(noise(rng, SIZE, (2, 2)) > 0.75, CLEAR, "V")
+    return [outline, np.where(rng.random(SIZE) < 0.2, "V", "W"), face], top
 
 
 def blocks(rng, variants, outline):

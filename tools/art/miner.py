@@ -18,7 +18,7 @@ def pose(legs=0, head=AHEAD, bob=0, lean=0, arm=(HANGING, 1, 9), lantern=(9, 7),
     for name, frame, x, y in parts:
         stamp(body, PARTS[name][frame], LEFT + x, TOP + y)
     body = outlined(body)
-    for name, frame, x, y in [("lantern", 0, *lantern), *tools]:
+    for name, frame, x, y in [("lantern", 0, lantern[0], lantern[1] + 1), *tools]:
         held = stamp(canvas(FRAME, FRAME), PARTS[name][frame], LEFT + x, TOP + y)
         stamp(body, held if name == "swoosh" else outlined(held), 0, 0)
     body[TOP + 14] = np.where(body[TOP + 14] == "0", CLEAR, body[TOP + 14])  # feet meet the floor
@@ -54,16 +54,19 @@ def death(step):
     return picture
 
 
+def running():
+    strides = zip((-1, 0, 0, -1, 0, 0), (-1, 0, 2, 3, 2, 0), (6, 7, 7, 6, 7, 7), strict=True)
+    return [
+        pose(1 + n, bob=bob, lean=1, arm=(int(x > 1), x, 9), lantern=(10 - (x > 1), y))
+        for n, (bob, x, y) in enumerate(strides)
+    ]
+
+
 def pictures():
     breath = [(0, AHEAD)] * 3 + [(1, AHEAD)] * 3
     idle = [
         pose(head=head, bob=bob, arm=(HANGING, 1, 9 - bob), lantern=(9, 7 + bob))
         for bob, head in [*breath, *breath[:4], (1, BLINK), (1, AHEAD)]
-    ]
-    strides = zip((-1, 0, 0, -1, 0, 0), (-1, 0, 2, 3, 2, 0), (6, 7, 7, 6, 7, 7), strict=True)
-    run = [
-        pose(1 + n, bob=bob, lean=1, arm=(int(x > 1), x, 9), lantern=(10 - (x > 1), y))
-        for n, (bob, x, y) in enumerate(strides)
     ]
     jump = [pose(7, bob=-1, arm=(HANGING, -1, 9), lantern=(9, 8))]
     fall = [pose(8, bob=-1, arm=(RAISED, -2, y), lantern=(10, y - 2)) for y in (6, 7)]
@@ -81,7 +84,7 @@ def pictures():
         pose(0, AHEAD, 1, 0, (REACHING, 5, 7), (-4, 7), [("pick", 2, 8, 4)]),
     ]
     rolling = [ball(step * np.pi / 6) for step in range(12)]
-    yield "sprites/miner", sheet([idle, run, jump, fall, slide, climb, dig, rolling])
+    yield "sprites/miner", sheet([idle, running(), jump, fall, slide, climb, dig, rolling])
     yield "sprites/spawn", idle[0]
     yield "sprites/death", sheet([[death(step) for step in range(9)]])
     portrait = outlined(centred(PARTS["head"][AHEAD], 16))

@@ -5,7 +5,6 @@ from paint import (
     CLEAR,
     canvas,
     centred,
-    faded,
     noise,
     only,
     outlined,
@@ -26,9 +25,7 @@ def pictures():
     for name, frames in sprites():
         yield f"sprites/{name}", sheet([frames])
     soot = noise(np.random.default_rng(6), (16, 16), (4, 2))
-    yield "terrain/char", sheet([[ramp(".EA0", (n / 5 + 0.2 - soot) * 6) for n in range(6)]])
-    beetle = sheet([beetles()])
-    yield "sprites/beetle_glow", faded(only(beetle, "vHGF"), 0.6)
+    yield "terrain/char", sheet([[ramp(".FEAa", (n / 7 + 0.3 - soot) * 6) for n in range(6)]])
 
 
 def sprites():
@@ -38,8 +35,8 @@ def sprites():
     yield "flame", flames(2, 3.4, 11, floor=20)
     yield "fire", [outlined(standing(MAPS["logs"][0], 32), "1")]
     yield "fire_out", [outlined(standing(recolour(MAPS["logs"][0], "BCDH", "2345"), 32), "1")]
-    yield "fire_glow", flames(3, 7, 23, floor=22)
-    yield "blaze", flames(4, 9.5, 25, floor=25)
+    yield "fire_glow", flames(3, 7, 19, floor=22)
+    yield "blaze", flames(4, 9.5, 23, floor=30)
     hung = outlined(stamp(canvas(32, 32), lamp, 9, 9), "1")
     yield "lamp", [hung]
     yield "lamp_glow", [only(hung, "stuvw")]
@@ -74,7 +71,8 @@ def flames(seed, half_width, height, floor):
         across = (x - 15.5 + 1.6 * up * np.sin(TURN * (step / 8 - up))) / half_width
         heat = 1 - np.hypot(across, np.where(up < 0.2, (0.2 - up) * 3.4, (up - 0.2) * 1.2))
         heat += (shift(tear, 0, -4 * step) - 0.55) * np.clip(up + 0.15, 0, 1) * 1.3
-        heat[(up < 0) | (up > 1) | (np.abs(across) > 1.1)] = -1
+        heat -= np.maximum(up - 0.75, 0)
+        heat[(up < 0) | (up > 1.2) | (np.abs(across) > 1.1)] = -1
         frames.append(ramp(".FHuvw", np.digitize(heat, (0, 0.14, 0.36, 0.58, 0.82))))
     return frames
 

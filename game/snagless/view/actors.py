@@ -14,6 +14,7 @@ from snagless.sim.grid import centre_of
 from snagless.sim.world import World
 from snagless.tiles import TILE, Point
 from snagless.view.camera import Camera
+from snagless.view.fittings import scramble
 from snagless.view.sprites import Blit, blank, centred, frames, sheet
 
 POSES = ("idle", "run", "jump", "fall", "slide", "climb", "dig", "roll")  # the sheet's rows
@@ -85,7 +86,7 @@ class Actors:
             for crate in world.crates
             if near.collidepoint(crate.position)
         ]
-        return [*blits, *self._beetles("beetle", blend), self._miner(blend)]
+        return [*blits, *self._beetles(blend), self._miner(blend)]
 
     def charring(self) -> Iterator[Blit]:
         stages = sheet("terrain/char")[0]
@@ -93,10 +94,10 @@ class Actors:
             yield centred(stages[ticks * len(stages) // BURN_TICKS], *self._camera.to_screen(place))
 
     def glows(self, blend: float) -> Iterator[Blit]:
-        yield from self._beetles("beetle_glow", blend)
         for (x, y), ticks in self._burning():
             small = ticks < SCALD_TICKS / 2
-            yield self._looping("flame" if small else "blaze", (x, y - 5), round(x * 0.7 + y * 0.3))
+            phase = scramble(round(x), round(y))
+            yield self._looping("flame" if small else "blaze", (x, y - 8), phase)
         for place in self._flames(blend):
             yield self._looping("flame", place)
 
@@ -115,11 +116,11 @@ class Actors:
             if near.collidepoint(centre := centre_of(cell)):
                 yield centre, ticks
 
-    def _beetles(self, name: str, blend: float) -> Iterator[Blit]:
+    def _beetles(self, blend: float) -> Iterator[Blit]:
         near = self._camera.view.inflate(2 * TILE, 2 * TILE)
         for beetle in self._world.beetles:
             if near.collidepoint(beetle.position):
-                picture, corner = self._looping(name, between(beetle, blend))
+                picture, corner = self._looping("beetle", between(beetle, blend))
                 yield _posed(picture, beetle.facing < 0, 0), corner
 
     def _looping(self, name: str, place: Point, phase: int = 0) -> Blit:

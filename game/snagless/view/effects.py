@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygame
 
 from snagless.sim.events import Event
-from snagless.tiles import KIND, Colour, Kind, Point
+from snagless.tiles import Colour, Kind, Point
 from snagless.view import materials
 from snagless.view.palette import ACCENT, BAD, COOL, DIM, EDGE, EMBER, GEM, GOOD, TEXT, WHITE
 from snagless.view.particles import Particles, Spray
@@ -24,7 +24,7 @@ BURST = Spray(28, 130, 0.8, FIRE, lift=20, gravity=60, drag=4, large=0.4, glows=
 EMBERS = Spray(1, 12, 1.3, (ACCENT, EMBER, BAD), lift=22, gravity=-14, spread=(4, 2), glows=True)
 SMOKE = Spray(1, 6, 2.0, (EDGE, DIM, EDGE), lift=20, spread=(4, 2), large=1)
 MOTES = Spray(6, 5, 6.0, (DIM, TEXT, DIM), gravity=0.6)
-MOTE_RATE = 2.5  # sprays per second, on a view of a quarter of a million px
+MOTE_RATE = 4e-5  # sprays per second, for each square px in view
 FIRE_RATE = 3.0  # sparks per second, from a fire of strength 1
 FLIPBOOK_RATE = 20  # frames per second
 HARD_LANDING = 220  # px/s
@@ -34,32 +34,31 @@ class Effect(NamedTuple):
     sprays: tuple[Spray, ...] = ()
     flipbook: str = ""
     shake: float = 0.0  # px
-    at_feet: bool = False
 
 
 EFFECTS = {
-    "step": Effect((DUST._replace(count=2),), at_feet=True),
-    "jump": Effect((DUST,), "puff", at_feet=True),
+    "step": Effect((DUST._replace(number=2),)),
+    "jump": Effect((DUST,), "puff"),
     "wall_jump": Effect((DUST,), "puff"),
-    "land": Effect((DUST._replace(count=8, speed=45, spread=(6, 0)),), at_feet=True),
+    "land": Effect((DUST._replace(number=8, speed=45, spread=(6, 0)),)),
     "snag": Effect((SPARKS._replace(colours=(WHITE, BAD, BAD)),), shake=1.5),
     "die": Effect((BURST._replace(colours=(WHITE, ACCENT, BAD)),), "death", shake=4),
     "respawn": Effect(flipbook="ring"),
-    "stomp": Effect((RUBBLE._replace(count=16, colours=(BAD, BAD, EDGE)),), "puff", shake=2),
-    "chip": Effect((CHIPS, SPARKS._replace(count=4)), shake=1),
+    "stomp": Effect((RUBBLE._replace(number=16, colours=(BAD, BAD, EDGE)),), "puff", shake=2),
+    "chip": Effect((CHIPS, SPARKS._replace(number=4)), shake=1),
     "break": Effect((RUBBLE,), "puff", shake=2),
     "sand_fall": Effect((TRICKLE,)),
-    "gem": Effect((BURST._replace(count=16, speed=90, colours=(WHITE, GEM, GEM)),), "sparkle"),
+    "gem": Effect((BURST._replace(number=16, speed=90, colours=(WHITE, GEM, GEM)),), "sparkle"),
     "checkpoint": Effect((BURST._replace(colours=(WHITE, GOOD, GOOD)),), "ring"),
     "win": Effect(
-        (BURST._replace(count=70, life=1.6), BURST._replace(colours=(COOL,) * 3)), "ring"
+        (BURST._replace(number=70, life=1.6), BURST._replace(colours=(COOL,) * 3)), "ring"
     ),
     "take_flame": Effect((SPARKS,)),
-    "throw": Effect((SPARKS._replace(count=4),)),
-    "fizzle": Effect((SPARKS, SMOKE._replace(count=4))),
-    "ignite": Effect((SPARKS._replace(count=5),)),
-    "burn_out": Effect((CHIPS, EMBERS._replace(count=8, speed=35), SMOKE._replace(count=6))),
-    "smother": Effect((SMOKE._replace(count=14, speed=18),), "puff"),
+    "throw": Effect((SPARKS._replace(number=4),)),
+    "fizzle": Effect((SPARKS, SMOKE._replace(number=4))),
+    "ignite": Effect((SPARKS._replace(number=5),)),
+    "burn_out": Effect((CHIPS, EMBERS._replace(number=8, speed=35), SMOKE._replace(number=6))),
+    "smother": Effect((SMOKE._replace(number=14, speed=18),), "puff"),
 }
 GLOWING_FLIPBOOKS = {"death", "ring", "sparkle"}
 
@@ -71,12 +70,14 @@ class Effects:
         self._clock = 0.0
         self._random = Random(0)
 
-    def show(self, event: Event, feet: Point) -> float:
+    def show(self, event: Event) -> float:
         """Start an event's effect. Returns how many px it should shake the view."""
         effect = EFFECTS.get(event.name, Effect())
-        place = feet if effect.at_feet else event.position
+        place = event.position
         for spray in effect.sprays:
-            self.emit(spray._replace(colours=spray.colours or _shades(event.kind)), place)
+            if event.kind and not spray.colours:
+                spray = spray._replace(colours=_shades(event.kind))
+            self.emit(spray, place)
         if effect.flipbook:
             self._flipbooks.append((effect.flipbook, place, self._clock))
         if event.strength > HARD_LANDING:
@@ -97,7 +98,7 @@ class Effects:
             self.now_and_then(EMBERS, (x, y), FIRE_RATE * strength * dt)
             self.now_and_then(SMOKE, (x, y - 8), FIRE_RATE * strength * dt / 2)
         motes = MOTES._replace(spread=view.size)
-        self.now_and_then(motes, view.center, 4 * MOTE_RATE * dt * view.w * view.h / 250_000)
+        self.now_and_then(motes, view.center, MOTE_RATE * dt * view.w * view.h)
         for particles in self._particles.values():
             particles.update(dt)
         self._flipbooks = [
@@ -115,10 +116,9 @@ class Effects:
 
 
 @cache
-def _shades(kind: Kind | None) -> tuple[Colour, ...]:
-    """From light to dark, out of the material's own texture. What falls unnamed is sand."""
-    average = pygame.transform.average_color(materials.texture(kind or KIND["sand"]))
-    red, green, blue = average[:3]
+def _shades(kind: Kind) -> tuple[Colour, ...]:
+    """From light to dark, out of the material's own texture."""
+    red, green, blue = pygame.surfarray.array3d(materials.texture(kind)).mean(axis=(0, 1))
     return tuple(
         (min(255, int(red * light)), min(255, int(green * light)), min(255, int(blue * light)))
         for light in (1.35, 1.1, 0.8)

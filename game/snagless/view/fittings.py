@@ -13,7 +13,7 @@ CELL = (TILE, TILE)
 DRESSING = (TILE, 3 * TILE)  # px, centred on its cell; terrain hides what does not fit
 LAVA_RATE, SWAY_RATE = 9, 5  # frames per second
 LAVA_STAGGER = 8  # frames between one tile and the next: a quarter of the loop
-FLOOR_SHARE, CEILING_SHARE = 0.5, 0.42  # of the cells that could be dressed
+FLOOR_SHARE, CEILING_SHARE = 0.55, 0.5  # of the cells that could be dressed
 
 
 def fit_tiles(props: Props, cells: Cells, area: pygame.Rect) -> None:

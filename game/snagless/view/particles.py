@@ -27,7 +27,7 @@ SPECK = np.dtype(
 
 
 class Spray(NamedTuple):
-    count: int
+    number: int
     speed: float  # px/s, at most, in any direction
     life: float  # seconds, at most
     colours: Sequence[Colour] = ()  # SHADES of them, young to old; none takes the material's
@@ -49,7 +49,7 @@ class Particles:
         return self._count
 
     def emit(self, spray: Spray, source: Point) -> None:
-        new = self._specks[self._count : self._count + spray.count]
+        new = self._specks[self._count : self._count + spray.number]
         x, y, turn, speed, life, size = self._random.random((6, len(new)))
         new["place"] = (
             complex(*source) + (2 * x - 1) * spray.spread[0] + (2j * y - 1j) * spray.spread[1]

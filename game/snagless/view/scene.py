@@ -25,6 +25,7 @@ from snagless.view.sprites import Blit, Size
 from snagless.view.terrain import TerrainPainter
 
 SIGN_WIDTH = 200  # px, past which a sign's text wraps
+OWN_LIGHT = 90  # of 255: how much of its unlit colour a moving body keeps in the dark
 SLIDE_DUST_RATE = 14  # puffs per second
 
 LightingMode = Literal["on", "canvas", "off"]
@@ -51,16 +52,15 @@ class Scene:
     @property
     def notices(self) -> list[str]:
         """What the player should be told about the level's own art."""
-        return []
+        return self._terrain.notices
 
     def notice(self, events: Iterable[Event]) -> None:
         """Start the effects of a tick's events."""
-        player = self.world.player
         near = self.camera.view.inflate(8 * TILE, 8 * TILE)
         for event in events:
             self._actors.notice(event)
             if near.collidepoint(event.position) or event.name == "respawn":
-                shake = self._effects.show(event, (player.position.x, player.feet - 1))
+                shake = self._effects.show(event)
                 self.camera.shake(0 if self.calm else shake)
 
     def update(self, dt: float, blend: float) -> None:
@@ -70,8 +70,8 @@ class Scene:
         actors.update(dt)
         self.camera.follow(actors.player_at(blend), player.velocity.x, dt)
         if player.pose == "slide":
-            hand = player.position + (player.facing * player.width / 2, 0)
-            self._effects.now_and_then(DUST._replace(count=1), hand, SLIDE_DUST_RATE * dt)
+            hand = player.position.x + player.facing * player.width / 2, player.position.y
+            self._effects.now_and_then(DUST._replace(number=1), hand, SLIDE_DUST_RATE * dt)
         fires = chain(self._scenery.fires(), actors.fires(blend))
         self._effects.update(dt, self.camera.view, fires)
 
@@ -88,10 +88,11 @@ class Scene:
         surface.blits([*self._actors.charring(), *bodies], False)
         self._draw_layer(surface, Layer.FRONT, view)
         self._effects.draw(surface, view, glowing=False)
+        unlit = [_cut_out(surface, body) for body in bodies]
         self._light(surface, view, blend)
         if self.lighting_mode == "canvas":
             return
-        lit_bodies = [_as_drawn(surface, body) for body in bodies]
+        lit_bodies = [blit for body in unlit for blit in _half_lit(surface, body)]
         self._draw_layer(surface, Layer.GLOW, view)
         surface.blits([*lit_bodies, *self._actors.glows(blend)], False)
         self._effects.draw(surface, view, glowing=True)
@@ -118,13 +119,22 @@ class Scene:
                 font.draw_text(surface, line, place, palette.TEXT, align="centre")
 
 
-def _as_drawn(surface: pygame.Surface, body: Blit) -> Blit:
-    """A body cut back out of the lit scene, to go in front of the glowing scenery behind it."""
+def _cut_out(surface: pygame.Surface, body: Blit) -> Blit:
+    """The scene's pixels in a body's shape, with whatever stands in front of the body."""
     shape, (x, y) = body
     cutting = shape.copy()
-    for blend in (pygame.BLEND_RGB_MAX, pygame.BLEND_RGB_MIN):  # the scene's colour, its own alpha
+    for blend in (pygame.BLEND_RGB_MAX, pygame.BLEND_RGB_MIN):  # together, they copy all but alpha
         cutting.blit(surface, (-x, -y), None, blend)
     return cutting, (x, y)
+
+
+def _half_lit(surface: pygame.Surface, body: Blit) -> list[Blit]:
+    """A cutting to lay over the glowing scenery: never bleached, and never lost in the dark."""
+    unlit, (x, y) = body
+    lit = unlit.copy()
+    lit.blit(surface, (-x, -y), None, pygame.BLEND_RGB_MIN)
+    unlit.set_alpha(OWN_LIGHT)
+    return [(lit, (x, y)), body]
 
 
 @lru_cache(maxsize=128)

@@ -10,7 +10,7 @@ import pygame
 
 from snagless.level import Block, Level, Polygon
 from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, Point, where
-from snagless.view import fittings, materials
+from snagless.view import fittings, materials, repaint
 from snagless.view.materials import MARGIN, Patch
 from snagless.view.nearby import Box, Nearby
 from snagless.view.props import Layer, Props
@@ -40,11 +40,18 @@ class TerrainPainter:
         self, level: Level, cells: Cells, damage: Mapping[Cell, int] | None = None
     ) -> None:
         self._cells, self._damage = cells, {} if damage is None else damage
-        fitted = [block for block in level.blocks if block.kind in fittings.FITTED]
-        textured = [block for block in level.blocks if block.kind not in fittings.FITTED]
-        self._fitted_blocks = Nearby(fitted, lambda block: _bounds(_patch(block).points))
+        self._original = level.cells
+        self._art = repaint.painter_of(level.artwork) if level.artwork else None
+        self.notices = self._art.notices if self._art else []
+        shapes: list[Block | Polygon] = [*level.blocks, *level.polygons]
+        shapes = [shape for shape in shapes if not self._art or self._art.stands_in(shape.kind)]
+        self._fitted_blocks = Nearby(
+            (shape for shape in shapes if isinstance(shape, Block) and _is_fitted(shape)),
+            lambda block: _bounds(_patch(block).points),
+        )
         self._patches = Nearby(
-            map(_patch, [*textured, *level.polygons]), lambda patch: _bounds(patch.points)
+            (_patch(shape) for shape in shapes if not _is_fitted(shape)),
+            lambda patch: _bounds(patch.points),
         )
         self._chunks: OrderedDict[Cell, _Chunk] = OrderedDict()
         self._in_view: list[_Chunk] = []
@@ -83,7 +90,8 @@ class TerrainPainter:
             surface.blits(list(chunk.props.blits(layer, view, clock)), False)
         if layer is Layer.BEHIND:
             for chunk in self._in_view:
-                surface.blit(chunk.picture, (chunk.area.x - view.x, chunk.area.y - view.y))
+                corner = chunk.area.x - view.x, chunk.area.y - view.y
+                surface.blit(chunk.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
 
     def draw(self, surface: pygame.Surface, left: int, top: int, clock: float = 0) -> None:
         """Every layer at once, for a picture with no lighting."""
@@ -97,17 +105,23 @@ class TerrainPainter:
             self._chunks[key] = _Chunk(area, stale=area)
         self._chunks.move_to_end(key)
         chunk = self._chunks[key]
-        if chunk.stale:
-            part = chunk.picture.subsurface(chunk.stale.move(-chunk.area.x, -chunk.area.y))
-            self._paint(part, chunk.stale)
-            self._crack(part, chunk.stale)
+        if stale := chunk.stale:
+            part = chunk.picture.subsurface(stale.move(-chunk.area.x, -chunk.area.y))
+            self._paint(part, stale)
+            self._crack(part, stale)
             chunk.props, chunk.stale = self._furnish(chunk.area), None
         return chunk
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect) -> None:
         around = area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX)
         patches = self._patches.within(*around.topleft, *around.bottomright)
-        materials.paint(surface, self._window(area), patches, area)
+        materials.paint(surface, self._ours(area), patches, area)
+        if self._art:
+            changed = _window(self._cells, area) != _window(self._original, area)
+            art = repaint.own_art(self._art, area, changed[MARGIN:-MARGIN, MARGIN:-MARGIN])
+            art.blit(surface, (0, 0))
+            surface.fill((0, 0, 0, 0))
+            surface.blit(art, (0, 0))
 
     def _crack(self, surface: pygame.Surface, area: pygame.Rect) -> None:
         stages = sheet("terrain/cracks")[0]
@@ -119,24 +133,39 @@ class TerrainPainter:
                 )
 
     def _furnish(self, area: pygame.Rect) -> Props:
-        props, cells = Props(), self._window(area)
+        props, cells = Props(), self._ours(area)
         fittings.dress(props, cells, area)
         fittings.fit_tiles(props, cells, area)
         for block in self._fitted_blocks.within(*area.topleft, *area.bottomright):
             fittings.fit_block(props, block, area)
         return props
 
-    def _window(self, area: pygame.Rect) -> Cells:
-        """The cells of an area and its margin. Beyond the level, solid edges run on as ground."""
-        rows = np.arange(area.top // TILE - MARGIN, area.bottom // TILE + MARGIN)[:, None]
-        columns = np.arange(area.left // TILE - MARGIN, area.right // TILE + MARGIN)
-        height, width = self._cells.shape
-        nearest = rows.clip(0, height - 1), columns.clip(0, width - 1)
-        cells: Cells = self._cells[nearest]
-        beyond = (nearest[0] != rows) | (nearest[1] != columns)
-        filled = where(cells[beyond], lambda kind: kind.solid or kind.harmful)
-        cells[beyond] = np.where(filled, KIND["ground"].code, EMPTY.code)
+    def _ours(self, area: pygame.Rect) -> Cells:
+        """The window's cells, less those that the map's own art shows."""
+        cells = _window(self._cells, area)
+        if self._art:
+            return repaint.unpictured(self._art, cells, _window(self._original, area))
         return cells
+
+
+def _window(cells: Cells, area: pygame.Rect) -> Cells:
+    """The cells of an area and its margin. Beyond the level, solid edges run on as ground."""
+    top, left = area.top // TILE - MARGIN, area.left // TILE - MARGIN
+    bottom, right = area.bottom // TILE + MARGIN, area.right // TILE + MARGIN
+    height, width = cells.shape
+    if top >= 0 and left >= 0 and bottom <= height and right <= width:
+        return cells[top:bottom, left:right]
+    rows, columns = np.arange(top, bottom)[:, None], np.arange(left, right)
+    nearest = rows.clip(0, height - 1), columns.clip(0, width - 1)
+    window: Cells = cells[nearest]
+    beyond = (nearest[0] != rows) | (nearest[1] != columns)
+    filled = where(window[beyond], lambda kind: kind.solid or kind.harmful)
+    window[beyond] = np.where(filled, KIND["ground"].code, EMPTY.code)
+    return window
+
+
+def _is_fitted(shape: Block | Polygon) -> bool:
+    return isinstance(shape, Block) and shape.kind in fittings.FITTED
 
 
 def _keys(area: pygame.Rect) -> list[Cell]:
