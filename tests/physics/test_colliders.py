@@ -182,6 +182,12 @@ def test_a_distant_block_does_not_split_a_strip():
     assert boxes(found) == [[(0, 0, 2, 1), (4, 0.5, 5, 0.75)]]
 
 
+def test_a_strip_is_not_chopped_up_by_the_edges_of_other_blocks():
+    others = [Block(KIND["platform"], 0.1 * n, 2 + n, 0.05, 1) for n in range(1, 7)]
+    [strips] = boxes(colliders(level("=", *others), "sizes"))
+    assert len(strips) == 7
+
+
 def test_a_block_that_opts_out_or_is_of_a_loose_kind_is_its_own_body():
     blocks = Block(GROUND, 1, 0, 1, 1, merge=False), Block(KIND["rock"], 2, 0, 2, 1)
     found = colliders(level("#", *blocks), "sweep")
@@ -220,6 +226,13 @@ def test_a_polygon_with_no_clear_inside_becomes_its_edges(points, closed, segmen
 def test_a_level_of_too_many_shapes_is_refused(strategy):
     cells = checkerboard(int((2 * MAX_SHAPES) ** 0.5) + 1).astype(np.uint8)
     with pytest.raises(LevelError, match=f"huge: .*250,000.*{strategy}"):
+        colliders(Level("huge", "", cells, (0, 0)), strategy)
+
+
+@every_merging_strategy
+def test_the_limit_counts_all_kinds_together(strategy):
+    cells = checkerboard(int(MAX_SHAPES**0.5) + 1).astype(np.uint8) + GROUND.code
+    with pytest.raises(LevelError, match="250,000"):
         colliders(Level("huge", "", cells, (0, 0)), strategy)
 
 

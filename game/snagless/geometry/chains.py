@@ -17,10 +17,10 @@ from snagless.geometry.outline import Loops, islands
 
 
 class Chains(NamedTuple):
-    """A row for each segment."""
+    """In each array, a row for each segment."""
 
-    faces: Floats  # (n, 2, 2): its two ends on the outline
-    cores: Floats  # (n, 4, 2): a ghost vertex, the two ends of its line, a ghost vertex
+    faces: tuple[Floats, Floats]  # its two ends on the outline
+    cores: tuple[Floats, Floats, Floats, Floats]  # the ends of its line, between ghost vertices
     radii: Floats
     islands: Integers
 
@@ -50,8 +50,8 @@ def chains(patch: Patch, traced: Loops, radius: float) -> Chains:
             break
         radii[too_thick] /= 2
     return Chains(
-        faces=np.stack([start, end], axis=1),
-        cores=np.stack([a - before, a, b, b + after], axis=1),
+        faces=(start, end),
+        cores=(a - before, a, b, b + after),
         radii=radii[:, 0],
         islands=np.repeat(islands(patch.mask, traced), np.diff(traced.bounds)),
     )

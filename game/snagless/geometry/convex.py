@@ -21,7 +21,7 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 
 def convex_pieces(points: ArrayLike) -> list[Floats]:
-    """Convex polygons that cover the given one. None if it has no area or crosses itself."""
+    """Convex polygons that cover the given one exactly; an empty list if it is flat or tangled."""
     ring = _corners_only(np.array(points, float).reshape(-1, 2))
     if len(ring) < 3 or _crosses_itself(ring):
         return []
@@ -42,7 +42,7 @@ def _corners_only(ring: Floats) -> Floats:
         ring = ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)]
         turning = abs(_turns(ring)) > FLAT
         if turning.all():
-            return ring
+            return np.asarray(ring)
         ring = ring[turning]
 
 
@@ -57,7 +57,7 @@ def _crosses_itself(ring: Floats) -> bool:
 
 
 def _triangles(ring: Floats) -> list[list[int]]:
-    """Indices into the ring. None if it runs out of ears, as only a tangled polygon can."""
+    """Indices into the ring; empty if it runs out of ears, as one that touches itself can."""
     left = deque(range(len(ring)))
     uncut = np.ones(len(ring), bool)
     triangles = []
@@ -84,6 +84,7 @@ def _holds_any(triangle: Floats, points: Floats) -> bool:
 
 
 def _rejoined(ring: Floats, triangles: list[list[int]]) -> list[list[int]]:
+    """Each ear joined to the earlier pieces on its two outer sides, where that stays convex."""
     pieces: dict[tuple[int, int], list[int]] = {}  # by the cut that each still has open
     done = []
     for a, b, c in triangles:

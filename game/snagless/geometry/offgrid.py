@@ -16,6 +16,7 @@ from snagless.geometry.strategies import Cover
 NOISE = 1e-4  # tiles; edges closer than this were meant to meet, as 0.1 + 0.2 and 0.3 are
 SPARE_CELLS = 2**20  # what cutting may add to a grid, beyond doubling it, before it is halved
 NO_BLOCKS = np.empty((0, 4))
+TRANSPOSED = [1, 0, 3, 2]  # picks a box's edges with x and y exchanged
 
 
 class Patch(NamedTuple):
@@ -26,11 +27,13 @@ class Patch(NamedTuple):
     ys: Floats
 
     def cover(self, cover: Cover) -> Floats:
-        """The strategy's boxes, in tiles."""
+        """The strategy's boxes, in tiles.
+
+        A cut runs across the whole level. Boxes that only a cut divides are joined again.
+        """
         boxes = cover(self.mask)
-        cuts = self.ys % 1 != 0
-        if cuts.any():  # a block at one end of a level should not split the strips at the other
-            boxes = join_stacked(boxes, cuts)
+        for cuts in self.ys % 1 != 0, self.xs % 1 != 0:
+            boxes = (join_stacked(boxes, cuts) if cuts.any() else boxes)[:, TRANSPOSED]
         return self.in_tiles(boxes.reshape(-1, 2)).reshape(-1, 4)
 
     def in_tiles(self, points: Integers) -> Floats:

@@ -28,6 +28,12 @@ def sweep(mask: Mask) -> Integers:
     return join_stacked(rows(mask), np.ones(mask.shape[0] + 1, bool))
 
 
+def fewest_boxes(mask: Mask) -> int:
+    """A quick lower bound for any cover: each top left corner of the solid needs its own box."""
+    padded = np.pad(mask, ((1, 0), (1, 0)))
+    return int(np.count_nonzero(mask & ~padded[:-1, 1:] & ~padded[1:, :-1]))
+
+
 def join_stacked(boxes: Integers, may_join: Mask) -> Integers:
     """Join boxes of equal extent that stand on one another, on the lines where `may_join[y]`.
 

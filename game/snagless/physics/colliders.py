@@ -15,18 +15,20 @@ import numpy as np
 from snagless.geometry.chains import chains
 from snagless.geometry.convex import convex_pieces
 from snagless.geometry.masks import Floats, Mask
-from snagless.geometry.offgrid import NO_BLOCKS, Patch, patches, snapped, strips
+from snagless.geometry.offgrid import NO_BLOCKS, TRANSPOSED, Patch, patches, snapped, strips
 from snagless.geometry.outline import Loops, loops
 from snagless.geometry.ramps import ramps
-from snagless.geometry.rectangles import rows
+from snagless.geometry.rectangles import fewest_boxes, rows
 from snagless.geometry.strategies import Strategy, strategy_named
 from snagless.level import MAX_SHAPES, Block, Level, LevelError, Polygon
 from snagless.physics.pieces import Collider, Core, Piece, as_json, box_pieces, is_sensor
-from snagless.tiles import KINDS, Cells, Grouping, Kind, where
+from snagless.tiles import KINDS, Cells, Grouping, Kind, Point, where
 
 __all__ = ["Collider", "Piece", "as_json", "colliders", "mask_colliders", "tile_collider"]
 
-OUTLINE_RADIUS = 0.125  # tiles
+# Tiles. Ghost vertices work only while a mover has sunk less than the radius, so it must exceed one
+# tick of the fastest fall, 2.8 px. It also rounds off ledges, so it is no larger than that needs.
+OUTLINE_RADIUS = 3 / 16
 
 
 class Batch(NamedTuple):
@@ -42,9 +44,7 @@ def colliders(level: Level, strategy: str, cells: Cells | None = None) -> list[C
     for batch in _plan(level, strategy_named(strategy), level.cells if cells is None else cells):
         batches.append(batch)
         shape_count += batch.shape_count
-        if shape_count > MAX_SHAPES:
-            cause = f"needs more than {MAX_SHAPES:,} collision shapes with --merge {strategy}"
-            raise LevelError(level.source, cause)
+        _check_limit(shape_count, level, strategy)
     return [collider for batch in batches for collider in batch.make()]
 
 
@@ -58,6 +58,12 @@ def tile_collider(kind: Kind, column: int, row: int) -> Collider:
     """One tile on a body of its own."""
     cell = (column, row) if kind.grouping is Grouping.TILE else None
     return Collider(kind, box_pieces(kind, column, row, column + 1, row + 1), cell)
+
+
+def _check_limit(shape_count: int, level: Level, strategy: str) -> None:
+    if shape_count > MAX_SHAPES:
+        cause = f"needs more than {MAX_SHAPES:,} collision shapes with --merge {strategy}"
+        raise LevelError(level.source, cause)
 
 
 def _plan(level: Level, strategy: Strategy, cells: Cells) -> Iterator[Batch]:
@@ -79,6 +85,8 @@ def _plan(level: Level, strategy: Strategy, cells: Cells) -> Iterator[Batch]:
             under_ramps |= taken
             yield _boxes(kind, np.concatenate([triangles, merging]), shared=True)
         else:
+            if len(merging) == 0:  # blocks could hide the corners that this counts
+                _check_limit(fewest_boxes(mask), level, strategy.name)
             yield from _plan_kind(kind, mask, merging, strategy)
     for polygon in level.polygons:
         if polygon.kind.grouping is not Grouping.NONE:
@@ -100,8 +108,7 @@ def _plan_kind(kind: Kind, mask: Mask, blocks: Floats, strategy: Strategy) -> It
 
 def _strips(kind: Kind, mask: Mask, blocks: Floats, strategy: Strategy) -> Iterator[Floats]:
     if kind.grouping is Grouping.COLUMN:
-        turned = [1, 0, 3, 2]
-        return (boxes[:, turned] for boxes in strips(mask.T, blocks[:, turned], rows))
+        return (boxes[:, TRANSPOSED] for boxes in strips(mask.T, blocks[:, TRANSPOSED], rows))
     if kind.one_way:  # only its top matters, so it merges with any platform at that height
         blocks = snapped(np.column_stack([blocks[:, :3], blocks[:, 1] + 1]))
     return strips(mask, blocks, strategy.strips if kind.grouping is Grouping.ROW else rows)
@@ -143,12 +150,12 @@ def _tiles(kind: Kind, mask: Mask) -> list[Collider]:
 
 
 def _outlines(kind: Kind, patch: Patch, traced: Loops) -> list[Collider]:
+    faces, cores, radii, islands = chains(patch, traced, OUTLINE_RADIUS)
+    edges = zip(*map(_points, faces), strict=True)
+    capsules = map(Core, *map(_points, cores), radii.tolist())
     bodies = defaultdict(list)
-    columns = (array.tolist() for array in chains(patch, traced, OUTLINE_RADIUS))
-    for face, core, radius, island in zip(*columns, strict=True):
-        before, start, end, after = map(tuple, core)
-        capsule = Core(before, start, end, after, radius)
-        bodies[island].append(Piece(tuple(map(tuple, face)), core=capsule))
+    for edge, capsule, island in zip(edges, capsules, islands.tolist(), strict=True):
+        bodies[island].append(Piece(edge, core=capsule))
     return [Collider(kind, tuple(pieces)) for pieces in bodies.values()]
 
 
@@ -156,10 +163,14 @@ def _polygon(polygon: Polygon) -> Batch:
     """Convex pieces; or its edges as segments, if it is open, flat or crosses itself."""
     kind, points = polygon.kind, polygon.points
     convex = convex_pieces(points) if polygon.closed else []
-    outlines = [tuple(map(tuple, piece.tolist())) for piece in convex]
+    outlines = [tuple(_points(piece)) for piece in convex]
     if not outlines:
         path = points + points[:1] if polygon.closed else points
         edges = {frozenset(edge): edge for edge in pairwise(path) if edge[0] != edge[1]}
         outlines = list(edges.values())
     pieces = tuple(Piece(outline, is_sensor(kind)) for outline in outlines)
     return Batch(len(pieces), lambda: [Collider(kind, pieces)] if pieces else [])
+
+
+def _points(array: Floats) -> Iterator[Point]:
+    return zip(*array.T.tolist(), strict=True)

@@ -46,8 +46,9 @@ def platforms(size: int, seed: int = 0) -> Mask:
 
 def checkerboard(size: int, seed: int = 0) -> Mask:
     """The worst case: nothing can merge, and every tile touches four others at a corner."""
-    odd = np.arange(size) % 2 == 1
-    return np.not_equal(odd[:, None], odd)
+    mask = np.zeros((size, size), bool)
+    mask[::2, 1::2] = mask[1::2, ::2] = True
+    return mask
 
 
 def solid(size: int, seed: int = 0) -> Mask:
