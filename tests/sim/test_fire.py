@@ -1,5 +1,4 @@
 from playing import play, world_of
-
 from snagless.tiles import where
 
 

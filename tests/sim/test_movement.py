@@ -3,9 +3,9 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playing import PER_TILE, feet, path, play, ticks_of, world_of
 from pytest import approx
 
+from playing import PER_TILE, feet, path, play, ticks_of, world_of
 from snagless.controls import Controls
 from snagless.geometry.strategies import STRATEGIES
 from snagless.sim.mode import Mode

@@ -1,7 +1,7 @@
 import pytest
-from playing import PER_TILE, feet, path, play, world_of
 from pytest import approx
 
+from playing import PER_TILE, feet, path, play, world_of
 from snagless.geometry.strategies import STRATEGIES
 from snagless.sim.mode import Mode
 from snagless.tiles import KINDS, TILE

@@ -5,9 +5,9 @@ from itertools import islice
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playing import PER_TILE, feet, path, play, world_of
 from pytest import approx
 
+from playing import PER_TILE, feet, path, play, world_of
 from snagless.sim.mode import Mode
 from snagless.study.random_play import random_controls
 from snagless.tiles import TILE

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from snagless.geometry.strategies import STRATEGIES
-
 DEFAULT_STRATEGY = "sweep"
 PER_TILE = "off"
 
@@ -17,8 +15,3 @@ class Mode:
     @property
     def merged(self) -> bool:
         return self.strategy != PER_TILE
-
-    @property
-    def next_strategy(self) -> str:
-        names = list(STRATEGIES)
-        return names[(names.index(self.strategy) + 1) % len(names)]

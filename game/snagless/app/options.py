@@ -1,0 +1,100 @@
+"""The screens for settings, rebinding keys, and help."""
+
+from functools import partial
+
+import pygame
+
+from snagless.app import widgets
+from snagless.app.actions import ACTIONS, FIXED, GROUPS, key_label
+from snagless.app.menu import Item, Menu
+from snagless.app.shell import App, Screen
+from snagless.view import palette
+from snagless.view.font import draw_text
+
+HELP_COLUMNS = (("Move", "Game"), ("Seams", "Look closer"), ("Level",))
+PAD_HELP = "Gamepad: stick or pad to move, A jump, X dig, B throw, Y merge, LB guard, RB strategy"
+
+
+class Options(Menu):
+    heading = "Options"
+
+    def items(self) -> list[Item]:
+        chosen = self.app.preferences
+        return [
+            Item("Volume", partial(self._turn_volume, 1), str(chosen.volume), self._turn_volume),
+            self._switch("Sound", "muted", not chosen.muted),
+            self._switch("Flicker and shake", "calm", not chosen.calm),
+            self._switch("Full screen", "fullscreen", chosen.fullscreen),
+            Item("Keys…", lambda: self.app.push(Rebinding(self.app))),
+            Item("Back", self.back),
+        ]
+
+    def _turn_volume(self, step: int) -> None:
+        self.app.preferences.volume = min(max(self.app.preferences.volume + step, 0), 10)
+        self.app.keep_preferences()
+
+    def _switch(self, label: str, setting: str, is_on: bool) -> Item:
+        def flip(_step: int = 0) -> None:
+            setattr(self.app.preferences, setting, not getattr(self.app.preferences, setting))
+            self.app.keep_preferences()
+
+        return Item(label, flip, "on" if is_on else "off", flip)
+
+
+class Rebinding(Menu):
+    heading = "Keys"
+    width = 280
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._awaited: str | None = None
+
+    def items(self) -> list[Item]:
+        actions = [action for action in ACTIONS.values() if action.name not in FIXED]
+        return [
+            Item("Restore the defaults", self._restore),
+            *(Item(a.help, partial(self._await, a.name), self._keys(a.name)) for a in actions),
+        ]
+
+    def on_event(self, event: pygame.event.Event) -> bool:
+        if not self._awaited or event.type != pygame.KEYDOWN:
+            return super().on_event(event)
+        if key := pygame.key.name(event.key):
+            self.app.preferences.bind(self._awaited, key)
+            self.app.keep_preferences()
+        self._awaited = None
+        return True
+
+    def _await(self, action: str) -> None:
+        self._awaited = action
+
+    def _restore(self) -> None:
+        self.app.preferences.keys.clear()
+        self.app.keep_preferences()
+
+    def _keys(self, action: str) -> str:
+        if action == self._awaited:
+            return "press a key…"
+        return " or ".join(map(key_label, self.app.preferences.keys_of(action)))
+
+
+class Help(Screen):
+    covers_all = False
+
+    def on_action(self, action: str) -> None:
+        self.app.pop()
+
+    def draw(self, surface: pygame.Surface) -> None:
+        box = surface.get_rect().inflate(-36, -64)
+        widgets.panel(surface, box)
+        for column, groups in enumerate(HELP_COLUMNS):
+            x, y = box.x + 18 + column * 215, box.y + 16
+            for group in groups:
+                draw_text(surface, group, (x, y), palette.ACCENT)
+                for action in GROUPS[group]:
+                    y, right = y + 15, x
+                    for key in self.app.preferences.keys_of(action.name):
+                        right = widgets.keycap(surface, key_label(key), right, y) + 2
+                    draw_text(surface, action.help, (max(right + 3, x + 24), y))
+                y += 24
+        draw_text(surface, PAD_HELP, (box.centerx, box.bottom - 18), palette.DIM, align="centre")

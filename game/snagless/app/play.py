@@ -1,0 +1,273 @@
+"""The screen on which a level is played."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+import pygame
+
+from snagless.app import hud, widgets
+from snagless.app.compare import Compare
+from snagless.app.editor import Editor
+from snagless.app.front import Pause, Title
+from snagless.app.graph import Graph
+from snagless.app.level_file import LevelFile
+from snagless.app.menu import Item
+from snagless.app.options import Help
+from snagless.app.pace import Pace
+from snagless.app.recorder import Recorder
+from snagless.app.scores import Scores
+from snagless.app.shell import App, Screen
+from snagless.app.sitting import Sitting
+from snagless.app.switches import described, switched
+from snagless.app.tuner import Tuner, copy_settings
+from snagless.controls import Controls
+from snagless.level import Level, LevelError
+from snagless.sim.mode import DEFAULT_STRATEGY, Mode
+from snagless.sim.world import World
+from snagless.tiles import TILE, Point
+from snagless.view import palette
+from snagless.view.overlays import Overlays
+from snagless.view.scene import LightingMode
+
+CELEBRATION = 0.7  # seconds between reaching the goal and the results
+
+
+class Play(Screen):
+    def __init__(self, app: App, file: LevelFile, level: Level, mode: Mode) -> None:
+        super().__init__(app)
+        self.sitting = Sitting(app, file, level, mode)
+        self.script: Iterator[Controls] | None = None  # a replay, in place of the devices
+        self.recorder: Recorder | None = None
+        self.pace, self.overlays, self._scores = Pace(), Overlays(), Scores(app)
+        self.lighting: LightingMode = "on"
+        self._merging = mode.strategy if mode.merged else DEFAULT_STRATEGY
+        self._editor: Editor | None = None
+        self._tuner: Tuner | None = None
+        self._graph: Graph | None = None
+        self._away = False  # another window has the focus
+        self._results_in: float | None = None
+        self._physics_seconds = self._effects_seconds = 0.0
+        self._tell_guesses()
+
+    @property
+    def world(self) -> World:
+        return self.sitting.world
+
+    def show_title(self) -> None:
+        self.app.push(Title(self.app, self.open, Item("Play")))
+
+    def open(self, file: LevelFile) -> None:
+        try:
+            self.sitting = Sitting(self.app, file, file.load(), self.world.mode)
+        except LevelError as error:
+            self.app.say(str(error))
+            return
+        self._close_editor()
+        self._depart_from_replay()
+        self._tell_guesses()
+
+    def edit(self) -> None:
+        sitting = self.sitting
+        if not self._editor:
+            level = self.world.level
+            self._editor = Editor(self.app, sitting.file, level, self._test, sitting.follow)
+        self._editor.open_at(self.world.player.position / TILE, self.world.mode)
+
+    def close(self) -> None:
+        self._close_editor()
+        if self._graph:
+            self._graph.close()
+        if self.recorder:
+            self.recorder.save()
+
+    def on_event(self, event: pygame.event.Event) -> bool:
+        if event.type == pygame.WINDOWFOCUSLOST:
+            self._away = True
+        elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN):
+            self._away = False
+        player = self.world.player
+        if self._tuner and (tuning := self._tuner.on_event(event, player.tuning)) != player.tuning:
+            player.tuning, self.sitting.is_fair_run = tuning, False
+            self._depart_from_replay()
+        return False
+
+    def on_action(self, action: str) -> None:
+        app, world = self.app, self.world
+        self.pace.on_action(action)
+        self.overlays.on_action(action)
+        match action:
+            case "merge" | "guard" | "strategy" | "round":
+                self._switch(switched(world.mode, action, self._merging))
+            case "lighting" | "canvas":
+                wanted: LightingMode = "off" if action == "lighting" else "canvas"
+                self.lighting = "on" if self.lighting == wanted else wanted
+            case "graph" if self._graph:
+                self._graph.close()
+                self._graph = None
+            case "graph":
+                self._graph = Graph()
+            case "tune":
+                self._tuner = None if self._tuner else Tuner()
+            case "confirm" if self._tuner:
+                app.say(copy_settings(world.player.tuning))
+            case "reload":
+                self._reload()
+            case "restart":
+                self._restart()
+            case "previous" | "next":
+                self._step_level(1 if action == "next" else -1)
+            case "edit":
+                self.edit()
+            case "compare":
+                self._compare()
+            case "help":
+                app.push(Help(app))
+            case "menu":
+                app.push(Pause(app, self.open, Item("Resume"), Item("Restart", self._restart)))
+
+    def update(self, seconds: float) -> None:
+        if self.sitting.file_changed(seconds):
+            self._reload()
+        started = perf_counter()
+        if self.is_top and not self._away:
+            ticks, seconds = self.pace.advance(seconds)
+            for _ in range(ticks):
+                self._tick()
+            self._await_results(seconds)
+        self._physics_seconds = perf_counter() - started
+        self.sitting.scene.calm = self.app.preferences.calm
+        self.sitting.scene.update(seconds, self.pace.blend)
+        self._effects_seconds = perf_counter() - started - self._physics_seconds
+
+    def draw(self, surface: pygame.Surface) -> None:
+        started, scene, keys = perf_counter(), self.sitting.scene, self.app.preferences
+        under_title = any(isinstance(screen, Title) for screen in self.app.screens)
+        scene.lighting_mode = self.lighting
+        scene.sign_text = keys.name_keys if self.is_top else lambda _: ""
+        scene.draw(surface, self.pace.blend)
+        if under_title:
+            return
+        self.overlays.draw(surface, self.world, scene.camera, contacts=bool(self.pace.label))
+        hud.draw(surface, self.world, keys, self._status())
+        if self._tuner:
+            self._tuner.draw(surface, self.world.player.tuning)
+        if error := self.sitting.error:
+            widgets.notice(surface, _explained(error), palette.BAD, top=hud.TOP_BAR + 6)
+        if self._graph:
+            drawing = perf_counter() - started - scene.lighting_seconds + self._effects_seconds
+            self._graph.add_frame(self._physics_seconds, scene.lighting_seconds, drawing)
+            self._graph.draw(surface)
+
+    def _tick(self) -> None:
+        controls = self.app.devices.controls()
+        if self._tuner and pygame.key.get_mods() & pygame.KMOD_SHIFT:
+            controls = Controls.NONE
+        if self.script:
+            scripted = next(self.script, None)
+            if scripted is None:
+                self.script = None
+                self.app.say("The replay is over: the controls are yours")
+            controls, self.sitting.is_fair_run = scripted or Controls.NONE, False
+        if self.recorder:
+            self.recorder.note(self.world, controls)
+        events = self.world.step(controls)
+        self.sitting.scene.notice(events)
+        self.app.sound.play(events)
+        if any(event.name == "win" for event in events):
+            self._results_in = CELEBRATION
+            self._scores.record(self.sitting)
+
+    def _await_results(self, seconds: float) -> None:
+        if self._results_in is None:
+            return
+        self._results_in -= seconds
+        if self._results_in <= 0:
+            self._results_in = None
+            if self.world.won:
+                self.app.push(self._scores.results(self.sitting, self.open, self._restart))
+
+    def _switch(self, mode: Mode) -> None:
+        if mode != self.world.mode and self.sitting.switch(mode):
+            self._merging = mode.strategy if mode.merged else self._merging
+            self.app.say(described(mode))
+            self._stop_recording()
+
+    def _reload(self) -> None:
+        if self.sitting.reload():
+            self._depart_from_replay()
+            self.app.say(f"Reloaded {self.sitting.file.path.name}")
+            if self._editor:
+                self._editor.follow(self.world.level)
+
+    def _restart(self) -> None:
+        tuning = self.world.player.tuning
+        self.script = None
+        self.sitting.start(self.world.level)
+        self.world.player.tuning = tuning
+        self.sitting.is_fair_run = tuning == self.world.level.tuning and not self._editor
+
+    def _test(self, level: Level, place: Point | None) -> None:
+        """Come back from the editor, to play its level from a place in tiles."""
+        self._depart_from_replay()
+        self.sitting.start(level, place and (place[0] * TILE, place[1] * TILE))
+        self.sitting.is_fair_run = False
+
+    def _step_level(self, step: int) -> None:
+        try:
+            file = self.sitting.file.neighbour(self.world.level, step)
+        except LevelError as error:
+            self.app.say(str(error))
+            return
+        if file:
+            self.open(file)
+        else:
+            self.app.say("This file holds one level only")
+
+    def _compare(self) -> None:
+        try:
+            place = self.world.player.position / TILE
+            self.app.push(Compare(self.app, self.world.level, self._merging, start=place))
+        except LevelError as error:
+            self.app.say(f"This level {error.cause}")
+
+    def _close_editor(self) -> None:
+        if self._editor:
+            self._editor.close()
+            self._editor = None
+
+    def _depart_from_replay(self) -> None:
+        self.script = None
+        self._stop_recording()
+
+    def _stop_recording(self) -> None:
+        """A replay holds buttons only, so it ends at the first change that is not a button."""
+        if self.recorder:
+            recorder, self.recorder = self.recorder, None
+            try:
+                recorder.save()
+                self.app.say(f"The recording ends here, in {recorder.path}")
+            except LevelError as error:
+                self.app.say(str(error))
+
+    def _tell_guesses(self) -> None:
+        if lines := [*self.sitting.scene.notices, *self.world.level.guesses]:
+            self.app.say("\n".join(lines))
+
+    def _status(self) -> str:
+        states = {
+            "paused": self._away,
+            self.pace.label: self.pace.label,
+            "replay": self.script,
+            "recording": self.recorder is not None,
+            "unsaved edits": self._editor and self._editor.unsaved,
+            "lighting off": self.lighting == "off",
+            "light canvas": self.lighting == "canvas",
+        }
+        return " · ".join(state for state, holds in states.items() if holds)
+
+
+def _explained(error: LevelError) -> str:
+    line = f", line {error.line}" if error.line else ""
+    column = f", column {error.column}" if error.column else ""
+    name = getattr(error.source, "name", error.source)
+    return f"{name}{line}{column}: {error.cause}\nThe last good level is still running."

@@ -1,0 +1,32 @@
+"""`--record`: the buttons of one attempt at one level."""
+
+from pathlib import Path
+
+from snagless.app.switches import as_flags
+from snagless.controls import Controls
+from snagless.formats import replay
+from snagless.level import LevelError
+from snagless.saving import write_atomically
+from snagless.sim.world import World
+
+
+class Recorder:
+    def __init__(self, path: Path) -> None:
+        if path.suffix != ".replay" and path.exists():
+            raise LevelError(path, "this is not a .replay file, so it will not be recorded over")
+        if not path.parent.is_dir():
+            raise LevelError(path, "cannot write it: there is no such folder")
+        self.path = path
+        self._heading = ""
+        self._held: list[Controls] = []
+
+    def note(self, world: World, controls: Controls) -> None:
+        """Call before each step. A world at its first tick starts the recording afresh."""
+        if not world.tick:
+            self._heading, self._held = f"; {world.level.id} {as_flags(world.mode)}\n", []
+        if len(self._held) < replay.MAX_TICKS:
+            self._held.append(controls)
+
+    def save(self) -> None:
+        if self._held:
+            write_atomically(self.path, self._heading + replay.dumps(self._held))

@@ -1,0 +1,48 @@
+"""An App with no window, driven by the same events that a window would send."""
+
+from textwrap import dedent
+
+import pygame
+
+from snagless.app.launch import windowless_app
+from snagless.app.level_file import LevelFile
+from snagless.app.play import Play
+from snagless.sim.mode import Mode
+
+
+def key_event(kind, key, mod=0):
+    return pygame.event.Event(kind, key=pygame.key.key_code(key), mod=mod, unicode="")
+
+
+class Driver:
+    def __init__(self, path, drawing=None, preferences_path=None):
+        if drawing:
+            path.write_text(dedent(drawing))
+        self.path, self.app, file = path, windowless_app(preferences_path), LevelFile(path)
+        self.play = Play(self.app, file, file.load(), Mode())
+        self.app.push(self.play)
+        self.wait(0.2)
+
+    @property
+    def world(self):
+        return self.play.world
+
+    @property
+    def top(self):
+        return type(self.app.screens[-1]).__name__
+
+    def send(self, kind, **details):
+        self.app.frame(1 / 60, [pygame.event.Event(kind, **details)])
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * 60)):
+            self.app.frame(1 / 60)
+
+    def hold(self, key, seconds):
+        self.app.frame(1 / 60, [key_event(pygame.KEYDOWN, key)])
+        self.wait(seconds)
+        self.app.frame(1 / 60, [key_event(pygame.KEYUP, key)])
+
+    def tap(self, *keys, mod=0):
+        for key in keys:
+            self.app.frame(1 / 60, [key_event(k, key, mod) for k in (pygame.KEYDOWN, pygame.KEYUP)])

@@ -1,0 +1,98 @@
+import json
+import os
+import subprocess
+import sys
+
+import pygame
+import pytest
+from pytest import approx
+
+from snagless.cli import main
+
+ROOM = "; A first room\n##############\n#.P...T....G.#\n###RR#SS##II##\n"
+
+
+@pytest.fixture(autouse=True)
+def room(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "room.txt").write_text(ROOM)
+    (tmp_path / "run.replay").write_text("30\n150 right ; to the goal\n")
+
+
+def printed(capsys, command):
+    assert main(command.split()) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_check(capsys):
+    (level,) = printed(capsys, "check room.txt --json")["levels"]
+    assert (level["width"], level["height"], level["solid_cells"]) == (14, 3, 30)
+    assert level["spawn"] == [2.5, 1.5]
+
+
+@pytest.mark.parametrize("name", ["1-seams", "seams", "1", "1-seams.txt"])
+def test_shipped_levels_go_by_name(capsys, name):
+    assert printed(capsys, f"check {name} --json")["levels"][0]["id"] == "1-seams"
+
+
+def test_export_lists_the_bodies_that_the_game_builds(capsys, tmp_path):
+    merged, per_tile = (printed(capsys, f"export room.txt --merge {m}") for m in ("sweep", "off"))
+    assert [body["kind"] for body in merged["bodies"]].count("rock") == 2
+    assert (len(merged["bodies"]), len(per_tile["bodies"])) == (6, 30)
+    assert main(["export", "room.txt", "-o", "out.json"]) == 0
+    assert json.loads((tmp_path / "out.json").read_text()) == merged
+    assert main(["export", "room.txt", "-o", "out.png"]) == 0
+    assert pygame.image.load("out.png").get_width() > 14
+
+
+def test_replay(capsys):
+    outcome = printed(capsys, "replay room.txt run.replay --json")
+    assert (outcome["ticks"], outcome["snags"], outcome["won"]) == (180, 0, True)
+    assert len(outcome["path"]) == 180 and outcome["path"][29] == approx([2.5, 1.56], abs=0.02)
+
+
+def test_the_guard_is_off_by_default_only_without_merging(capsys):
+    snags = [
+        printed(capsys, f"replay gauntlet gauntlet --json --merge off {flag}")["snags"]
+        for flag in ("", "--no-guard", "--guard")
+    ]
+    assert snags[0] == snags[1] > snags[2] == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("check missing.txt", "missing.txt: cannot read it"),
+        ("check semas", "did you mean '1-seams'"),
+        ("check .", "folder"),
+        ("play run.replay --frames 1", "run.replay:1:1:"),
+        ("replay room.txt room.txt", "room.txt:2:1:"),
+        ("export room.txt -o room.txt", "room.txt: the level is read from this file"),
+        ("export room.txt -o nowhere/out.json", "cannot write it"),
+        ("play room.txt --frames 1 --record room.txt", "not a .replay file"),
+        ("play room.txt --frames 1 --screenshot room.txt", "must end in .png"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(capsys, tmp_path, command, message):
+    assert main(command.split()) == 2
+    out, err = capsys.readouterr()
+    assert not out and message in err and err.count("\n") == 1
+    assert (tmp_path / "room.txt").read_text() == ROOM
+
+
+def run_without_devices(*words):
+    bare = {k: v for k, v in os.environ.items() if not k.startswith("SDL") and "DISPLAY" not in k}
+    command = [sys.executable, "-m", "snagless", *words]
+    return subprocess.run(command, env=bare, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_names_the_commands_that_need_none():
+    done = run_without_devices()
+    assert done.returncode == 2 and "no display" in done.stderr and "check" in done.stderr
+
+
+def test_frames_need_no_display_and_print_nothing():
+    done = run_without_devices("room.txt", "--frames", "30", "--screenshot", "shot.png")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert pygame.image.load("shot.png").get_size() == (640, 360)

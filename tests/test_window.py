@@ -1,0 +1,84 @@
+"""The real window under Xvfb, with real key presses, judged by what the X server shows."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from snagless.app.hud import TOP_BAR
+from snagless.formats import replay
+from snagless.view import palette
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+
+WIDTH, HEIGHT = 640, 360
+ROOM = "#" * 30 + "\n" + ("#" + "." * 28 + "#\n") * 8 + "#.P" + "." * 26 + "#\n" + "#" * 30 + "\n"
+
+
+@pytest.fixture
+def desktop(tmp_path):
+    """The environment of a fresh X server, which keeps its screen in a file in `tmp_path`."""
+    command = f"Xvfb -displayfd 1 -noreset -screen 0 {WIDTH}x{HEIGHT}x24 -fbdir".split()
+    with subprocess.Popen([*command, tmp_path], stdout=subprocess.PIPE, text=True) as server:
+        yield os.environ | {
+            "DISPLAY": f":{server.stdout.readline().strip()}",
+            "SDL_VIDEODRIVER": "x11",
+            "SDL_RENDER_DRIVER": "software",
+            "SDL_FRAMEBUFFER_ACCELERATION": "0",
+            "XDG_CONFIG_HOME": str(tmp_path),
+        }
+        server.terminate()
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 30
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_move_toggle_save_and_reload(desktop, tmp_path):
+    def screen():
+        dump = np.fromfile(tmp_path / "Xvfb_screen0", np.uint8)[-WIDTH * HEIGHT * 4 :]
+        return dump.reshape(HEIGHT, WIDTH, 4)[..., 2::-1]
+
+    def shows(colour, top, bottom, right=WIDTH):
+        return (screen()[top:bottom, :right] == colour).all(axis=2).any()
+
+    def xdotool(words):
+        subprocess.run(["xdotool", *words.split()], env=desktop, check=True)
+
+    def brightest_column():  # the lantern is the only light
+        return screen()[60:300].sum(axis=(0, 2)).argmax()
+
+    level, record = tmp_path / "room.txt", tmp_path / "run.replay"
+    level.write_text(ROOM)
+    command = [sys.executable, "-m", "snagless", level, "--record", record]
+    game = subprocess.Popen(command, env=desktop)
+    try:
+        eventually(lambda: shows(palette.GOOD, 0, TOP_BAR))
+        assert brightest_column() < 200
+        xdotool("mousemove 320 40 keydown Right")
+        eventually(lambda: brightest_column() > 400)
+
+        xdotool("keyup Right key m")
+        eventually(lambda: shows(palette.BAD, 0, TOP_BAR, right=120))
+
+        level.write_text(ROOM.replace("P", "?"))
+        eventually(lambda: shows(palette.BAD, TOP_BAR, 60))
+        dark = screen()[100:240].mean()
+        level.write_text(ROOM + "---\nambient = 1")
+        eventually(lambda: screen()[100:240].mean() > 1.4 * dark)
+        assert not shows(palette.BAD, TOP_BAR, 60)
+
+        xdotool("key Escape Up Return")
+        assert game.wait(30) == 0
+    finally:
+        game.kill()
+    assert any(stretch.controls.name == "RIGHT" for stretch in replay.read(record))
