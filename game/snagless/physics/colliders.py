@@ -81,6 +81,8 @@ def _plan(level: Level, strategy: Strategy, cells: Cells) -> Iterator[Batch]:
             continue
         if merges and kind.grouping is Grouping.RAMP:
             ground = where(cells, lambda kind: kind.solid and kind.grouping is Grouping.AREA)
+            unsupported = mask[:-1] & ~ground[1:]  # each of these starts a triangle
+            _check_limit(int(unsupported.sum()), level, strategy.name)
             triangles, taken = ramps(mask, kind.rise, ground)
             under_ramps |= taken
             yield _boxes(kind, np.concatenate([triangles, merging]), shared=True)
