@@ -12,34 +12,40 @@ class Action:
     name: str
     help: str
     keys: tuple[str, ...]  # as SDL names them
-    pad: int | None = None
+    pad: str = ""  # a key of PAD_BUTTONS
     control: Controls = Controls.NONE
 
 
+PAD_BUTTONS = {
+    "Left": pygame.CONTROLLER_BUTTON_DPAD_LEFT,
+    "Right": pygame.CONTROLLER_BUTTON_DPAD_RIGHT,
+    "Up": pygame.CONTROLLER_BUTTON_DPAD_UP,
+    "Down": pygame.CONTROLLER_BUTTON_DPAD_DOWN,
+    "A": pygame.CONTROLLER_BUTTON_A,
+    "B": pygame.CONTROLLER_BUTTON_B,
+    "X": pygame.CONTROLLER_BUTTON_X,
+    "Y": pygame.CONTROLLER_BUTTON_Y,
+    "LB": pygame.CONTROLLER_BUTTON_LEFTSHOULDER,
+    "RB": pygame.CONTROLLER_BUTTON_RIGHTSHOULDER,
+    "Back": pygame.CONTROLLER_BUTTON_BACK,
+    "Start": pygame.CONTROLLER_BUTTON_START,
+}
 GROUPS = {
     "Move": (
-        Action("left", "left", ("left", "a"), pygame.CONTROLLER_BUTTON_DPAD_LEFT, Controls.LEFT),
-        Action(
-            "right", "right", ("right", "d"), pygame.CONTROLLER_BUTTON_DPAD_RIGHT, Controls.RIGHT
-        ),
-        Action("up", "climb, aim up", ("up", "w"), pygame.CONTROLLER_BUTTON_DPAD_UP, Controls.UP),
-        Action(
-            "down",
-            "aim down; with jump, drop",
-            ("down", "s"),
-            pygame.CONTROLLER_BUTTON_DPAD_DOWN,
-            Controls.DOWN,
-        ),
-        Action("jump", "jump", ("space", "z"), pygame.CONTROLLER_BUTTON_A, Controls.JUMP),
-        Action("dig", "dig", ("x", "j"), pygame.CONTROLLER_BUTTON_X, Controls.DIG),
-        Action("throw", "throw a flame", ("c", "k"), pygame.CONTROLLER_BUTTON_B, Controls.THROW),
+        Action("left", "left", ("left", "a"), "Left", Controls.LEFT),
+        Action("right", "right", ("right", "d"), "Right", Controls.RIGHT),
+        Action("up", "climb, aim up", ("up", "w"), "Up", Controls.UP),
+        Action("down", "aim down; + jump drops", ("down", "s"), "Down", Controls.DOWN),
+        Action("jump", "jump", ("space", "z"), "A", Controls.JUMP),
+        Action("dig", "dig", ("x", "j"), "X", Controls.DIG),
+        Action("throw", "throw a flame", ("c", "k"), "B", Controls.THROW),
     ),
     "Seams": (
-        Action("merge", "merged or per-tile", ("m",), pygame.CONTROLLER_BUTTON_Y),
-        Action("guard", "seam guard", ("g",), pygame.CONTROLLER_BUTTON_LEFTSHOULDER),
-        Action("strategy", "next strategy", ("n",), pygame.CONTROLLER_BUTTON_RIGHTSHOULDER),
+        Action("merge", "merged or per-tile", ("m",), "Y"),
+        Action("guard", "seam guard", ("g",), "LB"),
+        Action("strategy", "next strategy", ("n",), "RB"),
         Action("round", "box or circle player", ("b",)),
-        Action("compare", "side by side", ("tab",), pygame.CONTROLLER_BUTTON_BACK),
+        Action("compare", "side by side", ("tab",), "Back"),
     ),
     "Look closer": (
         Action("colliders", "colliders", ("o",)),
@@ -63,8 +69,8 @@ GROUPS = {
         Action("help", "help", ("h", "f1")),
         Action("mute", "mute", ("f8",)),
         Action("fullscreen", "full screen", ("f11",)),
-        Action("confirm", "choose", ("return", "enter")),
-        Action("menu", "menu, back", ("escape",), pygame.CONTROLLER_BUTTON_START),
+        Action("confirm", "choose", ("return",)),
+        Action("menu", "menu, back", ("escape",), "Start"),
     ),
 }
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
@@ -72,8 +78,7 @@ FIXED = ("confirm", "menu")  # so that no rebinding can lock a player out of the
 
 _KEY_LABELS = {
     "left": "←", "right": "→", "up": "↑", "down": "↓",
-    "escape": "Esc", "return": "Enter",
-    "enter": "Pad Enter", "page up": "PgUp", "page down": "PgDn",
+    "escape": "Esc", "return": "Enter", "page up": "PgUp", "page down": "PgDn",
 }  # fmt: skip
 
 

@@ -3,7 +3,7 @@
 import pygame
 from pygame._sdl2 import controller
 
-from snagless.app.actions import ACTIONS
+from snagless.app.actions import ACTIONS, PAD_BUTTONS
 from snagless.app.preferences import Preferences
 from snagless.controls import Controls
 
@@ -12,7 +12,7 @@ STICK_ACTIONS = {
     pygame.CONTROLLER_AXIS_LEFTX: ("left", "right"),
     pygame.CONTROLLER_AXIS_LEFTY: ("up", "down"),
 }
-PAD_ACTIONS = {action.pad: action.name for action in ACTIONS.values()}
+PAD_ACTIONS = {PAD_BUTTONS[action.pad]: action.name for action in ACTIONS.values() if action.pad}
 
 Source = tuple[int | None, str]  # a gamepad's id or None for the keyboard, and what is held on it
 

@@ -54,13 +54,13 @@ class Pause(Menu):
 class Title(Pause):
     def draw(self, surface: pygame.Surface) -> None:
         screen, logo = surface.get_rect(), image("logo")
-        widgets.dim(surface, screen, 120)
+        widgets.dim(surface, screen, 70)
         if not self.is_top:
             return
         below = surface.blit(logo, logo.get_rect(midtop=(screen.centerx, 44))).bottom
         motto = "Why boxes catch on tile seams, and the cure"
         draw_text(surface, motto, (screen.centerx, below + 8), palette.TEXT, align="centre")
-        box = pygame.Rect(screen.centerx - 66, 176, 132, len(self.items()) * ROW_HEIGHT + 12)
+        box = pygame.Rect(screen.centerx - 66, 150, 132, len(self.items()) * ROW_HEIGHT + 12)
         widgets.panel(surface, box)
         self.draw_items(surface, box.x + 6, box.y + 6, box.width - 12)
 

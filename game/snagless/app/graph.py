@@ -13,7 +13,7 @@ from snagless.view.font import draw_text
 
 PARTS = {"physics": palette.GOOD, "lighting": palette.ACCENT, "drawing": palette.COOL}
 COLLECTOR_COLOUR = palette.BAD
-PLOT = pygame.Rect(10, 262, 240, 72)
+PLOT = pygame.Rect(9, 26, 240, 72)
 PIXELS_PER_SECOND = 3600  # so that a 60 Hz frame is 60 px high
 FRAMES_PER_READING = 20  # figures that change faster cannot be read
 

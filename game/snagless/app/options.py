@@ -12,7 +12,6 @@ from snagless.view import palette
 from snagless.view.font import draw_text
 
 HELP_COLUMNS = (("Move", "Game"), ("Seams", "Look closer"), ("Level",))
-PAD_HELP = "Gamepad: stick or pad to move, A jump, X dig, B throw, Y merge, LB guard, RB strategy"
 
 
 class Options(Menu):
@@ -85,16 +84,18 @@ class Help(Screen):
         self.app.pop()
 
     def draw(self, surface: pygame.Surface) -> None:
-        box = surface.get_rect().inflate(-36, -64)
+        box = surface.get_rect().inflate(-24, -90)
         widgets.panel(surface, box)
         for column, groups in enumerate(HELP_COLUMNS):
-            x, y = box.x + 18 + column * 215, box.y + 16
+            x, y = box.x + 14 + column * 210, box.y + 14
             for group in groups:
                 draw_text(surface, group, (x, y), palette.ACCENT)
                 for action in GROUPS[group]:
                     y, right = y + 15, x
                     for key in self.app.preferences.keys_of(action.name):
                         right = widgets.keycap(surface, key_label(key), right, y) + 2
-                    draw_text(surface, action.help, (max(right + 3, x + 24), y))
+                    right = draw_text(surface, action.help, (max(right + 3, x + 50), y)).right
+                    draw_text(surface, action.pad, (right + 5, y), palette.COOL)
                 y += 24
-        draw_text(surface, PAD_HELP, (box.centerx, box.bottom - 18), palette.DIM, align="centre")
+        corner = box.right - 14, box.bottom - 20
+        draw_text(surface, "Gamepad buttons are in blue", corner, palette.COOL, align="right")

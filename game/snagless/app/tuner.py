@@ -29,7 +29,7 @@ def copy_settings(tuning: Tuning) -> str:
     print(text, flush=True)
     try:
         pygame.scrap.init()
-        pygame.scrap.put(pygame.SCRAP_TEXT, text.encode())
+        pygame.scrap.put("text/plain;charset=utf-8", text.encode())
     except pygame.error:
         return "The settings are printed in the terminal"
     return "The settings are on the clipboard, and printed in the terminal"
