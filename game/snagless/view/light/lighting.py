@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pygame
 
 from snagless.sim.world import World
-from snagless.view.light.canvas import Canvas
+from snagless.view.light.canvas import WHITE, Canvas
 from snagless.view.light.lights import HEADROOM, TEXEL, Light, blank, sprite
 from snagless.view.light.occluders import CELL, Occluders
 from snagless.view.light.shadows import lit_polygons
@@ -45,7 +45,7 @@ class Lighting:
         changed = []
         for column, row in self._changes[self._changes_seen :]:
             self._occluders.forget(column, row)
-            changed.append(pygame.Rect(column * CELL, row * CELL, CELL, CELL))
+            changed.append(pygame.Rect(column * CELL, row * CELL, CELL, CELL).inflate(4, 4))
         self._changes_seen = len(self._changes)
         if changed:
             self._kept = {
@@ -74,8 +74,9 @@ class Lighting:
         edges = self._occluders.edges(places[0].unionall(places))
         for light, place, polygon in zip(lights, places, lit_polygons(lights, edges), strict=True):
             picture = blank(*place.size)
-            pygame.draw.polygon(picture, (255,) * 3 if light.still else self._grey(light), polygon)
-            picture.blit(_sprite(light), (0, 0), None, pygame.BLEND_RGB_MULT)
+            lit = pygame.draw.polygon(picture, WHITE if light.still else self._grey(light), polygon)
+            picture.blit(_sprite(light), lit, lit, pygame.BLEND_RGB_MULT)
+            picture, place = picture.subsurface(lit), lit.move(place.topleft)
             if light.still:
                 self._kept[_key(light)] = picture, place
                 self._subtract_dimmed(light, picture, place)

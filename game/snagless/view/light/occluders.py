@@ -16,7 +16,7 @@ from snagless.view.light.lights import TEXEL
 from snagless.view.light.shadows import Edges
 from snagless.view.nearby import Box, Nearby
 
-AIR, FIXTURE, MOLTEN, SOLID = range(4)  # matter; a fixture is a ledge, a ladder or spikes
+AIR, FIXTURE, SOLID = range(3)  # matter; a fixture is a ledge, a ladder or a hazard
 
 CELL = TILE // TEXEL  # texels
 CHUNK_CELLS = 16
@@ -121,7 +121,8 @@ def _sides(loop: Sequence[Point], one_way: bool) -> list[tuple[float, ...]]:
 
 def _as_polygon(block: Block) -> Polygon:
     left, top, right, bottom = block.x, block.y, block.x + block.width, block.y + block.height
-    return Polygon(block.kind, ((left, top), (right, top), (right, bottom), (left, bottom)))
+    tops = ((left, top),) * (block.kind.rise <= 0) + ((right, top),) * (block.kind.rise >= 0)
+    return Polygon(block.kind, (*tops, (right, bottom), (left, bottom)))
 
 
 def _box(polygon: Polygon) -> Box:
@@ -137,9 +138,7 @@ def _slices(part: pygame.Rect, whole: pygame.Rect) -> tuple[slice, slice]:
 def _matter(kind: Kind) -> int:
     if kind.solid:
         return SOLID
-    if kind.harmful:
-        return MOLTEN
-    return FIXTURE if kind.one_way or kind.impales or kind.climbable else AIR
+    return FIXTURE if kind.one_way or kind.impales or kind.harmful or kind.climbable else AIR
 
 
 def _stamp(kind: Kind) -> NDArray[np.uint8]:
@@ -149,6 +148,8 @@ def _stamp(kind: Kind) -> NDArray[np.uint8]:
         filled = y >= 0.5 - kind.rise * (x - 0.5)
     elif kind.one_way:
         filled = y < 0.4
+    elif kind.climbable:
+        filled = abs(x - 0.5) < 0.4
     else:
         filled = y > (0.4 if kind.impales else 0)
     return np.where(filled, _matter(kind), AIR).astype(np.uint8)

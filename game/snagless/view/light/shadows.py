@@ -7,7 +7,7 @@ Rays store nearness, 1 / distance, because along a straight edge that is a plain
 ray's angle: it takes no division to compute, and where it departs from one there is a corner.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -19,18 +19,18 @@ from snagless.view.light.lights import TEXEL, Light
 # clockwise on screen round its solid, and blocks only the light that is outside it.
 Edges = NDArray[np.float32]
 
-RAYS = 360  # less than a texel apart at 110 px, beyond which most lights have faded
+RAYS = 256  # a power of two; a texel apart at 80 px, beyond which most lights have faded
 RAY_ANGLE = 2 * np.pi / RAYS
 STRAIGHT = 1e-3  # a smaller relative bend in nearness is rounding, not a corner
 GRAZING = 0.01  # px; a light this close to an edge's line does not see its face
 
 # Half a step off the axes and diagonals, so that no ray runs along a row of tile corners.
-_ANGLES = (np.arange(2 * RAYS) + 0.5) * RAY_ANGLE  # two turns, so that a run need not wrap
+_ANGLES = (np.arange(RAYS) + 0.5) * RAY_ANGLE
 _COS, _SIN = np.cos(_ANGLES).astype(np.float32), np.sin(_ANGLES).astype(np.float32)
-_UNIT_SQUARE = np.maximum(abs(_COS), abs(_SIN))[:RAYS]
+_UNIT_SQUARE = np.maximum(abs(_COS), abs(_SIN))
 
 
-def lit_polygons(lights: Sequence[Light], edges: Edges) -> list[list[list[int]]]:
+def lit_polygons(lights: Sequence[Light], edges: Edges) -> Iterator[list[tuple[int, int]]]:
     """For each light, the outline of all that it shines on, in the texels of its sprite."""
     x, y, radius, cone = np.array(
         [(*light.position, light.radius, light.cone) for light in lights], np.float32
@@ -41,14 +41,16 @@ def lit_polygons(lights: Sequence[Light], edges: Edges) -> list[list[list[int]]]
     bend = abs(beside / nearness - np.float32(2 * np.cos(RAY_ANGLE)))
     light, ray = np.divmod(np.flatnonzero(bend > STRAIGHT), RAYS)
     distance = 1 / nearness[light, ray]
-    corners = np.empty((len(ray), 2), np.int32)
-    for axis, (centre, direction) in enumerate(((x, _COS), (y, _SIN))):
+    corners = []
+    for centre, direction in ((x, _COS), (y, _SIN)):
         in_sprite = centre % TEXEL / TEXEL + radius // TEXEL
         # Faces lie on whole and half texels, so round a little off both.
-        corners[:, axis] = in_sprite[light] + distance * direction[ray] / TEXEL + 0.25
-    points = corners.tolist()
-    starts = np.searchsorted(light, np.arange(len(lights) + 1)).tolist()
-    return [points[start:end] for start, end in pairwise(starts)]
+        texels = in_sprite[light] + distance * direction[ray] / TEXEL + 0.25
+        corners.append(texels.astype(np.int32).tolist())
+    xs, ys = corners
+    # One at a time: thousands of points alive at once would set off the garbage collector.
+    for start, end in pairwise(np.searchsorted(light, np.arange(len(lights) + 1)).tolist()):
+        yield list(zip(xs[start:end], ys[start:end], strict=True))
 
 
 def _cast(
@@ -65,13 +67,15 @@ def _cast(
     # Edges that share a corner round it to the same ray, so none slips between them.
     first = _next_ray(x1, y1)
     count = (_next_ray(x0, y0) - first) % RAYS
-    ray = np.arange(count.sum()) + (first - count.cumsum() + count).repeat(count)
+    ray = (first - count.cumsum() + count).repeat(count)
+    ray += np.arange(len(ray), dtype=np.int32)
+    ray &= RAYS - 1
     hits = ((y0 - y1) / area).repeat(count) * _COS.take(ray)
     hits += ((x1 - x0) / area).repeat(count) * _SIN.take(ray)
 
-    turns = np.zeros((len(x), 2, RAYS), np.float32)
-    np.maximum.at(turns.reshape(-1), ray + (light * 2 * RAYS).repeat(count), hits)
-    nearness: NDArray[np.float32] = np.maximum(turns.max(axis=1), _UNIT_SQUARE / radius[:, None])
+    nearness: NDArray[np.float32] = _UNIT_SQUARE / radius[:, None]
+    ray += (light * RAYS).astype(np.int32).repeat(count)
+    np.maximum.at(nearness.reshape(-1), ray, hits)
     return nearness
 
 

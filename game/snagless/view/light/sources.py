@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from snagless.level import Thing
+from snagless.sim.beetle import Beetle
+from snagless.sim.crate import Crate
 from snagless.sim.world import World
 from snagless.tiles import TILE, Colour, Point, where
+from snagless.view.actors import between
 from snagless.view.light.lights import Light, sprite
 from snagless.view.nearby import Box, Nearby
 
@@ -26,22 +29,23 @@ class Source(NamedTuple):
     shadowed: bool = True
 
 
-LANTERN = Source(104, (255, 226, 184), 1.05)
-CARRIED_FLAME = Source(136, (255, 176, 96), 1.5, flicker=0.08)
-THROWN_FLAME = Source(80, (255, 160, 72), 1.5, flicker=0.1)
-HEARTH = Source(128, (255, 136, 56), 1.8, flicker=0.16)
-BURNING = Source(72, (255, 128, 48), 1.1, flicker=0.25)
-LAVA = Source(72, (255, 84, 28), 0.7, flicker=0.12)
+LANTERN = Source(112, (255, 208, 112), 1.1)
+CARRIED_FLAME = Source(136, (255, 160, 48), 1.45, flicker=0.08)
+THROWN_FLAME = Source(80, (255, 150, 40), 1.3, flicker=0.1)
+HEARTH = Source(128, (255, 120, 24), 1.5, flicker=0.16)
+BURNING = Source(72, (255, 108, 24), 0.6, flicker=0.25)
+LAVA = Source(72, (255, 80, 12), 0.6, flicker=0.12)
 CHECKPOINT = Source(72, (150, 255, 190), 1.0)
+MARKER = Source(22, (230, 220, 255), 0.55, shadowed=False)  # on what moves in the dark
 THINGS = {
-    "torch": Source(112, (255, 164, 80), 1.6, flicker=0.12),
-    "lamp": Source(208, (225, 230, 255), 1.7, cone=True),
-    "crystal": Source(104, (64, 160, 255), 1.7),
-    "goal": Source(96, (255, 232, 150), 1.4),
-    "gem": Source(22, (255, 210, 230), 0.8, shadowed=False),
+    "torch": Source(112, (255, 144, 30), 1.7, flicker=0.12),
+    "lamp": Source(208, (255, 240, 156), 1.8, cone=True),
+    "crystal": Source(104, (40, 170, 255), 1.45),
+    "goal": Source(96, (255, 216, 96), 1.1),
+    "gem": Source(22, (255, 110, 200), 0.9, shadowed=False),
     "checkpoint": Source(26, (200, 220, 255), 0.5, shadowed=False),
 }
-SOURCES = (LANTERN, CARRIED_FLAME, THROWN_FLAME, HEARTH, BURNING, LAVA, CHECKPOINT)
+SOURCES = (LANTERN, CARRIED_FLAME, THROWN_FLAME, HEARTH, BURNING, LAVA, CHECKPOINT, MARKER)
 
 Shining = tuple[Source, Point]
 
@@ -49,8 +53,8 @@ Shining = tuple[Source, Point]
 class LightSources:
     def __init__(self, world: World, size: tuple[int, int]) -> None:
         self._world, self._size = world, size
-        self._things = Nearby((t for t in world.level.things if t.name in THINGS), _reach)
-        self._fires = Nearby(world.level.places("fire"), lambda at: _round(at, HEARTH.radius))
+        self._things = Nearby((t for t in world.level.things if t.name in THINGS), _thing_box)
+        self._fires = Nearby(world.level.places("fire"), lambda at: _box(at, HEARTH.radius))
         for source in (*SOURCES, *THINGS.values()):  # now, and not as each first comes into view
             sprite(source.radius, source.colour, source.cone)
 
@@ -58,7 +62,7 @@ class LightSources:
         """The lights that reach the view with this corner. `calm` keeps them from flickering."""
         view = left, top, left + self._size[0], top + self._size[1]
         phase = (self._world.tick + blend) * FLICKER_RATE
-        for still, shining in ((False, self._moving(blend)), (True, self._still(view))):
+        for still, shining in ((False, self._moving(view, blend)), (True, self._still(view))):
             for (radius, colour, brightness, flicker, cone, shadowed), at in islice(
                 shining, MAX_LIGHTS
             ):
@@ -67,13 +71,21 @@ class LightSources:
                     brightness *= 1 + flicker * _waver(own_phase)
                 yield Light(at, radius, colour, brightness, cone, still, shadowed)
 
-    def _moving(self, blend: float) -> Iterator[Shining]:
-        player = self._world.player
-        x, y = player.previous + (player.position - player.previous) * blend - player.sunk
+    def _moving(self, view: Box, blend: float) -> Iterator[Shining]:
+        world, player = self._world, self._world.player
+        x, y = between(player, blend) - player.sunk
         yield CARRIED_FLAME if player.has_flame else LANTERN, (x, y - 3)
-        for flame in self._world.fire.flames:
-            x, y = flame.previous + (flame.position - flame.previous) * blend
-            yield THROWN_FLAME, (x, y)
+        for flame in world.fire.flames:
+            yield THROWN_FLAME, between(flame, blend)
+        movers: list[Beetle | Crate] = [*world.beetles, *world.crates]
+        for mover in movers:
+            if _reaches(mover.position, MARKER.radius, view):
+                yield MARKER, between(mover, blend)
+        for lift in world.lifts:
+            if _reaches(lift.position, lift.width + MARKER.radius, view):
+                x, y = between(lift, blend)
+                for along in range(TILE // 2, int(lift.width), TILE):
+                    yield MARKER, (x - lift.width / 2 + along, y)
 
     def _still(self, view: Box) -> Iterator[Shining]:
         fire, pickups = self._world.fire, self._world.pickups
@@ -103,8 +115,7 @@ class LightSources:
     def _burning(self, view: Box) -> Iterator[Shining]:
         """Wood is solid, so its light stands just outside each face that is open to the air."""
         for column, row in self._world.fire.burning:
-            left, top, right, bottom = _round((column, row), BURNING.radius + TILE)
-            if left > view[2] or top > view[3] or right < view[0] or bottom < view[1]:
+            if not _reaches((column * TILE, row * TILE), BURNING.radius + 2 * TILE, view):
                 continue
             for across, down in ((0, -1), (-1, 0), (1, 0), (0, 1)):
                 x, y = column + across, row + down
@@ -117,11 +128,16 @@ def _waver(phase: float) -> float:
     return 0.5 * math.sin(phase) + 0.3 * math.sin(2.3 * phase) + 0.2 * math.sin(5.1 * phase)
 
 
-def _reach(thing: Thing) -> Box:
-    return _round((thing.x, thing.y), THINGS[thing.name].radius)
+def _reaches(point: Point, radius: float, view: Box) -> bool:
+    (x, y), (left, top, right, bottom) = point, view
+    return left - radius < x < right + radius and top - radius < y < bottom + radius
 
 
-def _round(place: Point, radius: int) -> Box:
+def _thing_box(thing: Thing) -> Box:
+    return _box((thing.x, thing.y), THINGS[thing.name].radius)
+
+
+def _box(place: Point, radius: int) -> Box:
     """The box in px that a light covers from a place in tiles."""
     x, y = place[0] * TILE, place[1] * TILE
     return x - radius, y - radius, x + radius, y + radius

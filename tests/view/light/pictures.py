@@ -1,0 +1,28 @@
+"""Measuring the light that falls on each pixel of a level drawn as text."""
+
+from dataclasses import replace
+from textwrap import dedent
+
+import numpy as np
+import pygame
+
+from snagless.formats import text
+from snagless.sim.world import World
+from snagless.view.light import Lighting
+from snagless.view.light.canvas import DUST
+
+SIZE = 256, 160
+GREY = 100  # dark enough that, dusty and fully lit, it still fits in a byte
+
+
+def lit(drawing, ambient=0.0, **changes):
+    return World(replace(text.parse(dedent(drawing)), ambient=ambient, **changes))
+
+
+def light_on(world, lights, corner=(0, 0), lighting=None):
+    """[x, y, channel] -> what the scene was multiplied by."""
+    surface = pygame.Surface(SIZE, 0, 32)
+    surface.fill((GREY,) * 3)
+    (lighting or Lighting(world, SIZE)).draw(surface, *corner, lights)
+    dust = np.rint(np.multiply(DUST, 1 - world.level.ambient))
+    return pygame.surfarray.array3d(surface) / (GREY + dust)

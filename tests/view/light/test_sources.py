@@ -1,0 +1,75 @@
+from playing import play, world_of
+from snagless.view.light import LightSources, sources
+
+SIZE = 640, 360
+
+
+def lights_in(world, left=0, calm=True):
+    return list(LightSources(world, SIZE).in_view(left, 0, 1.0, calm))
+
+
+def count(world, source, left=0):
+    return sum((light.radius, light.colour) == source[:2] for light in lights_in(world, left))
+
+
+def test_only_lights_that_reach_the_view_are_given():
+    world = world_of("P.T" + "." * 38 + "T" + "." * 60 + "T\n" + "#" * 110)
+    assert count(world, sources.THINGS["torch"]) == 2
+    assert count(world, sources.THINGS["torch"], left=1300) == 1
+
+
+def test_the_lantern_grows_and_warms_with_a_flame_and_a_thrown_flame_shines():
+    world = world_of("P.T.........\n############")
+    lantern = lights_in(world)[0]
+    play(world, "40 right")
+    flame = lights_in(world)[0]
+    assert flame.radius > lantern.radius
+    assert flame.colour[2] < lantern.colour[2]
+    assert flame.position[0] == world.player.position.x
+    play(world, "3 throw")
+    assert count(world, sources.THROWN_FLAME) == 1
+
+
+def test_torches_flicker_out_of_step_unless_calm():
+    world = world_of("P....T.T\n########")
+    calm, first = lights_in(world), lights_in(world, calm=False)
+    play(world, "9")
+    assert lights_in(world)[1:] == calm[1:]
+    assert lights_in(world, calm=False)[1].brightness != first[1].brightness
+    assert first[1].brightness != first[2].brightness
+
+
+def test_a_taken_gem_goes_dark_and_a_checkpoint_lights_up():
+    world = world_of("P.*.K.......\n############")
+    assert (count(world, sources.THINGS["gem"]), count(world, sources.CHECKPOINT)) == (1, 0)
+    play(world, "80 right")
+    assert (count(world, sources.THINGS["gem"]), count(world, sources.CHECKPOINT)) == (0, 1)
+
+
+def test_fire_shines_from_open_air_until_it_is_out():
+    world = world_of("P.....FW.\n#########")
+    assert count(world, sources.HEARTH) == 1
+    assert count(world, sources.BURNING) > 0
+    for x, y in (light.position for light in lights_in(world)):
+        assert not world.terrain.kind_at((int(x // 16), int(y // 16))).solid
+    world.fire.smother((6, 0))
+    assert count(world, sources.HEARTH) == count(world, sources.BURNING) == 0
+
+
+def test_lava_shines_from_its_surface_and_from_the_same_places_wherever_the_camera_is():
+    world = world_of("P\n" + "#" * 20 + "~~~~~#~#\n" + "#" * 20 + "~~~~~###")
+    lava = lights_in(world)[1:]
+    assert {int(light.position[0] // 16) for light in lava} == {20, 22, 24, 26}
+    assert {int(light.position[1] // 16) for light in lava} == {1}
+    for left in range(-40, 200, 7):
+        assert lights_in(world, left)[1:] == lava
+
+
+def test_a_wall_of_torches_is_cut_short():
+    world = world_of("P\n#\n" + ("T" * 40 + "\n") * 20)
+    assert len(lights_in(world)) == 1 + sources.MAX_LIGHTS
+
+
+def test_beetles_crates_and_lifts_in_view_can_be_seen_in_the_dark():
+    world = world_of("P..E..C..MM++" + "." * 60 + "E.C\n" + "#" * 80)
+    assert count(world, sources.MARKER) == 4
