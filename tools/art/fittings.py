@@ -28,8 +28,8 @@ def pictures():
     tall, short = maps["spike"]
     behind, before = canvas(16, 16), canvas(16, 16)
     for x in (0, 8):
-        stamp(behind, short, x + 4, 4)
-        stamp(before, tall, x, 4)
+        stamp(behind, short, x + 4, 5)
+        stamp(before, tall, x, 6)
     stamp(before, maps["spike_bed"][0], 0, 14)
     yield "tiles/spikes", behind
     yield "tiles/spikes_front", before
@@ -66,6 +66,8 @@ def belt(step, left_end, right_end):
     picture = np.where((Y == 1) | (Y == 14), ramp("76666622", tread), picture)
     arrow = (X - step // 2 + np.abs(Y - 7.5).astype(int)) % 8
     picture = np.where((np.abs(Y - 7.5) < 4) & (arrow < 3), ramp("Huu", arrow), picture)
+    if left_end and right_end:  # rollers would leave no room for the arrows
+        return np.where((X % 15 == 0) & (Y % 15 > 0), "7", picture)
     for end, centre in ((left_end, 6.5), (right_end, 8.5)):
         if end:
             radius, angle = np.hypot(X - centre, Y - 7.5), np.arctan2(Y - 7.5, X - centre)
@@ -136,7 +138,7 @@ def dressing(maps):
         for part in maps["mushroom"] + maps["toadstool"] + maps["litter"]
     ]
     yield "tiles/floor", sheet(floor)
-    yield "tiles/floor_glow", faded(only(sheet(floor), "nopqwvJK"), 0.6)
+    yield "tiles/floor_glow", faded(only(sheet(floor), "nopqwvsu"), 0.6)
 
     hanging = [strands(rng, length, "ij", "jik") for length in (12, 17, 22)]
     hanging += [strands(rng, length, "i", "jil") for length in (26, 31)]

@@ -36,11 +36,12 @@ def sprites():
     yield "fire", [outlined(standing(MAPS["logs"][0], 32), "1")]
     yield "fire_out", [outlined(standing(recolour(MAPS["logs"][0], "BCDH", "2345"), 32), "1")]
     yield "fire_glow", flames(3, 7, 19, floor=22)
-    yield "blaze", flames(4, 9.5, 23, floor=30)
+    yield "blaze", blaze()
     hung = outlined(stamp(canvas(32, 32), lamp, 9, 9), "1")
     yield "lamp", [hung]
     yield "lamp_glow", [only(hung, "stuvw")]
     yield "chain", [centred(np.vstack(MAPS["chain"] * 2), 16)]
+    yield "pole", [centred(MAPS["pole"][0].repeat(8, 0), 16)]
     yield "rail", [centred(MAPS["rail"][0], 16)]
     yield "stud", [centred(MAPS["stud"][0], 16)]
     yield "crystal", [outlined(standing(crystal, 32), "1")]
@@ -74,6 +75,17 @@ def flames(seed, half_width, height, floor):
         heat -= np.maximum(up - 0.75, 0)
         heat[(up < 0) | (up > 1.2) | (np.abs(across) > 1.1)] = -1
         frames.append(ramp(".FHuvw", np.digitize(heat, (0, 0.14, 0.36, 0.58, 0.82))))
+    return frames
+
+
+def blaze():
+    """Separate tongues, between which the burning tile still shows."""
+    frames = [canvas(32, 32) for _ in range(8)]
+    for seed, dx, half_width, height, floor in (
+        (4, 1, 6.5, 16, 20), (7, -5, 3.6, 12, 26), (9, 5, 3.2, 10, 31),
+    ):  # fmt: skip
+        for frame, tongue in zip(frames, flames(seed, half_width, height, floor), strict=True):
+            stamp(frame, tongue, dx, 0)
     return frames
 
 

@@ -127,14 +127,13 @@ def _spread(mask: Mask) -> Mask:
 
 
 def _depth_panels(materials: Cells) -> Cells:
-    materials = np.pad(materials, 1, "edge")
     shallow = _borders(materials) | ~_atlas().shaded.take(materials)
     depth = np.zeros(materials.shape, np.uint8)
     for _ in PANEL_AT_DEPTH[1:]:
         shallow[:, 0] = shallow[:, -1] = False  # or it would spread round to the other side
         depth += ~shallow
         shallow = _spread(shallow)
-    return PANEL_AT_DEPTH.take(depth[1:-1, 1:-1])
+    return PANEL_AT_DEPTH.take(depth)
 
 
 def _crown(pixels: Pixels, materials: Cells, left: int) -> None:

@@ -1,7 +1,7 @@
 """A prop is a looping animation that stays in one place, on one layer."""
 
 from collections.abc import Iterable
-from enum import Enum
+from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import pygame
 from snagless.view.sprites import Blit, Frames, Size, asset, sheet
 
 
-class Layer(Enum):
+class Layer(StrEnum):
     """Each value is the suffix of the file that holds a picture's part on that layer."""
 
     BEHIND = ""  # under the terrain and all that moves
@@ -55,5 +55,5 @@ class Props:
 
 @cache
 def layers_of(name: str, size: Size | None) -> list[tuple[Layer, list[Frames]]]:
-    present = [layer for layer in Layer if asset(f"{name}{layer.value}.png").is_file()]
-    return [(layer, sheet(name + layer.value, size)) for layer in present]
+    present = [layer for layer in Layer if asset(f"{name}{layer}.png").is_file()]
+    return [(layer, sheet(name + layer, size)) for layer in present]

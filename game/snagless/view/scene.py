@@ -21,7 +21,7 @@ from snagless.view.light import Lighting, LightSources
 from snagless.view.nearby import Box, Nearby
 from snagless.view.props import Layer
 from snagless.view.scenery import Scenery
-from snagless.view.sprites import Blit, Size
+from snagless.view.sprites import Blit, Size, preload
 from snagless.view.terrain import TerrainPainter
 
 SIGN_WIDTH = 200  # px, past which a sign's text wraps
@@ -33,6 +33,7 @@ LightingMode = Literal["on", "canvas", "off"]
 
 class Scene:
     def __init__(self, world: World, size: Size = (640, 360)) -> None:
+        preload()
         level, terrain = world.level, world.terrain
         self.world = world
         self.lighting_mode: LightingMode = "on"
@@ -83,7 +84,10 @@ class Scene:
         self._scenery.look_at(view)
         bodies = self._actors.bodies(blend)
 
-        draw_backdrop(surface, view.x, view.y)
+        if self.world.level.artwork and not self.notices:
+            surface.fill(palette.DIM)  # the cave would muddle art that was not drawn for it
+        else:
+            draw_backdrop(surface, view.x, view.y)
         self._draw_layer(surface, Layer.BEHIND, view)
         surface.blits([*self._actors.charring(), *bodies], False)
         self._draw_layer(surface, Layer.FRONT, view)
@@ -99,8 +103,8 @@ class Scene:
         self._draw_signs(surface, view)
 
     def _draw_layer(self, surface: pygame.Surface, layer: Layer, view: pygame.Rect) -> None:
-        self._scenery.draw_layer(surface, layer, view, self._clock)
-        self._terrain.draw_layer(surface, layer, self._clock)
+        things = self._scenery.blits(layer, view, self._clock)
+        self._terrain.draw_layer(surface, layer, self._clock, things)
 
     def _light(self, surface: pygame.Surface, view: pygame.Rect, blend: float) -> None:
         started = perf_counter()

@@ -1,6 +1,6 @@
 """A World's things in their present state: gems taken, fires out, the checkpoint reached."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pygame
 
@@ -10,7 +10,8 @@ from snagless.sim.world import World
 from snagless.tiles import TILE, Point
 from snagless.view.nearby import Box, Nearby
 from snagless.view.props import Layer, Props
-from snagless.view.things import LONGEST_CHAIN, REACH, props_of
+from snagless.view.sprites import Blit
+from snagless.view.things import REACH, SUPPORTS, props_of
 
 DRAWN_FROM_THE_WORLD = {"crate", "beetle", "lift", "rail"}
 STUD_GAP = 8  # px along a lift's track
@@ -32,10 +33,8 @@ class Scenery:
         if shown != self._shown:
             self._shown, self._props = shown, props_of(shown, self._world.level.cells)
 
-    def draw_layer(
-        self, surface: pygame.Surface, layer: Layer, view: pygame.Rect, clock: float
-    ) -> None:
-        surface.blits(list(self._props.blits(layer, view, clock)), False)
+    def blits(self, layer: Layer, view: pygame.Rect, clock: float) -> Iterable[Blit]:
+        return self._props.blits(layer, view, clock)
 
     def fires(self) -> Iterator[tuple[Point, float]]:
         for thing in self._shown:
@@ -64,5 +63,6 @@ def _track(lift: Lift) -> Iterator[Thing]:
 
 def _box(thing: Thing) -> Box:
     x, y = thing.x * TILE, thing.y * TILE
-    above = LONGEST_CHAIN * TILE if thing.name == "lamp" else REACH
-    return x - REACH, y - above, x + REACH, y + REACH
+    support = SUPPORTS.get(thing.name)
+    end = y + support.down * support.longest * TILE if support else y
+    return x - REACH, min(y, end) - REACH, x + REACH, max(y, end) + REACH

@@ -31,6 +31,15 @@ def image(name: str) -> pygame.Surface:
 
 
 @cache
+def preload() -> None:
+    """Read every animation now, so that none holds up the frame in which it first appears."""
+    for folder in ("sprites", "terrain", "tiles"):
+        for path in asset(folder).iterdir():
+            if path.name.endswith(".png"):
+                image(f"{folder}/{path.name.removesuffix('.png')}")
+
+
+@cache
 def sheet(name: str, size: Size | None = None) -> list[Frames]:
     """Each row's frames, less the blank ones. With no size, one row of squares."""
     picture = image(name)

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -14,11 +15,12 @@ from snagless.view import fittings, materials, repaint
 from snagless.view.materials import MARGIN, Patch
 from snagless.view.nearby import Box, Nearby
 from snagless.view.props import Layer, Props
-from snagless.view.sprites import blank, sheet
+from snagless.view.sprites import Blit, blank, sheet
 
 CHUNK = materials.LARGEST  # px
 KEPT_CHUNKS = 96  # 24 MB, which holds the whole of a level of about 25 screens
-LOOK_AHEAD = 128  # px round the view in which chunks are prepared before they are needed
+STRIP = 64  # px rows of a chunk that one frame paints ahead of time
+LOOK_AHEAD = 224  # px round the view in which chunks are prepared before they are needed
 OVERHANG = 2 * TILE  # px by which a chunk's props may stick out of it
 MARGIN_PX = MARGIN * TILE
 
@@ -28,9 +30,13 @@ Cell = tuple[int, int]
 @dataclass
 class _Chunk:
     area: pygame.Rect
-    stale: pygame.Rect | None  # the part that has yet to be painted
-    picture: pygame.Surface = field(default_factory=lambda: blank((CHUNK, CHUNK)))
+    stale: pygame.Rect  # the part that has yet to be painted
     props: Props = field(default_factory=Props)
+    ready: bool = False
+
+    @cached_property
+    def picture(self) -> pygame.Surface:
+        return blank(self.area.size)
 
 
 class TerrainPainter:
@@ -70,28 +76,32 @@ class TerrainPainter:
                 touched.inflate_ip(0, 2**20)
             for chunk in self._chunks.values():
                 if part := touched.clip(chunk.area):
-                    chunk.stale = part.union(chunk.stale or part)
+                    chunk.stale, chunk.ready = part.union(chunk.stale or part), False
 
     def look_at(self, view: pygame.Rect) -> None:
-        """Get ready to draw this view in world px, and prepare one chunk that may come next."""
+        """Get ready to draw this view in world px, or else do a little for a view to come."""
         self._view = view
-        needed = _keys(view.inflate(2 * OVERHANG, 2 * OVERHANG))
-        if all(key in self._chunks for key in needed):
-            ahead = _keys(view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD))
-            if coming := next((key for key in ahead if key not in self._chunks), None):
-                self._chunk(coming)
-        self._in_view = [self._chunk(key) for key in needed]
-        while len(self._chunks) > max(KEPT_CHUNKS, 3 * len(needed)):
+        self._in_view = self._chunks_over(view.inflate(2 * OVERHANG, 2 * OVERHANG))
+        nearby = self._chunks_over(view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD))
+        due = [chunk for chunk in self._in_view if not chunk.ready]
+        for chunk in due:
+            while not chunk.ready:
+                self._advance(chunk, CHUNK)
+        if not due and (coming := [chunk for chunk in nearby if not chunk.ready]):
+            self._advance(min(coming, key=lambda chunk: _gap(chunk.area, view)), STRIP)
+        while len(self._chunks) > max(KEPT_CHUNKS, len(nearby)):
             self._chunks.popitem(last=False)
 
-    def draw_layer(self, surface: pygame.Surface, layer: Layer, clock: float) -> None:
-        view = self._view
-        for chunk in self._in_view:
-            surface.blits(list(chunk.props.blits(layer, view, clock)), False)
-        if layer is Layer.BEHIND:
-            for chunk in self._in_view:
-                corner = chunk.area.x - view.x, chunk.area.y - view.y
-                surface.blit(chunk.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
+    def draw_layer(
+        self, surface: pygame.Surface, layer: Layer, clock: float, things: Iterable[Blit] = ()
+    ) -> None:
+        """Our terrain hides the props behind it. A map's own art may be opaque, so goes first."""
+        props = [blit for c in self._in_view for blit in c.props.blits(layer, self._view, clock)]
+        if layer is Layer.BEHIND and self._art:
+            self._draw_chunks(surface)
+        surface.blits([*props, *things], False)
+        if layer is Layer.BEHIND and not self._art:
+            self._draw_chunks(surface)
 
     def draw(self, surface: pygame.Surface, left: int, top: int, clock: float = 0) -> None:
         """Every layer at once, for a picture with no lighting."""
@@ -99,18 +109,31 @@ class TerrainPainter:
         for layer in Layer:
             self.draw_layer(surface, layer, clock)
 
-    def _chunk(self, key: Cell) -> _Chunk:
-        if key not in self._chunks:
-            area = pygame.Rect(key[0] * CHUNK, key[1] * CHUNK, CHUNK, CHUNK)
-            self._chunks[key] = _Chunk(area, stale=area)
-        self._chunks.move_to_end(key)
-        chunk = self._chunks[key]
+    def _draw_chunks(self, surface: pygame.Surface) -> None:
+        for chunk in self._in_view:
+            corner = chunk.area.x - self._view.x, chunk.area.y - self._view.y
+            surface.blit(chunk.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
+
+    def _chunks_over(self, area: pygame.Rect) -> list[_Chunk]:
+        columns = range(area.left // CHUNK, (area.right - 1) // CHUNK + 1)
+        keys = list(product(columns, range(area.top // CHUNK, (area.bottom - 1) // CHUNK + 1)))
+        for key in keys:
+            if key not in self._chunks:
+                square = pygame.Rect(key[0] * CHUNK, key[1] * CHUNK, CHUNK, CHUNK)
+                self._chunks[key] = _Chunk(square, stale=square)
+            self._chunks.move_to_end(key)
+        return [self._chunks[key] for key in keys]
+
+    def _advance(self, chunk: _Chunk, rows: int) -> None:
+        """One step towards ready: paint that many px rows or, when all are painted, add props."""
         if stale := chunk.stale:
-            part = chunk.picture.subsurface(stale.move(-chunk.area.x, -chunk.area.y))
-            self._paint(part, stale)
-            self._crack(part, stale)
-            chunk.props, chunk.stale = self._furnish(chunk.area), None
-        return chunk
+            strip = pygame.Rect(stale.x, stale.y, stale.width, min(rows, stale.height))
+            part = chunk.picture.subsurface(strip.move(-chunk.area.x, -chunk.area.y))
+            self._paint(part, strip)
+            self._crack(part, strip)
+            chunk.stale = stale.clip(stale.move(0, rows))
+        else:
+            chunk.props, chunk.ready = self._furnish(chunk.area), True
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect) -> None:
         around = area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX)
@@ -168,9 +191,8 @@ def _is_fitted(shape: Block | Polygon) -> bool:
     return isinstance(shape, Block) and shape.kind in fittings.FITTED
 
 
-def _keys(area: pygame.Rect) -> list[Cell]:
-    columns = range(area.left // CHUNK, (area.right - 1) // CHUNK + 1)
-    return list(product(columns, range(area.top // CHUNK, (area.bottom - 1) // CHUNK + 1)))
+def _gap(area: pygame.Rect, view: pygame.Rect) -> int:
+    return max(area.x - view.right, view.x - area.right, area.y - view.bottom, view.y - area.bottom)
 
 
 def _patch(shape: Block | Polygon) -> Patch:

@@ -1,21 +1,33 @@
 """The things that stay where the level put them: torches, gems, the goal and the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from snagless.level import Level, Thing
-from snagless.tiles import KINDS, TILE, Cells, Kind
+from snagless.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind
 from snagless.view import fittings
 from snagless.view.props import Layer, Props
 from snagless.view.sprites import blank
 from snagless.view.terrain import TerrainPainter
 
 RATE = 11  # frames per second
-LONGEST_CHAIN = 24  # tiles from a lamp up to its ceiling
 REACH = 24  # px from a thing's centre to the edge of its picture
+
+
+class Support(NamedTuple):
+    """What holds a thing up. Lengths are in tiles."""
+
+    picture: str
+    down: int  # 1 for a pole, -1 for a chain
+    longest: int
+    otherwise: int  # its length when it finds nothing
+
+
+SUPPORTS = {"lamp": Support("chain", -1, 24, 24), "torch": Support("pole", 1, 4, 0)}
 
 
 def props_of(things: Iterable[Thing], cells: Cells) -> Props:
@@ -23,21 +35,24 @@ def props_of(things: Iterable[Thing], cells: Cells) -> Props:
     props = Props()
     for thing in things:
         x, y = round(thing.x * TILE), round(thing.y * TILE)
-        if thing.name == "lamp":
-            for height in _chain(int(thing.x), int(thing.y), cells):
-                props.add("sprites/chain", (x, y - height * TILE + 2))
+        if support := SUPPORTS.get(thing.name):
+            for step in range(1, _length(support, int(thing.x), int(thing.y), cells) + 1):
+                props.add(f"sprites/{support.picture}", (x, y + support.down * (step * TILE - 2)))
         props.add(f"sprites/{thing.name}", (x, y), RATE, fittings.scramble(x, y) % 16)
     return props
 
 
-def _chain(column: int, row: int, cells: Cells) -> Iterator[int]:
-    """The heights above a lamp, in tiles, up to and into whatever it hangs from."""
-    for height in range(1, LONGEST_CHAIN):
-        yield height
-        if 0 <= row - height < len(cells) and 0 <= column < cells.shape[1]:
-            kind = KINDS[cells[row - height, column]]
-            if kind.solid or kind.one_way:
-                return
+def _length(support: Support, column: int, row: int, cells: Cells) -> int:
+    """In tiles, up to and into the first tile that it meets. A pole needs firm ground."""
+    for step in range(1, support.longest + 1):
+        far_row = row + support.down * step
+        if not (0 <= far_row < len(cells) and 0 <= column < cells.shape[1]):
+            break
+        kind = KINDS[cells[far_row, column]]
+        if kind is not EMPTY:
+            firm = kind.solid and kind.grouping in (Grouping.AREA, Grouping.RAMP)
+            return step if firm else min(step, support.otherwise)
+    return support.otherwise
 
 
 def draw_things(
@@ -59,7 +74,7 @@ def icon(subject: Kind | str) -> pygame.Surface:
         return picture.subsurface(TILE, TILE, TILE, TILE)
     draw_things(picture, [Thing(subject, 1.5, 1.5)], cells, 0, 0)
     ink = picture.get_bounding_rect()
-    side = TILE if subject == "lamp" else max(TILE, *ink.size)  # a lamp without all its chain
+    side = TILE if subject in SUPPORTS else max(TILE, *ink.size)  # without all of its chain
     square = blank((side, side))
     square.blit(picture, (side // 2 - ink.centerx, side - ink.bottom - max(0, side - ink.h) // 2))
     return pygame.transform.smoothscale(square, (TILE, TILE))

@@ -1,0 +1,43 @@
+import string
+
+import pygame
+from hypothesis import given
+from hypothesis import strategies as st
+
+from snagless.view import font
+
+
+def drawn(text):
+    surface = pygame.Surface((40, 16), 0, 32)
+    font.draw_text(surface, text, (2, 2))
+    return pygame.image.tobytes(surface, "RGB")
+
+
+def test_every_character_looks_different():
+    assert len({drawn(character) for character in font.CHARACTERS}) == len(font.CHARACTERS)
+
+
+def test_an_unknown_character_gets_the_stand_in():
+    assert drawn("猫") == drawn(font.STAND_IN)
+
+
+def test_digits_are_of_one_width_so_that_counters_hold_still():
+    assert len({font.text_width(digit) for digit in string.digits}) == 1
+
+
+def test_the_box_returned_is_aligned_and_holds_the_ink():
+    surface = pygame.Surface((200, 40), pygame.SRCALPHA, 32)
+    box = font.draw_text(surface, "Jumpy", (150, 10), align="right", scale=2)
+    assert box.topright == (150, 10)
+    assert surface.get_bounding_rect() == box.inflate(4, 4)
+
+
+@given(st.text("ab W\n", max_size=80), st.integers(8, 120))
+def test_wrapping_fits_and_loses_only_white_space(text, width):
+    lines = font.wrap(text, width)
+    assert all(font.text_width(line) <= width for line in lines)
+    assert "".join("".join(lines).split()) == "".join(text.split())
+
+
+def test_wrapping_prefers_spaces():
+    assert font.wrap("one two three", font.text_width("one two t")) == ["one two", "three"]

@@ -1,0 +1,24 @@
+import pygame
+
+from snagless.view.particles import MAX_PARTICLES, Particles, Spray
+from snagless.view.sprites import blank
+
+SPRAY = Spray(number=900, speed=300, life=1, colours=[(255, 255, 255)] * 3, large=0.5)
+
+
+def test_specks_are_bounded_and_die_out():
+    particles = Particles()
+    for _ in range(10):
+        particles.emit(SPRAY, (0, 0))
+    assert len(particles) == MAX_PARTICLES
+    particles.update(SPRAY.life + 0.01)
+    assert len(particles) == 0
+
+
+def test_specks_off_the_screen_do_not_wrap_onto_it():
+    particles, surface = Particles(), blank((32, 32))
+    particles.emit(SPRAY, (-10, -10))
+    particles.draw(surface, 0, 0)
+    assert not pygame.surfarray.array3d(surface).any()
+    particles.draw(surface, -20, -20)
+    assert pygame.surfarray.array3d(surface).any()

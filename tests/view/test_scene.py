@@ -1,0 +1,101 @@
+from dataclasses import replace
+from random import Random
+from typing import get_args
+
+import pygame
+import pytest
+
+from snagless.controls import Controls
+from snagless.formats.text import parse
+from snagless.level import Sign
+from snagless.sim.events import Event, EventName
+from snagless.sim.mode import Mode
+from snagless.sim.world import World
+from snagless.tiles import KIND
+from snagless.view.scene import Scene
+
+SIZE = (320, 180)
+EVERYTHING = """
+####################
+#...L....MM++..*..Y#
+#H..==.............#
+#H.T.P.*.KC.SW.E..G#
+###\\RS#<>II#WF^/####
+######~~############
+"""
+
+
+def frame(scene):
+    surface = pygame.Surface(scene.camera.size, 0, 32)
+    scene.draw(surface, 1)
+    return pygame.image.tobytes(surface, "RGB")
+
+
+def play(world, controls, scene=None):
+    for held in controls:
+        events = [event for _ in range(6) for event in world.step(held)]
+        if scene:
+            scene.notice(events)
+            scene.update(1 / 20, 0.5)
+            frame(scene)
+
+
+@pytest.mark.parametrize("mode", [Mode(), Mode("off", False), Mode(round_player=True)])
+def test_watching_random_play_does_not_change_it(mode):
+    rng = Random(1)
+    controls = [held for _ in range(40) for held in [Controls(rng.randrange(64))] * 5]
+    watched, alone = (World(parse(EVERYTHING), mode) for _ in range(2))
+    play(watched, controls, Scene(watched, SIZE))
+    play(alone, controls)
+    assert watched.player.position == alone.player.position
+    assert (watched.terrain.cells == alone.terrain.cells).all()
+
+
+@pytest.mark.parametrize("name", sorted(set(get_args(EventName)) - {"swing"}))
+def test_every_event_shows(name):
+    world = World(parse("......\n.P....\n######"))
+    quiet, told = Scene(world, SIZE), Scene(world, SIZE)
+    told.notice([Event(name, (60, 16), KIND["sand"])])
+    assert frame(told) != frame(quiet)
+
+
+def test_a_dug_tile_leaves_the_picture():
+    world = World(parse("......\n.PS...\n######"))
+    scene = Scene(world, SIZE)
+    before = frame(scene)
+    world.terrain.remove((2, 1))
+    assert before != frame(scene) == frame(Scene(world, SIZE))
+
+
+def test_a_gem_taken_leaves_the_picture():
+    world = World(parse("......\n.P..*.\n######"))
+    scene, without = Scene(world, SIZE), Scene(World(parse("......\n.P....\n######")), SIZE)
+    scene.lighting_mode = without.lighting_mode = "off"
+    assert frame(scene) != frame(without)
+    world.pickups.taken.add((4.5, 1.5))
+    assert frame(scene) == frame(without)
+
+
+def test_the_lighting_modes_differ():
+    scene, frames = Scene(World(parse(EVERYTHING)), SIZE), set()
+    for scene.lighting_mode in ("on", "canvas", "off"):
+        frames.add(frame(scene))
+    assert len(frames) == 3
+
+
+@pytest.mark.parametrize("calm", [False, True])
+def test_a_death_shakes_the_view_unless_calm(calm):
+    scene = Scene(World(parse(EVERYTHING)), SIZE)
+    scene.calm, still = calm, scene.camera.view
+    scene.notice([Event("die", still.center)])
+    scene.update(1 / 60, 1)
+    assert (scene.camera.view == still) == calm
+
+
+def test_signs_pass_through_the_hook():
+    def signed(text):
+        return Scene(World(replace(parse(EVERYTHING), signs=(Sign(9, 2, text),))), SIZE)
+
+    hooked = signed("press m")
+    hooked.sign_text = str.upper
+    assert frame(hooked) == frame(signed("PRESS M")) != frame(signed("press m"))

@@ -1,0 +1,180 @@
+from dataclasses import replace
+
+import numpy as np
+import pygame
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from snagless.artwork import ArtLayer, Artwork, Picture
+from snagless.level import Block, Level, Polygon
+from snagless.tiles import KIND, KINDS, THING_GLYPHS, TILE
+from snagless.view import materials, terrain
+from snagless.view.sprites import blank
+from snagless.view.terrain import TerrainPainter
+from snagless.view.things import icon
+
+GROUND, SAND, ROCK = KIND["ground"], KIND["sand"], KIND["rock"]
+RED = (255, 0, 0, 255)
+
+
+def level_of(*rows, **more):
+    codes = {kind.glyph: kind.code for kind in KINDS}
+    cells = np.array([[codes[glyph] for glyph in row] for row in rows], np.uint8)
+    return Level("test", "test", cells, (0, 0), **more)
+
+
+def jumble(seed, side=24):
+    """Lumps of ground with every other kind scattered over them."""
+    rng = np.random.default_rng(seed)
+    lumps = (rng.random((side // 4, side // 4)) < 0.6).repeat(4, 0).repeat(4, 1) * GROUND.code
+    scatter = rng.integers(0, len(KINDS), (side, side))
+    cells = np.where(rng.random((side, side)) < 0.12, scatter, lumps).astype(np.uint8)
+    return Level("test", "test", cells, (0, 0))
+
+
+def picture(painter, size=(128, 96), corner=(0, 0)):
+    surface = blank(size)
+    painter.draw(surface, *corner)
+    return surface
+
+
+def fresh(level, **view):
+    return picture(TerrainPainter(level, level.cells), **view)
+
+
+def raw(surface):
+    return pygame.image.tobytes(surface, "RGBA")
+
+
+@settings(max_examples=15)
+@given(
+    st.integers(0, 99),
+    st.lists(st.tuples(st.integers(0, 23), st.integers(0, 23), st.sampled_from(KINDS)), max_size=4),
+)
+def test_patching_gives_the_same_picture_as_starting_again(seed, edits):
+    level, view = jumble(seed), {"size": (512, 512), "corner": (-64, -64)}
+    cells = level.cells.copy()
+    painter = TerrainPainter(level, cells)
+    picture(painter, **view)
+    for column, row, kind in edits:
+        cells[row, column] = kind.code
+        painter.refresh([(column, row)])
+    assert raw(picture(painter, **view)) == raw(picture(TerrainPainter(level, cells), **view))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_chunks_prepared_ahead_in_strips_match_those_painted_whole(seed):
+    level, view = jumble(seed, 32), {"size": (256, 256), "corner": (256, 0)}
+    painter = TerrainPainter(level, level.cells)
+    for _ in range(80):
+        painter.look_at(pygame.Rect(100, 100, 100, 100))
+    assert raw(picture(painter, **view)) == raw(fresh(level, **view))
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """The areas that get painted, in order."""
+    areas, paint = [], materials.paint
+    monkeypatch.setattr(materials, "paint", lambda *args: (areas.append(args[-1]), paint(*args)))
+    return areas
+
+
+def test_a_dig_repaints_only_its_neighbourhood(painted):
+    level = jumble(0)
+    painter = TerrainPainter(level, level.cells)
+    picture(painter)
+    painted.clear()
+    painter.refresh([(5, 5)])
+    picture(painter)
+    assert [area.size for area in painted] == [(5 * TILE, 5 * TILE)]
+
+
+def test_a_fast_fall_paints_a_strip_a_frame_at_most_and_memory_is_bounded(painted, monkeypatch):
+    monkeypatch.setattr(terrain, "KEPT_CHUNKS", 30)
+    level = jumble(1, 256)
+    painter, view = TerrainPainter(level, level.cells), pygame.Rect(300, 0, 640, 360)
+    for _ in range(60):
+        painter.look_at(view)
+    for frame in range(400):
+        painted.clear()
+        painter.look_at(view.move(0, round(5.6 * frame)))
+        assert sum(area.height for area in painted) <= terrain.STRIP
+    painted.clear()
+    painter.look_at(view)
+    assert len(painted) > 1, "the chunks at the start were let go"
+
+
+def test_each_stroke_shows_on_a_rock():
+    level = level_of("...", ".R.", "...")
+    looks = {
+        raw(picture(TerrainPainter(level, level.cells, damage)))
+        for damage in ({}, {(1, 1): 1}, {(1, 1): 2})
+    }
+    assert len(looks) == 3
+
+
+def test_a_block_is_drawn_exactly_where_it_collides():
+    level = level_of(*["." * 8] * 6, blocks=(Block(ROCK, 1.5, 2.25, 2.5, 1),))
+    assert fresh(level).get_bounding_rect() == (24, 36, 40, 16)
+
+
+@pytest.mark.parametrize("kind", KINDS[1:], ids=lambda kind: kind.name)
+def test_every_kind_can_be_drawn_off_the_grid(kind):
+    shapes = {
+        "blocks": (Block(kind, 1.5, 1.5, 2.5, 1.5),),
+        "polygons": (Polygon(kind, ((1.5, 3), (2, 1.5), (4, 3))),),
+    }
+    for field, shape in shapes.items():
+        ink = fresh(level_of(*["." * 8] * 6, **{field: shape})).get_bounding_rect()
+        assert ink.width > TILE
+        assert pygame.Rect(24, 24, 40, 24).inflate(8, 8).contains(ink)
+
+
+def test_solid_edges_run_on_beyond_the_level_and_open_ones_do_not():
+    surface = fresh(level_of("#..", "#..", "#.."), corner=(-48, 0))
+    assert surface.get_at((5, 24)).a == 255
+    assert surface.get_at((120, 24)).a == 0
+
+
+def test_every_kind_and_thing_has_an_icon_of_its_own():
+    icons = [icon(subject) for subject in (*KINDS, *THING_GLYPHS)]
+    assert {each.get_size() for each in icons} == {(TILE, TILE)}
+    assert len(set(map(raw, icons))) == len(icons)
+
+
+@pytest.fixture
+def red_map(tmp_path):
+    """Two tiles of sand, which the map's own art shows as red squares."""
+    level, tile = level_of("....", ".SS.", "...."), blank((TILE, TILE))
+    tile.fill(RED)
+    pygame.image.save(tile, tmp_path / "red.png")
+    grid, cell = (level.cells > 0).astype(np.uint16), (TILE, TILE)
+    layer = ArtLayer((None, Picture(tmp_path / "red.png")), grid=grid, cell=cell)
+    return replace(level, artwork=Artwork((layer,), (0, 0), cell))
+
+
+def test_a_maps_own_art_follows_digging_and_falling_sand(red_map):
+    cells = red_map.cells.copy()
+    painter = TerrainPainter(red_map, cells)
+    assert picture(painter).get_at((24, 24)) == RED
+    cells[1, 1], cells[2, 1] = 0, SAND.code
+    painter.refresh([(1, 1), (1, 2)])
+    after = picture(painter)
+    assert after.get_at((24, 24)).a == 0
+    assert after.get_at((40, 24)) == RED
+    assert after.get_at((24, 40)).a == 255
+
+
+def test_our_tiles_stand_in_for_a_missing_image(red_map, tmp_path):
+    (tmp_path / "red.png").unlink()
+    painter = TerrainPainter(red_map, red_map.cells)
+    assert "red.png" in painter.notices[0]
+    assert raw(picture(painter)) == raw(fresh(replace(red_map, artwork=None)))
+
+
+def test_props_show_over_a_maps_opaque_art(red_map):
+    artwork = replace(red_map.artwork, background=(0, 0, 0, 1), unpictured=frozenset({"ladder"}))
+    bare = replace(red_map, artwork=artwork)
+    laddered = replace(bare, cells=level_of("H...", ".SS.", "....").cells)
+    assert raw(fresh(laddered)) != raw(fresh(bare))
