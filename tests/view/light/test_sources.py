@@ -73,3 +73,11 @@ def test_a_wall_of_torches_is_cut_short():
 def test_beetles_crates_and_lifts_in_view_can_be_seen_in_the_dark():
     world = world_of("P..E..C..MM++" + "." * 60 + "E.C\n" + "#" * 80)
     assert count(world, sources.MARKER) == 4
+
+
+def test_a_crowd_of_torches_is_about_as_bright_as_one_alone_wherever_the_camera_is():
+    world = world_of("P..T" + "." * 20 + "TTTT\n" + "#" * 30)
+    alone, *crowd = lights_in(world)[1:]
+    assert alone.brightness == sources.THINGS["torch"].brightness
+    assert alone.brightness < sum(light.brightness for light in crowd) < 1.5 * alone.brightness
+    assert lights_in(world, left=540)[1:] == crowd[-1:]

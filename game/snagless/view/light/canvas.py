@@ -53,7 +53,7 @@ class Canvas:
 
     def subtract(self, light: pygame.Surface, place: pygame.Rect) -> None:
         corner = place.x - self.area.x, place.y - self.area.y
-        self.surface.blit(light, corner, None, pygame.BLEND_RGB_SUB)
+        self.surface.blit(light, corner, (0, 0, *place.size), pygame.BLEND_RGB_SUB)
 
     def soften(self, matter: NDArray[np.uint8]) -> None:
         """Let light seep into faces, blur the shadows, and lift the rims out of the dark.

@@ -84,8 +84,10 @@ class Lighting:
                 self._canvas.subtract(picture, place)
 
     def _subtract_dimmed(self, light: Light, picture: pygame.Surface, place: pygame.Rect) -> None:
-        dimmed = blank(*place.size)
-        dimmed.fill(self._grey(light))  # then a blit: pygame's `fill` with a blend flag is slow
+        # A plain fill and a blit, because `fill` with a blend flag is slow. It is quickest on
+        # rows of whole 64-byte blocks.
+        dimmed = blank(place.width + -place.width % 16, place.height)
+        dimmed.fill(self._grey(light))
         dimmed.blit(picture, (0, 0), None, pygame.BLEND_RGB_MULT)
         self._canvas.subtract(dimmed, place)
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from snagless.geometry.outline import loops
 from snagless.level import Block, Level, Polygon
+from snagless.physics.pieces import box_pieces
 from snagless.tiles import KINDS, TILE, Cells, Kind, Point, where
 from snagless.view.light.lights import TEXEL
 from snagless.view.light.shadows import Edges
@@ -120,9 +121,8 @@ def _sides(loop: Sequence[Point], one_way: bool) -> list[tuple[float, ...]]:
 
 
 def _as_polygon(block: Block) -> Polygon:
-    left, top, right, bottom = block.x, block.y, block.x + block.width, block.y + block.height
-    tops = ((left, top),) * (block.kind.rise <= 0) + ((right, top),) * (block.kind.rise >= 0)
-    return Polygon(block.kind, (*tops, (right, bottom), (left, bottom)))
+    box = block.x, block.y, block.x + block.width, block.y + block.height
+    return Polygon(block.kind, box_pieces(block.kind, *box)[0].points)
 
 
 def _box(polygon: Polygon) -> Box:
@@ -159,7 +159,7 @@ _TO_PX = np.array([TILE, TILE, TILE, TILE, 1])
 _STAMPS = np.array([_stamp(kind) for kind in KINDS])
 _OWN_SIDES = {
     kind.code: np.array(
-        _sides([(0, 1), (kind.rise > 0, 0), (1, 1)], False) if kind.rise else [(0, 0, 1, 0, True)]
+        _sides(box_pieces(kind, 0, 0, 1, 1)[0].points, False) if kind.rise else [(0, 0, 1, 0, True)]
     )
     for kind in KINDS
     if kind.rise or kind.one_way

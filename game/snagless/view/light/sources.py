@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -32,13 +33,13 @@ class Source(NamedTuple):
 LANTERN = Source(112, (255, 208, 112), 1.1)
 CARRIED_FLAME = Source(136, (255, 160, 48), 1.45, flicker=0.08)
 THROWN_FLAME = Source(80, (255, 150, 40), 1.3, flicker=0.1)
-HEARTH = Source(128, (255, 120, 24), 1.5, flicker=0.16)
-BURNING = Source(72, (255, 108, 24), 0.6, flicker=0.25)
-LAVA = Source(72, (255, 80, 12), 0.6, flicker=0.12)
+HEARTH = Source(128, (255, 120, 8), 1.5, flicker=0.16)
+BURNING = Source(72, (255, 108, 0), 0.6, flicker=0.25)
+LAVA = Source(72, (255, 80, 0), 0.6, flicker=0.12)
 CHECKPOINT = Source(72, (150, 255, 190), 1.0)
 MARKER = Source(22, (230, 220, 255), 0.55, shadowed=False)  # on what moves in the dark
 THINGS = {
-    "torch": Source(112, (255, 144, 30), 1.7, flicker=0.12),
+    "torch": Source(104, (255, 144, 12), 1.7, flicker=0.12),
     "lamp": Source(208, (255, 240, 156), 1.8, cone=True),
     "crystal": Source(104, (40, 170, 255), 1.45),
     "goal": Source(96, (255, 216, 96), 1.1),
@@ -55,6 +56,7 @@ class LightSources:
         self._world, self._size = world, size
         self._things = Nearby((t for t in world.level.things if t.name in THINGS), _thing_box)
         self._fires = Nearby(world.level.places("fire"), lambda at: _box(at, HEARTH.radius))
+        self._source_of = lru_cache(maxsize=4 * MAX_LIGHTS)(self._dimmed_by_crowd)
         for source in (*SOURCES, *THINGS.values()):  # now, and not as each first comes into view
             sprite(source.radius, source.colour, source.cone)
 
@@ -96,9 +98,19 @@ class LightSources:
                 yield HEARTH, (x * TILE, y * TILE)
         for thing in self._things.within(*view):
             if (thing.x, thing.y) not in pickups.taken:
-                yield THINGS[thing.name], (thing.x * TILE, thing.y * TILE)
+                yield self._source_of(thing), (thing.x * TILE, thing.y * TILE)
         yield from self._lava(view)
         yield from self._burning(view)
+
+    def _dimmed_by_crowd(self, thing: Thing) -> Source:
+        """Lights of a kind that stand close share their brightness, or they would bleach a room."""
+        source, x, y = THINGS[thing.name], thing.x * TILE, thing.y * TILE
+        crowd = sum(
+            max(0, 1 - math.dist((x, y), (other.x * TILE, other.y * TILE)) / source.radius)
+            for other in self._things.within(x, y, x, y)
+            if other.name == thing.name
+        )
+        return source._replace(brightness=source.brightness / crowd)
 
     def _lava(self, view: Box) -> Iterator[Shining]:
         """A light on every other cell of a pool's surface, and on a pool one cell wide."""
