@@ -1,51 +1,36 @@
-"""A Sketch whose meanings are settled, built into a Level."""
+"""From a Sketch to a Level: meanings, terrain, the spawn, the light and the art."""
 
-import math
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from snagless.artwork import Artwork, Pair
 from snagless.formats.hints import Corrections
-from snagless.formats.meaning import Reading, Verdict, interpret
-from snagless.formats.names import GROUND, SPAWN_WORDS, is_on, spawn_rank
-from snagless.formats.outlines import shape, tile_outlines
-from snagless.formats.sketch import Grid, Item, Layer, Outline, Sketch, bounds, box, placed
-from snagless.formats.source import check_count, check_size, check_things
-from snagless.formats.spawn import Mask, clear_spawn, covered, find_spawn
-from snagless.level import DEFAULT_AMBIENT, MAX_THINGS, Block, Level, LevelError, Polygon, Thing
-from snagless.tiles import EMPTY, KIND, KINDS, THING_GLYPHS, Grouping, Kind, Point, where
+from snagless.formats.layout import Layout
+from snagless.formats.meaning import interpret
+from snagless.formats.names import GROUND, is_on
+from snagless.formats.sketch import Sketch
+from snagless.formats.spawn import clear_spawn, find_spawn
+from snagless.formats.verdicts import Reading
+from snagless.level import DEFAULT_AMBIENT, Level
+from snagless.tiles import KIND, KINDS, THING_GLYPHS, Grouping, Kind
 
-MAX_PARTS = 50_000  # blocks and polygons
-MAX_PART_POINTS = 400_000
-MAX_REACH = 100_000  # tiles from the level's corner to any point of a shape
-
-# Where layers overlap, the later kind here takes the cell.
-_BY_WEIGHT = sorted(
-    KINDS, key=lambda k: (k is not EMPTY, k.solid, k.name != GROUND, k.harmful, k.climbable)
-)
-_CODE_OF_WEIGHT = np.array([kind.code for kind in _BY_WEIGHT], np.uint8)
 _PICTURED_THINGS = ("torch", "lamp", "crystal", "goal", "checkpoint")  # the others move or vanish
 
 
 def assemble(sketch: Sketch, user: Corrections) -> Level:
     readings, notes = interpret(sketch, user)
-    builder = _Builder(sketch, readings)
-    if builder.origin != (0, 0):
+    layout = Layout(sketch, readings)
+    if layout.origin != (0, 0):
         notes.append(
-            "the level's corner is at {:g}, {:g} in the map's pixels".format(*builder.origin)
+            "the level's corner is at {:g}, {:g} in the map's pixels".format(*layout.origin)
         )
-    if builder.cell[0] != builder.cell[1]:
-        notes.append("cells of {:g}x{:g} pixels are stretched to squares".format(*builder.cell))
-    for reading in readings:
-        builder.add(reading)
-    check_things(sketch.files[0], builder.things)
-    cells = _CODE_OF_WEIGHT.take(builder.weights)
-    terrain = cells, builder.blocks, builder.polygons
+    if layout.cell[0] != layout.cell[1]:
+        notes.append("cells of {:g}x{:g} pixels are stretched to squares".format(*layout.cell))
+    cells = layout.cells
+    terrain = cells, layout.blocks, layout.polygons
 
-    if builder.spawns:
-        _, marked, label = min(builder.spawns, key=lambda spawn: spawn[0])
+    if layout.spawns:
+        _, marked, label = min(layout.spawns, key=lambda spawn: spawn[0])
         spawn = clear_spawn(marked, *terrain)
         moved = "" if spawn == marked else ", moved to where there is room"
         notes.append(f"the player starts at '{label}'{moved}")
@@ -60,150 +45,16 @@ def assemble(sketch: Sketch, user: Corrections) -> Level:
         name=sketch.id,
         cells=cells,
         spawn=spawn,
-        things=tuple(builder.things),
-        blocks=tuple(builder.blocks),
-        polygons=tuple(builder.polygons),
+        things=tuple(layout.things),
+        blocks=tuple(layout.blocks),
+        polygons=tuple(layout.polygons),
         ambient=ambient,
         tuning=user.tuning,
-        part_tiles=int((builder.solid_parts() & ~where(cells, _is_solid)).sum()),
-        artwork=_artwork(sketch, readings, builder.origin, builder.cell),
+        part_tiles=layout.count_part_tiles(),
+        artwork=_artwork(sketch, readings, layout.origin, layout.cell),
         guesses=tuple(notes),
         files=tuple(dict.fromkeys((*sketch.files, user.side_file))),
     )
-
-
-def _is_solid(kind: Kind) -> bool:
-    return kind.solid
-
-
-class _Builder:
-    """Lays the layers onto one grid: that of the layer with the most solid ground."""
-
-    def __init__(self, sketch: Sketch, readings: list[Reading]) -> None:
-        self.source = sketch.files[0]
-        grids = [r for r in readings if r.layer.grid is not None]
-        main = max(grids, key=lambda r: r.solid_count * math.prod(r.layer.cell), default=None)
-        main_layer = main.layer if main and main.solid_count else Layer((), cell=sketch.cell)
-        self.cell, self.origin = main_layer.cell, main_layer.offset
-
-        left, top = map(round, self._in_tiles(sketch.origin))
-        right = left + math.ceil(sketch.size[0] / self.cell[0])
-        bottom = top + math.ceil(sketch.size[1] / self.cell[1])
-        for reading in grids:  # an offset may have moved terrain beyond the map's edge
-            terrain = [index for index, _, verdict in reading.present() if verdict.meaning in KIND]
-            if terrain and (corner := self._corner(reading.layer)):
-                (x, y), mask = corner, reading.cells_of(terrain)
-                columns, rows = (np.flatnonzero(mask.any(axis)).tolist() for axis in (0, 1))
-                left, right = min(left, x + columns[0]), max(right, x + columns[-1] + 1)
-                top, bottom = min(top, y + rows[0]), max(bottom, y + rows[-1] + 1)
-        width, height = right - left, bottom - top
-        check_size(self.source, width, height)
-        self.origin = self.origin[0] + left * self.cell[0], self.origin[1] + top * self.cell[1]
-
-        self.weights = np.zeros((height, width), np.uint8)
-        self.part_cells = np.zeros((height, width), bool)  # those whose solid tile is not whole
-        self.blocks: list[Block] = []
-        self.polygons: list[Polygon] = []
-        self.drawn: list[Block | Polygon] = []  # those of them that are objects, not tiles
-        self.things: list[Thing] = []
-        self.spawns: list[tuple[int, Point, str]] = []  # each with its rank and its label
-        self.point_count = 0
-
-    def add(self, reading: Reading) -> None:
-        layer = reading.layer
-        if layer.grid is not None:
-            self._add_grid(reading, layer.grid)
-            return
-        for _, item, verdict in reading.present():
-            if verdict.meaning in KIND:
-                for outline in item.outlines:
-                    points = placed(outline, layer.offset).points
-                    outline = Outline(tuple(map(self._in_tiles, points)), outline.closed)
-                    self.drawn += self._add_part(KIND[verdict.meaning], outline)
-            elif verdict.meaning in THING_GLYPHS:
-                centre = item.centre[0] + layer.offset[0], item.centre[1] + layer.offset[1]
-                self._add_thing(layer, item, verdict, self._in_tiles(centre))
-
-    def solid_parts(self) -> Mask:
-        """The cells that hold a solid part tile, or that a solid object reaches into."""
-        blocks = [part for part in self.drawn if isinstance(part, Block)]
-        polygons = [part for part in self.drawn if isinstance(part, Polygon)]
-        return self.part_cells | covered(np.zeros_like(self.weights), blocks, polygons, _is_solid)
-
-    def _in_tiles(self, point: Pair) -> Point:
-        return (point[0] - self.origin[0]) / self.cell[0], (point[1] - self.origin[1]) / self.cell[
-            1
-        ]
-
-    def _corner(self, layer: Layer) -> tuple[int, int] | None:
-        """The cell at the layer's top left, if its cells coincide with the level's."""
-        x, y = self._in_tiles(layer.offset)
-        aligned = math.dist((x, y), (round(x), round(y))) < 1e-6
-        return (round(x), round(y)) if aligned and layer.cell == self.cell else None
-
-    def _add_grid(self, reading: Reading, grid: Grid) -> None:
-        layer, corner = reading.layer, self._corner(reading.layer)
-        weights = np.zeros(len(layer.items), np.uint8)
-        parts: dict[int, tuple[Kind, list[Outline]]] = {}
-        things = []
-        for index, item, verdict in reading.present():
-            if verdict.meaning in THING_GLYPHS:
-                things.append(index)
-            elif verdict.meaning in KIND:
-                kind, outlines = tile_outlines(KIND[verdict.meaning], item, layer.cell)
-                if outlines or not corner:
-                    parts[index] = kind, outlines or [box((1, 1))]
-                else:
-                    weights[index] = _BY_WEIGHT.index(kind)
-        if corner and weights.any():
-            column, row = corner
-            target = self.weights[max(row, 0) :, max(column, 0) :]
-            source = grid[max(-row, 0) :, max(-column, 0) :][: len(target), : target.shape[1]]
-            target = target[: len(source), : source.shape[1]]
-            np.maximum(target, weights.take(source), out=target)
-
-        for indices, limit, what in (
-            (parts, MAX_PARTS, "part tiles"),
-            (things, MAX_THINGS, "things"),
-        ):
-            check_count(self.source, sum(reading.counts[index] for index in indices), limit, what)
-        if not parts and not things:
-            return
-        left, top = self._in_tiles(layer.offset)
-        scale = layer.cell[0] / self.cell[0], layer.cell[1] / self.cell[1]
-        for row, column in np.argwhere(reading.cells_of([*parts, *things])).tolist():
-            index, at = int(grid[row, column]), (left + column * scale[0], top + row * scale[1])
-            x, y = at[0] + scale[0] / 2, at[1] + scale[1] / 2
-            if index not in parts:
-                self._add_thing(layer, layer.items[index], reading.items[index], (x, y))
-                continue
-            kind, outlines = parts[index]
-            for outline in outlines:
-                self._add_part(kind, placed(outline, at, scale=scale))
-            if kind.solid and x >= 0 and y >= 0:
-                self.part_cells[int(y) : int(y) + 1, int(x) : int(x) + 1] = True
-
-    def _add_part(self, kind: Kind, outline: Outline) -> list[Block | Polygon]:
-        if max(map(abs, bounds(outline.points))) > MAX_REACH:
-            raise LevelError(self.source, f"a shape reaches past the limit of {MAX_REACH:,} tiles")
-        part = shape(kind, outline)
-        if isinstance(part, Block):
-            self.blocks.append(part)
-        elif part:
-            self.polygons.append(part)
-        self.point_count += len(outline.points)
-        check_count(self.source, len(self.blocks) + len(self.polygons), MAX_PARTS, "shapes")
-        check_count(self.source, self.point_count, MAX_PART_POINTS, "corners of shapes")
-        return [part] if part else []
-
-    def _add_thing(self, layer: Layer, item: Item, verdict: Verdict, at: Point) -> None:
-        if verdict.meaning != "spawn":
-            self.things.append(Thing(str(verdict.meaning), *at))
-            return
-        names = item.names or layer.names
-        ranks = [rank for rank in map(spawn_rank, names) if rank is not None]
-        rank = -1 if verdict.told else min(ranks, default=len(SPAWN_WORDS))
-        self.spawns.append((rank, at, names[0]))
 
 
 def _ambient(sketch: Sketch) -> float:
@@ -223,19 +74,24 @@ def _artwork(sketch: Sketch, readings: list[Reading], origin: Pair, cell: Pair) 
     unpictured = set(changing)
     for reading in readings:
         layer = reading.layer
-        if layer in arts:
-            gone = {
-                item.picture for _, item, verdict in reading.present() if verdict.meaning in live
-            }
-            pictures = (
-                None if index in gone else p for index, p in enumerate(arts[layer].pictures)
-            )
+        pictures = list(arts[layer].pictures) if layer in arts else []
+        for _, item, verdict in reading.present():
+            if item.picture is not None and pictures and verdict.meaning in live:
+                pictures[item.picture] = None
+            # LDtk's entities have no art here, nor have tiles from a tileset with no image.
+            bare = layer in arts and not layer.is_pictured if reading.is_grid else layer.logical
+            if bare and verdict.meaning in KIND:
+                unpictured |= _kinds_made_by(KIND[verdict.meaning])
+        if pictures:
             arts[layer] = replace(arts[layer], pictures=tuple(pictures))
-        elif layer.logical and layer.grid is None:
-            unpictured |= KIND.keys() & {verdict.meaning for verdict in reading.items}
     arts = {layer: art for layer, art in arts.items() if any(art.pictures)}
     if not arts:
         return None
     if not any(layer.items for layer in arts):  # there is only a backdrop
         unpictured = set(KIND)
     return Artwork(tuple(arts.values()), origin, cell, sketch.background, frozenset(unpictured))
+
+
+def _kinds_made_by(kind: Kind) -> set[str]:
+    """Ground whose collision shape is a triangle becomes a slope."""
+    return {other.name for other in KINDS if other is kind or (other.rise and kind.name == GROUND)}

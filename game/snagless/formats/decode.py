@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from snagless.artwork import Pair, Rgba
 from snagless.formats.sketch import Grid
-from snagless.formats.source import check_count, check_size, read_bytes
+from snagless.formats.source import check_count, check_size, decoded, read_bytes
 from snagless.level import MAX_CELLS, MAX_THINGS, LevelError
 
 Node = Mapping[str, Any]
@@ -80,7 +80,9 @@ def read_document(path: Path) -> ElementTree.Element | dict[str, Any]:
         try:
             if content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
                 return ElementTree.fromstring(content)
-            document = json.loads(content)
+            document = json.loads(decoded(path, content))
+            if rb"\ud" in content or rb"\uD" in content:  # half a character could not be shown
+                json.dumps(document, ensure_ascii=False).encode()
         except ElementTree.ParseError as error:
             line, column = error.position
             cause = f"not valid XML: {ErrorString(error.code)}"

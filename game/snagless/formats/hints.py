@@ -5,7 +5,7 @@ from pathlib import Path
 
 from snagless.formats.names import GROUND, MEANINGS
 from snagless.formats.settings import Table
-from snagless.formats.source import read_text, suggest
+from snagless.formats.source import exists, read_text, suggest
 from snagless.level import LevelError
 from snagless.tuning import Tuning
 
@@ -33,7 +33,7 @@ class Corrections:
 
 def corrections(path: Path, hints: Hints) -> Corrections:
     side_file = path.with_suffix(SIDE_SUFFIX)
-    table = Table.parse(read_text(side_file) if side_file.exists() else "", side_file)
+    table = Table.parse(read_text(side_file) if exists(side_file) else "", side_file)
     table.allow("solid", "ambient", "treat", "movement")
     solid = hints.solid or table.texts("solid")
     said_by = "--solid" if hints.solid else side_file.name

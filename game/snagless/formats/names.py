@@ -33,12 +33,12 @@ MEANINGS = {
 # A name means the first entry that has one of its words, or two of them run together.
 VOCABULARY = (
     (IGNORE, "background bg backdrop back deco decor decoration decorative decal detail shadow"),
-    (IGNORE, "parallax scenery sky"),
+    (IGNORE, "parallax scenery sky nocollide nocollision nonsolid"),
     ("platform", "oneway jumpthru jumpthrough passthrough dropthrough semisolid movingplatform"),
     ("ladder", "ladder climbable"),
     ("lava", "lava spike saw lethal danger dangerous death deadly kill killzone hazard acid"),
     ("lava", "harmful hurt bomb donttouch"),
-    (IGNORE, "water passable enemy npc camera trigger sensor path"),
+    (IGNORE, "water air empty passable enemy npc camera trigger sensor path"),
     ("conveyor_left", "conveyorleft"),
     ("conveyor_right", "conveyorright"),
     ("slope_up", "slopeup"),
@@ -49,7 +49,7 @@ VOCABULARY = (
     (COLLISION, "impassable"),
     (FOREGROUND, "foreground fg"),
     (LEDGE, "platform ledge"),
-    (TERRAIN, "terrain ground wall floor main block level world"),
+    (TERRAIN, "terrain ground wall floor main block level world slope ramp"),
     (MATERIAL, "dirt stone rock brick grass sand earth metal wood"),
     ("checkpoint", "checkpoint savepoint"),
     ("goal", "goal finish"),
@@ -63,31 +63,10 @@ _RANKS = {
 }
 
 # A spawn's name has one of these, best first, and otherwise only filler: "EnemySpawn" is not one.
-SPAWN_WORDS = (
-    "player",
-    "playerstart",
-    "playerspawn",
-    "hero",
-    "spawnpoint",
-    "spawn",
-    "start",
-    "starting",
-    "character",
-)
-FILLER = {
-    "point",
-    "pos",
-    "position",
-    "location",
-    "marker",
-    "main",
-    "level",
-    "entity",
-    "object",
-    "area",
-    "zone",
-    "tile",
-}
+_SPAWN = "player playerstart playerspawn hero spawnpoint spawn start starting character"
+_FILLER = "point pos position location marker main level entity object area zone tile"
+SPAWN_WORDS, FILLER = _SPAWN.split(), _FILLER.split()
+_KNOWN = {*_RANKS, *SPAWN_WORDS, *FILLER}
 _NEGATIONS = {"no", "non", "not", "ignore"}
 _TYPE_PROPERTIES = {"type", "class", "kind", "material", "collision", "collisiontype", "bodytype"}
 _BODY_TYPES = {"static": COLLISION, "dynamic": "crate"}
@@ -101,12 +80,11 @@ def words(name: str) -> tuple[str, ...]:
     (('nez', 'is', 'one', 'way', 'platform'), ('dont', 'touch'))
     """
     found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name.replace("'", ""))
-    known = _RANKS.keys() | SPAWN_WORDS | FILLER
     forms = (
         (word, word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y"))
         for word in map(str.lower, found)
     )
-    return tuple(next((form for form in each if form in known), each[0]) for each in forms)
+    return tuple(next((form for form in each if form in _KNOWN), each[0]) for each in forms)
 
 
 def spawn_rank(name: str) -> int | None:

@@ -147,7 +147,8 @@ def _entity_3(node: Node, template: Node, radians: bool) -> Item:
     size = number(node, "width", width), number(node, "height", height)
     angle = number(node, "rotation", 0)
     names = node["name"], *template.get("tags", ())
-    origin = pair(node, "originX", "originY", 0)
+    x, y = pair(template.get("origin", {}), "x", "y", 0)
+    origin = number(node, "originX", x), number(node, "originY", y)
     return _entity(names, node, dict(node.get("values", {})), size, origin, angle, radians)
 
 

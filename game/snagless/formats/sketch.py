@@ -32,6 +32,10 @@ class Item:
     flips: Flips = Flips.NONE  # of a tile; its outlines are flipped already
     picture: int | None = None  # which of its layer's pictures shows it
 
+    @property
+    def has_extent(self) -> bool:
+        return any(len(set(outline.points)) > 1 for outline in self.outlines)
+
 
 NOTHING = Item("nothing")
 
@@ -52,6 +56,10 @@ class Layer:
     @property
     def name(self) -> str:
         return self.names[0]
+
+    @property
+    def is_pictured(self) -> bool:
+        return self.art is not None and any(self.art.pictures)
 
 
 @dataclass(frozen=True, eq=False)

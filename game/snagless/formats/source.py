@@ -1,6 +1,7 @@
 """What every reader starts from: a file's bytes or text, and the limits on its contents."""
 
 import difflib
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -23,9 +24,17 @@ def read_bytes(path: Path) -> bytes:
         raise LevelError(path, f"cannot read it: {error.strerror}") from error
 
 
+def exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on some names and folders)
+
+
 def read_text(path: Path) -> str:
+    return decoded(path, read_bytes(path))
+
+
+def decoded(path: Path, content: bytes) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         lines = error.object[: error.start].split(b"\n")
         cause = "this is not UTF-8 text; save the file as UTF-8"

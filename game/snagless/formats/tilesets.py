@@ -20,6 +20,7 @@ from snagless.formats.decode import (
     share,
 )
 from snagless.formats.sketch import Item, Outline, box, flipped, middle, placed
+from snagless.formats.source import exists
 
 FLAG_SHIFT = 28  # a global tile id keeps its flips in the bits from here up
 ELLIPSE_SIDES = 16
@@ -132,7 +133,7 @@ class Library:
         if (key := (scope.path, relative)) not in self._documents:
             path = self.ledger.refer(*key)
             self._documents[key] = path, None
-            if path.exists():
+            if exists(path):
                 document = read_document(path)
                 with reading(path):
                     node = document if isinstance(document, dict) else tmx.as_json(document)

@@ -73,8 +73,9 @@ class _Studio:
             self._images[path, see_through] = None
             try:
                 loaded = pygame.image.load(path)
-            except (pygame.error, OSError):
-                trouble = "cannot be read as an image" if path.exists() else "is missing"
+            except (pygame.error, OSError) as error:
+                missing = isinstance(error, FileNotFoundError)
+                trouble = "is missing" if missing else "cannot be read as an image"
                 self.problems.append(f"{path.name} {trouble}, so our tiles stand in")
                 return None
             # By way of bytes, since `convert_alpha` needs a window.
@@ -153,7 +154,7 @@ class _LayerPainter:
         self.surfaces = [stamp and stamp.surface for stamp in stamps]
         self.corners = np.array([stamp[1:] if stamp else (0, 0) for stamp in stamps])
         self.sizes = np.array([stamp.surface.get_size() if stamp else (0, 0) for stamp in stamps])
-        self.shown = self.sizes.all(axis=1)
+        self.shown = self.sizes[:, 0] > 0
         self.offset = np.subtract(layer.offset, artwork.origin) * studio.scale
         self.step = np.multiply(layer.cell, studio.scale)
         places = np.array(layer.places, float).reshape(-1, 3)
@@ -168,14 +169,17 @@ class _LayerPainter:
         elif any(self.layer.repeat):
             indices, starts = self._repeated(window)
         else:
-            near = ((self.ends > window.topleft) & (self.starts < window.bottomright)).all(axis=1)
+            (left, top), (right, bottom) = self.starts.T, self.ends.T
+            near = (right > window.left) & (left < window.right)
+            near &= (bottom > window.top) & (top < window.bottom)
             indices, starts = self.placed[near], self.starts[near]
         shown = self.shown[indices]
         for index, (x, y) in zip(indices[shown].tolist(), starts[shown].tolist(), strict=True):
             yield self.surfaces[index], x, y
 
-    def _starts(self, places: NDArray[np.float64], indices: Whole) -> Whole:
-        return np.floor(places + self.offset + self.corners[indices] + 0.5).astype(np.int64)
+    def _starts(self, places: NDArray[np.number], indices: Whole) -> Whole:
+        corners = places + self.offset + self.corners[indices]
+        return np.asarray(np.floor(corners + 0.5), np.int64)
 
     def _on_grid(self, grid: NDArray[np.uint16], window: pygame.Rect) -> tuple[Whole, Whole]:
         """Cells some way outside the window count too, if pictures reach that far from theirs."""

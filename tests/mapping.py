@@ -1,0 +1,67 @@
+"""Maps for tests: Tiled's JSON from drawings, the fixtures, and a level drawn back as text."""
+
+import json
+import shutil
+from pathlib import Path
+
+from snagless import formats
+from snagless.tiles import KINDS
+
+FIXTURES = Path(__file__).parent / "formats" / "fixtures"
+CELL = 10
+
+
+def copy_of_fixtures(folder):
+    return Path(shutil.copytree(FIXTURES, folder / "fixtures"))
+
+
+def drawn(level):
+    """The rows of glyphs, with spaces between them."""
+    return " ".join("".join(KINDS[code].glyph for code in row) for row in level.cells)
+
+
+def boxes(level):
+    return [(b.kind.name, b.x, b.y, b.width, b.height) for b in level.blocks]
+
+
+def said(**values):
+    return [{"name": name, "value": value} for name, value in values.items()]
+
+
+def tiles(name, drawing, **more):
+    """A tile layer. The drawing's rows have spaces between them; a digit is a global tile id."""
+    rows = drawing.split()
+    data = [0 if glyph == "." else int(glyph) for row in rows for glyph in row]
+    size = {"width": len(rows[0]), "height": len(rows)}
+    return {"type": "tilelayer", "name": name, "data": data, **size, **more}
+
+
+def objects(name, *entries, **more):
+    return {"type": "objectgroup", "name": name, "objects": list(entries), **more}
+
+
+def rectangle(x, y, width, height, **more):
+    """An object, measured in cells."""
+    return {"x": x * CELL, "y": y * CELL, "width": width * CELL, "height": height * CELL, **more}
+
+
+def write_map(folder, *layers, described=(), tileset=(), **more):
+    """`described` says something of the tiles with ids 1, 2 and so on."""
+    sized = next((layer for layer in layers if "width" in layer), {"width": 4, "height": 3})
+    cell = {"tilewidth": CELL, "tileheight": CELL}
+    entries = [{"id": index, **tile} for index, tile in enumerate(described)]
+    document = {
+        "width": sized["width"],
+        "height": sized["height"],
+        **cell,
+        "tilesets": [{"firstgid": 1, "name": "set", **cell, "tiles": entries, **dict(tileset)}],
+        "layers": layers,
+        **more,
+    }
+    path = folder / "map.tmj"
+    path.write_text(json.dumps(document))
+    return path
+
+
+def load_map(folder, *layers, hints=formats.NO_HINTS, **more):
+    return formats.load(write_map(folder, *layers, **more), hints=hints)
