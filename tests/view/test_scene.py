@@ -12,6 +12,7 @@ from snagless.sim.events import Event, EventName
 from snagless.sim.mode import Mode
 from snagless.sim.world import World
 from snagless.tiles import KIND
+from snagless.view import backdrop
 from snagless.view.scene import Scene
 
 SIZE = (320, 180)
@@ -99,3 +100,12 @@ def test_signs_pass_through_the_hook():
     hooked = signed("press m")
     hooked.sign_text = str.upper
     assert frame(hooked) == frame(signed("PRESS M")) != frame(signed("press m"))
+
+
+def test_panes_on_surfaces_of_their_own_do_not_share_coded_backdrops():
+    """Sharing would have SDL code each layer again for every pane, at fifty times the cost."""
+    panes = [pygame.Surface(SIZE, 0, 32) for _ in range(3)]
+    backdrop._layer.cache_clear()
+    for pane in panes * 2:
+        backdrop.draw_backdrop(pane, 0, 0)
+    assert backdrop._layer.cache_info().misses == len(panes) * len(backdrop.PARALLAX)

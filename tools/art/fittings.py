@@ -4,6 +4,7 @@ import numpy as np
 from paint import (
     CLEAR,
     canvas,
+    centred,
     faded,
     only,
     pixel_maps,
@@ -148,3 +149,8 @@ def dressing(maps):
         ceiling.append([stamp(canvas(*DRESSING), recolour(part, "b", "c"), 1, 15)])
     yield "tiles/ceiling", sheet(ceiling)
     yield "tiles/ceiling_glow", faded(only(sheet(ceiling), "l"), 0.9)
+
+    buried = [*maps["buried"], *(part[::-1, ::-1] for part in maps["buried"]), maps["buried"][-1].T]
+    fossils = sheet([[centred(part, *DRESSING)] for part in buried])
+    yield "tiles/buried_front", fossils
+    yield "tiles/buried_glow", faded(only(fossils, "rs"), 0.22)

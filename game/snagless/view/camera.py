@@ -9,6 +9,7 @@ from snagless.view.sprites import Size
 
 LEAD_TIME, LEAD_LIMIT = 0.42, 64.0  # s of running to look ahead by, and the most px
 LEAD_RATE = 2.2  # per second, as are the other rates
+HEADROOM = 1 / 16  # share of the view that it looks up by: there is little to see under a floor
 SHAKE_FADE, SHAKE_RATE = 9.0, 70.0
 
 
@@ -65,7 +66,7 @@ class Camera:
 
     def jump_to(self, point: Point) -> None:
         self._across.jump_to(point[0])
-        self._down.jump_to(point[1])
+        self._down.jump_to(point[1] - HEADROOM * self.size[1])
         self._lead = 0.0
 
     def follow(self, point: Point, speed_across: float, dt: float) -> None:
@@ -75,7 +76,7 @@ class Camera:
         wanted = max(-limit, min(limit, speed_across * LEAD_TIME))
         self._lead += (wanted - self._lead) * (1 - exp(-LEAD_RATE * dt))
         self._across.follow(point[0], self._lead, dt)
-        self._down.follow(point[1], 0, dt)
+        self._down.follow(point[1], -HEADROOM * self.size[1], dt)
         self._shake *= exp(-SHAKE_FADE * dt)
         self._clock += dt
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pygame
+from numpy.lib.stride_tricks import sliding_window_view
 
 from snagless.level import Block
 from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, Kind, where
@@ -13,7 +14,7 @@ CELL = (TILE, TILE)
 DRESSING = (TILE, 3 * TILE)  # px, centred on its cell; terrain hides what does not fit
 LAVA_RATE, SWAY_RATE = 9, 5  # frames per second
 LAVA_STAGGER = 8  # frames between one tile and the next: a quarter of the loop
-FLOOR_SHARE, CEILING_SHARE = 0.55, 0.5  # of the cells that could be dressed
+SHARES = {"floor": 0.55, "ceiling": 0.5, "buried": 0.03}  # of the cells that could be dressed
 
 
 def fit_tiles(props: Props, cells: Cells, area: pygame.Rect) -> None:
@@ -57,15 +58,19 @@ def _fit(
 
 
 def dress(props: Props, cells: Cells, area: pygame.Rect) -> None:
-    """Add plants and dripstones, chosen by position alone so that they never change."""
-    ground, (rows, columns) = cells == KIND["ground"].code, cells.shape
+    """Add plants, dripstones and fossils, chosen by position alone so that they never change."""
     free = cells[MARGIN:-MARGIN, MARGIN:-MARGIN] == EMPTY.code
-    for name, side, share in (("floor", 1, FLOOR_SHARE), ("ceiling", -1, CEILING_SHARE)):
-        rooted = ground[MARGIN + side : rows - MARGIN + side, MARGIN : columns - MARGIN]
-        for row, column in np.argwhere(free & rooted).tolist():
+    around = sliding_window_view(cells == KIND["ground"].code, (2 * MARGIN + 1,) * 2)
+    places = {
+        "floor": free & around[..., MARGIN + 1, MARGIN],
+        "ceiling": free & around[..., MARGIN - 1, MARGIN],
+        "buried": around.all(axis=(2, 3)),
+    }
+    for salt, (name, mask) in enumerate(places.items()):
+        for row, column in np.argwhere(mask).tolist():
             x, y = area.x + column * TILE + TILE // 2, area.y + row * TILE + TILE // 2
-            luck = scramble(x, y + side)
-            if luck % 256 < share * 256:
+            luck = scramble(x, y + salt)
+            if luck % 256 < SHARES[name] * 256:
                 props.add(f"tiles/{name}", (x, y), SWAY_RATE, x // 24, luck >> 8, DRESSING)
 
 
