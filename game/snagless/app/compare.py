@@ -1,20 +1,46 @@
 """The side-by-side screen: the same buttons, fed to one World for each cure."""
 
+from collections.abc import Iterator
+from itertools import islice, repeat
+from pathlib import Path
+
 import pygame
 
+from snagless.app import pane, widgets
+from snagless.app.actions import ACTIONS
+from snagless.app.options import Help
 from snagless.app.pace import Pace
-from snagless.app.shell import SIZE, App, Screen
-from snagless.formats.replay import Stretch
-from snagless.level import Level
-from snagless.sim.mode import PER_TILE, Mode
+from snagless.app.pane import Pane
+from snagless.app.shell import App, Screen
+from snagless.app.switches import described, switched
+from snagless.controls import TICK_RATE, Controls
+from snagless.formats import replay
+from snagless.level import Level, LevelError
+from snagless.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
 from snagless.sim.world import World
-from snagless.tiles import Point
-from snagless.view.scene import Scene
+from snagless.study.random_play import random_controls
+from snagless.tiles import TILE, Point
+from snagless.view import palette
+from snagless.view.font import draw_text
+from snagless.view.overlays import Overlays
+from snagless.view.scene import LightingMode
 
-DEMONSTRATION = "gauntlet"
+DEMONSTRATION = "gauntlet"  # the level shown when none is named
+IDLE_TICKS = 12 * TICK_RATE  # without a button, after which the demonstration comes back
+CURTAIN_TICKS = 2 * TICK_RATE  # to read the counters at the end of a script
+BOUT_TICKS = 8 * TICK_RATE  # of random play, after which the panes are lined up again
+PANE_KEYS = "1", "2", "3"
+HINTS = (
+    {"merge": "merge", "guard": "guard", "strategy": "strategy", "round": "circle",
+     "colliders": "colliders", "seams": "seams", "confirm": "line up", "restart": "restart"},
+    {"freeze": "freeze", "step": "step", "slow": "slow", "next": "next snag", "help": "help",
+     "compare": "leave"},
+)  # fmt: skip
 
 
 class Compare(Screen):
+    """`start` is a place in tiles. Without a `script`, the level's own replay is looked for."""
+
     def __init__(
         self,
         app: App,
@@ -22,26 +48,140 @@ class Compare(Screen):
         strategy: str,
         *,
         start: Point | None = None,
-        script: list[Stretch] | None = None,
+        script: list[replay.Stretch] | None = None,
     ) -> None:
         super().__init__(app)
-        self.pace = Pace()
-        modes = Mode(PER_TILE, False), Mode(strategy, False), Mode(strategy, True)
-        self.scenes = [Scene(World(level, mode), (SIZE[0], SIZE[1] // 3)) for mode in modes]
+        self.level, self.pace, self.chosen = level, Pace(), 1
+        self.lighting: LightingMode = "on"
+        self.demonstration: Iterator[Controls] | None = None  # None while someone is playing
+        self._merging = DEFAULT_STRATEGY if strategy == PER_TILE else strategy
+        self._start, self._script = start, script or (None if start else _own_replay(level))
+        self._overlays = [Overlays() for _ in PANE_KEYS]
+        self._idle_ticks, self._awaits_snag = 0, False
+        self._build([Mode(PER_TILE, False), Mode(self._merging, False), Mode(self._merging, True)])
+        self.demonstration = self._demonstrate()
+
+    def on_event(self, event: pygame.event.Event) -> bool:
+        if event.type == pygame.KEYDOWN:
+            key = pygame.key.name(event.key)
+            if key in PANE_KEYS and not self.app.preferences.action_of(key):
+                self.chosen = PANE_KEYS.index(key)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.chosen = max(0, min(event.pos[1] // pane.SIZE[1], len(self.panes) - 1))
+        return False
 
     def on_action(self, action: str) -> None:
-        if action in ("compare", "menu"):
-            self.app.pop()
+        self.pace.on_action(action)
+        for overlays in self._overlays:
+            overlays.on_action(action)
+        match action:
+            case "merge" | "guard" | "strategy" | "round":
+                self._switch(self.panes[self.chosen], action)
+            case "lighting" | "canvas":
+                wanted: LightingMode = "off" if action == "lighting" else "canvas"
+                self.lighting = "on" if self.lighting == wanted else wanted
+            case "next":
+                self._awaits_snag, self.pace.frozen = True, False
+            case "confirm":
+                self._line_up()
+            case "restart":
+                self._restart()
+                self.demonstration = self.demonstration and self._demonstrate()
+            case "help":
+                self.app.push(Help(self.app))
+            case "compare" | "menu":
+                self.app.pop()
+            case _ if ACTIONS[action].control and self.demonstration:
+                self.demonstration, self._idle_ticks = None, 0
+                self._line_up()
 
     def update(self, seconds: float) -> None:
-        for _ in range(self.pace.advance(seconds)[0]):
-            controls = self.app.devices.controls()
-            for scene in self.scenes:
-                scene.notice(scene.world.step(controls))
-        for scene in self.scenes:
-            scene.update(seconds, self.pace.blend)
+        if not self.is_top:
+            return
+        ticks, seconds = self.pace.advance(seconds)
+        for _ in range(ticks):
+            if self._tick() and self._awaits_snag:
+                self._awaits_snag, self.pace.frozen = False, True
+                break
+        for each in reversed(self.panes):
+            each.scene.calm = self.app.preferences.calm
+            each.update(seconds, self.pace.blend, leader=self.panes[-1])
 
     def draw(self, surface: pygame.Surface) -> None:
-        for index, scene in enumerate(self.scenes):
-            area = (0, index * scene.camera.size[1]), scene.camera.size
-            scene.draw(surface.subsurface(area), self.pace.blend)
+        keys, (width, height) = self.app.preferences, pane.SIZE
+        for index, each in enumerate(self.panes):
+            lane = surface.subsurface(0, index * height, width, height)
+            each.scene.lighting_mode, each.scene.sign_text = self.lighting, keys.name_keys
+            each.draw(lane, self.pace.blend, bool(self.pace.label), self.panes[-1])
+            each.draw_header(lane, PANE_KEYS[index], index == self.chosen)
+        top = len(self.panes) * height
+        surface.fill(palette.INK, (0, top, width, surface.get_height() - top))
+        for row, hints in enumerate(HINTS):
+            labelled = [(keys.label(action), hint) for action, hint in hints.items()]
+            widgets.key_hints(surface, labelled, 4, top + 3 + row * 12)
+        driver = "demonstration: move to take over" if self.demonstration else "you steer all three"
+        status = " · ".join(filter(None, (self.pace.label, "awaiting a snag" * self._awaits_snag)))
+        draw_text(surface, status, (width - 5, top + 3), palette.ACCENT, align="right")
+        draw_text(surface, driver, (width - 5, top + 15), palette.ACCENT, align="right")
+
+    def _tick(self) -> bool:
+        """Give every pane the same buttons. True if any of them snagged."""
+        controls = self.app.devices.controls()
+        self._idle_ticks = 0 if controls else self._idle_ticks + 1
+        if not self.demonstration and self._idle_ticks > IDLE_TICKS:
+            self._restart()
+            self.demonstration = self._demonstrate()
+        if self.demonstration:
+            controls = next(self.demonstration)
+        events = [each.step(controls) for each in self.panes]
+        snags = [event for heard in events for event in heard if event.name == "snag"]
+        self.app.sound.play([*(e for e in events[self.chosen] if e.name != "snag"), *snags[:1]])
+        return bool(snags)
+
+    def _demonstrate(self) -> Iterator[Controls]:
+        while self._script:
+            yield from replay.per_tick(self._script)
+            yield from repeat(Controls.NONE, CURTAIN_TICKS)
+            self._restart()
+        monkey = random_controls(seed=0)
+        while True:
+            yield from islice(monkey, BOUT_TICKS)
+            self._line_up()
+
+    def _build(self, modes: list[Mode]) -> None:
+        panes = []
+        with self.app.working("Building three worlds") as progress:
+            for mode, overlays in zip(modes, self._overlays, strict=True):
+                world = World(self.level, mode, progress)
+                if self._start:
+                    world.place(world.player, (self._start[0] * TILE, self._start[1] * TILE))
+                panes.append(Pane(world, overlays))
+            self.panes = panes
+
+    def _restart(self) -> None:
+        try:
+            self._build([each.world.mode for each in self.panes])
+        except LevelError as error:  # digging had brought some pane under the limit
+            self.app.say(f"This level {error.cause}")
+
+    def _line_up(self) -> None:
+        """Put every player where the last pane's is, to start level."""
+        leader = self.panes[-1].world.player
+        position, velocity = leader.position, leader.velocity
+        for each in self.panes:
+            each.world.place(each.world.player, position, velocity)
+            each.trail.clear()
+
+    def _switch(self, chosen: Pane, action: str) -> None:
+        mode = switched(chosen.world.mode, action, self._merging)
+        try:
+            with self.app.working(f"Building with --merge {mode.strategy}") as progress:
+                chosen.switch(mode, progress)
+            self.app.say(described(mode))
+        except LevelError as error:
+            self.app.say(f"This level {error.cause}")
+
+
+def _own_replay(level: Level) -> list[replay.Stretch] | None:
+    path = Path(level.source).with_suffix(".replay") if level.files else None
+    return replay.read(path) if path and path.is_file() else None

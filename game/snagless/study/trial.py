@@ -1,0 +1,45 @@
+"""One strategy tried on one level: what it costs, and how often each player snags on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from snagless.level import Level
+from snagless.physics.pieces import Collider
+from snagless.physics.seams import exposed_seams
+from snagless.sim.mode import Mode
+from snagless.sim.world import World
+from snagless.study.memory import bytes_held
+from snagless.study.random_play import Tally, play
+
+SEED = 0
+PLAYERS = {  # guarded, round
+    "box": (False, False),
+    "circle": (False, True),
+    "box with guard": (True, False),
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    shapes: int
+    bodies: int
+    exposed_seams: int
+    build_seconds: float  # the best of one build for each player
+    memory_bytes: int
+    tallies: dict[str, Tally]  # for each of PLAYERS
+
+
+def run_trial(
+    level: Level, strategy: str, built: list[Collider], ticks: int, on_run: Callable[[], object]
+) -> Trial:
+    """`built` is the level's colliders under the strategy. `on_run` is told as each player ends."""
+    tallies, builds = {}, []
+    for player, switches in PLAYERS.items():
+        world = World(level, Mode(strategy, *switches))
+        builds.append(world.terrain.build_seconds)
+        tallies[player] = play(world, ticks, SEED)
+        del world  # before the next is built: a large level's takes hundreds of megabytes
+        on_run()
+    shapes = sum(len(collider.shapes) for collider in built)
+    seams = len(exposed_seams(built))
+    return Trial(shapes, len(built), seams, min(builds), bytes_held(built), tallies)

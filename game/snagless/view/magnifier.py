@@ -1,0 +1,88 @@
+"""The player's contacts: their normals, and a close-up in which a tenth of a pixel can be seen."""
+
+import pygame
+from pymunk import Vec2d
+
+from snagless.sim.mover import Contact
+from snagless.sim.world import World
+from snagless.tiles import TILE, Colour, Point
+from snagless.view import palette
+from snagless.view.camera import Camera
+from snagless.view.diagram import Lens, coloured, draw_pieces
+from snagless.view.font import draw_text
+from snagless.view.sprites import blank
+from snagless.view.xray import movers_in, terrain_in
+
+SIZE = 148, 86  # px on screen; it fits a pane of the side-by-side
+ZOOM = 20  # a resting box is 0.1 px deep, and a landing one up to 3 px
+PLACE = 6, 21  # px in from the side, and down from the top
+SAME_SPOT = TILE / 4  # px between a contact and the snag that the meter blamed on it
+
+
+def is_ghost(contact: Contact, world: World) -> bool:
+    """Whether this is the contact that the meter last counted as a snag."""
+    if not world.snag_marks:
+        return False
+    point, normal = world.snag_marks[-1]
+    return contact.normal.dot(normal) > 0.999 and contact.point.get_distance(point) < SAME_SPOT
+
+
+def draw_contacts(surface: pygame.Surface, world: World, camera: Camera) -> None:
+    for contact in world.player.contacts:
+        _draw_arrow(
+            surface, camera.to_screen(contact.point), contact.normal * 18, _colour(contact, world)
+        )
+    inset = pygame.Rect(PLACE, SIZE)
+    if camera.to_screen(world.player.position)[0] < surface.get_width() - 1.5 * inset.width:
+        inset.right = surface.get_width() - PLACE[0]
+    surface.blit(_close_up(world), inset)
+
+
+def _close_up(world: World) -> pygame.Surface:
+    contacts, corner = world.player.contacts, _leading_corner(world)
+    ghost = next((contact for contact in contacts if is_ghost(contact, world)), None)
+    focus = ghost.point if ghost else corner
+    lens = Lens(ZOOM * TILE, *(focus - Vec2d(*SIZE) / 2 / ZOOM) / TILE)
+    around = pygame.Rect(focus, (0, 0)).inflate(TILE, TILE)
+    picture = pygame.Surface(SIZE, depth=32)
+    picture.fill(palette.INK)
+    for pieces in (coloured(terrain_in(world, around)), movers_in(world, around)):
+        layer = blank(SIZE)  # one each, so that where they overlap is brighter
+        draw_pieces(layer, pieces, lens)
+        picture.blit(layer, (0, 0))
+    for contact in contacts:
+        # A flat contact acts all along the side that touches, so show it where we are looking.
+        start = focus + contact.normal * (contact.point - focus).dot(contact.normal)
+        _draw_arrow(picture, lens(*start / TILE), contact.normal * 26, _colour(contact, world))
+
+    colour = palette.BAD if ghost else palette.DIM
+    sunk = max((c.depth for c in contacts if c is not ghost), default=None)
+    draw_text(picture, "ghost contact" if ghost else "close-up", (4, 4), colour)
+    draw_text(picture, f"{ZOOM}×", (SIZE[0] - 4, 4), palette.DIM, align="right")  # noqa: RUF001
+    depths = [] if sunk is None else [f"sunk {sunk:.2f}"]
+    depths += [f"past seam {ghost.depth:.2f}"] if ghost else []
+    draw_text(picture, f"{', '.join(depths)} px" if depths else "no contact", (4, SIZE[1] - 12))
+    pygame.draw.rect(picture, colour, picture.get_rect(), 1)
+    return picture
+
+
+def _leading_corner(world: World) -> Vec2d:
+    """The point of the player that will be the first to reach a seam."""
+    player = world.player
+    if player.shape.radius:
+        pressed = -player.contacts[0].normal if player.contacts else Vec2d(0, 1)
+        return player.position + pressed.scale_to_length(player.shape.radius)
+    rising = not player.floors and player.velocity.y < 0
+    overhead = any(contact.normal.y > 0.5 for contact in player.contacts)
+    down = -1 if rising or overhead else 1
+    return player.position + Vec2d(player.facing * player.width, down * player.height) / 2
+
+
+def _colour(contact: Contact, world: World) -> Colour:
+    return palette.BAD if is_ghost(contact, world) else palette.COOL
+
+
+def _draw_arrow(surface: pygame.Surface, start: Point, reach: Vec2d, colour: Colour) -> None:
+    tip, barb = reach + start, reach.scale_to_length(5)
+    pygame.draw.line(surface, colour, start, tip)
+    pygame.draw.polygon(surface, colour, [tip, tip - barb.rotated(0.6), tip - barb.rotated(-0.6)])
