@@ -8,6 +8,7 @@ from snagless.physics.solids import Solid, body_of, hull, is_terrain
 
 SLIVER = 1 / 40  # of the mover's size: a face that shows less than this is not exposed
 HAIR = 1e-5  # of the mover's size: how far off a face the lines of sight end
+SAMPLES = (0.5, 0, 1, 0.25, 0.75)  # where along a face to look, likeliest first
 SAME = 1 - 1e-9  # the cosine between two normals that differ only by rounding
 
 
@@ -19,18 +20,24 @@ class Face(NamedTuple):
 
 
 class Exposure:
-    """The view from a mover at one instant, given the faces that the solver had it touching."""
+    """The view from a mover at one instant, given the faces it touched and how deeply."""
 
     def __init__(
-        self, space: Space, mover: Shape, size: float, solid: Solid | None, touched: list[Face]
+        self,
+        space: Space,
+        mover: Shape,
+        size: float,
+        solid: Solid | None,
+        touched: dict[Face, float],
     ) -> None:
         self._space, self._mover, self._solid, self._touched = space, mover, solid, touched
         self._sliver, self._hair = size * SLIVER, size * HAIR
-        self._hulls = {shape: _world_hull(shape) for shape in (mover, *dict(touched))}
+        self._hulls = {
+            shape: _world_hull(shape) for shape in (mover, *(face.shape for face in touched))
+        }
         self._seen: dict[Face, bool] = {}
         self._sunk, lift = 0.0, Vec2d.zero()
-        for face in touched:
-            depth = self._depth(face)
+        for face, depth in touched.items():
             lift += face.normal * max(0, depth - lift.dot(face.normal))
             self._sunk = max(self._sunk, depth)
         self._eye = mover.bb.center() + lift
@@ -42,6 +49,16 @@ class Exposure:
             for other in self._touched
             if other.normal.dot(face.normal) < SAME and self._is_seen(other)
         )
+
+    def real_normals(self) -> list[Vec2d]:
+        """The directions in which exposed faces could push, whether the solver used them or not."""
+        overlaps = self._space.shape_query(self._mover)
+        raw = [
+            Face(hit.shape, -hit.contact_point_set.normal)
+            for hit in overlaps
+            if hit.shape in self._hulls
+        ]
+        return [face.normal for face in (*self._touched, *raw) if self.is_exposed(face)]
 
     def middle(self, face: Face) -> Vec2d:
         first, last = self._ends(face, spare=0)
@@ -59,12 +76,14 @@ class Exposure:
 
     def _shows_a_sliver(self, face: Face) -> bool:
         first, last = self._ends(face, spare=self._sunk + 2 * self._sliver)
-        if face.shape.radius:  # a curve has only one point with this normal
-            return self._in_sight((first + last) / 2 + face.normal * self._sliver)
+        spots = dict.fromkeys(first.interpolate_to(last, share) for share in SAMPLES)
+        if face.shape.radius:  # only one point of a curve has this normal: come close to it
+            short = (spot + (self._eye - spot).scale_to_length(2 * self._sliver) for spot in spots)
+            return any(map(self._in_sight, short))
         off, aside = face.normal * self._hair, face.normal.perpendicular() * self._sliver
         return any(
             self._in_sight(spot + off + aside) and self._in_sight(spot + off - aside)
-            for spot in ((first + last) / 2, first, last)
+            for spot in spots
         )
 
     def _in_sight(self, point: Vec2d) -> bool:
@@ -77,8 +96,8 @@ class Exposure:
     def _ends(self, face: Face, spare: float) -> list[Vec2d]:
         """The ends of the part of the face that the mover covers, and `spare` beyond."""
         tangent, height = face.normal.perpendicular(), self._reach(*face)
-        side = self._outermost(*face, within=self._hair)
-        sole = self._outermost(self._mover, -face.normal, within=self._sliver)
+        side = self._outermost(*face)
+        sole = self._outermost(self._mover, -face.normal)
         along, covered = ([corner.dot(tangent) for corner in each] for each in (side, sole))
         return [
             face.normal * height + tangent * min(max(end, min(along)), max(along))
@@ -90,9 +109,9 @@ class Exposure:
         nx, ny = direction
         return max([x * nx + y * ny for x, y in corners]) + radius
 
-    def _outermost(self, shape: Shape, direction: Vec2d, within: float) -> list[Vec2d]:
+    def _outermost(self, shape: Shape, direction: Vec2d) -> list[Vec2d]:
         corners, radius = self._hulls[shape]
-        least = self._reach(shape, direction) - radius - within
+        least = self._reach(shape, direction) - radius - self._sliver
         return [corner for corner in corners if corner.dot(direction) >= least]
 
 

@@ -13,7 +13,6 @@ The answer stands for as long as the engine agrees with it, so most steps cost o
 
 from math import hypot
 from typing import Any, NamedTuple
-from weakref import WeakSet
 
 from pymunk import Arbiter, Body, Poly, Shape, Space, Vec2d
 
@@ -42,7 +41,7 @@ class Guard:
         self._around = Surroundings(mover, solid)
         self._flush = self._around.size * FLUSH
         self._pushes: dict[Shape, Push] = {}
-        self._passable: WeakSet[Shape] = WeakSet()  # the game turned these contacts down
+        self._passable: set[Shape] = set()  # the game turned these contacts down
         self._planned_for: tuple[Point, Point] | None = None
         self._unused: set[Shape] = set()  # one plan serves each contact of a step, once
 
@@ -73,11 +72,10 @@ class Guard:
         """The push of every shape that the mover overlaps, having moved from `before` to `now`."""
         around, skin = self._around, self._around.rounding
         travel = hypot(now[0] - before[0], now[1] - before[1])
-        met = [
-            obstacle
-            for obstacle in around.near(space, travel)
-            if obstacle.crossing(before, now, -skin) and obstacle.shape not in self._passable
-        ]
+        met = [each for each in around.near(space, travel) if each.crossing(before, now, -skin)]
+        if self._passable:
+            self._passable &= {each.shape for each in met}
+            met = [each for each in met if each.shape not in self._passable]
         start = self._lifted(before, met, travel)
         buried = max([obstacle.depth(start) for obstacle in met], default=0)
         if buried > 2 * skin:  # teleported, turned, built over or squeezed
@@ -107,12 +105,15 @@ class Guard:
         return project(before, sorted(planes), self._around.rounding)
 
     def _push(self, obstacle: Obstacle, surface: list[Plane], rest: Point, now: Point) -> Push:
-        """Along a plane of the surface that the obstacle lies behind, else along its own face."""
-        levels = [obstacle.plane_along(nx, ny) for nx, ny, _ in surface]
-        behind = [level for level in levels if depth(level, rest) <= self._flush]
-        plane = behind[0] if behind else min(obstacle.faces, key=lambda face: depth(face, rest))
-        lasting = all(cosine(plane, level) > PARALLEL for level in behind)
-        return Push(plane[0], plane[1], depth(plane, now), lasting)
+        """Along the plane of the surface that the obstacle lies behind."""
+        if not surface:  # it only grazes
+            surface = [obstacle.nearest_face(now)]
+        levels = {plane: obstacle.plane_along(plane[0], plane[1]) for plane in surface}
+        behind = [plane for plane in surface if depth(levels[plane], rest) <= self._flush]
+        plane = behind[0] if behind else min(surface, key=lambda each: depth(levels[each], rest))
+        lasting = bool(behind) and cosine(plane, behind[-1]) > PARALLEL
+        overlap = min(depth(plane, now), depth(levels[plane], now))
+        return Push(plane[0], plane[1], overlap, lasting)
 
 
 def _aim(arbiter: Arbiter, normal: Vec2d, overlap: float) -> None:
@@ -136,9 +137,9 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any) -> None:
         if guarded is None:
             return
     push = guarded._pushes.get(shape)
-    if push and push.lasting and not arbiter.is_first_contact and arbiter.process_collision:
-        nx, ny = arbiter.normal
-        if sign * (nx * push.x + ny * push.y) > PARALLEL:
+    if push is not None and not arbiter.is_first_contact and arbiter.process_collision:
+        (nx, ny), (x, y, _, lasting) = arbiter.normal, push
+        if lasting and sign * (nx * x + ny * y) > PARALLEL:
             return
     guarded._correct(arbiter, space, shape, sign)
 

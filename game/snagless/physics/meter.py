@@ -4,6 +4,7 @@ A snag is a step in which terrain changes the mover's velocity in a direction wh
 touches no exposed face.
 """
 
+from collections.abc import Callable
 from math import dist
 from typing import NamedTuple
 
@@ -35,8 +36,7 @@ class SnagMeter:
 
     def measure(self) -> Snag | None:
         """The snag in the last step, if there was one. Staying stuck on a seam counts once."""
-        jolts: dict[Face, float] = {}  # the change of velocity along each face's normal
-        self._body.each_arbiter(self._collect, jolts)
+        jolts = self._survey(self._jolt)
         self._count_seams(list(jolts))
         if self._last and (not jolts or dist(self._last.point, self._position) > self._tile):
             self._last = None
@@ -46,11 +46,21 @@ class SnagMeter:
         self._last = snag
         return snag
 
-    def _collect(self, arbiter: Arbiter, jolts: dict[Face, float]) -> None:
-        mover, shape = arbiter.shapes
-        if mover is self._mover and is_terrain(shape, self._solid):
-            normal = -arbiter.normal
-            jolts[Face(shape, normal)] = arbiter.total_impulse.dot(normal) / self._body.mass
+    def _survey(self, gauge: Callable[[Arbiter], float]) -> dict[Face, float]:
+        """A reading for each terrain face that the solver had the mover touching."""
+        readings = {}
+
+        def read(arbiter: Arbiter) -> None:
+            mover, shape = arbiter.shapes
+            if mover is self._mover and is_terrain(shape, self._solid):
+                readings[Face(shape, -arbiter.normal)] = gauge(arbiter)
+
+        self._body.each_arbiter(read)
+        return readings
+
+    def _jolt(self, arbiter: Arbiter) -> float:
+        """The change of velocity straight out of the face, so without friction."""
+        return -arbiter.total_impulse.dot(arbiter.normal) / self._body.mass
 
     def _count_seams(self, faces: list[Face]) -> None:
         before, self._position = self._position, self._body.position
@@ -69,7 +79,8 @@ class SnagMeter:
         if sum([jolts[face] for face in doubtful]) <= JOLT * self._tile:
             return None
 
-        exposure = Exposure(self._space, self._mover, self._size, self._solid, list(jolts))
+        depths = self._survey(_depth)
+        exposure = Exposure(self._space, self._mover, self._size, self._solid, depths)
         self._cleared = dict(face for face in jolts if exposure.is_exposed(face))
         # A buried face does no harm while the mover also touches a real one that faces its way.
         ghosts = [
@@ -78,10 +89,14 @@ class SnagMeter:
             if not any(exposure.is_exposed(Face(shape, face.normal)) for shape, _ in jolts)
         ]
         push = sum((ghost.normal * jolts[ghost] for ghost in ghosts), Vec2d.zero())
-        if _unexplained(push, list(self._cleared.values())) <= JOLT * self._tile:
+        if not ghosts or _unexplained(push, exposure.real_normals()) <= JOLT * self._tile:
             return None
         worst = max(ghosts, key=jolts.__getitem__)
         return Snag(exposure.middle(worst), worst.normal)
+
+
+def _depth(arbiter: Arbiter) -> float:
+    return max(-point.distance for point in arbiter.contact_point_set.points)
 
 
 def _unexplained(push: Vec2d, normals: list[Vec2d]) -> float:

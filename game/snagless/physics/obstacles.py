@@ -4,7 +4,7 @@ Two tiles that only touch become two obstacles that overlap by the mover's whole
 seam between them is gone, and every question is one about a point and some convex polygons.
 """
 
-from math import cos, hypot, inf, sin, tau
+from math import cos, dist, hypot, inf, sin, tau
 
 from pymunk import BB, Shape, Space
 
@@ -49,10 +49,14 @@ class Obstacle:
         self._mirrored = [(-dx, -dy) for dx, dy in mover_corners]
         self._radius = radius + mover_radius
         normals = _normals(corners) + _normals(self._mirrored) + (FACETS if self._radius else [])
-        self.faces = [self.plane_along(nx, ny) for nx, ny in dict.fromkeys(normals)]
+        self._facing = {normal: self._support(*normal) for normal in dict.fromkeys(normals)}
+        self.faces = list(self._facing.values())
 
     def plane_along(self, nx: float, ny: float) -> Plane:
         """The plane with this normal that just touches the obstacle."""
+        return self._facing.get((nx, ny)) or self._support(nx, ny)
+
+    def _support(self, nx: float, ny: float) -> Plane:
         terrain = max([x * nx + y * ny for x, y in self._corners])
         mover = max([x * nx + y * ny for x, y in self._mirrored])
         return nx, ny, terrain + mover + self._radius
@@ -60,7 +64,14 @@ class Obstacle:
     def depth(self, point: Point) -> float:
         """How far inside the point is; negative outside."""
         x, y = point
-        return min([offset - nx * x - ny * y for nx, ny, offset in self.faces])
+        least = inf
+        for nx, ny, offset in self.faces:
+            if (behind := offset - nx * x - ny * y) < least:
+                least = behind
+        return least
+
+    def nearest_face(self, point: Point) -> Plane:
+        return min(self.faces, key=lambda face: depth(face, point))
 
     def crossing(self, start: Point, end: Point, skin: float) -> tuple[float, float, Plane] | None:
         """Where a path is more than `skin` inside: from, to (as shares of it), and the way in."""
@@ -98,9 +109,8 @@ class Surroundings:
         mover, body = self.mover, body_of(self.mover)
         left, bottom, right, top = mover.bb
         x, y = body.position
-        pose = (body.angle, left - x, bottom - y, right - x, top - y)
-        changed = max([abs(now - then) for now, then in zip(pose, self._pose, strict=True)])
-        if changed > ROUNDING**2 * 1000 or len(self._known) > REMEMBERED:
+        pose = (body.angle * self.size, left - x, bottom - y, right - x, top - y)
+        if dist(pose, self._pose) > self.rounding / 10 or len(self._known) > REMEMBERED:
             self._pose, self._hull, self._known = pose, hull(mover), {}
         around = BB(left - reach, bottom - reach, right + reach, top + reach)
         return [

@@ -7,6 +7,7 @@ from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, cosine, depth
 from snagless.physics.solids import Point
 
 TURNS = 12  # a corner takes three; the rest are for curves, which turn at every facet
+SMOOTH = 0.99  # the cosine of 8 degrees: a gentler turn needs no smoothing
 
 
 def project(point: Point, planes: list[Plane], skin: float) -> Point:
@@ -15,12 +16,10 @@ def project(point: Point, planes: list[Plane], skin: float) -> Point:
     >>> project((-1, -2), [(1, 0, 0), (0, 1, 0)], 1e-9)
     (0.0, 0.0)
     """
-    x, y = point
-    spots = [
-        (x + plane[0] * behind, y + plane[1] * behind)
-        for plane in planes
-        if (behind := depth(plane, point)) > 0
-    ]
+    spots = []
+    for plane in planes:
+        if (behind := depth(plane, point)) > 0:
+            spots.append((point[0] + plane[0] * behind, point[1] + plane[1] * behind))
     if len(planes) == 1 or not spots:
         return spots[0] if spots else point
     for (ax, ay, a), (bx, by, b) in combinations(planes, 2):
@@ -39,6 +38,7 @@ def slide(
     """
     here, target = start, goal
     stops: dict[Obstacle, Plane] = {}
+    leeway: dict[Obstacle, float] = {}
     for _ in range(TURNS):
         hits = [
             (span[0], span[2], obstacle)
@@ -49,19 +49,21 @@ def slide(
             share, face, obstacle = min(hits, key=lambda hit: hit[0])
             share = max(share, 0)
             here = here[0] + (target[0] - here[0]) * share, here[1] + (target[1] - here[1]) * share
-            for other, plane in stops.items():
-                face = _smoothest(obstacle, face, plane, here, flush)
-                stops[other] = _smoothest(other, plane, face, here, flush)
-            stops[obstacle] = face
+            plane = face
+            for other in obstacles:
+                if other is not obstacle and other.depth(here) >= -flush:
+                    plane = _smoothest(obstacle, plane, other.nearest_face(here), here, flush)
+            stops[obstacle] = plane
+            leeway[obstacle] = 2 * skin if plane is face else flush
         else:
             here = target
-            touched = {each: stops[each] for each in stops if each.depth(here) >= -2 * skin}
+            touched = {each: stops[each] for each in stops if each.depth(here) >= -leeway[each]}
             if len(touched) == len(stops):
                 break
             stops = touched  # it has slid off the end of a face
         target = project(goal, list(stops.values()), skin)
     surface = [plane for plane in stops.values() if depth(plane, here) >= -2 * skin]
-    return here, surface if len(surface) < 2 else _sides(surface, obstacles, here, skin, flush)
+    return here, surface if len(obstacles) < 2 else _sides(surface, obstacles, here, skin, flush)
 
 
 def _sides(
@@ -72,12 +74,21 @@ def _sides(
         close = [face for face in obstacle.faces if depth(face, corner) <= flush]
         if len(close) == 1 and depth(close[0], corner) >= -2 * skin:
             planes = planes + close
+    planes = list(dict.fromkeys(planes))
     pairs = [pair for pair in combinations(planes, 2) if cosine(*pair) > -PARALLEL]
     return list(min(pairs, key=lambda pair: cosine(*pair), default=planes))
 
 
 def _smoothest(obstacle: Obstacle, face: Plane, other: Plane, here: Point, flush: float) -> Plane:
     """At an obstacle's very corner there is a choice of planes: take the most like `other`."""
-    planes = [face, obstacle.plane_along(other[0], other[1]), *obstacle.faces]
-    close = [plane for plane in planes if plane is face or depth(plane, here) <= flush]
-    return max(close, key=lambda plane: cosine(plane, other))
+    if cosine(face, other) > SMOOTH:
+        return face
+    planes = [face]
+    for each in obstacle.faces:
+        sine = abs(each[0] * face[1] - each[1] * face[0])
+        if depth(each, here) <= flush * sine:  # the two faces meet within `flush` of here
+            planes.append(each)
+    level = obstacle.plane_along(other[0], other[1])
+    if level[2] - other[2] <= flush:  # it barely stands proud of the other
+        planes.append(level)
+    return max(planes, key=lambda plane: cosine(plane, other))
