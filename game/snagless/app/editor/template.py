@@ -2,30 +2,30 @@
 
 import os
 from pathlib import Path
-from textwrap import wrap
 
+from snagless.formats import is_text
+from snagless.formats.text_writer import GLYPHS
 from snagless.level import LevelError
 from snagless.saving import write_atomically
-from snagless.tiles import KINDS, THING_GLYPHS
 
 _LEVEL = """
-########################################
-#......................................#
-#......................................#
-#......................................#
-#......................................#
-#......................................#
-#......................................#
-#......................................#
-#......................................#
-#......................................#
-#......................................#
-#..................*...................#
-#................=====.................#
-#......T.......................T.......#
-#...P..............................G...#
-########################################
-########################################
+######################################
+#....................................#
+#....................................#
+#....................................#
+#....................................#
+#....................................#
+#....................................#
+#....................................#
+#....................................#
+#....................................#
+#....................................#
+#.................*..................#
+#...............=====................#
+#......T.....................T.......#
+#...P............................G...#
+######################################
+######################################
 
 ---
 ; Settings, in TOML. Each can be left out.
@@ -40,11 +40,11 @@ text = "Press {edit} to edit this level."
 
 
 def create_level(path: Path) -> None:
-    if path.suffix.lower() != ".txt":
-        raise LevelError(path, "there is no such file, and a new level's name must end in .txt")
+    if not is_text(path):
+        raise LevelError(path, "there is no such file, and a new level's name should end in .txt")
     if os.path.lexists(path):
-        raise LevelError(path, "it exists already")
-    glyphs = {kind.name: kind.glyph for kind in KINDS} | THING_GLYPHS
-    legend = "   ".join(f"{glyph}\0{name}" for name, glyph in glyphs.items())
-    lines = ["One character is one tile. A line like this one is a comment.", *wrap(legend, 76)]
-    write_atomically(path, "".join(f"; {line}\n" for line in lines).replace("\0", " ") + _LEVEL)
+        raise LevelError(path, "there is something by this name already")
+    entries = [f"{glyph} {name:16}" for name, glyph in GLYPHS.items()]
+    legend = ["".join(entries[at : at + 4]).rstrip() for at in range(0, len(entries), 4)]
+    lines = ["One character is one tile. A line like this one is a comment.", *legend]
+    write_atomically(path, "".join(f"; {line}\n" for line in lines) + _LEVEL)
