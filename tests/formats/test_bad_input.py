@@ -171,8 +171,14 @@ def test_contradictions_and_excess_are_refused_in_little_memory(tmp_path, layer,
 
 @pytest.mark.parametrize(
     "written",
-    ["#" * 100_000 + "\n#" * 50, "*" * 50_001, "C" * 501, "#\n---\n" + "[[block]]\n" * 2001],
-    ids=["cells", "things", "moving", "blocks"],
+    [
+        "#" * 100_000 + "\n#" * 50,
+        "*" * 50_001,
+        "C" * 501,
+        "\n" * 1_000_001,
+        "#\n---\n" + "[[block]]\n" * 2001,
+    ],
+    ids=["cells", "things", "moving", "lines", "blocks"],
 )
 def test_the_limits_of_a_text_level(written):
     with pytest.raises(LevelError, match="over the limit"):

@@ -40,6 +40,7 @@ def assemble(sketch: Sketch, user: Corrections) -> Level:
     ambient = _ambient(sketch) if user.ambient is None else user.ambient
     if ambient < 1:
         notes.append(f"it asks for darkness: the ambient light is {ambient:g}")
+    notes += [line for reading in readings for line in reading.account(ignored=True)]
     return Level(
         id=sketch.id,
         name=sketch.id,

@@ -5,6 +5,7 @@ where it sees a fault. `reading` turns whatever that brings up into a LevelError
 """
 
 import json
+from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -139,6 +140,8 @@ def colour(written: str | None) -> Rgba | None:
 
 
 def comma_separated(text: str) -> NDArray[np.int64]:
+    if text.count(",") > MAX_CELLS:
+        raise ValueError(f"its data is over the limit of {MAX_CELLS:,} cells")
     line = text.replace("\n", " ").strip().removesuffix(",")
     try:
         return np.loadtxt([line], np.int64, None, ",", ndmin=1) if line else np.zeros(0, np.int64)
@@ -146,14 +149,19 @@ def comma_separated(text: str) -> NDArray[np.int64]:
         raise ValueError("its data must be whole numbers with commas between them") from error
 
 
+def check_length(length: int, width: int, height: int) -> None:
+    if length != width * height:
+        raise ValueError(f"its data has {length:,} cells, not the {width}x{height} stated")
+
+
 def whole_numbers(values: Any, width: int, height: int) -> NDArray[np.integer]:
-    """A flat list of whole numbers, as rows."""
-    array = np.asarray(values)
-    if array.shape != (width * height,):
-        raise ValueError(f"its data has {array.size:,} cells, not the {width}x{height} stated")
-    if array.dtype.kind not in "iu":
-        raise ValueError("its data must be whole numbers")
-    return array.reshape(height, width)
+    """A flat list or array of whole numbers, as rows."""
+    check_length(len(values), width, height)
+    try:
+        flat = values if isinstance(values, np.ndarray) else np.asarray(array("q", values))
+    except TypeError as error:
+        raise ValueError("its data must be whole numbers") from error
+    return flat.reshape(height, width)
 
 
 def indexed(values: NDArray[np.integer], ledger: Ledger) -> tuple[Grid, list[int]]:

@@ -33,7 +33,7 @@ BY_SHAPES = "by its collision shapes"
 
 
 def interpret(sketch: Sketch, user: Corrections) -> tuple[list[Reading], list[str]]:
-    """Each layer with every item's meaning settled, and an account of all that was decided."""
+    """Each layer with every item's meaning settled, and an account of what is to be used."""
     notes = _check_names(sketch, user)
     readings = [_first_look(sketch, layer, user) for layer in sketch.layers if layer.items]
     tiers = () if user.solid else _evidence_of_solids(readings)
@@ -47,7 +47,7 @@ def interpret(sketch: Sketch, user: Corrections) -> tuple[list[Reading], list[st
         elif reading.named(*SOLID_CLUES):
             reading.verdict = Verdict(None, "as another layer is solid")
         reading.items = _settle(reading, for_solids, loose_solids=not user.solid)
-        notes += reading.account()
+        notes += reading.account(ignored=False)
     if not chosen and not user.solid and not any(r.solid_count for r in readings):
         layers = ", ".join(r.summary() for r in readings if any(r.counts))
         cause = f"no layer is clearly solid; pick one with --solid NAME. The layers are {layers}"

@@ -14,6 +14,7 @@ from snagless.artwork import Pair
 from snagless.formats.decode import (
     Ledger,
     Node,
+    check_length,
     comma_separated,
     indexed,
     integer,
@@ -123,8 +124,7 @@ def _layer_3(node: Node, project: Node, ledger: Ledger) -> Layer:
     ledger.reserve_grid(width, height)
     rows = node[key]
     if not key.endswith("2D") and not node.get("arrayMode"):
-        if len(rows) != width * height:
-            raise ValueError(f"its data has {len(rows):,} cells, not the {width}x{height} stated")
+        check_length(len(rows), width, height)
         rows = [rows[start : start + width] for start in range(0, len(rows), width)]
     symbols = {}
     logical = "tileset" not in node if key == "data" else key.startswith("grid")
@@ -185,7 +185,7 @@ def _layer_2(
     width, height = math.ceil(size[0] / cell[0]), math.ceil(size[1] / cell[1])
     ledger.reserve_grid(width, height)
     logical = sort == "GridLayerDefinition"
-    lines = [line.strip() for line in (node.text or "").split("\n")[:height]]
+    lines = [line.strip() for line in (node.text or "").split("\n", height)[:height]]
     if logical:
         if any(line.strip("01") for line in lines):
             raise ValueError("a grid must be made of 0 and 1")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snagless.controls import TICK_RATE, Controls
-from snagless.formats.source import read_text, suggest
+from snagless.formats.source import check_lines, read_text, suggest
 from snagless.formats.text import COMMENT, split_lines
 from snagless.level import LevelError
 
@@ -26,6 +26,7 @@ def read(path: Path | str) -> list[Stretch]:
 
 
 def parse(text: str, source: Path | str = "<replay>") -> list[Stretch]:
+    check_lines(source, text)
     stretches, total = [], 0
     for number, line in enumerate(split_lines(text), 1):
         words = re.finditer(r"\S+", line.partition(COMMENT)[0])

@@ -8,6 +8,7 @@ from pathlib import Path
 from snagless.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, LevelError, Thing
 
 MAX_FILE_BYTES = 64 * 2**20  # parsed, a file takes up to thirty times its size
+MAX_LINES = 1_000_000  # in a text level or replay, where each becomes an object
 MOVING_THINGS = frozenset({"crate", "beetle", "lift"})
 
 
@@ -51,6 +52,10 @@ def check_size(source: Path | str, width: int, height: int) -> None:
 def check_count(source: Path | str, count: int, limit: int, what: str) -> None:
     if count > limit:
         raise LevelError(source, f"{count:,} {what} is over the limit of {limit:,}")
+
+
+def check_lines(source: Path | str, text: str) -> None:
+    check_count(source, max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
 
 
 def check_things(source: Path | str, things: Sequence[Thing]) -> None:

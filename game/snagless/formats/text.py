@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless.formats.settings import Table
-from snagless.formats.source import check_count, check_size, check_things
+from snagless.formats.source import check_count, check_lines, check_size, check_things
 from snagless.formats.spawn import find_spawn
 from snagless.level import DEFAULT_AMBIENT, MAX_THINGS, Block, Level, LevelError, Sign, Thing
 from snagless.tiles import EMPTY, KINDS, THING_GLYPHS, Point
@@ -67,6 +67,7 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
     >>> level.spawn, level.solid_cells, level.places("gem")
     ((0.5, 0.5), 3, [(2.5, 0.5)])
     """
+    check_lines(source, text)
     document = split(text)
     codes = _read_grid(document, source)
     height, width = codes.shape

@@ -69,13 +69,15 @@ class Reading:
         grid = self.layer.grid
         return grid is not None and not self.layer.logical and sum(self.counts) >= FULL * grid.size
 
-    def account(self) -> Iterator[str]:
-        """One line for each different verdict in the layer."""
+    def account(self, *, ignored: bool) -> Iterator[str]:
+        """One line for each different verdict in the layer, of those that ignore or do not."""
         counts, labels = Counter[Verdict](), dict[Verdict, list[str]]()
         for index, item, verdict in self.present():
             counts[verdict] += self.counts[index]
             labels.setdefault(verdict, []).append(item.names[0] if item.names else item.label)
         for place, (verdict, count) in enumerate(counts.most_common()):
+            if (verdict.meaning == IGNORE) != ignored:
+                continue
             most_tiles = self.is_grid and not self.layer.logical and place == 0
             which = "" if most_tiles else f" ({_some(labels[verdict])})"
             taken = _SPOKEN.get(verdict.meaning, f"taken as {verdict.meaning}")
