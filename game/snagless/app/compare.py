@@ -31,10 +31,10 @@ CURTAIN_TICKS = 2 * TICK_RATE  # to read the counters at the end of a script
 BOUT_TICKS = 8 * TICK_RATE  # of random play, after which the panes are lined up again
 PANE_KEYS = "1", "2", "3"
 HINTS = (
-    {"merge": "merge", "guard": "guard", "strategy": "strategy", "round": "circle",
-     "colliders": "colliders", "seams": "seams", "confirm": "line up", "restart": "restart"},
-    {"freeze": "freeze", "step": "step", "slow": "slow", "next": "next snag", "help": "help",
-     "compare": "leave"},
+    {"merge": "merge", "guard": "guard", "strategy": "strategy", "round": "circle"},
+    {"freeze": "freeze", "step": "step", "slow": "slow", "next": "next snag",
+     "colliders": "colliders", "seams": "seams", "confirm": "line up", "restart": "restart",
+     "help": "help", "compare": "leave"},
 )  # fmt: skip
 
 
@@ -67,7 +67,7 @@ class Compare(Screen):
             if key in PANE_KEYS and not self.app.preferences.action_of(key):
                 self.chosen = PANE_KEYS.index(key)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self.chosen = max(0, min(event.pos[1] // pane.SIZE[1], len(self.panes) - 1))
+            self.chosen = max(0, min(event.pos[1] // pane.HEIGHT, len(self.panes) - 1))
         return False
 
     def on_action(self, action: str) -> None:
@@ -108,21 +108,22 @@ class Compare(Screen):
             each.update(seconds, self.pace.blend, leader=self.panes[-1])
 
     def draw(self, surface: pygame.Surface) -> None:
-        keys, (width, height) = self.app.preferences, pane.SIZE
+        keys, leader, width = self.app.preferences, self.panes[-1], pane.WIDTH
         for index, each in enumerate(self.panes):
-            lane = surface.subsurface(0, index * height, width, height)
-            each.scene.lighting_mode, each.scene.sign_text = self.lighting, keys.name_keys
-            each.draw(lane, self.pace.blend, bool(self.pace.label), self.panes[-1])
-            each.draw_header(lane, PANE_KEYS[index], index == self.chosen)
-        top = len(self.panes) * height
+            lane = surface.subsurface(0, index * pane.HEIGHT, width, pane.HEIGHT)
+            each.scene.lighting_mode, each.scene.sign_text = self.lighting, lambda _: ""
+            each.draw(lane, self.pace.blend, bool(self.pace.label), leader)
+            each.draw_header(lane, PANE_KEYS[index], index == self.chosen, leader)
+        top = len(self.panes) * pane.HEIGHT
         surface.fill(palette.INK, (0, top, width, surface.get_height() - top))
-        for row, hints in enumerate(HINTS):
-            labelled = [(keys.label(action), hint) for action, hint in hints.items()]
-            widgets.key_hints(surface, labelled, 4, top + 3 + row * 12)
+        rows = [[(keys.label(action), hint) for action, hint in row.items()] for row in HINTS]
+        widgets.key_hints(surface, [("1 2 3", f"in pane {self.chosen + 1}:"), *rows[0]], 4, top + 3)
+        widgets.key_hints(surface, rows[1], 4, top + 15)
         driver = "demonstration: move to take over" if self.demonstration else "you steer all three"
-        status = " · ".join(filter(None, (self.pace.label, "awaiting a snag" * self._awaits_snag)))
+        status = " · ".join(
+            filter(None, (self.pace.label, "to a snag" * self._awaits_snag, driver))
+        )
         draw_text(surface, status, (width - 5, top + 3), palette.ACCENT, align="right")
-        draw_text(surface, driver, (width - 5, top + 15), palette.ACCENT, align="right")
 
     def _tick(self) -> bool:
         """Give every pane the same buttons. True if any of them snagged."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from snagless.level import Level
 from snagless.physics.pieces import Collider
-from snagless.physics.seams import exposed_seams
 from snagless.sim.mode import Mode
 from snagless.sim.world import World
 from snagless.study.memory import bytes_held
 from snagless.study.random_play import Tally, play
+from snagless.view.diagram import seams_inside
 
 SEED = 0
 PLAYERS = {  # guarded, round
@@ -41,5 +41,5 @@ def run_trial(
         del world  # before the next is built: a large level's takes hundreds of megabytes
         on_run()
     shapes = sum(len(collider.shapes) for collider in built)
-    seams = len(exposed_seams(built))
+    seams = len(seams_inside(level, built))
     return Trial(shapes, len(built), seams, min(builds), bytes_held(built), tallies)

@@ -8,7 +8,7 @@ import pygame
 
 from snagless.level import Level
 from snagless.physics.pieces import Collider, Piece
-from snagless.physics.seams import exposed_seams
+from snagless.physics.seams import PROBE, exposed_seams
 from snagless.tiles import KINDS, TILE, Colour, Point
 from snagless.view import palette
 from snagless.view.font import LINE_HEIGHT, draw_text, text_width
@@ -16,7 +16,7 @@ from snagless.view.sprites import blank
 
 LONGEST_SIDE = 3072  # px of a level's picture, less its margins
 NARROWEST, MARGIN = 420, 12  # px
-FILL, EDGE = 56, 230  # opacities, of 255
+FILL, EDGE = 50, 190  # opacities, of 255
 DASH = 6  # px from one dash of a sensor's edge to the next
 CAP_SIDES = 12  # in the half circle at each end of a capsule
 SEAM_COLOUR = palette.WHITE
@@ -83,18 +83,22 @@ def coloured(colliders: Iterable[Collider]) -> list[tuple[Piece, Colour]]:
     return [(piece, kind.colour) for kind, pieces, _ in colliders for piece in pieces]
 
 
+def seams_inside(level: Level, colliders: Iterable[Collider]) -> list[list[float]]:
+    """The exposed seams, less those on the outside of the level's border."""
+    seams = exposed_seams(colliders)
+    air = seams[:, :2] + seams[:, 2:] * PROBE
+    return list(seams[((air > 0) & (air < (level.width, level.height))).all(axis=1)].tolist())
+
+
 def collider_picture(level: Level, colliders: Sequence[Collider]) -> pygame.Surface:
     """A whole level's shapes and exposed seams, under a heading that counts them."""
     fit = LONGEST_SIDE / max(level.width, level.height)
-    lens, pieces, seams = (
-        Lens(min(TILE, floor(fit) or fit)),
-        coloured(colliders),
-        exposed_seams(colliders),
-    )
+    lens = Lens(min(TILE, floor(fit) or fit))
+    pieces, seams = coloured(colliders), seams_inside(level, colliders)
     right, bottom = lens(level.width, level.height)
     plan = blank((int(right) + 1, int(bottom) + 1))
     draw_pieces(plan, pieces, lens)
-    draw_seams(plan, seams.tolist(), lens, size=round(lens.scale / 4))
+    draw_seams(plan, seams, lens, size=round(lens.scale / 4))
 
     width = max(plan.get_width(), NARROWEST)
     key, top = legend(pieces, width), MARGIN + 4 * LINE_HEIGHT

@@ -13,35 +13,36 @@ from snagless.view.font import draw_text
 from snagless.view.sprites import blank
 from snagless.view.xray import movers_in, terrain_in
 
-SIZE = 148, 86  # px on screen; it fits a pane of the side-by-side
+SIZE = 148, 88  # px on screen; it fits a pane of the side-by-side
 ZOOM = 20  # a resting box is 0.1 px deep, and a landing one up to 3 px
-PLACE = 6, 21  # px in from the side, and down from the top
+PLACE = 4, 20  # px in from the side, and down from the top
 SAME_SPOT = TILE / 4  # px between a contact and the snag that the meter blamed on it
 
 
-def is_ghost(contact: Contact, world: World) -> bool:
-    """Whether this is the contact that the meter last counted as a snag."""
-    if not world.snag_marks:
-        return False
-    point, normal = world.snag_marks[-1]
-    return contact.normal.dot(normal) > 0.999 and contact.point.get_distance(point) < SAME_SPOT
+def ghost_contact(world: World) -> Contact | None:
+    """The contact that the meter last counted as a snag, if it still lasts."""
+    if world.snag_marks:
+        point, normal = world.snag_marks[-1]
+        for contact in world.player.contacts:
+            if contact.normal.dot(normal) > 0.999 and abs(contact.point - point) < SAME_SPOT:
+                return contact
+    return None
 
 
 def draw_contacts(surface: pygame.Surface, world: World, camera: Camera) -> None:
+    ghost = ghost_contact(world)
     for contact in world.player.contacts:
-        _draw_arrow(
-            surface, camera.to_screen(contact.point), contact.normal * 18, _colour(contact, world)
-        )
+        colour = palette.BAD if contact is ghost else palette.COOL
+        _draw_arrow(surface, camera.to_screen(contact.point), contact.normal * 26, colour)
     inset = pygame.Rect(PLACE, SIZE)
-    if camera.to_screen(world.player.position)[0] < surface.get_width() - 1.5 * inset.width:
+    if camera.to_screen(world.player.position)[0] < surface.get_width() - 1.2 * inset.width:
         inset.right = surface.get_width() - PLACE[0]
-    surface.blit(_close_up(world), inset)
+    surface.blit(_close_up(world, ghost), inset)
 
 
-def _close_up(world: World) -> pygame.Surface:
-    contacts, corner = world.player.contacts, _leading_corner(world)
-    ghost = next((contact for contact in contacts if is_ghost(contact, world)), None)
-    focus = ghost.point if ghost else corner
+def _close_up(world: World, ghost: Contact | None) -> pygame.Surface:
+    player = world.player
+    focus = world.snag_marks[-1].point if ghost else _leading_corner(world) - player.sunk / 2
     lens = Lens(ZOOM * TILE, *(focus - Vec2d(*SIZE) / 2 / ZOOM) / TILE)
     around = pygame.Rect(focus, (0, 0)).inflate(TILE, TILE)
     picture = pygame.Surface(SIZE, depth=32)
@@ -50,17 +51,20 @@ def _close_up(world: World) -> pygame.Surface:
         layer = blank(SIZE)  # one each, so that where they overlap is brighter
         draw_pieces(layer, pieces, lens)
         picture.blit(layer, (0, 0))
-    for contact in contacts:
+    real = [contact for contact in player.contacts if contact is not ghost]
+    inside = focus + (player.position - focus).scale_to_length(2)
+    for contact in real:
         # A flat contact acts all along the side that touches, so show it where we are looking.
-        start = focus + contact.normal * (contact.point - focus).dot(contact.normal)
-        _draw_arrow(picture, lens(*start / TILE), contact.normal * 26, _colour(contact, world))
+        start = inside + (contact.point - inside).projection(contact.normal)
+        _draw_arrow(picture, lens(*start / TILE), contact.normal * 20, palette.COOL)
+    depths = [f"sunk {max(contact.depth for contact in real):.2f}"] if real else []
+    if ghost:
+        _draw_arrow(picture, lens(*focus / TILE), ghost.normal * 30, palette.BAD)
+        depths.append(f"past seam {ghost.depth:.2f}")
 
     colour = palette.BAD if ghost else palette.DIM
-    sunk = max((c.depth for c in contacts if c is not ghost), default=None)
     draw_text(picture, "ghost contact" if ghost else "close-up", (4, 4), colour)
-    draw_text(picture, f"{ZOOM}×", (SIZE[0] - 4, 4), palette.DIM, align="right")  # noqa: RUF001
-    depths = [] if sunk is None else [f"sunk {sunk:.2f}"]
-    depths += [f"past seam {ghost.depth:.2f}"] if ghost else []
+    draw_text(picture, f"{ZOOM}x", (SIZE[0] - 4, 4), palette.DIM, align="right")
     draw_text(picture, f"{', '.join(depths)} px" if depths else "no contact", (4, SIZE[1] - 12))
     pygame.draw.rect(picture, colour, picture.get_rect(), 1)
     return picture
@@ -78,11 +82,7 @@ def _leading_corner(world: World) -> Vec2d:
     return player.position + Vec2d(player.facing * player.width, down * player.height) / 2
 
 
-def _colour(contact: Contact, world: World) -> Colour:
-    return palette.BAD if is_ghost(contact, world) else palette.COOL
-
-
 def _draw_arrow(surface: pygame.Surface, start: Point, reach: Vec2d, colour: Colour) -> None:
-    tip, barb = reach + start, reach.scale_to_length(5)
+    tip, barb = reach + start, reach.scale_to_length(6)
     pygame.draw.line(surface, colour, start, tip)
-    pygame.draw.polygon(surface, colour, [tip, tip - barb.rotated(0.6), tip - barb.rotated(-0.6)])
+    pygame.draw.polygon(surface, colour, [tip, tip - barb.rotated(0.5), tip - barb.rotated(-0.5)])

@@ -10,11 +10,10 @@ from snagless.controls import TICK_RATE
 from snagless.physics.pieces import Piece
 from snagless.sim.world import World
 from snagless.tiles import TILE, Colour
-from snagless.view import palette
+from snagless.view import magnifier, palette
 from snagless.view.camera import Camera
 from snagless.view.diagram import Lens, coloured, draw_pieces, draw_seams, legend
 from snagless.view.font import draw_text
-from snagless.view.magnifier import draw_contacts
 from snagless.view.sprites import blank
 from snagless.view.xray import movers_in, seams_among, terrain_in
 
@@ -52,7 +51,7 @@ class Overlays:
             self._draw_movers_and_legend(surface, world, camera.view)
         self._draw_snags(surface, world, camera)
         if contacts:
-            draw_contacts(surface, world, camera)
+            magnifier.draw_contacts(surface, world, camera)
 
     def _forget_what_changed(self, world: World) -> None:
         changes = world.terrain.changes
@@ -90,7 +89,7 @@ class Overlays:
         draw_pieces(layer, movers_in(world, view), _lens_on(view))
         surface.blit(layer, (0, 0))
         samples = (sample for chunk in self._chunks.values() for sample in chunk.samples)
-        key = legend(samples, view.width - 2 * LEGEND_PLACE[0])
+        key = legend(samples, view.width - LEGEND_PLACE[0] - magnifier.SIZE[0] - 8)
         surface.fill(palette.INK, key.get_rect(topleft=LEGEND_PLACE).inflate(4, 2))
         surface.blit(key, LEGEND_PLACE)
 

@@ -1,0 +1,89 @@
+"""`compare --report`, with short runs."""
+
+import json
+import re
+from dataclasses import replace
+
+import pygame
+import pytest
+
+from snagless.formats import text
+from snagless.geometry.strategies import STRATEGIES
+from snagless.level import LevelError
+from snagless.physics import colliders
+from snagless.study import trial
+from snagless.study.report import write_report
+
+ROOM = text.parse(
+    "\n".join(["." * 30] * 4 + ["P" + "." * 29, "#" * 14 + "RR" + "#" * 14] + ["#" * 30] * 4)
+)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report") / "new" / "folder"
+    write_report(replace(ROOM, name="<b>[a](b)\n# *c* | ![d]"), folder, ticks=900)
+    return folder
+
+
+@pytest.fixture
+def quickly(monkeypatch):
+    """Without the five processes that measuring memory takes."""
+    monkeypatch.setattr(trial, "bytes_held", lambda _: 0)
+
+
+def figures(folder):
+    return json.loads((folder / "report.json").read_text())["strategies"]
+
+
+def test_every_strategy_is_counted(folder):
+    found = figures(folder)
+    assert list(found) == list(STRATEGIES)
+    assert (found["off"]["bodies"], found["off"]["exposed_seams"]) == (150, 29)
+    assert (found["sweep"]["shapes"], found["sweep"]["exposed_seams"]) == (5, 3)
+
+
+def test_per_tile_snags_and_nothing_guarded_does(folder):
+    found = figures(folder)
+    assert found["off"]["tallies"]["box"]["snags"] > 0
+    for strategy in found.values():
+        guarded = strategy["tallies"]["box with guard"]
+        assert guarded["seams"] > guarded["snags"] == 0
+
+
+def test_memory_is_that_of_the_bodies_and_not_of_the_process(folder):
+    found = figures(folder)
+    assert 1_000 < found["off"]["memory_bytes"] / 150 < 10_000
+    assert 0 < found["sweep"]["memory_bytes"] < found["off"]["memory_bytes"] / 3
+
+
+def test_the_page_keeps_the_name_as_text_and_all_its_pictures_exist(folder):
+    title, page = (folder / "report.md").read_text().split("\n", 1)
+    assert title == r"# \<b\>\[a\]\(b\) \# \*c\* \| \!\[d\]"
+    pictures = re.findall(r"!\[.*\]\((.*)\)", page)
+    assert len(pictures) == 1 + len(STRATEGIES)
+    assert all(pygame.image.load(folder / name).get_width() > 400 for name in pictures)
+
+
+def test_the_same_level_gives_the_same_snags(folder, tmp_path, quickly):
+    write_report(ROOM, tmp_path, ticks=900)
+    for again, first in zip(figures(tmp_path).values(), figures(folder).values(), strict=True):
+        assert again["tallies"] == first["tallies"]
+
+
+@pytest.mark.parametrize(("limit", "refused"), [(100, 1), (0, len(STRATEGIES))])
+def test_a_strategy_with_too_many_shapes_gets_a_row(tmp_path, monkeypatch, quickly, limit, refused):
+    monkeypatch.setattr(colliders, "MAX_SHAPES", limit)
+    table = write_report(ROOM, tmp_path, ticks=10)
+    assert table.count("refused") == refused
+    assert f"more than {limit} collision shapes with --merge off" in table
+    assert len(figures(tmp_path)) == len(STRATEGIES) - refused
+
+
+def test_a_bad_folder_is_refused_before_any_work(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    with pytest.raises(LevelError, match="cannot write a report there"):
+        write_report(ROOM, tmp_path / "file" / "report")
+    with pytest.raises(LevelError, match="the level is read from this file"):
+        write_report(replace(ROOM, files=(tmp_path / "report.json",)), tmp_path)
+    assert not capsys.readouterr().err
