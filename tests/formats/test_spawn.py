@@ -72,5 +72,10 @@ def test_the_spawn_is_in_the_space_with_the_most_floor(cells):
     ("marked", "spawn"),
     [((1.2, 0.55), (1.2, 0.55)), ((1.4, 1.0), (1.5, 0.5)), ((9, 0.5), (2.5, 0.5))],
 )
-def test_a_marked_spawn_moves_only_if_the_player_does_not_fit(marked, spawn):
+def test_a_marked_spawn_moves_if_the_player_does_not_fit(marked, spawn):
     assert clear_spawn(marked, cells_of("... ###"), (), ()) == spawn
+
+
+@pytest.mark.parametrize("floor", [".##", "~##"])
+def test_a_marked_spawn_over_a_pit_or_a_hazard_moves_to_a_floor(floor):
+    assert clear_spawn((0.5, 0.5), cells_of(f"... ... {floor}"), (), ()) == (1.5, 1.5)

@@ -47,6 +47,12 @@ def test_an_infinite_map_is_as_large_as_its_chunks():
     assert boxes(level) == [("platform", 3, 0.25, 1, 0.25)]
 
 
+def test_an_infinite_map_gains_sky_if_its_top_row_is_its_only_floor(tmp_path):
+    layer = {"type": "tilelayer", "name": "solid", "chunks": [tiles("", "111")]}
+    level = load_map(tmp_path, layer, infinite=True)
+    assert (drawn(level), level.spawn) == ("... " * 8 + "###", (1.5, 7.5))
+
+
 def packed(compression, compress):
     data = base64.b64encode(compress(struct.pack("<6I", *GIDS))).decode()
     return f'<data encoding="base64" compression="{compression}">\n {data}\n</data>'

@@ -14,6 +14,7 @@ from snagless.formats.verdicts import Reading
 from snagless.level import DEFAULT_AMBIENT, Level
 from snagless.tiles import KIND, KINDS, THING_GLYPHS, Grouping, Kind
 
+SKY = 8  # cells: room for the highest jump
 _PICTURED_THINGS = ("torch", "lamp", "crystal", "goal", "checkpoint")  # the others move or vanish
 
 
@@ -32,10 +33,12 @@ def assemble(sketch: Sketch, user: Corrections) -> Level:
     if layout.spawns:
         _, marked, label = min(layout.spawns, key=lambda spawn: spawn[0])
         spawn = clear_spawn(marked, *terrain)
-        moved = "" if spawn == marked else ", moved to where there is room"
+        moved = "" if spawn == marked else ", moved to the nearest safe floor"
         notes.append(f"the player starts at '{label}'{moved}")
     else:
         spawn, reason = find_spawn(*terrain)
+        if sketch.endless and spawn[1] < 0:
+            return assemble(_with_sky(sketch), user)
         notes.append(f"no spawn is marked: {reason}")
     ambient = _ambient(sketch) if user.ambient is None else user.ambient
     if ambient < 1:
@@ -56,6 +59,12 @@ def assemble(sketch: Sketch, user: Corrections) -> Level:
         guesses=tuple(notes),
         files=tuple(dict.fromkeys((*sketch.files, user.side_file))),
     )
+
+
+def _with_sky(sketch: Sketch) -> Sketch:
+    """With more of an endless map taken in, for one whose only floor is its top row."""
+    (left, top), (width, height), sky = sketch.origin, sketch.size, SKY * sketch.cell[1]
+    return replace(sketch, origin=(left, top - sky), size=(width, height + sky), endless=False)
 
 
 def _ambient(sketch: Sketch) -> float:

@@ -71,6 +71,7 @@ class Sketch:
     files: tuple[Path, ...]
     origin: Pair = (0, 0)
     properties: Properties = field(default_factory=dict)
+    endless: bool = False  # its size is only that of the part drawn on
     background: Rgba | None = None
     missing: tuple[Path, ...] = ()  # files that it uses and that are not there
 

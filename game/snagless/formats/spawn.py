@@ -37,14 +37,20 @@ def covered(
 def clear_spawn(
     marked: Point, cells: Cells, blocks: Sequence[Block], polygons: Sequence[Polygon]
 ) -> Point:
-    """The marked point if the player fits there unharmed, or else the nearest cell that will do."""
-    taken = covered(cells, blocks, polygons, lambda kind: kind.solid or kind.harmful)
+    """The marked point if the player fits there and lands safely, or else the nearest floor."""
+    touched = partial(covered, cells, blocks, polygons)
+    danger, footing, standing = _floors(touched)
+    taken = touched(lambda kind: kind.solid or kind.harmful)
     (x, y), (height, width) = marked, cells.shape
-    under = taken[_span(y - PLAYER[1] / 2, PLAYER[1]), _span(x - PLAYER[0] / 2, PLAYER[0])]
-    if taken.all() or (0 < x < width and 0 < y < height and not under.any()):
+    across, down = _span(x - PLAYER[0] / 2, PLAYER[0]), _span(y - PLAYER[1] / 2, PLAYER[1])
+    below = np.s_[down.start :, across]
+    landings = np.flatnonzero((footing[below] | danger[below]).any(axis=1))
+    lands = len(landings) > 0 and not danger[below][landings[0]].any()
+    fits = 0 < x < width and 0 < y < height and not taken[down, across].any()
+    if (fits and lands) or not standing.any():
         return marked
     rows, columns = np.ogrid[:height, :width]
-    distances = np.where(taken, np.inf, (columns + 0.5 - x) ** 2 + (rows + 0.5 - y) ** 2)
+    distances = np.where(standing, (columns + 0.5 - x) ** 2 + (rows + 0.5 - y) ** 2, np.inf)
     row, column = divmod(int(distances.argmin()), width)
     return column + 0.5, row + 0.5
 
@@ -57,10 +63,8 @@ def find_spawn(
     The player is smaller than a cell, so any cell that nothing reaches into will hold it.
     """
     touched = partial(covered, cells, blocks, polygons)
-    danger = touched(lambda kind: kind.harmful or kind.impales)
-    footing = touched(lambda kind: kind.solid or kind.one_way) & ~danger
+    danger, footing, standing = _floors(touched)
     free = ~(footing | danger)
-    standing = free & _neighbour(footing, down=1)
     if standing.any():
         places = standing & _roomiest_region(~touched(lambda kind: kind.solid), standing)
         steady = _neighbour(~where(cells, lambda kind: kind.belt or kind.rise), down=1)
@@ -77,6 +81,13 @@ def find_spawn(
         reason = "with nothing safe to stand on"
     x, y = column + 0.5, row + 0.5
     return (x, y), f"the player starts at {x}, {y}, {reason}"
+
+
+def _floors(touched: Callable[[Callable[[Kind], object]], Mask]) -> tuple[Mask, Mask, Mask]:
+    """The cells that harm, those that are safe to stand on, and the free ones just above those."""
+    danger = touched(lambda kind: kind.harmful or kind.impales)
+    footing = touched(lambda kind: kind.solid or kind.one_way) & ~danger
+    return danger, footing, ~(footing | danger) & _neighbour(footing, down=1)
 
 
 def _neighbour(mask: Mask, *, right: int = 0, down: int = 0) -> Mask:

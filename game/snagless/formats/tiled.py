@@ -57,6 +57,7 @@ def read(path: Path, root: Node) -> Sketch:
         layers=layers,
         files=tuple(reader.ledger.files),
         origin=origin,
+        endless=bool(root.get("infinite")),
         properties=properties(root),
         background=colour(root.get("backgroundcolor")),
         missing=tuple(reader.library.missing),
