@@ -12,7 +12,7 @@ from snagless.app.options import Help
 from snagless.app.pace import Pace
 from snagless.app.pane import Pane
 from snagless.app.shell import App, Screen
-from snagless.app.switches import described, switched
+from snagless.app.switches import switched
 from snagless.controls import TICK_RATE, Controls
 from snagless.formats import replay
 from snagless.level import Level, LevelError
@@ -178,7 +178,6 @@ class Compare(Screen):
         try:
             with self.app.working(f"Building with --merge {mode.strategy}") as progress:
                 chosen.switch(mode, progress)
-            self.app.say(described(mode))
         except LevelError as error:
             self.app.say(f"This level {error.cause}")
 

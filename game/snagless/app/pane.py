@@ -76,9 +76,9 @@ class Pane:
         if gap := self._gap_to(leader):
             draw_text(surface, f"{gap / TILE:,.1f} tiles off course", (x + 10, y), palette.DIM)
         for x, count, noun in (
-            (366, world.terrain.body_count, "bodies"),
-            (446, world.terrain.shape_count, "shapes"),
-            (520, world.seams, "seams"),
+            (336, world.terrain.body_count, "bodies"),
+            (412, world.terrain.shape_count, "shapes"),
+            (480, world.seams, "seams crossed"),
         ):
             draw_text(surface, f"{count:,}", (x, y), align="right")
             draw_text(surface, noun, (x + 4, y), palette.DIM)

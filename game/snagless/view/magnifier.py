@@ -42,7 +42,9 @@ def draw_contacts(surface: pygame.Surface, world: World, camera: Camera) -> None
 
 def _close_up(world: World, ghost: Contact | None) -> pygame.Surface:
     player = world.player
-    focus = world.snag_marks[-1].point if ghost else _leading_corner(world) - player.sunk / 2
+    focus = _leading_corner(world) - player.sunk / 2
+    if ghost:
+        focus = player.shape.bb.clamp_vect(world.snag_marks[-1].point)
     lens = Lens(ZOOM * TILE, *(focus - Vec2d(*SIZE) / 2 / ZOOM) / TILE)
     around = pygame.Rect(focus, (0, 0)).inflate(TILE, TILE)
     picture = pygame.Surface(SIZE, depth=32)
