@@ -2,36 +2,61 @@
 
 A resting box sits slightly inside the floor. When its corner enters the next tile by less than
 that, the engine finds that the shortest way out of *that tile* is backwards, and stops it dead.
-The engine looks at one shape at a time; the guard looks at them together:
+The engine looks at one shape at a time; the guard looks at them together (see `pushes.py`):
 
 1. Lift the mover's last position out of the terrain that it had sunk into.
 2. Slide it from there towards its new position, without ever entering terrain.
 3. Whatever stops it is the real surface. Aim each contact along that.
 
-The answer stands for as long as the engine agrees with it, so most steps cost one comparison.
+No contact is rejected and nothing is moved: the solver still does the work. An answer stands for
+as long as the engine agrees with it, so most steps cost one comparison.
 """
 
-from math import hypot
-from typing import Any, NamedTuple
+from typing import Any
 
 from pymunk import Arbiter, Body, Poly, Shape, Space, Vec2d
 
 from snagless.physics.hook import share_pre_solve
-from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, Surroundings, cosine, depth
-from snagless.physics.placement import REACH, way_out
-from snagless.physics.slide import project, slide
-from snagless.physics.solids import Point, Solid, body_of, is_terrain, size_of
-
-FLUSH = 1 / 40  # of the mover's size: a lower step is a flaw in the map, not a lip
+from snagless.physics.obstacles import PARALLEL, Surroundings
+from snagless.physics.pushes import Push, Pushes, plan
+from snagless.physics.solids import Point, Solid, body_of, is_terrain
 
 
-class Push(NamedTuple):
-    """How one terrain shape is to push the mover."""
+def guard(space: Space, shape: Shape, *, solid: Solid | None = None) -> "Guard":
+    """From now on this shape does not catch on the seams between static or kinematic shapes.
 
-    x: float
-    y: float
-    depth: float
-    lasting: bool  # False for the tile diagonally behind a corner: that depends on its neighbours
+    `solid(other)` can say that a shape, such as a one-way platform, is not terrain. The guard
+    leaves those contacts alone. Here a box lands on a floor of separate tiles, and slides on:
+
+    >>> import math, pymunk, snagless
+    >>> def distance_slid(guarded):
+    ...     space = pymunk.Space()
+    ...     space.gravity = 0, 1000
+    ...     snagless.add_tiles(space, [[1] * 40], 16, "off")
+    ...     body = pymunk.Body(1, math.inf)
+    ...     body.position, body.velocity = (10, -8), (100, 200)
+    ...     box = pymunk.Poly.create_box(body, (10, 14))
+    ...     space.add(body, box)
+    ...     if guarded:
+    ...         guard(space, box)
+    ...     for _ in range(120):
+    ...         space.step(1 / 120)
+    ...     return round(body.position.x)
+    >>> distance_slid(guarded=False), distance_slid(guarded=True)
+    (75, 110)
+    """
+    if not isinstance(shape, Poly):
+        raise TypeError(f"cannot guard a {type(shape).__name__}: the mover must be a pymunk.Poly")
+    if body_of(shape).body_type != Body.DYNAMIC:
+        raise ValueError("cannot guard a static or kinematic body: contacts do not move it")
+    if shape.sensor:
+        raise ValueError("cannot guard a sensor: contacts do not move it")
+    if not shape.area > 0:
+        raise ValueError("cannot guard a polygon with no area")
+    guarded = vars(shape)["seam_guard"] = Guard(shape, solid)
+    # A shape of the default type shares it with the terrain, and may yet be given another.
+    share_pre_solve(space, shape.collision_type or None, _pre_solve)
+    return guarded
 
 
 class Guard:
@@ -39,81 +64,63 @@ class Guard:
 
     def __init__(self, mover: Shape, solid: Solid | None) -> None:
         self._around = Surroundings(mover, solid)
-        self._flush = self._around.size * FLUSH
-        self._pushes: dict[Shape, Push] = {}
-        self._passable: set[Shape] = set()  # the game turned these contacts down
+        self._pushes: Pushes = {}
         self._planned_for: tuple[Point, Point] | None = None
-        self._unused: set[Shape] = set()  # one plan serves each contact of a step, once
+        self._unserved: set[Shape] = set()  # one plan serves each contact of a step, once
 
-    def _correct(self, arbiter: Arbiter, space: Space, shape: Shape, sign: int) -> None:
-        """`sign` turns the arbiter's normal into one that points from the shape to the mover."""
+    def correct(self, arbiter: Arbiter, space: Space, shape: Shape, sign: int) -> bool:
+        """Aim one contact. True if the engine had it right, and will while its normal stays.
+
+        `sign` turns the arbiter's normal into one that points from the shape to the mover.
+        """
         if not is_terrain(shape, self._around.solid):
-            return
-        if not arbiter.process_collision:
-            self._passable.add(shape)
+            return False
+        if not arbiter.process_collision:  # the game's own handler turned it down
+            self._around.passable.add(shape)
             self._pushes.pop(shape, None)
-            return
-        self._passable.discard(shape)
-        mover = self._around.mover
-        body = body_of(mover)
-        (x, y), (vx, vy), (ux, uy) = body.position, body.velocity, body_of(shape).velocity
-        dt = space.current_time_step
-        path = (x - (vx - ux) * dt, y - (vy - uy) * dt), (x, y)  # as the shape saw it
-        if path != self._planned_for or shape not in self._unused:
-            self._pushes = self._plan(space, *path)
-            self._planned_for, self._unused = path, set(self._pushes)
-        self._unused.discard(shape)
-        push = self._pushes.get(shape)
+            return False
         nx, ny = arbiter.normal
-        if push and sign * (nx * push.x + ny * push.y) < PARALLEL:
+
+        def agrees(push: Push) -> bool:
+            return sign * (nx * push.x + ny * push.y) > PARALLEL
+
+        push = self._pushes.get(shape)
+        if arbiter.is_first_contact or not (push and push.lasting and agrees(push)):
+            push = self._fresh_push(space, shape)
+        if push and not agrees(push):
             _aim(arbiter, Vec2d(sign * push.x, sign * push.y), push.depth)
+            return False
+        return bool(push and push.lasting)
 
-    def _plan(self, space: Space, before: Point, now: Point) -> dict[Shape, Push]:
-        """The push of every shape that the mover overlaps, having moved from `before` to `now`."""
-        around, skin = self._around, self._around.rounding
-        travel = hypot(now[0] - before[0], now[1] - before[1])
-        met = [each for each in around.near(space, travel) if each.crossing(before, now, -skin)]
-        if self._passable:
-            self._passable &= {each.shape for each in met}
-            met = [each for each in met if each.shape not in self._passable]
-        start = self._lifted(before, met, travel)
-        buried = max([obstacle.depth(start) for obstacle in met], default=0)
-        if buried > 2 * skin:  # teleported, turned, built over or squeezed
-            free = way_out(space, around, start, REACH * min(buried, around.size / 2))
-            if free is None:
-                return {}
-            start = free
-        rest, surface = slide(start, now, met, skin, self._flush)
-        touched = [obstacle for obstacle in met if obstacle.depth(now) >= -skin]
-        if len(touched) < len(met):  # what it has left behind can no longer hold it
-            rest, surface = slide(rest, now, touched, skin, self._flush)
-        # The tile behind a corner can count as wall or as floor. As wall it carries no weight.
-        if len(surface) > 1:
-            gx, gy = space.gravity
-            surface.sort(key=lambda plane: abs(plane[0] * gx + plane[1] * gy))
-        return {each.shape: self._push(each, surface, rest, now) for each in touched}
+    def _fresh_push(self, space: Space, shape: Shape) -> Push | None:
+        body, dt = body_of(self._around.mover), space.current_time_step
+        (x, y), (vx, vy), (ux, uy) = body.position, body.velocity, body_of(shape).velocity
+        path = (x - (vx - ux) * dt, y - (vy - uy) * dt), (x, y)  # as the shape saw it
+        if path != self._planned_for or shape not in self._unserved:
+            self._around.passable.discard(shape)
+            self._pushes = plan(space, self._around, self._pushes, *path)
+            self._planned_for, self._unserved = path, set(self._pushes)
+            vars(space)["_settled_normals"].clear()
+        self._unserved.discard(shape)
+        return self._pushes.get(shape)
 
-    def _lifted(self, before: Point, met: list[Obstacle], travel: float) -> Point:
-        """Where the mover would have been a step ago, had it not sunk into anything."""
-        planes = set()
-        for obstacle in met:
-            if push := self._pushes.get(obstacle.shape):
-                plane = obstacle.plane_along(push.x, push.y)
-                still_there = depth(plane, before) <= push.depth + travel + self._flush
-                if still_there and obstacle.depth(before) >= -self._around.rounding:
-                    planes.add(plane)
-        return project(before, sorted(planes), self._around.rounding)
 
-    def _push(self, obstacle: Obstacle, surface: list[Plane], rest: Point, now: Point) -> Push:
-        """Along the plane of the surface that the obstacle lies behind."""
-        if not surface:  # it only grazes
-            surface = [obstacle.nearest_face(now)]
-        levels = {plane: obstacle.plane_along(plane[0], plane[1]) for plane in surface}
-        behind = [plane for plane in surface if depth(levels[plane], rest) <= self._flush]
-        plane = behind[0] if behind else min(surface, key=lambda each: depth(levels[each], rest))
-        lasting = bool(behind) and cosine(plane, behind[-1]) > PARALLEL
-        overlap = min(depth(plane, now), depth(levels[plane], now))
-        return Push(plane[0], plane[1], overlap, lasting)
+def _pre_solve(arbiter: Arbiter, space: Space, _data: Any) -> None:
+    # Asking an arbiter for its shapes would double the cost of this, so go by its address.
+    settled: dict[object, Vec2d] = space.__dict__.setdefault("_settled_normals", {})
+    address, normal = arbiter._arbiter, arbiter.normal
+    if (
+        settled.get(address) == normal
+        and arbiter.process_collision
+        and not arbiter.is_first_contact
+    ):
+        return
+    settled.pop(address, None)
+    first, second = arbiter.shapes
+    for mover, shape, sign in (first, second, -1), (second, first, 1):
+        guarded: Guard | None = getattr(mover, "seam_guard", None)
+        if guarded and guarded.correct(arbiter, space, shape, sign):
+            settled[address] = normal
 
 
 def _aim(arbiter: Arbiter, normal: Vec2d, overlap: float) -> None:
@@ -125,40 +132,3 @@ def _aim(arbiter: Arbiter, normal: Vec2d, overlap: float) -> None:
     first, second = arbiter.shapes
     belt = second.surface_velocity - first.surface_velocity
     arbiter.surface_velocity = belt - normal * belt.dot(normal)
-
-
-def _pre_solve(arbiter: Arbiter, space: Space, _data: Any) -> None:
-    mover, shape = arbiter.shapes
-    sign = -1
-    guarded: Guard | None = getattr(mover, "_seam_guard", None)
-    if guarded is None:
-        mover, shape, sign = shape, mover, 1
-        guarded = getattr(mover, "_seam_guard", None)
-        if guarded is None:
-            return
-    push = guarded._pushes.get(shape)
-    if push is not None and not arbiter.is_first_contact and arbiter.process_collision:
-        (nx, ny), (x, y, _, lasting) = arbiter.normal, push
-        if lasting and sign * (nx * x + ny * y) > PARALLEL:
-            return
-    guarded._correct(arbiter, space, shape, sign)
-
-
-def guard(space: Space, shape: Shape, *, solid: Solid | None = None) -> Guard:
-    """From now on this shape does not catch on the seams between static or kinematic shapes.
-
-    `solid(other)` can say that a shape, such as a one-way platform, is not terrain. The guard
-    leaves those contacts alone.
-    """
-    if not isinstance(shape, Poly):
-        raise TypeError(f"cannot guard a {type(shape).__name__}: the mover must be a pymunk.Poly")
-    if body_of(shape).body_type != Body.DYNAMIC:
-        raise ValueError("cannot guard a static or kinematic body: contacts do not move it")
-    if shape.sensor:
-        raise ValueError("cannot guard a sensor: contacts do not move it")
-    if not size_of(shape) > 0:
-        raise ValueError("cannot guard a polygon with no area")
-    guarded = vars(shape)["_seam_guard"] = Guard(shape, solid)
-    # A shape of the default type shares it with the terrain, and may yet be given another.
-    share_pre_solve(space, shape.collision_type or None, _pre_solve)
-    return guarded

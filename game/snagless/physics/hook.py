@@ -12,13 +12,13 @@ Callback = Callable[[Arbiter, Space, Any], None]
 def share_pre_solve(space: Space, collision_type: int | None, ours: Callback) -> None:
     """Run `ours` ahead of what `space.on_collision(collision_type, None)` sets, now or later."""
     _go_first(space, collision_type, ours)
-    vars(space).setdefault("_shared_slots", {})[collision_type] = ours
+    vars(space).setdefault("shared_pre_solves", {})[collision_type] = ours
     vars(space)["on_collision"] = partial(_on_collision, space)
 
 
 def _on_collision(space: Space, *args: Any, **kwargs: Any) -> None:
     type(space).on_collision(space, *args, **kwargs)
-    for collision_type, ours in vars(space)["_shared_slots"].items():
+    for collision_type, ours in vars(space)["shared_pre_solves"].items():
         _go_first(space, collision_type, ours)
 
 

@@ -88,10 +88,13 @@ class SnagMeter:
             for face in doubtful
             if not any(exposure.is_exposed(Face(shape, face.normal)) for shape, _ in jolts)
         ]
-        push = sum((ghost.normal * jolts[ghost] for ghost in ghosts), Vec2d.zero())
-        if not ghosts or _unexplained(push, exposure.real_normals()) <= JOLT * self._tile:
+        if not ghosts:
             return None
         worst = max(ghosts, key=jolts.__getitem__)
+        push = sum((ghost.normal * jolts[ghost] for ghost in ghosts), Vec2d.zero())
+        velocity = self._body.velocity - body_of(worst.shape).velocity
+        if _unexplained(push, velocity, exposure.real_normals()) <= JOLT * self._tile:
+            return None
         return Snag(exposure.middle(worst), worst.normal)
 
 
@@ -99,9 +102,15 @@ def _depth(arbiter: Arbiter) -> float:
     return max(-point.distance for point in arbiter.contact_point_set.points)
 
 
-def _unexplained(push: Vec2d, normals: list[Vec2d]) -> float:
-    """How much of a push could not have come from faces with these normals."""
+def _unexplained(push: Vec2d, velocity: Vec2d, normals: list[Vec2d]) -> float:
+    """How much of a push could not have come from faces with these normals.
+
+    A face can stop the mover. It cannot shove it sideways, or leave it flying off.
+    """
     facing = [normal for normal in normals if normal.dot(push) > 0]
     if len({normal.cross(push) > 0 for normal in facing}) == 2:
         return 0  # it lies between two of them
-    return min([abs(normal.cross(push)) for normal in facing], default=push.length)
+    return min(
+        [max(abs(each.cross(push)), min(each.dot(push), each.dot(velocity))) for each in facing],
+        default=push.length,
+    )

@@ -13,7 +13,8 @@ from snagless.physics.solids import Point, Solid, body_of, hull, is_terrain, siz
 # A unit normal (x, y) that points out of the terrain, and the distance from the origin along it.
 Plane = tuple[float, float, float]
 
-ROUNDING = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
+FLUSH = 1 / 40  # of the mover's size: a lower step is a flaw in the map, not a lip
+SKIN = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
 PARALLEL = 1 - 1e-9  # the cosine between two normals that differ only by rounding
 FACETS = [(cos(tau * i / 32), sin(tau * i / 32)) for i in range(32)]  # within 0.5% of a curve
 REMEMBERED = 512  # obstacles; many more than a mover can touch at once
@@ -70,8 +71,10 @@ class Obstacle:
                 least = behind
         return least
 
-    def nearest_face(self, point: Point) -> Plane:
-        return min(self.faces, key=lambda face: depth(face, point))
+    def nearest_faces(self, point: Point) -> list[Plane]:
+        """The face by which the point could leave soonest, and the next."""
+        x, y = point
+        return sorted(self.faces, key=lambda face: face[2] - face[0] * x - face[1] * y)[:2]
 
     def crossing(self, start: Point, end: Point, skin: float) -> tuple[float, float, Plane] | None:
         """Where a path is more than `skin` inside: from, to (as shares of it), and the way in."""
@@ -99,7 +102,8 @@ class Surroundings:
         self.mover = mover
         self.solid = solid
         self.size = size_of(mover)
-        self.rounding = self.size * ROUNDING
+        self.skin, self.flush = self.size * SKIN, self.size * FLUSH
+        self.passable: set[Shape] = set()  # not terrain, for as long as it stays nearby
         self._known: dict[Shape, tuple[BB, Obstacle]] = {}
         self._pose = (inf, inf, inf, inf, inf)
         self._hull = hull(mover)
@@ -110,13 +114,15 @@ class Surroundings:
         left, bottom, right, top = mover.bb
         x, y = body.position
         pose = (body.angle * self.size, left - x, bottom - y, right - x, top - y)
-        if dist(pose, self._pose) > self.rounding / 10 or len(self._known) > REMEMBERED:
+        if dist(pose, self._pose) > self.skin / 10 or len(self._known) > REMEMBERED:
             self._pose, self._hull, self._known = pose, hull(mover), {}
         around = BB(left - reach, bottom - reach, right + reach, top + reach)
+        shapes = space.bb_query(around, mover.filter)
+        self.passable.intersection_update(shapes)
         return [
             self._obstacle(shape)
-            for shape in space.bb_query(around, mover.filter)
-            if shape is not mover and is_terrain(shape, self.solid)
+            for shape in shapes
+            if shape is not mover and shape not in self.passable and is_terrain(shape, self.solid)
         ]
 
     def _obstacle(self, shape: Shape) -> Obstacle:

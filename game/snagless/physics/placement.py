@@ -50,7 +50,7 @@ def way_out(
     radius = min(around.size, reach)
     while True:
         obstacles = around.near(space, aside + radius)
-        for spot in _free_spots(obstacles, point, radius, around.rounding):
+        for spot in _free_spots(obstacles, point, radius, around.skin):
             if allowed is None or allowed(Vec2d(*spot)):
                 return spot
         if radius >= reach:

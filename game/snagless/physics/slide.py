@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from math import dist
+from typing import NamedTuple
 
 from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, cosine, depth
 from snagless.physics.solids import Point
@@ -10,35 +11,20 @@ TURNS = 12  # a corner takes three; the rest are for curves, which turn at every
 SMOOTH = 0.99  # the cosine of 8 degrees: a gentler turn needs no smoothing
 
 
-def project(point: Point, planes: list[Plane], skin: float) -> Point:
-    """The nearest point that is behind none of the planes, or the same point if there is none.
-
-    >>> project((-1, -2), [(1, 0, 0), (0, 1, 0)], 1e-9)
-    (0.0, 0.0)
-    """
-    spots = []
-    for plane in planes:
-        if (behind := depth(plane, point)) > 0:
-            spots.append((point[0] + plane[0] * behind, point[1] + plane[1] * behind))
-    if len(planes) == 1 or not spots:
-        return spots[0] if spots else point
-    for (ax, ay, a), (bx, by, b) in combinations(planes, 2):
-        if abs(cross := ax * by - ay * bx) > 1e-9:
-            spots.append(((a * by - b * ay) / cross, (b * ax - a * bx) / cross))
-    clear = [spot for spot in spots if all(depth(plane, spot) <= skin for plane in planes)]
-    return min(clear, key=lambda spot: dist(spot, point), default=point)
+class Stop(NamedTuple):
+    plane: Plane
+    leeway: float  # the plane holds while the point is this close to its obstacle
 
 
 def slide(
     start: Point, goal: Point, obstacles: list[Obstacle], skin: float, flush: float
 ) -> tuple[Point, list[Plane]]:
-    """Where the point comes to rest, and the planes that keep it from the goal.
+    """Where the point comes to rest, and the surface there: a plane, or two in a corner.
 
-    An obstacle that stands no more than `flush` proud of another's plane is slid over.
+    Closer than `skin` is touching. A step no higher than `flush` is slid over.
     """
     here, target = start, goal
-    stops: dict[Obstacle, Plane] = {}
-    leeway: dict[Obstacle, float] = {}
+    stops: dict[Obstacle, Stop] = {}
     for _ in range(TURNS):
         hits = [
             (span[0], span[2], obstacle)
@@ -47,48 +33,80 @@ def slide(
         ]
         if hits:
             share, face, obstacle = min(hits, key=lambda hit: hit[0])
-            share = max(share, 0)
-            here = here[0] + (target[0] - here[0]) * share, here[1] + (target[1] - here[1]) * share
-            plane = face
-            for other in obstacles:
-                if other is not obstacle and other.depth(here) >= -flush:
-                    plane = _smoothest(obstacle, plane, other.nearest_face(here), here, flush)
-            stops[obstacle] = plane
-            leeway[obstacle] = 2 * skin if plane is face else flush
+            here = _between(here, target, max(share, 0))
+            plane = _smoothest(obstacle, face, obstacles, here, flush)
+            stops[obstacle] = Stop(plane, 2 * skin if plane is face else flush)
         else:
             here = target
-            touched = {each: stops[each] for each in stops if each.depth(here) >= -leeway[each]}
-            if len(touched) == len(stops):
+            held = {each: stop for each, stop in stops.items() if each.depth(here) >= -stop.leeway}
+            if len(held) == len(stops):
                 break
-            stops = touched  # it has slid off the end of a face
-        target = project(goal, list(stops.values()), skin)
-    surface = [plane for plane in stops.values() if depth(plane, here) >= -2 * skin]
+            stops = held  # it has slid off the end of a face
+        target = project(goal, [stop.plane for stop in stops.values()], skin)
+    surface = [plane for plane, _ in stops.values() if depth(plane, here) >= -2 * skin]
     return here, surface if len(obstacles) < 2 else _sides(surface, obstacles, here, skin, flush)
 
 
-def _sides(
-    planes: list[Plane], obstacles: list[Obstacle], corner: Point, skin: float, flush: float
-) -> list[Plane]:
-    """The two sides of a corner. Any plane between them only touches its tip."""
-    for obstacle in obstacles:
-        close = [face for face in obstacle.faces if depth(face, corner) <= flush]
-        if len(close) == 1 and depth(close[0], corner) >= -2 * skin:
-            planes = planes + close
-    planes = list(dict.fromkeys(planes))
-    pairs = [pair for pair in combinations(planes, 2) if cosine(*pair) > -PARALLEL]
-    return list(min(pairs, key=lambda pair: cosine(*pair), default=planes))
+def project(point: Point, planes: list[Plane], skin: float) -> Point:
+    """The nearest point that is behind none of the planes, or the same point if there is none.
+
+    >>> project((-1.0, -2.0), [(1, 0, 3), (0, 1, 0)], 1e-9)
+    (3.0, 0.0)
+    """
+    spots = []
+    for plane in planes:
+        if (behind := depth(plane, point)) > 0:
+            spots.append((point[0] + plane[0] * behind, point[1] + plane[1] * behind))
+    if len(planes) == 1 or not spots:
+        return spots[0] if spots else point
+    for first, second in combinations(planes, 2):
+        if abs(cosine(first, second)) < PARALLEL:
+            (ax, ay, a), (bx, by, b), sine = first, second, _sine(first, second)
+            spots.append(((a * by - b * ay) / sine, (b * ax - a * bx) / sine))
+    clear = [spot for spot in spots if all(depth(plane, spot) <= skin for plane in planes)]
+    return min(clear, key=lambda spot: dist(spot, point), default=point)
 
 
-def _smoothest(obstacle: Obstacle, face: Plane, other: Plane, here: Point, flush: float) -> Plane:
-    """At an obstacle's very corner there is a choice of planes: take the most like `other`."""
+def _smoothest(
+    obstacle: Obstacle, face: Plane, obstacles: list[Obstacle], here: Point, flush: float
+) -> Plane:
+    """An obstacle's very corner offers a choice of planes: take the most like its neighbour's.
+
+    This is what makes the foot of a slope a slope, and not a wall of no height.
+    """
+    beside = [each for each in obstacles if each is not obstacle and each.depth(here) >= -flush]
+    if not beside:
+        return face
+    # The neighbour whose second face is furthest away is the one met most squarely.
+    nearest_two = (each.nearest_faces(here) for each in beside)
+    other, _ = max(nearest_two, key=lambda faces: depth(faces[1], here))
     if cosine(face, other) > SMOOTH:
         return face
-    planes = [face]
-    for each in obstacle.faces:
-        sine = abs(each[0] * face[1] - each[1] * face[0])
-        if depth(each, here) <= flush * sine:  # the two faces meet within `flush` of here
-            planes.append(each)
+    choices = [
+        each for each in obstacle.faces if depth(each, here) <= flush * abs(_sine(each, face))
+    ]
     level = obstacle.plane_along(other[0], other[1])
-    if level[2] - other[2] <= flush:  # it barely stands proud of the other
-        planes.append(level)
-    return max(planes, key=lambda plane: cosine(plane, other))
+    if level[2] - other[2] <= flush:  # all of it barely stands proud of the other
+        choices.append(level)
+    return max([face, *choices], key=lambda plane: cosine(plane, other))
+
+
+def _sides(
+    planes: list[Plane], obstacles: list[Obstacle], rest: Point, skin: float, flush: float
+) -> list[Plane]:
+    """The outermost two of the planes through a point. Any between them only touch its tip."""
+    found = dict.fromkeys(planes)
+    for obstacle in obstacles:
+        face, second = obstacle.nearest_faces(rest)
+        if -2 * skin <= depth(face, rest) <= flush < depth(second, rest):  # squarely on one face
+            found[face] = None
+    pairs = [pair for pair in combinations(found, 2) if cosine(*pair) > -PARALLEL]
+    return list(min(pairs, key=lambda pair: cosine(*pair), default=found))
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def _sine(first: Plane, second: Plane) -> float:
+    return first[0] * second[1] - first[1] * second[0]

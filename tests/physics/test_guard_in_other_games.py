@@ -1,0 +1,235 @@
+"""The guard as a guest: other units, other axes, and a game with handlers of its own."""
+
+import gc
+import math
+import pickle
+import weakref
+
+import pymunk
+import pytest
+
+from arena import STEP, Arena, cells, rectangle, row, stray, tiles
+from snagless import guard
+
+PLAYER, GROUND, PLATFORM = 1, 2, 3
+FLOOR = tiles(row(30))
+CAVE = tiles(
+    cells("""
+    ########
+    #......#
+    #...#..#
+    ##....##
+    ########""")
+)
+CLEAR_RUN = 270  # px from the left, after 240 steps at 130 px/s without a snag
+
+
+def run_along(arena, **options):
+    return arena.runner((20, -40), speed=130, **options)
+
+
+@pytest.mark.parametrize("up", [False, True])
+@pytest.mark.parametrize("scale", [1 / 1024, 1 / 16, 1, 64])
+def test_any_units_and_either_way_up_give_the_same_path(scale, up):
+    pixels = Arena(CAVE).runner((40.3, 30)).roam(300, 5)
+    other = Arena(CAVE, scale=scale, up=up).runner((40.3, 30)).roam(300, 5)
+    assert stray(pixels, other) < 0.01
+    assert other.snags == []
+
+
+def test_metres_with_the_default_slop_which_sinks_the_mover_by_a_ninth_of_its_height():
+    arena = Arena(FLOOR, scale=1 / 16, up=True)
+    arena.space.collision_slop = pymunk.Space().collision_slop
+    runner = run_along(arena)
+    arena.run(240)
+    assert runner.position.y > -6
+    assert runner.position.x > CLEAR_RUN
+
+
+def test_far_from_the_origin():
+    arena = Arena(tiles([(x + 60_000, 60_000) for x in range(30)]))
+    runner = arena.runner((960_020, 960_000 - 40), speed=130)
+    arena.run(240)
+    assert runner.position.x - 960_000 > CLEAR_RUN
+
+
+@pytest.mark.parametrize("types", [(0, 0, 0), (1, 1, 1), (0, 1, 2)])
+def test_each_guarded_mover_is_guarded_and_no_other(types):
+    arena = Arena(tiles(row(30) + row(30, 5) + row(30, 10)))
+    runners = [
+        arena.runner((20, 80 * floor - 40), speed=130, collision_type=kind, guarded=floor != 1)
+        for floor, kind in enumerate(types)
+    ]
+    arena.run(240)
+    assert [runner.position.x > CLEAR_RUN for runner in runners] == [True, False, True]
+
+
+def test_a_default_collision_type_can_be_changed_afterwards():
+    arena = Arena(FLOOR)
+    runner = run_along(arena)
+    runner.shape.collision_type = PLAYER
+    arena.run(240)
+    assert runner.position.x > CLEAR_RUN
+
+
+def test_a_mover_that_crouches_passes_under_what_stopped_it():
+    arena = Arena([*FLOOR, rectangle(100, -30, 116, -10)])
+    runner = run_along(arena)
+    arena.run(120)
+    assert runner.position.x < 96
+    runner.shape.unsafe_set_vertices(rectangle(-5, 0, 5, 7))
+    arena.run(120)
+    assert runner.position.x > 215
+
+
+@pytest.mark.parametrize("registered", ["before", "after", "both"])
+@pytest.mark.parametrize(
+    ("mover_type", "slot"),
+    [
+        (PLAYER, (PLAYER, GROUND)),
+        (PLAYER, (GROUND, PLAYER)),
+        (PLAYER, (PLAYER, None)),
+        (PLAYER, (GROUND, None)),
+        (PLAYER, (None, None)),
+        (0, (0, None)),
+        (0, (None, None)),
+    ],
+)
+def test_the_games_own_handlers_are_still_called_once_with_their_data(mover_type, slot, registered):
+    arena, calls = Arena(FLOOR), []
+    for shape in arena.shapes:
+        shape.collision_type = GROUND
+    runner = run_along(arena, collision_type=mover_type, guarded=False)
+    phases = {
+        phase: lambda arbiter, space, data, phase=phase: calls.append((phase, data))
+        for phase in ("begin", "pre_solve", "post_solve", "separate")
+    }
+    if registered != "after":
+        arena.space.on_collision(*slot, **phases, data="mine")
+    guard(arena.space, runner.shape)
+    if registered != "before":
+        arena.space.on_collision(*slot, **phases, data="mine")
+    arena.run(240)
+    assert runner.position.x > CLEAR_RUN
+    assert set(calls) == {(phase, "mine") for phase in phases}
+    assert calls.count(("pre_solve", "mine")) == calls.count(("post_solve", "mine"))
+    assert runner.shape.collision_type == mover_type
+
+
+def test_clearing_a_handler_leaves_the_guard():
+    arena, calls = Arena(FLOOR), []
+    runner = run_along(arena, collision_type=PLAYER)
+    arena.space.on_collision(PLAYER, None, pre_solve=lambda *_: calls.append(1))
+    arena.space.on_collision(PLAYER, None, pre_solve=pymunk.empty_callback)
+    arena.run(240)
+    assert runner.position.x > CLEAR_RUN
+    assert calls == []
+
+
+def test_a_handler_for_the_mover_against_anything_sees_the_corrected_normals():
+    arena, normals = Arena(FLOOR), []
+    run_along(arena, collision_type=PLAYER)
+    arena.space.on_collision(PLAYER, None, pre_solve=lambda a, *_: normals.append(a.normal.y))
+    arena.run(240)
+    assert min(normals) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("phase", ["begin", "pre_solve"])
+@pytest.mark.parametrize(
+    "slot", [(PLATFORM, PLAYER), (PLATFORM, None), (PLAYER, None), (None, None)]
+)
+def test_a_one_way_platform_beside_a_wall_works_without_being_declared(slot, phase):
+    arena = Arena(FLOOR + tiles([(4, y) for y in range(-9, 0)]))
+    platform = arena.add(rectangle(0, -48, 64, -32))
+    platform.collision_type = PLATFORM
+    runner = arena.runner((59, -7), speed=100, collision_type=PLAYER)
+
+    def one_way(arbiter, space, data):
+        if platform in arbiter.shapes:
+            arbiter.process_collision = runner.position.y < -51 and runner.velocity.y >= -1e-6
+
+    arena.space.on_collision(*slot, **{phase: one_way})
+    arena.run(10)
+    runner.leap = 460
+    arena.run(200)
+    assert min(position.y for position in runner.path) == pytest.approx(-84.5, abs=1)
+    assert runner.position == pytest.approx((59.1, -54.9), abs=0.11)
+
+
+def test_what_solid_turns_down_is_left_to_the_engine():
+    arena, plain = Arena(FLOOR), Arena(FLOOR)
+    runners = run_along(arena, solid=lambda shape: False), run_along(plain, guarded=False)
+    arena.run(240)
+    plain.run(240)
+    assert runners[0].path == runners[1].path
+
+
+@pytest.mark.parametrize("passes", ["sensor", "filter"])
+def test_what_the_mover_passes_through_is_no_obstacle(passes):
+    arena = Arena(FLOOR)
+    curtain = arena.add(rectangle(64, -64, 200, 0))
+    runner = run_along(arena)
+    if passes == "sensor":
+        curtain.sensor = True
+    else:
+        curtain.filter = runner.shape.filter = pymunk.ShapeFilter(group=1)
+    arena.run(240)
+    assert runner.position == pytest.approx((274, -6.9), abs=0.5)
+
+
+def plain_game():
+    """No closures, so that it can be pickled."""
+    space, body = Arena(FLOOR).space, pymunk.Body(1, math.inf)
+    body.position, body.velocity = (20, -40), (130, 0)
+    box = pymunk.Poly.create_box(body, (10, 14))
+    space.add(body, box)
+    return space, box, guard(space, box)
+
+
+@pytest.mark.parametrize("copy", [pymunk.Space.copy, lambda s: pickle.loads(pickle.dumps(s))])
+def test_a_copy_of_the_space_is_guarded_too(copy):
+    space, _, _ = plain_game()
+    for _ in range(40):
+        space.step(STEP)
+    twin = copy(space)
+    twin.on_collision(None, None, pre_solve=lambda *_: None)
+    for _ in range(200):
+        twin.step(STEP)
+    [body] = (body for body in twin.bodies if body.body_type == pymunk.Body.DYNAMIC)
+    assert body.position.x == pytest.approx(280)
+
+
+def test_the_guard_keeps_alive_neither_a_space_nor_a_mover_that_was_removed():
+    space, box, guarded = plain_game()
+    for _ in range(60):
+        space.step(STEP)
+    dead_space = weakref.ref(space)
+    del space
+    gc.collect()
+    assert dead_space() is None
+
+    space, box, guarded = plain_game()
+    space.remove(box, box.body)
+    space.step(STEP)
+    dead_box = weakref.ref(box)
+    del box, guarded
+    gc.collect()
+    assert dead_box() is None
+
+
+def test_what_cannot_be_guarded_is_refused_by_name():
+    space, body = pymunk.Space(), pymunk.Body(1, 1)
+    sensor = pymunk.Poly.create_box(body, (1, 1))
+    sensor.sensor = True
+    refused = {
+        "a Circle": pymunk.Circle(body, 1),
+        "a Segment": pymunk.Segment(body, (0, 0), (1, 0), 1),
+        "a Body": body,
+        "a sensor": sensor,
+        "static or kinematic": pymunk.Poly.create_box(space.static_body, (1, 1)),
+        "no body": pymunk.Poly.create_box(None, (1, 1)),
+        "no area": pymunk.Poly(body, [(0, 0), (1, 1), (2, 2)]),
+    }
+    for name, shape in refused.items():
+        with pytest.raises((TypeError, ValueError), match=name):
+            guard(space, shape)

@@ -1,0 +1,80 @@
+"""The real game, played at random. `tools/soak.py` is the long version."""
+
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+from playing import PER_TILE, world_of
+from snagless.controls import Controls
+from snagless.geometry.strategies import STRATEGIES
+from snagless.sim.mode import Mode
+from snagless.sim.world import World
+from snagless.study.audit import Audit, faults_in_random_play
+from snagless.study.random_play import play, random_controls
+from snagless.study.rough import rough_level
+from snagless.tiles import KINDS, TILE
+
+MIXED_ROOM = """
+    #R##RR#R###RRR##
+    R..............#
+    #..............R
+    R.....#RR#.....R
+    R..............#
+    #.P.........R..R
+    #R.......#R#R..#
+    R##RR#R#RR##RR#R
+    """
+
+
+@pytest.mark.parametrize(("seed", "strategy"), list(enumerate(STRATEGIES)))
+def test_with_the_guard_no_strategy_snags_buries_or_drops_the_player(seed, strategy):
+    world = World(rough_level(seed), Mode(strategy))
+    assert faults_in_random_play(world, 4000, seed) == []
+    assert world.seams > 50
+
+
+def test_the_same_inputs_snag_on_separate_tiles_without_the_guard():
+    tally = play(World(rough_level(0), PER_TILE), 4000, 0)
+    assert tally.snags > 5
+    assert tally.snags_per_thousand == 1000 * tally.snags / tally.seams
+
+
+def test_rough_levels_hold_every_material():
+    levels = [rough_level(seed) for seed in range(len(STRATEGIES))]
+    found = {KINDS[code] for level in levels for code in level.cells.flat}
+    assert found >= {kind for kind in KINDS if kind.solid or kind.one_way or kind.impales}
+    assert all(level.blocks for level in levels)
+    assert any(level.places("crate") for level in levels)
+
+
+@pytest.mark.parametrize(("mode", "strays"), [(Mode(), False), (Mode(guarded=False), True)])
+def test_mixed_ground_and_rock_give_the_path_of_plain_ground_only_with_the_guard(mode, strays):
+    mixed, plain = world_of(MIXED_ROOM, mode), world_of(MIXED_ROOM.replace("R", "#"), mode)
+    furthest = 0
+    for controls in islice(random_controls(1), 3000):
+        for world in (mixed, plain):
+            world.step(controls & ~Controls.DIG)
+        furthest = max(furthest, mixed.player.position.get_distance(plain.player.position))
+    assert (furthest > 0.5) == strays
+
+
+@pytest.mark.parametrize("strategy", [name for name in STRATEGIES if STRATEGIES[name].areas])
+def test_a_real_one_pixel_lip_stops_the_player_and_is_no_snag(strategy):
+    lip = "[[block]]\nx = 5\ny = 0.9375\nwidth = 2\nheight = 0.0625"
+    world = world_of(f"P.......\n########\n---\n{lip}", Mode(strategy))
+    for _ in range(120):
+        world.step(Controls.RIGHT)
+    assert world.player.position.x + 5 == pytest.approx(5 * TILE, abs=0.2)
+    assert world.snags == 0
+
+
+def test_the_audit_notices_a_player_in_the_ground():
+    world = world_of("P...\n" + "####\n" * 4, PER_TILE)
+    world.player.teleport((2 * TILE, 3 * TILE))
+    audit = Audit(world)
+    for _ in range(150):
+        world.step(Controls.NONE)
+        audit.check()
+    troubles = Counter(fault.trouble for fault in audit.faults)
+    assert (troubles["fall"], troubles["burial"]) == (1, 1)
