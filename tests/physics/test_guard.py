@@ -348,3 +348,17 @@ def test_a_mover_wedged_between_a_ceiling_and_a_ramp_meets_no_joint_of_the_ramp(
         runner.body.velocity_func = lambda body, *_: setattr(body, "velocity", (-136, -136))
         arena.run(30)
         assert runner.snags == []
+
+
+@pytest.mark.parametrize("too_low", [0.05, 0.5, 2])
+def test_a_mover_squeezed_into_a_low_corridor_still_meets_no_seams(too_low):
+    roof = [[(x, y - 30 + too_low) for x, y in tile] for tile in FLOOR]
+    runner = runner_on(FLOOR + roof, (200, -7), 120, speed=-50, velocity=(-50, 0))
+    assert runner.position.x == pytest.approx(150)
+
+
+@pytest.mark.parametrize("inside", [0, 0.5e-5, 1e-5, 1.5e-5, 2e-5, 3e-5])
+@pytest.mark.parametrize("fall", [-50, 50])
+def test_a_mover_within_rounding_of_a_wall_slides_along_it(inside, fall):
+    runner = runner_on([rectangle(0, -30, 16, 30)], (inside - 5, 0), 5, velocity=(0, fall))
+    assert runner.velocity == pytest.approx((0, fall + 5 * 1400 / 120))

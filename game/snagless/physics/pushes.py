@@ -1,7 +1,7 @@
 """Decide how each shape that a mover overlaps is to push it."""
 
 from functools import partial
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 from pymunk import Shape, Space
@@ -10,6 +10,8 @@ from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, Surroundings, 
 from snagless.physics.placement import REACH, way_out
 from snagless.physics.slide import project, slide
 from snagless.physics.solids import Point
+
+SQUEEZE = 0.3  # of the mover's size
 
 
 class Push(NamedTuple):
@@ -34,15 +36,18 @@ def plan(space: Space, around: Surroundings, last: Pushes, before: Point, now: P
     if buried := [each.depth(start) for each in over if each.crossing(before, now, -skin)]:
         # It was teleported, turned or squeezed. The deeper it is, the further it may be moved.
         free = way_out(space, around, start, REACH * min(max(buried), around.size / 2))
-        if free is None:  # side with the engine, which spares a search at every step
-            return {each.shape: _own_push(each, now, lasting=True) for each in touched}
+        if free is None:
+            # In a gap that is a little too narrow, seams still matter. Walled in, they do not,
+            # and siding with the engine spares a search at every step.
+            squeezed = max(buried) < SQUEEZE * around.size
+            return _by_nearest_faces(touched, now, around.flush if squeezed else -inf)
         start = free
     elif over:  # by sinking it has got under something that it does not touch
         nearby = [each for each in nearby if each not in over]
 
     rest, surface = slide(start, now, nearby, skin, around.flush)
     if not surface:  # it only grazes
-        return {each.shape: _own_push(each, now, lasting=False) for each in touched}
+        return _by_nearest_faces(touched, now, around.flush)
     if len(surface) > 1:  # walls first, so that a tile buried behind a corner is not stood on
         down = (*space.gravity, 0.0)
         surface.sort(key=lambda plane: abs(cosine(plane, down)))
@@ -85,6 +90,14 @@ def _depth_along(obstacle: Obstacle, point: Point, plane: Plane) -> float:
     return depth(obstacle.plane_along(plane[0], plane[1]), point)
 
 
-def _own_push(obstacle: Obstacle, now: Point, lasting: bool) -> Push:
-    face, _ = obstacle.nearest_faces(now)
-    return Push(face[0], face[1], depth(face, now), lasting)
+def _by_nearest_faces(touched: list[Obstacle], now: Point, flush: float) -> Pushes:
+    """With no surface to go by, the faces met most squarely speak for all that lies behind them."""
+    faces = {obstacle: obstacle.nearest_faces(now) for obstacle in touched}
+    planes: list[Plane] = []
+    pushes = {}
+    for obstacle in sorted(touched, key=lambda each: -depth(faces[each][1], now)):
+        level = (p for p in planes if _depth_along(obstacle, now, p) - depth(p, now) <= flush)
+        plane = next(level, faces[obstacle][0])
+        planes.append(plane)
+        pushes[obstacle.shape] = Push(plane[0], plane[1], depth(plane, now), lasting=True)
+    return pushes

@@ -33,7 +33,9 @@ def slide(
         ]
         if hits:
             share, face, obstacle = min(hits, key=lambda hit: hit[0])
-            here = _between(here, target, max(share, 0))
+            if share < 0:  # rounding has left it just inside
+                share, face = 0, obstacle.nearest_faces(here)[0]
+            here = _between(here, target, share)
             plane = _smoothest(obstacle, face, obstacles, here, flush)
             stops[obstacle] = Stop(plane, 2 * skin if plane is face else flush)
         else:
