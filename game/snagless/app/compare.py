@@ -1,5 +1,6 @@
 """The side-by-side screen: the same buttons, fed to one World for each cure."""
 
+import os
 from collections.abc import Iterator
 from itertools import islice, repeat
 from pathlib import Path
@@ -81,7 +82,7 @@ class Compare(Screen):
                 wanted: LightingMode = "off" if action == "lighting" else "canvas"
                 self.lighting = "on" if self.lighting == wanted else wanted
             case "next":
-                self._awaits_snag, self.pace.frozen = True, False
+                self._awaits_snag, self.pace.frozen = not self._awaits_snag, False
             case "confirm":
                 self._line_up()
             case "restart":
@@ -184,4 +185,4 @@ class Compare(Screen):
 
 def _own_replay(level: Level) -> list[replay.Stretch] | None:
     path = Path(level.source).with_suffix(".replay") if level.files else None
-    return replay.read(path) if path and path.is_file() else None
+    return replay.read(path) if path and os.path.lexists(path) else None

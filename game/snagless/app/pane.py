@@ -20,7 +20,7 @@ from snagless.view.scene import Scene
 
 WIDTH, HEIGHT = 640, 112  # px: seven rows of tiles, the first of them behind the header
 HEADER = 16  # px
-ROAMING = WIDTH - 6 * TILE, HEIGHT - 2 * TILE  # px about the middle, where a player is kept
+ROAMING = WIDTH - 6 * TILE, HEIGHT - HEADER - 20  # px; the part of the view that keeps the player
 DOT_TICKS = 4  # between the dots of a trail, which therefore bunch where the player was held up
 TRAIL_DOTS, BOLD_DOTS = 360, 90  # twelve seconds, and three
 ASTRAY = TILE / 4  # px from the leader's player, past which the gap is shown
@@ -51,7 +51,7 @@ class Pane:
         self.scene.update(seconds, blend)
         if leader is not self:
             near_player = pygame.Rect((0, 0), ROAMING)
-            near_player.center = self._player_box(blend).center
+            near_player.center = self._player_box(blend).move(0, -HEADER // 2).center
             middle = pygame.Rect(leader.scene.camera.view.center, (0, 0)).clamp(near_player)
             self.scene.camera.jump_to((middle.x, middle.y + HEADROOM * HEIGHT))
 
