@@ -1,0 +1,113 @@
+"""The shipped levels. If a replay no longer wins, remake it with: python tools/routes"""
+
+from functools import cache
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from playing import PER_TILE
+from snagless.controls import TICK_RATE, Controls
+from snagless.formats import load, replay
+from snagless.physics.colliders import colliders
+from snagless.sim.mode import Mode
+from snagless.sim.world import World
+from snagless.study.random_play import random_controls
+from snagless.tiles import KINDS, TILE, where
+
+ROOT = Path(__file__).parents[1]
+LEVELS = {path.stem: load(path) for path in sorted((ROOT / "levels").glob("*.txt"))}
+WITH_GOAL = [name for name, level in LEVELS.items() if level.places("goal")]
+SCREEN = 40, 23  # tiles
+
+
+@cache
+def buttons(name):
+    return list(replay.per_tick(replay.read(ROOT / "levels" / f"{name}.replay")))
+
+
+def played(name, mode=Mode()):
+    world = World(LEVELS[name], mode)
+    for controls in buttons(name):
+        world.step(controls)
+    return world
+
+
+@pytest.mark.parametrize("name", WITH_GOAL)
+def test_the_replay_wins_with_no_snag_and_no_death(name):
+    world = played(name)
+    assert (world.won, world.snags, world.deaths) == (True, 0, 0)
+
+
+def test_eight_levels_take_over_three_minutes():
+    assert len(WITH_GOAL) >= 8
+    assert sum(len(buttons(name)) for name in WITH_GOAL) > 180 * TICK_RATE
+
+
+def test_a_route_gathers_every_gem_of_the_first_level(monkeypatch):
+    """The tool checks the other levels' gems whenever it runs."""
+    monkeypatch.syspath_prepend(ROOT / "tools" / "routes")
+    world, _ = import_module("route").solve(LEVELS["1-seams"], detours=True)
+    assert world.pickups.taken == set(world.level.places("gem"))
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_a_level_fills_the_screen_and_starts_somewhere_safe(name):
+    level = LEVELS[name]
+    assert level.width >= SCREEN[0]
+    assert level.height >= SCREEN[1]
+    assert not level.guesses
+    world = World(level)
+    for _ in range(TICK_RATE):
+        world.step(Controls.NONE)
+    assert world.player.floors
+    assert not world.deaths
+
+
+@pytest.mark.parametrize("name", WITH_GOAL)
+def test_checkpoints_stand_on_ground_that_cannot_be_dug_or_burnt(name):
+    level = LEVELS[name]
+    lasting = where(level.cells, lambda kind: kind.solid and not (kind.strokes or kind.burns))
+    assert [(x, y) for x, y in level.places("checkpoint") if not lasting[int(y) + 1, int(x)]] == []
+
+
+def test_the_first_level_holds_every_kind_of_tile_and_a_block():
+    level = LEVELS["1-seams"]
+    assert np.unique(level.cells).tolist() == [kind.code for kind in KINDS]
+    assert level.blocks
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_newcomer_snags_within_ten_seconds_of_turning_merging_off(seed):
+    world = World(LEVELS["1-seams"])
+    world.step(Controls.NONE)
+    world.switch(PER_TILE)
+    run_and_jump = Controls.LEFT | Controls.RIGHT | Controls.JUMP
+    for controls in islice(random_controls(seed), 10 * TICK_RATE):
+        world.step(controls & run_and_jump)
+        if world.snags:
+            break
+    assert world.snags
+
+
+def test_the_gauntlet_tells_the_three_modes_apart():
+    worlds = [played("gauntlet", mode) for mode in (PER_TILE, Mode(guarded=False), Mode())]
+    per_tile, merged, guarded = worlds
+    assert 8 * TICK_RATE <= guarded.tick <= 12 * TICK_RATE
+    assert per_tile.snags > merged.snags > guarded.snags == 0
+    assert per_tile.player.position.x < merged.player.position.x < guarded.player.position.x
+
+    diggable = where(LEVELS["gauntlet"].cells, lambda kind: kind.strokes)
+    end_of_plain_ground = diggable.any(axis=0).argmax() * TILE - 1
+    assert sum(snag.point[0] < end_of_plain_ground for snag in per_tile.snag_marks) >= 2
+    assert all(snag.point[0] > end_of_plain_ground for snag in merged.snag_marks)
+    assert any(abs(snag.normal[1]) > abs(snag.normal[0]) for snag in merged.snag_marks)
+
+
+def test_the_sprawl_needs_tens_of_thousands_of_bodies_until_it_is_merged():
+    level = LEVELS["sprawl"]
+    assert (level.width, level.height) == (256, 256)
+    assert level.solid_cells > 20_000
+    assert len(colliders(level, Mode().strategy)) < 10
