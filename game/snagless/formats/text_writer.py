@@ -25,7 +25,7 @@ _BOM = "\ufeff"
 _NEAREST_FIRST = sorted(product(range(-3, 4), repeat=2), key=lambda step: math.hypot(*step))
 # Only blocks and signs have an x and a y. Comments and strings are matched so as to be skipped.
 _COORDINATE = re.compile(
-    r"""(?P<key>(?<![\w-])["']?(?P<axis>[xy])["']?[ \t]*=[ \t]*)(?P<number>[\w.+-]+)"""
+    r"""(?P<key>(?<![\w-])(["']?)(?P<axis>[xy])\2[ \t]*=[ \t]*)(?P<number>[\w.+-]+)"""
     r"""|[;#].*|"{3}(?:\\[\s\S]|[^\\])*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^\\"])*"|'[^']*'"""
 )
 

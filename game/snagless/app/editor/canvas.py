@@ -28,6 +28,7 @@ ZOOMS = (0.25, 0.5, 1, 2)
 SLACK = 48  # screen px by which the view can pass the level's edge, to reach that edge's grip
 THING_MARGIN = 2  # tiles by which a thing's picture may stick out of its cell
 BACKDROP_SHADE = (140, 140, 150)  # multiplies it, so that it is not taken for terrain
+SHAPES_VEIL = 50  # opacity, of 255, so that pale edges show on pale tiles
 MOST_REFRESHED = 256  # cells; past this it is quicker to paint the view afresh
 
 
@@ -78,6 +79,7 @@ class Canvas:
         view, level = self.view, Rect((0, 0), Vector2(self._draft.area.size) * TILE)
         view.center = round(place[0] * TILE), round(place[1] * TILE)
         self.centre = Vector2(view.clamp(level.inflate(2 * TILE, 2 * TILE)).center)
+        self._drawn = None  # the keys that signs name may have been rebound since the last visit
 
     def pan(self, screen_px: Point | Vector2) -> None:
         self.centre += Vector2(screen_px) / self.zoom
@@ -120,6 +122,7 @@ class Canvas:
         picture = scale(world, AREA.size)
         if self.shows_shapes:
             layer = blank(AREA.size)
+            layer.fill((*palette.INK, SHAPES_VEIL))
             for shapes, origin in self.survey.shapes_in(seen):
                 draw_pieces(
                     layer, shapes, Lens(TILE * zoom, *(Vector2(view.topleft) / TILE - origin))

@@ -55,7 +55,7 @@ class Storage:
                 obstacle = f"could not be saved ({error.cause})"
         copy = self.write_copy(text)
         report = f"{self.path.name} {obstacle}, so your level is saved as {copy}{self.left_out()}"
-        self.path, self._stem, self._on_disk, self.losses = copy, copy.stem, text.encode(), []
+        self.path, self._on_disk, self.losses = copy, text.encode(), []
         return report
 
     def write_copy(self, text: str, tag: str = "") -> Path:
