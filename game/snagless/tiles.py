@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 TILE = 16  # pixels; levels are measured in tiles, the simulation and the screen in pixels
+PLAYER_SIZE = 10, 14  # pixels: it fits a gap of one tile
 
 Cells = NDArray[np.uint8]  # [row, column] -> index into KINDS
 Colour = tuple[int, int, int]

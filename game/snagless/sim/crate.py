@@ -13,7 +13,8 @@ FALL_SPEED = 320.0  # px/s
 
 
 class Crate(Mover):
-    width, height, mass, role = 14, 14, 1.0, Role.CRATE
+    width = height = 14
+    role = Role.CRATE
 
     def __init__(self, place: Point) -> None:
         self.home = standing_at(place, self.height)

@@ -26,7 +26,6 @@ class Contact(NamedTuple):
 class Mover:
     width: float
     height: float
-    mass: float
     role: Role
     body: pymunk.Body
     shape: pymunk.Shape
@@ -48,7 +47,7 @@ class Mover:
 
     def enter(self, space: pymunk.Space, is_round: bool = False) -> None:
         """Take a new body in this space, as placed and as fast as the last one."""
-        self.body = body = pymunk.Body(self.mass, inf)
+        self.body = body = pymunk.Body(mass=1, moment=inf)
         body.position, body.velocity = self.position, self.velocity
         body.velocity_func = self._integrate
         if is_round:

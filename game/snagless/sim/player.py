@@ -15,7 +15,7 @@ from snagless.sim.events import Event, EventName
 from snagless.sim.mover import Mover
 from snagless.sim.roles import SENSORS, Role
 from snagless.sim.terrain import Terrain
-from snagless.tiles import KIND, TILE, Kind, Point
+from snagless.tiles import KIND, PLAYER_SIZE, TILE, Kind, Point
 from snagless.tuning import Tuning
 
 Pose = Literal["idle", "run", "jump", "fall", "slide", "climb", "dig"]
@@ -35,7 +35,8 @@ def approach(value: float, target: float, most: float) -> float:
 
 
 class Player(Mover):
-    width, height, mass, role = 10, 14, 1.0, Role.PLAYER
+    width, height = PLAYER_SIZE
+    role = Role.PLAYER
 
     def __init__(self, position: Point, terrain: Terrain, events: list[Event]) -> None:
         super().__init__(position)

@@ -1,6 +1,7 @@
 """One level being played. The same controls always give the same ticks."""
 
 from collections import deque
+from time import perf_counter
 
 import pymunk
 
@@ -23,7 +24,7 @@ from snagless.sim.pickups import Pickups
 from snagless.sim.player import Player
 from snagless.sim.roles import Role, blocks_every_side
 from snagless.sim.sand import Sand
-from snagless.sim.terrain import Progress, Terrain
+from snagless.sim.terrain import HEADROOM, Progress, Terrain
 from snagless.tiles import TILE, Point
 
 CRATE_GRAVITY = 1000.0  # px/s/s; the player's comes from the tuning
@@ -36,6 +37,7 @@ class World:
     def __init__(self, level: Level, mode: Mode = Mode(), progress: Progress | None = None) -> None:
         self.level = level
         self.tick = self.deaths = self.snags = self.seams = 0
+        self.step_seconds = 0.0  # the engine's share of the last tick, for the benchmark
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
         self._events: list[Event] = []
         self.terrain = Terrain(level)
@@ -91,7 +93,9 @@ class World:
         falling = not player.floors and player.velocity.y > IMPALING_SPEED
         player.hold(controls)
         player.body.activate()
+        started = perf_counter()
         self.space.step(TICK)
+        self.step_seconds = perf_counter() - started
         self.tick += 1
         for mover in (player, *self.crates):
             mover.velocity = mover.body.velocity
@@ -165,7 +169,8 @@ class World:
     def _is_open(self, point: Point) -> bool:
         """Outlines are hollow, so ask the grid whether a point is inside the ground."""
         kind = self.terrain.kind_at(cell_at(*point))
-        inside = 0 < point[0] < self.level.width * TILE and 0 < point[1] < self.level.height * TILE
+        x, y = point
+        inside = 0 < x < self.level.width * TILE and -HEADROOM < y < self.level.height * TILE
         return inside and (not kind.solid or bool(kind.rise))
 
 
