@@ -18,8 +18,8 @@ class Driver:
     def __init__(self, path, drawing=None, preferences_path=None):
         if drawing:
             path.write_text(dedent(drawing))
-        self.path, self.app, file = path, windowless_app(preferences_path), LevelFile(path)
-        self.play = Play(self.app, file, file.load(), Mode())
+        self.path, self.app, self.file = path, windowless_app(preferences_path), LevelFile(path)
+        self.play = Play(self.app, self.file, self.file.load(), Mode())
         self.app.push(self.play)
         self.wait(0.2)
 

@@ -42,6 +42,8 @@ HINTS = (
 class Compare(Screen):
     """`start` is a place in tiles. Without a `script`, the level's own replay is looked for."""
 
+    panes: list[Pane]
+
     def __init__(
         self,
         app: App,
@@ -151,14 +153,16 @@ class Compare(Screen):
             self._line_up()
 
     def _build(self, modes: list[Mode]) -> None:
-        panes = []
-        with self.app.working("Building three worlds") as progress:
-            for mode, overlays in zip(modes, self._overlays, strict=True):
-                world = World(self.level, mode, progress)
-                if self._start:
-                    world.place(world.player, (self._start[0] * TILE, self._start[1] * TILE))
-                panes.append(Pane(world, overlays))
-            self.panes = panes
+        def pane_for(mode: Mode, overlays: Overlays) -> Pane:
+            world = World(self.level, mode, self.app.progress)
+            if self._start:
+                world.place(world.player, (self._start[0] * TILE, self._start[1] * TILE))
+            return Pane(world, overlays)
+
+        def build() -> None:
+            self.panes = list(map(pane_for, modes, self._overlays))
+
+        self.app.work("Building three worlds", build)
 
     def _restart(self) -> None:
         try:
@@ -177,8 +181,8 @@ class Compare(Screen):
     def _switch(self, chosen: Pane, action: str) -> None:
         mode = switched(chosen.world.mode, action, self._merging)
         try:
-            with self.app.working(f"Building with --merge {mode.strategy}") as progress:
-                chosen.switch(mode, progress)
+            label = f"Building with --merge {mode.strategy}"
+            self.app.work(label, chosen.switch, mode, self.app.progress)
         except LevelError as error:
             self.app.say(f"This level {error.cause}")
 

@@ -58,7 +58,8 @@ class Play(Screen):
 
     def open(self, file: LevelFile) -> None:
         try:
-            self.sitting = Sitting(self.app, file, file.load(), self.world.mode)
+            level = self.app.work(f"Reading {file.path.name}", file.load)
+            self.sitting = Sitting(self.app, file, level, self.world.mode)
         except LevelError as error:
             self.app.say(str(error))
             return

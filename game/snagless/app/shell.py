@@ -1,22 +1,23 @@
 """A stack of screens, and the few things that they all share."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from time import perf_counter
+from typing import TypeVar
 
 import pygame
 
 from snagless.app import preferences, widgets
 from snagless.app.devices import Devices
 from snagless.level import LevelError
-from snagless.sim.terrain import Progress
 from snagless.view.sound import Sound
 
 SIZE = 640, 360
 LONGEST_FRAME = 0.1  # seconds; after a longer stall the game slows instead of leaping
 PATIENCE = 0.2  # seconds of waiting before a progress bar appears
+
+Result = TypeVar("Result")
 
 
 class Screen:
@@ -58,6 +59,7 @@ class App:
         self.surface, self._present, self._preferences_path = surface, present, preferences_path
         self.screens: list[Screen] = []
         self.notice, self._notice_seconds = "", 0.0
+        self._share_done: float | None = None
         self.preferences = preferences.Preferences()
         if preferences_path:
             self.preferences, trouble = preferences.load(preferences_path)
@@ -103,28 +105,25 @@ class App:
         if self.notice and self._notice_seconds > 0:
             widgets.notice(self.surface, self.notice)
 
-    @contextmanager
-    def working(self, label: str) -> Iterator[Progress]:
-        """Around anything that may be slow or makes many objects, such as building a World."""
-        next_draw = perf_counter() + PATIENCE
+    def work(self, label: str, job: Callable[..., Result], *arguments: object) -> Result:
+        """Do something that may be slow, such as building a World, and keep the window alive.
 
-        def progress(share: float) -> None:
-            nonlocal next_draw
-            if perf_counter() > next_draw:
-                widgets.progress_bar(self.surface, label, share)
+        The job runs on another thread while this one waits, so nothing else touches its data.
+        """
+        self._share_done = None
+        with ThreadPoolExecutor(1) as worker:
+            outcome = worker.submit(_with_collector_held, job, *arguments)
+            patience = PATIENCE
+            while not wait([outcome], patience).done:
+                widgets.progress_bar(self.surface, label, self._share_done)
                 pygame.event.pump()
                 self._present()
-                next_draw = perf_counter() + 1 / 20
+                patience = 1 / 20
+        return outcome.result()
 
-        gc.disable()
-        try:
-            yield progress
-        finally:
-            # What survives now lasts for the level. Frozen, it is not scanned again in mid-jump.
-            gc.enable()
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
+    def progress(self, share: float) -> None:
+        """A job may say how much of it is done."""
+        self._share_done = share
 
     def _dispatch(self, event: pygame.event.Event) -> None:
         action, top = self.devices.translate(event), self.screens[-1]
@@ -144,3 +143,15 @@ class App:
 
     def _apply_volume(self) -> None:
         self.sound.volume = 0 if self.preferences.muted else self.preferences.volume / 10
+
+
+def _with_collector_held(job: Callable[..., Result], *arguments: object) -> Result:
+    gc.disable()
+    try:
+        return job(*arguments)
+    finally:
+        # What survives now lasts for the level. Frozen, it is not scanned again in mid-jump.
+        gc.enable()
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()

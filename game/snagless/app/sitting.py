@@ -32,8 +32,8 @@ class Sitting:
 
     def switch(self, mode: Mode) -> bool:
         try:
-            with self._app.working(f"Building with --merge {mode.strategy}") as progress:
-                self.world.switch(mode, progress)
+            label = f"Building with --merge {mode.strategy}"
+            self._app.work(label, self.world.switch, mode, self._app.progress)
         except LevelError as error:
             self._app.say(f"This level {error.cause}")
         return self.world.mode == mode
@@ -48,10 +48,11 @@ class Sitting:
 
     def reload(self) -> bool:
         """Read the file again, and carry the player over. False if it is broken."""
-        old, camera = self.world, self.scene.camera
+        player, checkpoint = self.world.player, self.world.pickups.checkpoint
+        looked_at = self.scene.camera.view.center
         try:
-            level = self.file.load()
-            self._build(level, old.mode, old.player.position, old.player.velocity)
+            level = self._app.work(f"Reading {self.file.path.name}", self.file.load)
+            self._build(level, self.world.mode, player.position, player.velocity)
         except LevelError as error:
             self.error = error
             if isinstance(error.source, Path):  # it may be a tileset that is new to the map
@@ -59,18 +60,20 @@ class Sitting:
             return False
         self.error = None
         self._watcher.include(level.files)
-        self.world.player.facing = old.player.facing
-        if old.pickups.checkpoint in level.places("checkpoint"):
-            self.world.pickups.checkpoint = old.pickups.checkpoint
-        self.scene.camera.jump_to(camera.view.center)
+        self.world.player.facing = player.facing
+        if checkpoint in level.places("checkpoint"):
+            self.world.pickups.checkpoint = checkpoint
+        self.scene.camera.jump_to(looked_at)
         return True
 
     def _build(
         self, level: Level, mode: Mode, place: Point | None = None, velocity: Point = (0, 0)
     ) -> None:
-        with self._app.working(f"Building {level.name[:32]}") as progress:
-            self.world = World(level, mode, progress)
+        def build() -> None:
+            self.world = World(level, mode, self._app.progress)
             if place:
                 self.world.place(self.world.player, place, velocity)
             self.scene = Scene(self.world, self._app.surface.get_size())
+
+        self._app.work(f"Building {level.name[:32]}", build)
         self.is_fair_run = place is None  # only a whole run as the level has it sets a best time

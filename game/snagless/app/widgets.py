@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from math import sin
+from time import monotonic
 
 import pygame
 
@@ -58,13 +60,17 @@ def notice(
         draw_text(surface, line, (box.x + 8, box.y + 6 + index * LINE_HEIGHT), colour)
 
 
-def progress_bar(surface: pygame.Surface, label: str, share: float) -> None:
+def progress_bar(surface: pygame.Surface, label: str, share: float | None) -> None:
+    """With no share to show, a block sweeps to and fro."""
     box = pygame.Rect(0, 0, 240, 38)
     box.center = surface.get_rect().center
     surface.fill(palette.INK, box)
     panel(surface, box)
     draw_text(surface, label, (box.centerx, box.y + 8), align="centre")
-    gauge(surface, pygame.Rect(box.x + 10, box.y + 23, box.width - 20, 6), share, palette.ACCENT)
+    bar = pygame.Rect(box.x + 10, box.y + 23, box.width - 20, 6)
+    gauge(surface, bar, share or 0, palette.ACCENT)
+    if share is None:
+        surface.fill(palette.ACCENT, (bar.centerx - 15 + 95 * sin(3 * monotonic()), bar.y, 30, 6))
 
 
 def gauge(surface: pygame.Surface, area: pygame.Rect, share: float, colour: Colour) -> None:

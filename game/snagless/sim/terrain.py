@@ -41,7 +41,6 @@ class Terrain:
         """Replace the space with a new one that holds today's tiles."""
         started = perf_counter()
         wanted = colliders(self.level, strategy, self.cells)
-        old_space = self.space  # freed on return, so that its cost is not counted as building
         self.space, self.kinds, self._tile_bodies = pymunk.Space(), {}, {}
         self.body_count = 0
         for collider in _reported(wanted, progress, 0.0):
@@ -50,7 +49,6 @@ class Terrain:
             self.space.add(shape)
         self._enclose()
         self.build_seconds = perf_counter() - started
-        del old_space
 
     def kind_at(self, cell: Cell) -> Kind:
         column, row = cell

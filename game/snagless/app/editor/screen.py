@@ -46,9 +46,8 @@ class Editor(Screen):
         self._playing: object = None  # the version of the draft that the game has
         self._panning: set[str] = set()
         self._rested, self._helping, self._shift_held = 0.0, False, False
-        with app.working("Opening the editor"):
-            self._load(Storage(file.path, level), level)
-            self.canvas = Canvas(self.draft, self._mode.strategy)
+        app.work("Opening the editor", self._load, Storage(file.path, level), level)
+        self.canvas = app.work("Opening the editor", Canvas, self.draft, self._mode.strategy)
         self.hand = Hand(self.draft, self.canvas)
         if not is_text(file.path):
             app.say(f"Saving will make a text copy of this map.{self._storage.left_out()}")
@@ -73,10 +72,10 @@ class Editor(Screen):
         elif self._storage.changed_on_disk():
             self.hand.let_go()
             self._player += self.draft.shift
-            with self.app.working(f"Reloading {name}"):
-                self._load(Storage(self._storage.path, level), level)
-                self.hand.draft = self.draft
-                self.canvas.show(self.draft, self.canvas.survey.strategy.name)
+            label, strategy = f"Reloading {name}", self.canvas.survey.strategy.name
+            self.app.work(label, self._load, Storage(self._storage.path, level), level)
+            self.hand.draft = self.draft
+            self.app.work(label, self.canvas.show, self.draft, strategy)
 
     def close(self) -> None:
         if not self.unsaved:
@@ -142,8 +141,7 @@ class Editor(Screen):
         self.canvas.follow_paint()
         self._rested = 0 if self.hand.button or self._panning else self._rested + seconds
         if self._rested > REST and not self.canvas.survey.exact:
-            with self.app.working("Counting the shapes"):
-                self.canvas.survey.recount()
+            self.app.work("Counting the shapes", self.canvas.survey.recount)
 
     def draw(self, surface: pygame.Surface) -> None:
         keys = self.app.preferences
@@ -169,8 +167,7 @@ class Editor(Screen):
             self.hand.let_go()
             self.app.say(f"Not done: {error.cause}")
         if self.canvas.is_outgrown:
-            with self.app.working("Resizing"):
-                self.canvas.follow_resize()
+            self.app.work("Resizing", self.canvas.follow_resize)
 
     def _on_mouse(self, event: pygame.event.Event) -> None:
         hand = self.hand
@@ -217,8 +214,7 @@ class Editor(Screen):
 
     def _show(self, strategy: str) -> None:
         if strategy != self.canvas.survey.strategy.name:
-            with self.app.working(f"Merging with {strategy}"):
-                self.canvas.show(self.draft, strategy)
+            self.app.work(f"Merging with {strategy}", self.canvas.show, self.draft, strategy)
 
     def _save(self) -> None:
         try:
@@ -236,12 +232,15 @@ class Editor(Screen):
             self.app.pop()
             return
         try:
-            with self.app.working("Checking the level"):
-                level = self.draft.level() if self.draft.is_edited else self._loaded
-                colliders(level, self._mode.strategy)
+            level = self.app.work("Checking the level", self._playable_level)
         except LevelError as error:
             self.app.say(f"This level cannot be played: it {error.cause}")
             return
         self._playing = self.draft.version
         self.app.pop()
         self._on_test(level, place)
+
+    def _playable_level(self) -> Level:
+        level = self.draft.level() if self.draft.is_edited else self._loaded
+        colliders(level, self._mode.strategy)  # refuses too many shapes
+        return level

@@ -1,0 +1,132 @@
+"""The ratios that the project holds itself to. Both sides of each are timed by turns."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle
+from math import inf
+from pathlib import Path
+from statistics import median
+from time import thread_time
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+import pymunk
+
+from snagless import add_tiles, formats, guard
+from snagless.app.bench.rig import Rig, mask_of, written
+from snagless.app.level_file import campaign
+from snagless.app.shell import SIZE
+from snagless.controls import TICK
+from snagless.formats import replay
+from snagless.sim.mode import Mode
+from snagless.sim.world import World
+from snagless.study.random_play import starting_places, wander
+from snagless.study.timing import Work, best_seconds, frame_unit
+from snagless.tiles import TILE
+from snagless.view.light import Light, Lighting
+
+LIGHTS, LIGHT_RADIUS, LIGHT_COLOUR = 64, 96, (255, 160, 80)
+TICKS = 4800  # of random play, for each timing of the guard
+
+
+class Target(NamedTuple):
+    work: str
+    value: float
+    limit: float
+    unit: str = "x"
+
+
+def measure_targets(folder: Path, size: int) -> Iterator[Target]:
+    def ratio(work: Work, baseline: Work, batch: int = 10) -> float:
+        seconds, baseline_seconds = best_seconds(work, baseline, patience=1.5, batch=batch)
+        return seconds / baseline_seconds
+
+    cave = written(folder / "cave.txt", mask_of("cave", 256))
+    guarded, bare = (_step_seconds(cave, is_on) for is_on in (True, False))
+    yield Target("the game's physics step, with the guard against without", guarded / bare, 2)
+    guarded_box, bare_box = (partial(_pace_a_box, cave, is_on) for is_on in (True, False))
+    seconds = [min(run() for _ in range(3)) for run in (guarded_box, bare_box)]
+    yield Target("the same for a bare pymunk box", seconds[0] / seconds[1], 2)
+
+    screen = mask_of("cave", 0, size)
+    torchlit = Rig(written(folder / "torchlit.txt", screen, torches=LIGHTS))
+    yield Target("a whole frame with 64 torches", ratio(torchlit.frame, frame_unit()), 40, "F")
+    lighting = _moving_lights(torchlit.play.world)
+    yield Target("lighting with 64 moving lights", ratio(lighting, frame_unit()), 30, "F")
+
+    small = Rig(written(folder / "small.txt", screen))
+    large = Rig(written(folder / "large.txt", mask_of("cave", size)))
+    against = f"at {size}x{size}, against one screen"
+    yield Target(f"a frame {against}", ratio(large.frame, small.frame), 1.2)
+    yield Target(f"digging {against}", ratio(large.dig, small.dig), 1.5)
+    small.play.edit()
+    large.play.edit()
+    yield Target(f"an editor stroke {against}", ratio(large.stroke, small.stroke), 1.5)
+    worst = max(_worst_frame(file.path) for file in campaign())
+    yield Target("the worst frame of a playthrough, against its level's median", worst, 3)
+
+
+def _step_seconds(path: Path, guarded: bool) -> float:
+    """The time inside `space.step` alone, during the same random play."""
+    level, totals = formats.load(path), []
+    for _ in range(3):
+        world = World(level, Mode(guarded=guarded))
+        totals.append(sum(each.step_seconds for each in wander(world, TICKS)))
+    return min(totals)
+
+
+def _pace_a_box(path: Path, guarded: bool) -> float:
+    """Seconds for a box with the simplest of controllers to run and hop about a cave."""
+
+    def run(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
+        body.velocity = speed, -300 if tick % 90 == 0 else min(body.velocity.y + 1000 * dt, 340)
+
+    level, space, body = formats.load(path), pymunk.Space(), pymunk.Body(1, inf)
+    add_tiles(space, level.cells, TILE)
+    box = pymunk.Poly.create_box(body, (10, 14))
+    space.add(body, box)
+    body.velocity_func = run
+    if guarded:
+        guard(space, box)
+    places = iter(starting_places(level)[::97])
+    started = thread_time()
+    for tick in range(TICKS):
+        speed = 136 if tick % 240 < 120 else -136
+        if tick % 480 == 0:
+            body.position = pymunk.Vec2d(*next(places)) * TILE
+        space.step(TICK)
+    return thread_time() - started
+
+
+def light_paths(world: World) -> list[list[list[float]]]:
+    """For each of ten frames, where every light is: each goes round an open cell."""
+    cells = np.random.default_rng(0).choice(np.argwhere(world.level.cells == 0), LIGHTS, False)
+    turns = np.linspace(0, 2 * np.pi, 10, endpoint=False)
+    centres = (cells[:, ::-1] + 0.5) * TILE
+    return [(centres + 5 * np.array([np.cos(turn), np.sin(turn)])).tolist() for turn in turns]
+
+
+def _moving_lights(world: World) -> Work:
+    lighting, surface = Lighting(world, SIZE), pygame.Surface(SIZE, 0, 32)
+    frames = cycle(light_paths(world))
+
+    def draw() -> None:
+        lights = [Light((x, y), LIGHT_RADIUS, LIGHT_COLOUR, 0.4) for x, y in next(frames)]
+        lighting.draw(surface, 0, 0, lights)
+
+    return draw
+
+
+def _worst_frame(path: Path) -> float:
+    """Each frame counts at the quicker of two playthroughs, to leave out other programs' noise."""
+    playthroughs = []
+    for _ in range(2):
+        rig, frames = Rig(path), []
+        rig.play.on_action("restart")
+        rig.play.script = replay.per_tick(replay.read(path.with_suffix(".replay")))
+        while rig.play.script and not rig.play.world.won:
+            frames.append(best_seconds(rig.frame, patience=0)[0])
+        playthroughs.append(frames)
+    frames = list(map(min, *playthroughs))
+    return max(frames) / median(frames)

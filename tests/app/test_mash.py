@@ -1,0 +1,105 @@
+"""Keys, clicks and saves at random, across every screen. SNAGLESS_MASH_SECONDS makes it longer."""
+
+import gc
+import os
+from itertools import cycle
+from random import Random
+
+import psutil
+import pygame
+from driving import Driver, key_event
+
+from snagless.app.actions import ACTIONS
+from snagless.app.front import LevelList
+from snagless.app.options import Rebinding
+from snagless.app.shell import SIZE
+from snagless.sim.grid import cell_at
+from snagless.sim.world import World
+from snagless.tiles import TILE
+
+SECONDS = int(os.environ.get("SNAGLESS_MASH_SECONDS", 15))
+ROOM = r"""
+##########################
+#..S......L......W.......#
+#..S..===.MM+++..W..H....#
+#.PR.C..T../\..*.W..H.E.G#
+####SS#II######>>>#^##~###
+##########################
+"""
+MOVES = [action.keys[0] for action in ACTIONS.values() if action.control]
+KEYS = [action.keys[0] for action in ACTIONS.values()] + list("123qfyz-=") + ["return"] * 2
+
+
+def mashed_events(chance):
+    if chance.random() < 0.3:
+        yield key_event(chance.choice([pygame.KEYDOWN, pygame.KEYUP]), chance.choice(MOVES))
+    if chance.random() < 0.1:
+        key, mod = (
+            chance.choice(KEYS),
+            chance.choice([0] * 6 + [pygame.KMOD_CTRL, pygame.KMOD_SHIFT]),
+        )
+        yield from (key_event(kind, key, mod) for kind in (pygame.KEYDOWN, pygame.KEYUP))
+    if chance.random() < 0.05:
+        kind = chance.choice([pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION])
+        place = tuple(chance.randrange(-20, side + 20) for side in SIZE)
+        yield pygame.event.Event(kind, pos=place, button=chance.randint(1, 3))
+
+
+def scribbled(chance):
+    glyphs = list(ROOM)
+    for _ in range(20):
+        glyphs[chance.randrange(len(glyphs))] = chance.choice("####RS./=C" * 3 + "?")
+    return "".join(glyphs)
+
+
+def is_in_a_wall(world):
+    kind = world.terrain.kind_at(cell_at(*world.player.position))
+    return kind.solid and not kind.rise
+
+
+def win(game):
+    for x, y in game.world.level.places("goal"):
+        game.world.place(game.world.player, (x * TILE, y * TILE))
+    game.wait(1)
+
+
+DETOURS = (
+    win,
+    lambda game: game.play.show_title(),
+    lambda game: game.app.push(LevelList(game.app, game.play.open)),
+    lambda game: game.play.on_action("edit"),
+    lambda game: game.play.on_action("compare"),
+    lambda game: game.app.push(Rebinding(game.app)),
+    lambda game: game.app.preferences.keys.clear(),
+)
+
+
+def test_mashing_breaks_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    chance, game, seen, memory = Random(1), None, set(), []
+    detours = cycle(DETOURS)
+    for frame in range(SECONDS * 60):
+        if not (game and game.app.screens):  # it found Quit
+            game = Driver(tmp_path / "room.txt", ROOM)
+        if chance.random() < 0.005:
+            game.path.write_text(scribbled(chance))
+        if frame % 120 == 0:  # or it would seldom find the deeper screens, or its way back
+            while game.top != "Play":
+                game.app.pop()
+            game.play.open(chance.choice([game.play.sitting.file, game.file]))
+            next(detours)(game)
+        seen.add(game.top)
+        game.app.frame(1 / 60, list(mashed_events(chance)))
+        assert not is_in_a_wall(game.world)
+        if frame % 3600 == 3599:
+            memory.append(psutil.Process().memory_info().rss >> 20)
+
+    print(f"screens: {sorted(seen)}; MiB after each minute: {memory}")
+    assert {"Play", "Title", "LevelList", "Rebinding", "Editor", "Compare", "Results"} <= seen
+    game.app.quit()
+    del game
+    gc.unfreeze()
+    gc.collect()
+    kept = [thing.level.source for thing in gc.get_objects() if type(thing) is World]
+    assert tmp_path / "room.txt" not in kept
