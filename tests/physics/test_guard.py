@@ -362,3 +362,22 @@ def test_a_mover_squeezed_into_a_low_corridor_still_meets_no_seams(too_low):
 def test_a_mover_within_rounding_of_a_wall_slides_along_it(inside, fall):
     runner = runner_on([rectangle(0, -30, 16, 30)], (inside - 5, 0), 5, velocity=(0, fall))
     assert runner.velocity == pytest.approx((0, fall + 5 * 1400 / 120))
+
+
+@pytest.mark.parametrize("too_low", [0.5, 1, 2])
+def test_a_mover_squeezed_under_a_thin_roof_cannot_jump_through_it(too_low):
+    arena = Arena([*FLOOR, rectangle(100, -20, 200, too_low - 14)])
+    runner = arena.runner((108, -7 + too_low))
+    for _ in range(10):
+        runner.leap = 400
+        arena.run(6)
+    assert min(position.y for position in runner.path) > -12
+
+
+@pytest.mark.parametrize("radius", [0, 3])
+def test_a_mover_set_exactly_into_a_corner_stays_out_of_the_wall(radius):
+    arena = Arena([[(-99, radius), (9, radius)], [(radius, 9), (radius, -99)]], radius=radius)
+    runner = arena.runner((-5, -7), speed=100)
+    arena.run(30)
+    assert runner.position == pytest.approx((-5, -7), abs=0.01)
+    assert runner.snags == []

@@ -30,6 +30,11 @@ def cosine(first: Plane, second: Plane) -> float:
     return first[0] * second[0] + first[1] * second[1]
 
 
+def sine(first: Plane, second: Plane) -> float:
+    """Of the turn from the first plane's normal to the second's."""
+    return first[0] * second[1] - first[1] * second[0]
+
+
 def _normals(corners: list[Point]) -> list[Point]:
     edges = zip(corners, corners[1:] + corners[:1], strict=True)
     return [
@@ -49,8 +54,9 @@ class Obstacle:
         self._corners = [(x + dx, y + dy) for dx, dy in corners]
         self._mirrored = [(-dx, -dy) for dx, dy in mover_corners]
         self._radius = radius + mover_radius
-        normals = _normals(corners) + _normals(self._mirrored) + (FACETS if self._radius else [])
-        self._facing = {normal: self._support(*normal) for normal in dict.fromkeys(normals)}
+        normals = (FACETS if self._radius else []) + _normals(self._mirrored) + _normals(corners)
+        distinct = {(round(x * 1e6), round(y * 1e6)): (x, y) for x, y in dict.fromkeys(normals)}
+        self._facing = {normal: self._support(*normal) for normal in distinct.values()}
         self.faces = list(self._facing.values())
 
     def plane_along(self, nx: float, ny: float) -> Plane:

@@ -1,17 +1,19 @@
 """Decide how each shape that a mover overlaps is to push it."""
 
 from functools import partial
+from itertools import combinations
 from math import dist, inf
 from typing import NamedTuple
 
 from pymunk import Shape, Space
 
-from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, Surroundings, cosine, depth
-from snagless.physics.placement import REACH, way_out
+from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, Surroundings, cosine, depth, sine
+from snagless.physics.placement import way_out
 from snagless.physics.slide import project, slide
 from snagless.physics.solids import Point
 
-SQUEEZE = 0.3  # of the mover's size
+CLOSE = 1.5  # times its depth: far enough to leave a corner
+BURIED_REACH = 8  # sizes of the mover
 
 
 class Push(NamedTuple):
@@ -32,22 +34,24 @@ def plan(space: Space, around: Surroundings, last: Pushes, before: Point, now: P
     touched = [each for each in nearby if each.depth(now) >= -skin]
 
     start = _unsunk(before, last, nearby, travel + around.flush, skin)
-    over = [each for each in nearby if each.depth(start) > 2 * skin]
-    if buried := [each.depth(start) for each in over if each.crossing(before, now, -skin)]:
-        # It was teleported, turned or squeezed. The deeper it is, the further it may be moved.
-        free = way_out(space, around, start, REACH * min(max(buried), around.size / 2))
-        if free is None:
-            # In a gap that is a little too narrow, seams still matter. Walled in, they do not,
-            # and siding with the engine spares a search at every step.
-            squeezed = max(buried) < SQUEEZE * around.size
-            return _by_nearest_faces(touched, now, around.flush if squeezed else -inf)
-        start = free
-    elif over:  # by sinking it has got under something that it does not touch
-        nearby = [each for each in nearby if each not in over]
+    if over := {each: deep for each in nearby if (deep := each.depth(start)) > 2 * skin}:
+        # It was teleported, turned or squeezed. Unless it is buried, only a close exit will do.
+        touched_depth = max([over.get(each, 0) for each in touched], default=0)
+        buried = touched_depth >= around.size / 2
+        reach = BURIED_REACH * around.size if buried else CLOSE * max(over.values())
+        free = way_out(space, around, start, reach)
+        if free is not None:
+            start = free
+        elif buried:  # siding with the engine spares a search at every step
+            return _by_nearest_faces(touched, now, -inf, lasting=True)
+        elif touched_depth:  # in a gap too narrow for it
+            return _by_nearest_faces(touched, now, around.flush, lasting=False)
+        else:  # by sinking, it has got under something that it does not touch
+            nearby = [each for each in nearby if each not in over]
 
     rest, surface = slide(start, now, nearby, skin, around.flush)
     if not surface:  # it only grazes
-        return _by_nearest_faces(touched, now, around.flush)
+        return _by_nearest_faces(touched, now, around.flush, lasting=False)
     if len(surface) > 1:  # walls first, so that a tile buried behind a corner is not stood on
         down = (*space.gravity, 0.0)
         surface.sort(key=lambda plane: abs(cosine(plane, down)))
@@ -77,12 +81,19 @@ def _share_out(
     for obstacle, planes in behind.items():
         if planes:  # with a choice, it sides with an obstacle that has none
             plane = next((each for each in planes if [each] in behind.values()), planes[0])
-        else:  # only by sinking has the mover reached it
-            plane = min(surface, key=partial(_depth_along, obstacle, rest))
+        else:  # only by sinking has the mover reached it, so it may add nothing to the surface
+            plane, _ = obstacle.nearest_faces(now)
+            if not any(_is_between(plane, *corner) for corner in combinations(surface, 2)):
+                plane = min(surface, key=partial(_depth_along, obstacle, rest))
         overlap = min(depth(plane, now), _depth_along(obstacle, now, plane))
-        lasting = bool(planes) and cosine(planes[0], planes[-1]) > PARALLEL
+        lasting = bool(planes) and all(cosine(plane, each) > PARALLEL for each in planes)
         pushes[obstacle.shape] = Push(plane[0], plane[1], overlap, lasting)
     return pushes
+
+
+def _is_between(plane: Plane, first: Plane, second: Plane) -> bool:
+    turn = sine(first, second)
+    return sine(first, plane) * turn > 0 and sine(plane, second) * turn > 0
 
 
 def _depth_along(obstacle: Obstacle, point: Point, plane: Plane) -> float:
@@ -90,7 +101,7 @@ def _depth_along(obstacle: Obstacle, point: Point, plane: Plane) -> float:
     return depth(obstacle.plane_along(plane[0], plane[1]), point)
 
 
-def _by_nearest_faces(touched: list[Obstacle], now: Point, flush: float) -> Pushes:
+def _by_nearest_faces(touched: list[Obstacle], now: Point, flush: float, lasting: bool) -> Pushes:
     """With no surface to go by, the faces met most squarely speak for all that lies behind them."""
     faces = {obstacle: obstacle.nearest_faces(now) for obstacle in touched}
     planes: list[Plane] = []
@@ -99,5 +110,5 @@ def _by_nearest_faces(touched: list[Obstacle], now: Point, flush: float) -> Push
         level = (p for p in planes if _depth_along(obstacle, now, p) - depth(p, now) <= flush)
         plane = next(level, faces[obstacle][0])
         planes.append(plane)
-        pushes[obstacle.shape] = Push(plane[0], plane[1], depth(plane, now), lasting=True)
+        pushes[obstacle.shape] = Push(plane[0], plane[1], depth(plane, now), lasting)
     return pushes

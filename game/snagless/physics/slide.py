@@ -1,10 +1,11 @@
 """Slide a point towards a goal, round obstacles, until it can get no nearer."""
 
+from functools import partial
 from itertools import combinations
 from math import dist
 from typing import NamedTuple
 
-from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, cosine, depth
+from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, cosine, depth, sine
 from snagless.physics.solids import Point
 
 TURNS = 12  # a corner takes three; the rest are for curves, which turn at every facet
@@ -63,8 +64,8 @@ def project(point: Point, planes: list[Plane], skin: float) -> Point:
         return spots[0] if spots else point
     for first, second in combinations(planes, 2):
         if abs(cosine(first, second)) < PARALLEL:
-            (ax, ay, a), (bx, by, b), sine = first, second, _sine(first, second)
-            spots.append(((a * by - b * ay) / sine, (b * ax - a * bx) / sine))
+            (ax, ay, a), (bx, by, b), turn = first, second, sine(first, second)
+            spots.append(((a * by - b * ay) / turn, (b * ax - a * bx) / turn))
     clear = [spot for spot in spots if all(depth(plane, spot) <= skin for plane in planes)]
     return min(clear, key=lambda spot: dist(spot, point), default=point)
 
@@ -76,21 +77,23 @@ def _smoothest(
 
     This is what makes the foot of a slope a slope, and not a wall of no height.
     """
-    beside = [each for each in obstacles if each is not obstacle and each.depth(here) >= -flush]
-    if not beside:
-        return face
-    # The neighbour whose second face is furthest away is the one met most squarely.
-    nearest_two = (each.nearest_faces(here) for each in beside)
-    other, _ = max(nearest_two, key=lambda faces: depth(faces[1], here))
-    if cosine(face, other) > SMOOTH:
-        return face
-    choices = [
-        each for each in obstacle.faces if depth(each, here) <= flush * abs(_sine(each, face))
+    beside = [
+        each.nearest_faces(here)
+        for each in obstacles
+        if each is not obstacle and each.depth(here) >= -flush
     ]
-    level = obstacle.plane_along(other[0], other[1])
-    if level[2] - other[2] <= flush:  # all of it barely stands proud of the other
-        choices.append(level)
-    return max([face, *choices], key=lambda plane: cosine(plane, other))
+    # The neighbour whose second face is furthest away is the one met most squarely.
+    for other, _ in sorted(beside, key=lambda faces: -depth(faces[1], here)):
+        if cosine(face, other) > SMOOTH:
+            break
+        choices = [f for f in obstacle.faces if depth(f, here) <= flush * abs(sine(f, face))]
+        level = obstacle.plane_along(other[0], other[1])
+        if level[2] - other[2] <= flush:  # all of it barely stands proud of the other
+            choices.append(level)
+        best = max([face, *choices], key=partial(cosine, other))
+        if cosine(best, other) > 1 - PARALLEL:  # one that faces the other way is no guide
+            return best
+    return face
 
 
 def _sides(
@@ -103,12 +106,10 @@ def _sides(
         if -2 * skin <= depth(face, rest) <= flush < depth(second, rest):  # squarely on one face
             found[face] = None
     pairs = [pair for pair in combinations(found, 2) if cosine(*pair) > -PARALLEL]
-    return list(min(pairs, key=lambda pair: cosine(*pair), default=found))
+    sides = min(pairs, key=lambda pair: cosine(*pair), default=tuple(found))
+    # A mover that exactly fits a gap also touches the side opposite.
+    return [each for each in found if any(abs(cosine(each, side)) > PARALLEL for side in sides)]
 
 
 def _between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
-
-
-def _sine(first: Plane, second: Plane) -> float:
-    return first[0] * second[1] - first[1] * second[0]

@@ -10,9 +10,10 @@ from snagless.controls import TICK_RATE, Controls
 from snagless.level import Level
 from snagless.sim.grid import standing_at
 from snagless.sim.world import World
-from snagless.tiles import Point, where
+from snagless.tiles import TILE, Point, where
 
 EPISODE_TICKS = 4 * TICK_RATE
+CRATE_ROOM = 2 * TILE  # dropped onto a crate in a tight spot, the player would be wedged
 CHANCES = {Controls.JUMP: 0.45, Controls.DOWN: 0.1, Controls.UP: 0.05, Controls.DIG: 0.05}
 
 
@@ -51,7 +52,8 @@ def wander(world: World, ticks: int, seed: int = 0) -> Iterator[World]:
     for tick, controls in zip(range(ticks), random_controls(seed), strict=False):
         if tick % EPISODE_TICKS == 0:
             x, y = standing_at(chance.choice(places), world.player.height)
-            world.place(world.player, (x + chance.uniform(-3, 3), y))
+            if all(crate.position.get_distance((x, y)) > CRATE_ROOM for crate in world.crates):
+                world.place(world.player, (x + chance.uniform(-3, 3), y))
         world.step(controls)
         yield world
 
