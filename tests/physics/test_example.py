@@ -1,7 +1,9 @@
+import doctest
 import re
 from pathlib import Path
 
-SOURCE = (Path(__file__).parents[2] / "examples" / "sliding_box.py").read_text()
+ROOT = Path(__file__).parents[2]
+SOURCE = (ROOT / "examples" / "sliding_box.py").read_text()
 GUARD_LINE = "snagless.guard(space, box)\n"
 
 
@@ -22,3 +24,8 @@ def test_the_example_snags_without_its_guard_line(capsys):
     tiles, snags = tiles_and_snags(SOURCE.replace(GUARD_LINE, ""), capsys)
     assert tiles < 40
     assert snags > 0
+
+
+def test_the_manuals_examples_are_true():
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False)
+    assert (failed, attempted > 0) == (0, True)

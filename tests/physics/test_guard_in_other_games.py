@@ -233,3 +233,34 @@ def test_what_cannot_be_guarded_is_refused_by_name():
     for name, shape in refused.items():
         with pytest.raises((TypeError, ValueError), match=name):
             guard(space, shape)
+
+
+@pytest.mark.parametrize("drive", ["velocity", "force", "feet"])
+def test_any_of_the_usual_ways_to_drive_a_player_runs_clear(drive):
+    space, box, _ = plain_game()
+    for shape in space.shapes:
+        shape.friction = 1 if drive == "feet" else 0
+    box.surface_velocity = -130, 0
+    for _ in range(240):
+        if drive == "velocity":
+            box.body.velocity = 130, box.body.velocity.y
+        elif drive == "force":
+            box.body.force = 20 * (130 - box.body.velocity.x), 0
+        space.step(STEP)
+    assert box.body.position == pytest.approx((280, -6.9), abs=0.01)
+
+
+def test_a_body_of_two_guarded_shapes_runs_clear():
+    arena = Arena(FLOOR)
+    runner = run_along(arena)
+    guard(arena.space, arena.add(rectangle(5, 0, 12, 7), runner.body))
+    arena.run(240)
+    assert runner.position.x > CLEAR_RUN
+
+
+def test_a_row_of_sunken_posts_that_are_circles_is_no_obstacle():
+    arena = Arena(FLOOR)
+    arena.space.add(*(pymunk.Circle(arena.space.static_body, 5, (x, 5)) for x in range(0, 300, 9)))
+    runner = run_along(arena)
+    arena.run(240)
+    assert runner.position == pytest.approx((274, -6.9), abs=0.5)
