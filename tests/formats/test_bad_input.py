@@ -185,6 +185,21 @@ def test_the_limits_of_a_text_level(written):
         text.parse(written)
 
 
+@pytest.mark.parametrize(
+    ("start", "unit", "count"),
+    [
+        ("<map>", "<a/>", 3_000_001),
+        ("[", "[],", 3_000_001),
+        ("[", '"",', 5_000_001),
+        ("[", "1.5,", 5_000_001),
+    ],
+)
+def test_a_flood_is_refused_by_its_count_and_not_parsed(tmp_path, start, unit, count):
+    (tmp_path / "a.json").write_text(start + unit * count)  # a parser would find it cut short
+    with pytest.raises(LevelError, match="over the limit"):
+        formats.load(tmp_path / "a.json")
+
+
 def test_a_huge_file_is_not_read(tmp_path):
     with (tmp_path / "a.txt").open("wb") as file:
         file.truncate(source.MAX_FILE_BYTES + 1)

@@ -55,6 +55,11 @@ def test_a_grid_with_walls_in_it_is_solid_whatever_it_is_called(tmp_path):
     assert drawn(with_layers(tmp_path, mixed)) == "H. ##"
 
 
+def test_a_refusal_names_the_level(tmp_path):
+    with pytest.raises(LevelError, match="level 'Lower/Pit': it has no tiles"):
+        with_layers(tmp_path)
+
+
 def test_a_grid_from_before_ldtk_0_8(tmp_path):
     old = grid("Map", 8, intGrid=[{"coordId": 2, "v": 0}])
     assert drawn(with_layers(tmp_path, old)) == ".. #."

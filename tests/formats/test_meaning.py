@@ -31,6 +31,11 @@ LEFT, RIGHT, ALL = ".. 1.", ".. .1", "11 11"
         ("main", "Breakable walls", "#R"),
         ("main", "non-destructible", "#."),
         ("main", "Water", "#."),
+        ("ground", "obstacles", "##"),
+        ("collisionlayer", "groundlayer", "#."),
+        ("main", "killzones", "#~"),
+        ("main", "onewayplatforms", "#="),
+        ("Ground", "backwall", "#."),
     ],
 )
 def test_layers_are_known_by_their_names(tmp_path, left, right, row):
@@ -44,6 +49,58 @@ def test_a_hidden_layer_counts_only_if_it_is_for_collisions(tmp_path):
     ground = tiles("Ground", LEFT)
     assert drawn(load_map(tmp_path, ground, tiles("Old ground", RIGHT, visible=False))) == ".. #."
     assert drawn(load_map(tmp_path, ground, tiles("Collision", RIGHT, visible=False))) == ".. .#"
+
+
+def test_the_only_tile_layer_is_solid_even_if_it_is_called_scenery(tmp_path):
+    level = load_map(tmp_path, tiles("background", LEFT), tiles("Coins", RIGHT))
+    assert drawn(level) == ".. #."
+    assert level.guesses[0].endswith("as it is the only tile layer")
+    with pytest.raises(LevelError, match="--solid"):
+        load_map(tmp_path, tiles("background", LEFT), hints=Hints(treat=("background=ignore",)))
+
+
+def test_bare_shapes_named_after_a_material_join_the_ground(tmp_path):
+    layers = [
+        objects(name, rectangle(x, 2, 1, 1)) for x, name in enumerate(["Ground", "Bricks", "Rooms"])
+    ]
+    assert [box[1] for box in boxes(load_map(tmp_path, *layers))] == [0, 1]
+
+
+def test_a_painted_layer_that_is_named_after_the_player_is_no_spawn(tmp_path):
+    assert drawn(load_map(tmp_path, tiles("PlayerLayer", "......... 111111111"))).endswith("#" * 9)
+
+
+def test_what_is_solid_is_told_first_then_the_spawn_and_last_what_is_ignored(tmp_path):
+    marks = objects("Things", *(rectangle(1, 0, 1, 1, name=name) for name in ("Spawn", "Player")))
+    layers = tiles("Sky", "11 .."), tiles("Coins", "1. .."), marks, tiles("Ground", ".. 11")
+    assert load_map(tmp_path, *layers).guesses == (
+        "layer 'Ground': 2 cells taken as solid, by the layer's name",
+        "the player starts at 'Player' in layer 'Things', the likeliest of 2 spawns",
+        "layer 'Coins': 1 cell taken as gem, by the layer's name",
+        "layer 'Sky': 2 cells ignored, by the layer's name",
+    )
+
+
+def test_a_side_view_painted_over_its_sky_is_refused_with_flags_that_work(tmp_path):
+    layer = tiles("World", "111 112")
+    with pytest.raises(LevelError, match=r"--treat TILE=ignore.*most often with set:0"):
+        load_map(tmp_path, layer)
+    hints = Hints(solid=("World",), treat=("set:0=ignore",))
+    assert drawn(load_map(tmp_path, layer, hints=hints)) == "... ..#"
+
+
+def test_an_obstacle_property_marks_a_tile_and_a_number_marks_nothing(tmp_path):
+    door = objects("things", rectangle(0, 0, 1, 1, name="Door", properties=said(floor=1)))
+    level = load_map(
+        tmp_path, tiles("a", "12"), door, described=[{"properties": said(obstacle=True)}]
+    )
+    assert (drawn(level), level.blocks) == ("#.", ())
+
+
+@pytest.mark.parametrize(("more", "lamps"), [({}, 1), ({"gid": 1}, 0)])
+def test_a_layer_of_light_holds_lamps_unless_it_is_pictures(tmp_path, more, lamps):
+    layers = tiles("solid", LEFT), objects("Lights", rectangle(0, 0, 1, 1, **more))
+    assert len(load_map(tmp_path, *layers, tileset={"image": "a.png"}).places("lamp")) == lamps
 
 
 def test_a_group_lends_its_name(tmp_path):

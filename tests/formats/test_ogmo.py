@@ -35,6 +35,13 @@ def test_version_3_in_each_export_mode_with_no_project(tmp_path, cells):
     assert drawn(formats.load(tmp_path / "a.json")) == ".# ##"
 
 
+def test_decals_are_said_to_be_ignored(tmp_path):
+    path = tmp_path / "a.json"
+    path.write_text(YARD.read_text().replace('"decals": []', '"decals": [{"texture": "oak.png"}]'))
+    guess = "layer 'stickers': 1 object (oak.png) ignored, as nothing marks it"
+    assert guess in formats.load(path).guesses
+
+
 def test_version_2_with_trimmed_rows():
     level = formats.load(FIXTURES / "ogmo2/room.oel")
     assert (drawn(level), level.spawn) == (".... #... ###.", (2.5, 1.5))
@@ -47,6 +54,7 @@ def test_version_2_with_trimmed_rows():
         '<Blocks exportMode="Rectangles"><rect x="10" y="10" w="10" h="10"/></Blocks>',
         '<Blocks exportMode="GridRectangles"><rect x="1" y="1" w="1" h="1"/></Blocks>',
         '<Paint exportMode="TrimmedCSV">\n-1,0</Paint>',
+        '<Paint exportMode="XML"><tile x="1" y="1" id="0"/></Paint>',
         '<Paint exportMode="XMLCoords">\n <tile x="1" y="1" tx="0" ty="2"/>\n</Paint>',
     ],
 )

@@ -40,7 +40,7 @@ def test_blocks_and_polygons_are_floors_and_are_never_started_in():
     floor = Block(GROUND, 0, 4.5, 12, 1)
     assert find_spawn(cells, [floor])[0] == (1.5, 3.5)
     wall = Polygon(GROUND, ((0, 0), (5.5, 0), (6.5, 4.5), (0, 4.5)))
-    assert find_spawn(cells, [floor], [wall])[0] == (8.5, 3.5)
+    assert find_spawn(cells, [floor, wall])[0] == (8.5, 3.5)
 
 
 def flood(mask, start):
@@ -73,9 +73,9 @@ def test_the_spawn_is_in_the_space_with_the_most_floor(cells):
     [((1.2, 0.55), (1.2, 0.55)), ((1.4, 1.0), (1.5, 0.5)), ((9, 0.5), (2.5, 0.5))],
 )
 def test_a_marked_spawn_moves_if_the_player_does_not_fit(marked, spawn):
-    assert clear_spawn(marked, cells_of("... ###"), (), ()) == spawn
+    assert clear_spawn(marked, cells_of("... ###")) == spawn
 
 
 @pytest.mark.parametrize("floor", [".##", "~##"])
 def test_a_marked_spawn_over_a_pit_or_a_hazard_moves_to_a_floor(floor):
-    assert clear_spawn((0.5, 0.5), cells_of(f"... ... {floor}"), (), ()) == (1.5, 1.5)
+    assert clear_spawn((0.5, 0.5), cells_of(f"... ... {floor}")) == (1.5, 1.5)

@@ -159,6 +159,23 @@ def test_a_tile_object_has_its_tiles_class_shapes_and_alignment(tmp_path):
     assert boxes(level) == [("ground", 1, 2, 2, 1)]
 
 
+def test_a_tile_takes_the_class_of_its_collision_shape(tmp_path):
+    described = [shaped(rectangle(0, 0, 1, 0.2, type="OneWay"))]
+    assert drawn(load_map(tmp_path, tiles("solid", "12"), described=described)) == "=#"
+
+
+@pytest.mark.parametrize(("deadly", "row"), [(True, "#~"), (False, "##")])
+def test_a_property_that_is_a_class_speaks_by_its_members_in_both_forms(tmp_path, deadly, row):
+    described = [{}, {"properties": said(hazard={"deadly": deadly})}]
+    assert drawn(load_map(tmp_path, tiles("solid", "12"), described=described)) == row
+    member = f'<properties><property name="deadly" value="{str(deadly).lower()}"/></properties>'
+    (tmp_path / "a.tsx").write_text(
+        '<tileset tilewidth="10" tileheight="10"><tile id="1"><properties>'
+        f'<property name="hazard" type="class">{member}</property></properties></tile></tileset>'
+    )
+    assert drawn(load_map(tmp_path, tiles("solid", "12"), tileset={"source": "a.tsx"})) == row
+
+
 def test_json_from_before_tiled_1_2(tmp_path):
     old = {"tiles": {"0": {"type": "ladder"}}, "tileproperties": {"1": {"solid": "true"}}}
     level = load_map(tmp_path, tiles("a", "123"), tileset=old, properties={"dark": "true"})

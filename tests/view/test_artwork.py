@@ -117,3 +117,10 @@ def test_the_picture_is_the_one_that_tiled_draws(busy_map):
     ours = painted(formats.load(busy_map))
     assert ours.any()
     assert np.abs(ours - pygame.surfarray.array3d(on_black)).max() <= 4  # rounding in blends
+
+
+def test_many_missing_images_make_one_notice(tmp_path):
+    described = [{"image": f"{name}.png"} for name in "abc"]
+    level = formats.load(write_map(tmp_path, tiles("solid", "123"), described=described))
+    notice = "a.png is missing (and 2 more like it), so our tiles stand in"
+    assert ArtworkPainter(level.artwork).notices == [notice]

@@ -1,12 +1,19 @@
-"""File to Level. Whatever is wrong with a file, the exception is a LevelError."""
+"""File to Level. Whatever is wrong with a file, the exception is a LevelError.
+
+Another editor's file goes through four steps: its reader (tiled, ldtk, ogmo) decodes it to a
+Sketch, `meaning` settles what each part is, `layout` puts the parts on one grid, and `assemble`
+adds the spawn, the light and the art.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
-from snagless.formats import editors, replay, text
+from snagless.formats import ldtk, ogmo, replay, text, tiled, tmx
 from snagless.formats.assemble import assemble
-from snagless.formats.hints import Corrections, Hints, corrections
+from snagless.formats.decode import read_document, reading
+from snagless.formats.hints import Corrections, Hints
 from snagless.formats.sketch import Sketch
 from snagless.formats.source import read_text, suggest
 from snagless.level import Level, LevelError
@@ -14,11 +21,19 @@ from snagless.level import Level, LevelError
 __all__ = ["Hints", "is_text", "level_ids", "load", "load_all", "loaders", "replay", "text"]
 
 NO_HINTS = Hints()
+MAP_SUFFIXES = {".tmx", ".tmj", ".json", ".xml", ".ldtk", ".oel"}
+COMPANIONS = {  # files that are easily taken for a level
+    **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; open a map that uses it"),
+    **dict.fromkeys((".tx", ".tj"), "a Tiled template; open a map that uses it"),
+    **dict.fromkeys((".world", ".tiled-project"), "a set of Tiled maps; open one of them"),
+    **dict.fromkeys((".ogmo", ".oep"), "an Ogmo project; open one of its levels"),
+    ".ldtkl": "one level of an LDtk project; open the .ldtk file, and pick the level with --level",
+}
 
 
 def is_text(path: Path | str) -> bool:
     """Whether the file is read as our own format, and so is not another editor's."""
-    return Path(path).suffix.lower() not in {*editors.SUFFIXES, *editors.COMPANIONS}
+    return Path(path).suffix.lower() not in {*MAP_SUFFIXES, *COMPANIONS}
 
 
 def loaders(path: Path | str, hints: Hints = NO_HINTS) -> dict[str, Callable[[], Level]]:
@@ -26,14 +41,33 @@ def loaders(path: Path | str, hints: Hints = NO_HINTS) -> dict[str, Callable[[],
     path = Path(path)
     if is_text(path):
         return {path.stem: partial(text.parse, read_text(path), path)}
-    if companion := editors.COMPANIONS.get(path.suffix.lower()):
+    if companion := COMPANIONS.get(path.suffix.lower()):
         raise LevelError(path, f"this is {companion}")
-    sketches, user = editors.sketches(path), corrections(path, hints)
-    return {level_id: partial(_build, sketch, user) for level_id, sketch in sketches.items()}
+    with reading(path):
+        sketches, user = _sketches(path), Corrections(path, hints)
+
+    def build(level_id: str) -> Level:
+        with reading(path):
+            sketch = sketches[level_id]()
+        return assemble(sketch, user)
+
+    return {level_id: partial(build, level_id) for level_id in sketches}
 
 
-def _build(sketch: Callable[[], Sketch], user: Corrections) -> Level:
-    return assemble(sketch(), user)
+def _sketches(path: Path) -> dict[str, Callable[[], Sketch]]:
+    """The contents say which editor made a file, since .json and .xml are shared."""
+    match root := read_document(path):
+        case Element(tag="map"):
+            return {path.stem: partial(tiled.read, path, tmx.as_json(root))}
+        case Element(tag="level"):
+            return {path.stem: partial(ogmo.read_version_2, path, root)}
+        case {"defs": _}:
+            return ldtk.levels(path, root)
+        case {"layers": _, "tilewidth": _} | {"layers": _, "tilesets": _}:
+            return {path.stem: partial(tiled.read, path, root)}
+        case {"layers": _}:
+            return {path.stem: partial(ogmo.read_version_3, path, root)}
+    raise ValueError("this is not a Tiled map, an LDtk project or an Ogmo level")
 
 
 def level_ids(path: Path | str) -> list[str]:

@@ -1,64 +1,82 @@
 """From a Sketch to a Level: meanings, terrain, the spawn, the light and the art."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
-from snagless.artwork import Artwork, Pair
+from snagless.artwork import Artwork
 from snagless.formats.hints import Corrections
 from snagless.formats.layout import Layout
 from snagless.formats.meaning import interpret
-from snagless.formats.names import GROUND, is_on
+from snagless.formats.names import GROUND, IGNORE, SPAWN_WORDS, is_on, spawn_rank
 from snagless.formats.sketch import Sketch
 from snagless.formats.spawn import clear_spawn, find_spawn
-from snagless.formats.verdicts import Reading
-from snagless.level import DEFAULT_AMBIENT, Level
-from snagless.tiles import KIND, KINDS, THING_GLYPHS, Grouping, Kind
+from snagless.formats.verdicts import SOLID_KINDS, Reading
+from snagless.level import DEFAULT_AMBIENT, Block, Level, Polygon
+from snagless.tiles import KIND, KINDS, THING_GLYPHS, Grouping, Point
 
 SKY = 8  # cells: room for the highest jump
 _PICTURED_THINGS = ("torch", "lamp", "crystal", "goal", "checkpoint")  # the others move or vanish
 
 
 def assemble(sketch: Sketch, user: Corrections) -> Level:
-    readings, notes = interpret(sketch, user)
+    warnings, readings = user.warnings(sketch), interpret(sketch, user)
     layout = Layout(sketch, readings)
-    if layout.origin != (0, 0):
-        notes.append(
-            "the level's corner is at {:g}, {:g} in the map's pixels".format(*layout.origin)
-        )
-    if layout.cell[0] != layout.cell[1]:
-        notes.append("cells of {:g}x{:g} pixels are stretched to squares".format(*layout.cell))
-    cells = layout.cells
-    terrain = cells, layout.blocks, layout.polygons
-
-    if layout.spawns:
-        _, marked, label = min(layout.spawns, key=lambda spawn: spawn[0])
-        spawn = clear_spawn(marked, *terrain)
-        moved = "" if spawn == marked else ", moved to the nearest safe floor"
-        notes.append(f"the player starts at '{label}'{moved}")
-    else:
-        spawn, reason = find_spawn(*terrain)
-        if sketch.endless and spawn[1] < 0:
-            return assemble(_with_sky(sketch), user)
-        notes.append(f"no spawn is marked: {reason}")
+    spawn, spawn_note = _spawn(layout)
+    if sketch.endless and spawn[1] < 0:
+        return assemble(_with_sky(sketch), user)
     ambient = _ambient(sketch) if user.ambient is None else user.ambient
+
+    def account(meanings: Collection[str]) -> list[str]:
+        return [line for reading in readings for line in reading.account(meanings)]
+
+    # The game has room for only the first few lines.
+    notes = [*warnings, *account(SOLID_KINDS), spawn_note]
+    notes += account({*KIND, *THING_GLYPHS} - {*SOLID_KINDS, "spawn"})
     if ambient < 1:
         notes.append(f"it asks for darkness: the ambient light is {ambient:g}")
-    notes += [line for reading in readings for line in reading.account(ignored=True)]
+    if layout.cell[0] != layout.cell[1]:
+        notes.append("cells of {:g}x{:g} pixels are stretched to squares".format(*layout.cell))
+    notes += account([IGNORE])
+    left, top = layout.origin
+    if left or top:
+        notes.append(f"the level's corner is at {left:g}, {top:g} in the map's pixels")
     return Level(
         id=sketch.id,
         name=sketch.id,
-        cells=cells,
+        cells=layout.cells,
         spawn=spawn,
         things=tuple(layout.things),
-        blocks=tuple(layout.blocks),
-        polygons=tuple(layout.polygons),
+        blocks=tuple(part for part in layout.parts if isinstance(part, Block)),
+        polygons=tuple(part for part in layout.parts if isinstance(part, Polygon)),
         ambient=ambient,
         tuning=user.tuning,
-        part_tiles=layout.count_part_tiles(),
-        artwork=_artwork(sketch, readings, layout.origin, layout.cell),
+        part_tiles=layout.part_tiles,
+        artwork=_artwork(sketch, readings, layout),
         guesses=tuple(notes),
         files=tuple(dict.fromkeys((*sketch.files, user.side_file))),
     )
+
+
+def _spawn(layout: Layout) -> tuple[Point, str]:
+    """The likeliest of the marked spawns, or else a place found for it, and what to tell."""
+    if not layout.spawns:
+        spawn, reason = find_spawn(layout.cells, layout.parts)
+        return spawn, f"no spawn is marked: {reason}"
+
+    def doubt(reading: Reading, index: int) -> int:
+        ranks = map(spawn_rank, reading.layer.items[index].names or reading.layer.names)
+        best = min((rank for rank in ranks if rank is not None), default=len(SPAWN_WORDS))
+        return -1 if reading.items[index].told else best
+
+    marked, reading, index = min(layout.spawns, key=lambda spawn: doubt(*spawn[1:]))
+    names = reading.layer.items[index].names
+    mark = f"'{names[0]}'" if names else "the mark"
+    note = f"the player starts at {mark} in layer '{reading.layer.name}'"
+    if len(layout.spawns) > 1:
+        note += f", the likeliest of {len(layout.spawns):,} spawns"
+    spawn = clear_spawn(marked, layout.cells, layout.parts)
+    return spawn, note if spawn == marked else f"{note}, moved to the nearest safe floor"
 
 
 def _with_sky(sketch: Sketch) -> Sketch:
@@ -76,32 +94,26 @@ def _ambient(sketch: Sketch) -> float:
     return DEFAULT_AMBIENT if is_on(said.get("dark")) else 1.0
 
 
-def _artwork(sketch: Sketch, readings: list[Reading], origin: Pair, cell: Pair) -> Artwork | None:
+def _artwork(sketch: Sketch, readings: list[Reading], layout: Layout) -> Artwork | None:
     """The map's pictures, less those of whatever the game moves, breaks or takes away."""
-    changing = {kind.name for kind in KINDS if kind.grouping is Grouping.TILE}
-    live = changing | (THING_GLYPHS.keys() - _PICTURED_THINGS)
+    unpictured = {kind.name for kind in KINDS if kind.grouping is Grouping.TILE}
+    live = unpictured | (THING_GLYPHS.keys() - _PICTURED_THINGS)
     arts = {layer: layer.art for layer in sketch.layers if layer.visible and layer.art}
-    unpictured = set(changing)
     for reading in readings:
         layer = reading.layer
-        pictures = list(arts[layer].pictures) if layer in arts else []
-        for _, item, verdict in reading.present():
-            if item.picture is not None and pictures and verdict.meaning in live:
-                pictures[item.picture] = None
-            # LDtk's entities have no art here, nor have tiles from a tileset with no image.
-            bare = layer in arts and not layer.is_pictured if reading.is_grid else layer.logical
-            if bare and verdict.meaning in KIND:
-                unpictured |= _kinds_made_by(KIND[verdict.meaning])
-        if pictures:
-            arts[layer] = replace(arts[layer], pictures=tuple(pictures))
+        gone = {index for index, item, _ in reading.holding(live) if item.picture}
+        if gone and layer in arts:
+            kept = [None if i in gone else item.picture for i, item in enumerate(layer.items)]
+            arts[layer] = replace(arts[layer], pictures=tuple(kept))
+        # LDtk's entities have no art here, nor have tiles from a tileset with no image.
+        if (layer in arts and not layer.is_pictured) if reading.is_grid else layer.logical:
+            unpictured |= {verdict.meaning for _, _, verdict in reading.holding(KIND)}
     arts = {layer: art for layer, art in arts.items() if any(art.pictures)}
     if not arts:
         return None
     if not any(layer.items for layer in arts):  # there is only a backdrop
         unpictured = set(KIND)
-    return Artwork(tuple(arts.values()), origin, cell, sketch.background, frozenset(unpictured))
-
-
-def _kinds_made_by(kind: Kind) -> set[str]:
-    """Ground whose collision shape is a triangle becomes a slope."""
-    return {other.name for other in KINDS if other is kind or (other.rise and kind.name == GROUND)}
+    elif GROUND in unpictured:  # ground whose collision shape is a triangle has become a slope
+        unpictured |= {kind.name for kind in KINDS if kind.rise}
+    layers = tuple(arts.values())
+    return Artwork(layers, layout.origin, layout.cell, sketch.background, frozenset(unpictured))

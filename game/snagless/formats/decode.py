@@ -1,4 +1,4 @@
-"""What the readers of other editors' files share: checked numbers, grids and the limits.
+"""What the readers of other editors' files share: documents, checked numbers and grids.
 
 A reader indexes its document as the format's specification says it may, and raises ValueError
 where it sees a fault. `reading` turns whatever that brings up into a LevelError with the place.
@@ -6,9 +6,8 @@ where it sees a fault. `reading` turns whatever that brings up into a LevelError
 
 import json
 from array import array
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -18,45 +17,61 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless.artwork import Pair, Rgba
-from snagless.formats.sketch import Grid
-from snagless.formats.source import check_count, check_size, decoded, read_bytes
-from snagless.level import MAX_CELLS, MAX_THINGS, LevelError
-
-Node = Mapping[str, Any]
+from snagless.formats.source import check_count, decoded, read_bytes
+from snagless.level import MAX_CELLS, LevelError
 
 MAX_NUMBER = 10**8  # any length, position or count; far from overflowing
-MAX_VALUE = 2**24  # in a grid; tables are indexed by these
-MAX_DISTINCT_VALUES = 2**16 - 1  # in one layer
-LIMITS = {  # for one level
-    "layers": 1_000,
-    "cells over all layers": 8 * MAX_CELLS,
-    "objects": MAX_THINGS,
-    "sorts of tile over all layers": 200_000,
-    "polygon points": 200_000,
-}
+MAX_ELEMENTS = 3_000_000  # each takes 100 bytes parsed; an LDtk tile is four
+MAX_STRINGS = 5_000_000  # enough for an Ogmo grid of the largest size
 
 
-@dataclass
-class Ledger:
-    """The files that one level is read from, and how near to each limit it has come."""
+class Node(dict[str, Any]):
+    """A JSON object or an XML element's attributes. A key with no default must be there."""
 
-    files: list[Path]
-    spent: dict[str, int] = field(default_factory=lambda: dict.fromkeys(LIMITS, 0))
+    def number(self, key: str, default: float | None = None, low: int = -MAX_NUMBER) -> float:
+        return _number(key, self[key] if default is None else self.get(key, default), low)
 
-    def spend(self, what: str, count: int = 1) -> None:
-        self.spent[what] += count
-        check_count(self.files[0], self.spent[what], LIMITS[what], what)
+    def integer(self, key: str, default: int | None = None, low: int = -MAX_NUMBER) -> int:
+        if (value := self.number(key, default, low)) % 1:
+            raise ValueError(f"'{key}' must be a whole number, not {value}")
+        return int(value)
 
-    def reserve_grid(self, width: int, height: int) -> None:
-        check_size(self.files[0], width, height)
-        self.spend("cells over all layers", width * height)
+    def pair(self, x: str, y: str, default: float | None = None, low: int = -MAX_NUMBER) -> Pair:
+        return self.number(x, default, low), self.number(y, default, low)
 
-    def refer(self, owner: Path, relative: str) -> Path:
-        """The file that `owner` names, now listed among the level's."""
-        if "\0" in relative:
-            raise ValueError(f"{relative!r:.40} is not a file name")
-        self.files.append(owner.parent / relative.replace("\\", "/"))
-        return self.files[-1]
+    def numbers(self, key: str, count: int) -> list[float]:
+        if len(self[key]) != count:
+            raise ValueError(f"'{key}' must be a list of {count} numbers")
+        return [_number(key, value, -MAX_NUMBER) for value in self[key]]
+
+    def opacity(self, key: str) -> float:
+        return min(self.number(key, 1, low=0), 1)
+
+    def colour(self, key: str) -> Rgba | None:
+        """From #RRGGBB or #AARRGGBB."""
+        if not (digits := (self.get(key) or "").removeprefix("#")):
+            return None
+        if len(digits) not in (6, 8):
+            raise ValueError(f"'{key}' must be a colour, not {self[key]!r:.40}")
+        alpha, *rgb = bytes.fromhex(digits.rjust(8, "f"))
+        return tuple(channel / 255 for channel in (*rgb, alpha))
+
+    def child(self, key: str) -> "Node":
+        return self.get(key) or Node()
+
+    def children(self, key: str) -> list["Node"]:
+        return self.get(key) or []
+
+    def find(self, key: str, field: str, value: object) -> "Node":
+        """The child whose field has that value, or else an empty one."""
+        return next((child for child in self.children(key) if child[field] == value), Node())
+
+
+def _number(key: str, value: Any, low: int) -> float:
+    with suppress(TypeError, ValueError):
+        if low <= float(value) <= MAX_NUMBER:
+            return float(value)
+    raise ValueError(f"'{key}' must be a number from {low:,} to {MAX_NUMBER:,}, not {value!r:.40}")
 
 
 @contextmanager
@@ -74,16 +89,18 @@ def reading(path: Path, place: str = "") -> Iterator[None]:
         raise LevelError(path, f"{within}it is too large or nests too deeply") from error
 
 
-def read_document(path: Path) -> ElementTree.Element | dict[str, Any]:
-    """The root of an XML or JSON file."""
+def read_document(path: Path) -> Any:
+    """An XML file's root Element, or a JSON file's value with each object a Node."""
     content = read_bytes(path)
+    # Counting takes a small part of the time that parsing a flood would, and no memory.
+    check_count(path, sum(map(content.count, b"<[{")), MAX_ELEMENTS, "tags, lists and objects")
+    strings = content.count(b'"') // 2 + content.count(b".")
+    check_count(path, strings, MAX_STRINGS, "strings and fractions")
     with reading(path):
         try:
             if content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
                 return ElementTree.fromstring(content)
-            document = json.loads(decoded(path, content))
-            if rb"\ud" in content or rb"\uD" in content:  # half a character could not be shown
-                json.dumps(document, ensure_ascii=False).encode()
+            document = json.loads(decoded(path, content), object_hook=Node)
         except ElementTree.ParseError as error:
             line, column = error.position
             cause = f"not valid XML: {ErrorString(error.code)}"
@@ -91,52 +108,9 @@ def read_document(path: Path) -> ElementTree.Element | dict[str, Any]:
         except json.JSONDecodeError as error:
             cause = f"not valid JSON or XML: {error.msg}" if content else "the file is empty"
             raise LevelError(path, cause, error.lineno, error.colno) from error
-    if not isinstance(document, dict):
-        raise LevelError(path, "this JSON is not an object, so it is not a level")
+        if rb"\ud" in content or rb"\uD" in content:
+            json.dumps(document, ensure_ascii=False).encode()  # refuses half a character
     return document
-
-
-def number(node: Node, key: str, default: float | None = None, low: float = -MAX_NUMBER) -> float:
-    value = node[key] if default is None else node.get(key, default)
-    try:
-        if low <= float(value) <= MAX_NUMBER:
-            return float(value)
-    except (TypeError, ValueError):
-        pass
-    raise ValueError(f"'{key}' must be a number from {low:,} to {MAX_NUMBER:,}, not {value!r:.40}")
-
-
-def integer(node: Node, key: str, default: int | None = None, low: int = -MAX_NUMBER) -> int:
-    value = number(node, key, default, low)
-    if value != int(value):
-        raise ValueError(f"'{key}' must be a whole number, not {value}")
-    return int(value)
-
-
-def pair(node: Node, x: str, y: str, default: float | None = None, low: int = -MAX_NUMBER) -> Pair:
-    return number(node, x, default, low), number(node, y, default, low)
-
-
-def listed(node: Node, key: str, *parts: str) -> tuple[float, ...]:
-    """A list of numbers, such as [x, y]."""
-    named = {f"{key} {part}": value for part, value in zip(parts, node[key], strict=False)}
-    return tuple(number(named, f"{key} {part}") for part in parts)
-
-
-def share(node: Node, key: str) -> float:
-    """An opacity."""
-    return min(number(node, key, 1, low=0), 1)
-
-
-def colour(written: str | None) -> Rgba | None:
-    """From #RRGGBB or #AARRGGBB."""
-    if not written:
-        return None
-    digits = written.removeprefix("#")
-    if len(digits) not in (6, 8):
-        raise ValueError(f"{written!r:.40} is not a colour")
-    alpha, *rgb = bytes.fromhex(digits.rjust(8, "f"))
-    return tuple(channel / 255 for channel in (*rgb, alpha))
 
 
 def comma_separated(text: str) -> NDArray[np.int64]:
@@ -162,18 +136,3 @@ def whole_numbers(values: Any, width: int, height: int) -> NDArray[np.integer]:
     except TypeError as error:
         raise ValueError("its data must be whole numbers") from error
     return flat.reshape(height, width)
-
-
-def indexed(values: NDArray[np.integer], ledger: Ledger) -> tuple[Grid, list[int]]:
-    """The grid with its values renumbered from 1, and those values. Zero stays zero."""
-    if values.min() < 0 or values.max() >= MAX_VALUE:
-        raise ValueError("its data has a tile or value number that is out of range")
-    renumbered = np.zeros(int(values.max()) + 1, np.uint16)
-    renumbered[values] = 1
-    renumbered[0] = 0
-    used = np.flatnonzero(renumbered)
-    if len(used) > MAX_DISTINCT_VALUES:
-        raise ValueError(f"it uses more than {MAX_DISTINCT_VALUES:,} different tiles")
-    ledger.spend("sorts of tile over all layers", len(used))
-    renumbered[used] = np.arange(1, len(used) + 1)
-    return renumbered.take(values), used.tolist()

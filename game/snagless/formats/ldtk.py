@@ -1,6 +1,5 @@
 """LDtk projects: several levels, perhaps in several worlds and in files of their own."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,21 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless.artwork import ArtLayer, Flips, Picture
-from snagless.formats.decode import (
-    MAX_NUMBER,
-    Ledger,
-    Node,
-    colour,
-    indexed,
-    integer,
-    listed,
-    pair,
-    read_document,
-    reading,
-    share,
-    whole_numbers,
-)
-from snagless.formats.sketch import NOTHING, Item, Layer, Properties, Sketch, box, entity, placed
+from snagless.formats.decode import MAX_NUMBER, Node, read_document, reading, whole_numbers
+from snagless.formats.sketch import Item, Layer, Sketch, box, entity, placed, with_grid
+from snagless.formats.source import Ledger
 
 _FLIPS = (Flips.NONE, Flips.HORIZONTAL, Flips.VERTICAL, Flips.HORIZONTAL | Flips.VERTICAL)
 
@@ -48,8 +35,7 @@ def _sketch(path: Path, project: Node, level_id: str, level: Node) -> Sketch:
     with reading(path, f"level '{level_id}'"):
         if level.get("layerInstances") is None:
             level_file = ledger.refer(path, level["externalRelPath"])
-            document = read_document(level_file)
-            level = document if isinstance(document, dict) else {}
+            level = read_document(level_file)
     with reading(level_file, f"level '{level_id}'"):
         layers = [_backdrop(level, ledger)] if level.get("__bgPos") else []
         for node in reversed(level["layerInstances"]):
@@ -58,28 +44,24 @@ def _sketch(path: Path, project: Node, level_id: str, level: Node) -> Sketch:
                 layers.append(_layer(node, project["defs"], ledger))
         return Sketch(
             id=level_id,
-            size=pair(level, "pxWid", "pxHei", low=1),
-            cell=pair(project, "defaultGridSize", "defaultGridSize", 16, low=1),
+            size=level.pair("pxWid", "pxHei", low=1),
+            cell=project.pair("defaultGridSize", "defaultGridSize", 16, low=1),
             layers=tuple(layers),
             files=tuple(ledger.files),
             properties=_fields(level),
-            background=colour(level.get("__bgColor")),
+            background=level.colour("__bgColor"),
         )
 
 
-def _fields(node: Node) -> Properties:
-    return {str(f["__identifier"]): f["__value"] for f in node.get("fieldInstances", ())}
-
-
-def _defined(definitions: Node, section: str, uid: object) -> Node:
-    return next((entry for entry in definitions.get(section, ()) if entry["uid"] == uid), {})
+def _fields(node: Node) -> dict[str, object]:
+    return {str(f["__identifier"]): f["__value"] for f in node.children("fieldInstances")}
 
 
 def _backdrop(level: Node, ledger: Ledger) -> Layer:
     position, image = level["__bgPos"], ledger.refer(ledger.files[0], level["bgRelPath"])
-    x, y, width, height = map(int, listed(position, "cropRect", "x", "y", "width", "height"))
-    across, down = listed(position, "scale", "x", "y")
-    left, top = listed(position, "topLeftPx", "x", "y")
+    x, y, width, height = map(int, position.numbers("cropRect", 4))
+    across, down = position.numbers("scale", 2)
+    left, top = position.numbers("topLeftPx", 2)
     picture = Picture(image, (x, y, width, height), size=(width * across, height * down))
     repeat = level.get("bgPos") == "Repeat"
     art = ArtLayer((picture,), places=((left, top, 0),), repeat=(repeat, repeat))
@@ -89,8 +71,8 @@ def _backdrop(level: Node, ledger: Ledger) -> Layer:
 def _layer(node: Node, definitions: Node, ledger: Ledger) -> Layer:
     layer = Layer(
         (str(node["__identifier"]),),
-        cell=pair(node, "__gridSize", "__gridSize", low=1),
-        offset=pair(node, "__pxTotalOffsetX", "__pxTotalOffsetY", 0),
+        cell=node.pair("__gridSize", "__gridSize", low=1),
+        offset=node.pair("__pxTotalOffsetX", "__pxTotalOffsetY", 0),
         visible=bool(node.get("visible", True)),
         logical=node["__type"] in ("IntGrid", "Entities"),
     )
@@ -99,41 +81,35 @@ def _layer(node: Node, definitions: Node, ledger: Ledger) -> Layer:
         items = tuple(_entity(entry, definitions) for entry in node["entityInstances"])
         return replace(layer, items=items)
 
-    width, height = integer(node, "__cWid"), integer(node, "__cHei")
+    width, height = node.integer("__cWid"), node.integer("__cHei")
     ledger.reserve_grid(width, height)
-    definition = _defined(definitions, "layers", node.get("layerDefUid"))
-    tileset = _defined(definitions, "tilesets", node.get("__tilesetDefUid"))
-    tiles = node.get("gridTiles") or node.get("autoLayerTiles") or []
+    definition = definitions.find("layers", "uid", node.get("layerDefUid"))
+    tileset = definitions.find("tilesets", "uid", node.get("__tilesetDefUid"))
+    tiles = node.children("gridTiles") or node.children("autoLayerTiles")
     corners = np.array([tile["px"] for tile in tiles], np.int64).reshape(len(tiles), 2)
     if tiles and abs(corners).max() > MAX_NUMBER:
         raise ValueError("a tile lies too far from the level")
     if node["__type"] == "IntGrid":
-        grid, used = indexed(_int_grid(node, width, height), ledger)
-        called = _value_names(definition)
-        labels = [f"{layer.name}:{value}" for value in used]
+        values, item_of = _int_grid(node, width, height), partial(_value, layer.name, definition)
     else:
-        values = np.zeros((height, width), np.int64)
+        values, item_of = np.zeros((height, width), np.int64), partial(_tile, tileset)
         columns, rows = (corners // int(layer.cell[0])).T
         inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
         ids = np.array([tile.get("t", 0) for tile in tiles], np.int64)
         values[rows[inside], columns[inside]] = ids[inside] + 1
-        grid, used = indexed(values, ledger)
-        called = _tile_tags(tileset)
-        labels = [f"{tileset.get('identifier', layer.name)}:{value - 1}" for value in used]
-    items = (NOTHING, *map(Item, labels, (tuple(called.get(value, ())) for value in used)))
-    layer = replace(layer, items=items, grid=grid)
+    layer = with_grid(layer, values, item_of, ledger)
     if not tiles or not node.get("__tilesetRelPath"):
         return layer
 
-    size = integer(tileset, "tileGridSize", int(layer.cell[0]), low=1)
-    across, down = pair(definition, "tilePivotX", "tilePivotY", 0)
+    size = tileset.integer("tileGridSize", int(layer.cell[0]), low=1)
+    across, down = definition.pair("tilePivotX", "tilePivotY", 0)
     sheet = Picture(
         ledger.refer(ledger.files[0], node["__tilesetRelPath"]),
         pivot=(across, down),
         offset=(across * layer.cell[0], down * layer.cell[1]),
     )
     pictures, places = _tile_art(tiles, corners, sheet, size)
-    tint = (1, 1, 1, share(node, "__opacity"))
+    tint = (1, 1, 1, node.opacity("__opacity"))
     return replace(layer, art=ArtLayer(pictures, layer.offset, tint, places=places))
 
 
@@ -142,27 +118,25 @@ def _int_grid(node: Node, width: int, height: int) -> NDArray[np.integer]:
         return whole_numbers(node["intGridCsv"], width, height)
     values = np.zeros(width * height, np.int64)  # before LDtk 0.8
     for cell in node["intGrid"]:
-        values[integer(cell, "coordId", low=0)] = integer(cell, "v") + 1
+        values[cell.integer("coordId", low=0)] = cell.integer("v") + 1
     return values.reshape(height, width)
 
 
-def _value_names(definition: Node) -> dict[int, list[str]]:
-    """Each IntGrid value's own name, then its group's."""
-    names = {}
-    for position, entry in enumerate(definition.get("intGridValues", ()), 1):
-        group = _defined(definition, "intGridValuesGroups", entry.get("groupUid"))
-        given = entry.get("identifier"), group.get("identifier")
-        names[entry.get("value", position)] = [str(name) for name in given if name]
-    return names
+def _value(layer_name: str, definition: Node, value: int) -> Item:
+    """An IntGrid value, with its own name and then its group's."""
+    names = []
+    for position, entry in enumerate(definition.children("intGridValues"), 1):
+        if entry.get("value", position) == value:
+            group = definition.find("intGridValuesGroups", "uid", entry.get("groupUid"))
+            names = [entry.get("identifier"), group.get("identifier")]
+    return Item(f"{layer_name}:{value}", tuple(str(name) for name in names if name))
 
 
-def _tile_tags(tileset: Node) -> dict[int, list[str]]:
-    """By tile id plus one, as in the grid."""
-    tags = defaultdict(list)
-    for tag in tileset.get("enumTags", ()):
-        for tile_id in tag["tileIds"]:
-            tags[tile_id + 1].append(str(tag["enumValueId"]))
-    return tags
+def _tile(tileset: Node, value: int) -> Item:
+    """A tile, by its id plus one, named by its enum tags."""
+    tags = (tag for tag in tileset.children("enumTags") if value - 1 in tag["tileIds"])
+    label = f"{tileset.get('identifier', 'tile')}:{value - 1}"
+    return Item(label, tuple(str(tag["enumValueId"]) for tag in tags))
 
 
 def _tile_art(
@@ -175,8 +149,8 @@ def _tile_art(
     ]
     pictures = []
     for tile in dict(zip(looks, tiles, strict=True)).values():
-        x, y = map(int, listed(tile, "src", "x", "y"))
-        flips, opacity = _FLIPS[integer(tile, "f", 0, low=0)], share(tile, "a")
+        x, y = map(int, tile.numbers("src", 2))
+        flips, opacity = _FLIPS[tile.integer("f", 0, low=0)], tile.opacity("a")
         pictures.append(replace(sheet, area=(x, y, size, size), flips=flips, opacity=opacity))
     xs, ys = corners.T.tolist()
     return tuple(pictures), tuple(zip(xs, ys, looks, strict=True))
@@ -184,9 +158,8 @@ def _tile_art(
 
 def _entity(node: Node, definitions: Node) -> Item:
     # Before LDtk 0.8 only the definition had a size and pivot.
-    known = {**_defined(definitions, "entities", node.get("defUid")), **node}
-    known.setdefault("__pivot", (known.get("pivotX", 0), known.get("pivotY", 0)))
-    x, y = listed(known, "px", "x", "y")
-    across, down = listed(known, "__pivot", "x", "y")
-    frame = placed(box(pair(known, "width", "height", 0), (across, down)), (x, y))
-    return entity(map(str, (node["__identifier"], *node.get("__tags", ()))), _fields(node), frame)
+    known = Node(definitions.find("entities", "uid", node.get("defUid")) | node)
+    known.setdefault("__pivot", known.pair("pivotX", "pivotY", 0))
+    (x, y), (across, down) = known.numbers("px", 2), known.numbers("__pivot", 2)
+    frame = placed(box(known.pair("width", "height", 0), (across, down)), (x, y))
+    return entity((node["__identifier"], *node.get("__tags", ())), _fields(node), frame)

@@ -1,15 +1,20 @@
 """A level from another editor, decoded but not yet understood. Lengths are in its own pixels."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless.artwork import ArtLayer, Flips, Pair, Rgba
+from snagless.artwork import ArtLayer, Flips, Pair, Picture, Rgba
+from snagless.formats.source import Ledger
+
+MAX_VALUE = 2**24  # in a grid; tables are indexed by these
+MAX_DISTINCT_VALUES = 2**16 - 1  # in one layer
+UNNAMED = "unnamed"  # the label of an object with no name
 
 Grid = NDArray[np.uint16]
 Properties = Mapping[str, object]
@@ -30,20 +35,17 @@ class Item:
     outlines: tuple[Outline, ...] = ()  # from the corner of its cell, or else of its layer
     centre: Pair = (0, 0)  # of an object
     flips: Flips = Flips.NONE  # of a tile; its outlines are flipped already
-    picture: int | None = None  # which of its layer's pictures shows it
+    picture: Picture | None = None  # in Tiled, whose layers have a picture for each item
 
     @property
     def has_extent(self) -> bool:
         return any(len(set(outline.points)) > 1 for outline in self.outlines)
 
 
-NOTHING = Item("nothing")
-
-
 @dataclass(frozen=True, eq=False)
 class Layer:
     names: tuple[str, ...]  # its name, then any class
-    items: tuple[Item, ...] = ()  # with a grid, the first is NOTHING
+    items: tuple[Item, ...] = ()  # with a grid, the first stands for an empty cell
     grid: Grid | None = None  # [row, column] -> index into items
     cell: Pair = (1, 1)
     offset: Pair = (0, 0)
@@ -112,7 +114,25 @@ def middle(outline: Outline) -> Pair:
     return (left + right) / 2, (top + bottom) / 2
 
 
-def entity(names: Iterable[str], properties: Properties, frame: Outline) -> Item:
+def entity(names: Iterable[object], properties: Properties, frame: Outline) -> Item:
     """An object that is a named rectangle."""
-    names = tuple(names)
-    return Item(names[0], names, properties, (frame,), middle(frame))
+    called = tuple(map(str, names))
+    return Item(called[0], called, properties, (frame,), middle(frame))
+
+
+def with_grid(
+    layer: Layer, values: NDArray[np.integer], item_of: Callable[[int], Item], ledger: Ledger
+) -> Layer:
+    """The layer with an item for each different value, in rising order. Zero is an empty cell."""
+    if values.min() < 0 or values.max() >= MAX_VALUE:
+        raise ValueError("its data has a tile or value number that is out of range")
+    indices = np.zeros(int(values.max()) + 1, np.uint16)
+    indices[values] = 1
+    indices[0] = 0
+    used = np.flatnonzero(indices)
+    if len(used) > MAX_DISTINCT_VALUES:
+        raise ValueError(f"it uses more than {MAX_DISTINCT_VALUES:,} different tiles")
+    ledger.spend("sorts of tile over all layers", len(used))
+    indices[used] = np.arange(1, len(used) + 1)
+    items = Item("nothing"), *map(item_of, used.tolist())
+    return replace(layer, items=items, grid=indices.take(values))

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,6 +11,39 @@ from snagless.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, LevelError,
 MAX_FILE_BYTES = 64 * 2**20  # parsed, a file takes up to thirty times its size
 MAX_LINES = 1_000_000  # in a text level or replay, where each becomes an object
 MOVING_THINGS = frozenset({"crate", "beetle", "lift"})
+LIMITS = {  # for one level from another editor
+    "layers": 1_000,
+    "cells over all layers": 8 * MAX_CELLS,
+    "sorts of tile over all layers": 200_000,
+    "objects": MAX_THINGS,
+    "part tiles and painted things": 2 * MAX_THINGS,
+    "polygon points": 200_000,
+    "shapes": 50_000,
+    "corners of shapes": 400_000,
+    "tiles of shapes' edges": 500_000,  # finding the cells that shapes cover walks their edges
+}
+
+
+class Ledger:
+    """The files that one level is read from, and how near to each limit it has come."""
+
+    def __init__(self, files: list[Path]) -> None:
+        self.files, self._spent = files, Counter[str]()
+
+    def spend(self, what: str, count: int = 1) -> None:
+        self._spent[what] += count
+        check_count(self.files[0], self._spent[what], LIMITS[what], what)
+
+    def reserve_grid(self, width: int, height: int) -> None:
+        check_size(self.files[0], width, height)
+        self.spend("cells over all layers", width * height)
+
+    def refer(self, owner: Path, relative: str) -> Path:
+        """The file that `owner` names, now listed among the level's."""
+        if "\0" in relative:
+            raise ValueError(f"{relative!r:.40} is not a file name")
+        self.files.append(owner.parent / relative.replace("\\", "/"))
+        return self.files[-1]
 
 
 def read_bytes(path: Path) -> bytes:

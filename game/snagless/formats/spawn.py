@@ -2,47 +2,38 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from snagless.level import Block, Polygon
-from snagless.tiles import TILE, Cells, Kind, Point, where
+from snagless.tiles import PLAYER_SIZE, TILE, Cells, Kind, Point, where
 
 Mask = NDArray[np.bool_]
+Parts = Sequence[Block | Polygon]
 
-PLAYER = (10 / TILE, 14 / TILE)  # the box to make room for
 GRAZE = 0.01  # tiles; a shape that reaches no further into a cell leaves it free
 
 
-def covered(
-    cells: Cells,
-    blocks: Sequence[Block],
-    polygons: Sequence[Polygon],
-    test: Callable[[Kind], object],
-) -> Mask:
+def covered(cells: Cells, parts: Parts, test: Callable[[Kind], object]) -> Mask:
     """The cells that any terrain whose kind passes the test reaches into."""
     mask = where(cells, test)
-    for block in blocks:
-        if test(block.kind):
-            mask[_span(block.y, block.height), _span(block.x, block.width)] = True
-    for polygon in polygons:
-        if test(polygon.kind):
-            _mark_polygon(mask, polygon)
+    for part in (part for part in parts if test(part.kind)):
+        if isinstance(part, Block):
+            mask[_span(part.y, part.height), _span(part.x, part.width)] = True
+        else:
+            _mark_polygon(mask, part)
     return mask
 
 
-def clear_spawn(
-    marked: Point, cells: Cells, blocks: Sequence[Block], polygons: Sequence[Polygon]
-) -> Point:
+def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
     """The marked point if the player fits there and lands safely, or else the nearest floor."""
-    touched = partial(covered, cells, blocks, polygons)
-    danger, footing, standing = _floors(touched)
-    taken = touched(lambda kind: kind.solid or kind.harmful)
+    danger, footing, standing = _floors(cells, parts)
+    taken = covered(cells, parts, lambda kind: kind.solid or kind.harmful)
     (x, y), (height, width) = marked, cells.shape
-    across, down = _span(x - PLAYER[0] / 2, PLAYER[0]), _span(y - PLAYER[1] / 2, PLAYER[1])
+    wide, tall = PLAYER_SIZE[0] / TILE, PLAYER_SIZE[1] / TILE
+    across, down = _span(x - wide / 2, wide), _span(y - tall / 2, tall)
     below = np.s_[down.start :, across]
     landings = np.flatnonzero((footing[below] | danger[below]).any(axis=1))
     lands = len(landings) > 0 and not danger[below][landings[0]].any()
@@ -55,18 +46,16 @@ def clear_spawn(
     return column + 0.5, row + 0.5
 
 
-def find_spawn(
-    cells: Cells, blocks: Sequence[Block] = (), polygons: Sequence[Polygon] = ()
-) -> tuple[Point, str]:
+def find_spawn(cells: Cells, parts: Parts = ()) -> tuple[Point, str]:
     """The centre of the best cell to start in, and a few words on the choice.
 
     The player is smaller than a cell, so any cell that nothing reaches into will hold it.
     """
-    touched = partial(covered, cells, blocks, polygons)
-    danger, footing, standing = _floors(touched)
+    danger, footing, standing = _floors(cells, parts)
     free = ~(footing | danger)
     if standing.any():
-        places = standing & _roomiest_region(~touched(lambda kind: kind.solid), standing)
+        solid = covered(cells, parts, lambda kind: kind.solid)
+        places = standing & _roomiest_region(~solid, standing)
         steady = _neighbour(~where(cells, lambda kind: kind.belt or kind.rise), down=1)
         level_floor = _neighbour(standing, right=-1) & _neighbour(standing, right=1)
         for wish in (steady, _neighbour(free, down=-1), level_floor):
@@ -83,10 +72,10 @@ def find_spawn(
     return (x, y), f"the player starts at {x}, {y}, {reason}"
 
 
-def _floors(touched: Callable[[Callable[[Kind], object]], Mask]) -> tuple[Mask, Mask, Mask]:
+def _floors(cells: Cells, parts: Parts) -> tuple[Mask, Mask, Mask]:
     """The cells that harm, those that are safe to stand on, and the free ones just above those."""
-    danger = touched(lambda kind: kind.harmful or kind.impales)
-    footing = touched(lambda kind: kind.solid or kind.one_way) & ~danger
+    danger = covered(cells, parts, lambda kind: kind.harmful or kind.impales)
+    footing = covered(cells, parts, lambda kind: kind.solid or kind.one_way) & ~danger
     return danger, footing, ~(footing | danger) & _neighbour(footing, down=1)
 
 

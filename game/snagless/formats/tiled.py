@@ -12,20 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless.artwork import WHITE, ArtLayer, Flips, Pair, Picture, Rgba
-from snagless.formats.decode import (
-    Ledger,
-    Node,
-    colour,
-    comma_separated,
-    indexed,
-    integer,
-    pair,
-    reading,
-    share,
-    whole_numbers,
-)
-from snagless.formats.sketch import NOTHING, Layer, Sketch, bounds, box, placed
+from snagless.artwork import WHITE, ArtLayer, Flips, Pair, Rgba
+from snagless.formats.decode import Node, comma_separated, reading, whole_numbers
+from snagless.formats.sketch import Item, Layer, Sketch, bounds, box, placed, with_grid
+from snagless.formats.source import Ledger
 from snagless.formats.tilesets import BOTTOM_LEFT, FLAG_SHIFT, Library, Scope, properties
 
 if sys.version_info >= (3, 14):
@@ -46,7 +36,7 @@ def read(path: Path, root: Node) -> Sketch:
         raise ValueError(f"{called} maps are not supported, only orthogonal ones")
     reader = _Reader(path, root)
     layers = tuple(reader.layers(root, Layer(()), WHITE))
-    origin, size = (0.0, 0.0), _times(pair(root, "width", "height", low=0), reader.cell)
+    origin, size = (0.0, 0.0), _times(root.pair("width", "height", low=0), reader.cell)
     if root.get("infinite") and (corners := [p for layer in layers for p in _corners(layer)]):
         left, top, right, bottom = bounds(corners)
         origin, size = (left, top), (right - left, bottom - top)
@@ -59,7 +49,7 @@ def read(path: Path, root: Node) -> Sketch:
         origin=origin,
         endless=bool(root.get("infinite")),
         properties=properties(root),
-        background=colour(root.get("backgroundcolor")),
+        background=root.colour("backgroundcolor"),
         missing=tuple(reader.library.missing),
     )
 
@@ -84,8 +74,8 @@ def _corners(layer: Layer) -> Iterator[Pair]:
 class _Reader:
     def __init__(self, path: Path, root: Node) -> None:
         self.root = root
-        self.cell = pair(root, "tilewidth", "tileheight", low=1)
-        self.scope = Scope(path, root.get("tilesets", ()))
+        self.cell = root.pair("tilewidth", "tileheight", low=1)
+        self.scope = Scope(path, root.children("tilesets"))
         self.ledger = Ledger([path])
         self.library = Library(self.ledger, self.cell)
 
@@ -93,16 +83,16 @@ class _Reader:
         """The group's layers, each with all that it inherits worked in."""
         if len(parent.groups) >= MAX_GROUP_DEPTH:
             raise ValueError(f"groups nest deeper than the limit of {MAX_GROUP_DEPTH}")
-        for node in group.get("layers", ()):
+        for node in group.children("layers"):
             self.ledger.spend("layers")
             name = str(node.get("name", ""))
             with reading(self.scope.path, f"layer '{name}'"):
-                *rgb, alpha = colour(node.get("tintcolor")) or WHITE
-                tint = tuple(map(mul, parent_tint, (*rgb, alpha * share(node, "opacity"))))
+                *rgb, alpha = node.colour("tintcolor") or WHITE
+                tint = tuple(map(mul, parent_tint, (*rgb, alpha * node.opacity("opacity"))))
                 layer = Layer(
                     (name, str(node["class"])) if node.get("class") else (name,),
                     cell=self.cell,
-                    offset=_plus(parent.offset, pair(node, "offsetx", "offsety", 0)),
+                    offset=_plus(parent.offset, node.pair("offsetx", "offsety", 0)),
                     groups=parent.names[:1] + parent.groups,
                     properties={**parent.properties, **properties(node)},
                     visible=parent.visible and bool(node.get("visible", True)),
@@ -121,31 +111,28 @@ class _Reader:
         if self.root.get("infinite") and not node.get("chunks"):
             return layer
         corner, gids = self._gids(node)
+        gids[gids << _FLAG_BITS == 0] = 0  # flags may be left on an empty cell
+        layer = replace(layer, offset=_plus(layer.offset, _times(corner, self.cell)))
         # With the flags moved to the low end, the numbers are small enough to index a table.
-        grid, used = indexed(gids << _FLAG_BITS | gids >> FLAG_SHIFT, self.ledger)
-        items, pictures = [NOTHING], list[Picture | None]([None])
-        for value in used:
-            tile_id, flags = divmod(value, 2**_FLAG_BITS)
-            if tile_id == 0:  # flags on an empty cell
-                grid[grid == len(items)] = 0
-            tile = self.library.tile(self.scope, tile_id)
-            size = self.cell if tile.fits_grid else tile.size
-            tile = tile.posed(Flips(flags & ~_HEXAGONAL_TURN), size, BOTTOM_LEFT)
-            foot = (0, self.cell[1])  # a tile stands on its cell's bottom left corner
-            outlines = tuple(placed(outline, foot) for outline in tile.item.outlines)
-            items.append(replace(tile.item, outlines=outlines, picture=len(pictures)))
-            pictures.append(tile.picture and replace(tile.picture, offset=_plus(tile.offset, foot)))
-        offset = _plus(layer.offset, _times(corner, self.cell))
+        layer = with_grid(layer, gids << _FLAG_BITS | gids >> FLAG_SHIFT, self._tile, self.ledger)
         drawn = str(self.root.get("renderorder"))
         order = -1 if "left" in drawn else 1, -1 if "up" in drawn else 1
-        art = ArtLayer(tuple(pictures), offset, tint, grid, order, self.cell)
-        return replace(layer, items=tuple(items), grid=grid, offset=offset, art=art)
+        pictures = tuple(item.picture for item in layer.items)
+        art = ArtLayer(pictures, layer.offset, tint, layer.grid, order, self.cell)
+        return replace(layer, art=art)
+
+    def _tile(self, id_and_flags: int) -> Item:
+        tile_id, flags = divmod(id_and_flags, 2**_FLAG_BITS)
+        tile = self.library.tile(self.scope, tile_id)
+        size = self.cell if tile.fits_grid else tile.size
+        foot = (0, self.cell[1])  # a tile stands on its cell's bottom left corner
+        return tile.posed(Flips(flags & ~_HEXAGONAL_TURN), size, BOTTOM_LEFT, foot)
 
     def _gids(self, node: Node) -> tuple[Pair, NDArray[np.uint32]]:
         """The cell at the layer's top left, and its global tile ids."""
         chunks = node.get("chunks") or [node]
         areas = [
-            (integer(c, "x", 0), integer(c, "y", 0), integer(c, "width"), integer(c, "height"))
+            (c.integer("x", 0), c.integer("y", 0), c.integer("width"), c.integer("height"))
             for c in chunks
         ]
         left, top = min(x for x, _, _, _ in areas), min(y for _, y, _, _ in areas)
@@ -162,23 +149,21 @@ class _Reader:
         return (left, top), gids
 
     def _object_layer(self, node: Node, layer: Layer, tint: Rgba) -> Layer:
-        self.ledger.spend("objects", len(node.get("objects", ())))
-        items, pictures, places = [], [], []
-        for index, entry in enumerate(node.get("objects", ())):
+        self.ledger.spend("objects", len(node.children("objects")))
+        items, places = [], []
+        for index, entry in enumerate(node.children("objects")):
             with reading(self.scope.path, f"layer '{layer.name}', object {entry.get('id', index)}"):
-                item, picture, at = self.library.object(self.scope, entry)
-            items.append(replace(item, picture=index))
-            pictures.append(picture)
-            if picture:
-                places.append((*at, index))
+                item, at = self.library.object(self.scope, entry)
+            items.append(item)
+            places.append((*at, index))
         if node.get("draworder", "topdown") == "topdown":
             places.sort(key=lambda place: place[1])
-        art = ArtLayer(tuple(pictures), layer.offset, tint, places=tuple(places))
+        art = ArtLayer(tuple(i.picture for i in items), layer.offset, tint, places=tuple(places))
         return replace(layer, items=tuple(items), art=art)
 
     def _image_layer(self, node: Node, layer: Layer, tint: Rgba) -> Layer:
         picture = self.library.picture(self.scope.path, node)
-        place = (*pair(node, "x", "y", 0), 0)  # x and y are from before Tiled had offsets
+        place = (*node.pair("x", "y", 0), 0)  # x and y are from before Tiled had offsets
         repeat = bool(node.get("repeatx")), bool(node.get("repeaty"))
         art = ArtLayer((picture,), layer.offset, tint, places=(place,), repeat=repeat)
         return replace(layer, art=art)

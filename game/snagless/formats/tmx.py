@@ -1,7 +1,8 @@
 """Tiled's XML, restated in the shape of Tiled's JSON so that one reader serves both."""
 
-from typing import Any
 from xml.etree.ElementTree import Element
+
+from snagless.formats.decode import Node
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -13,20 +14,22 @@ _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 _SWITCHES = ("visible", "infinite", "repeatx", "repeaty")
 
 
-def as_json(element: Element) -> dict[str, Any]:
+def as_json(element: Element) -> Node:
     """Numbers stay as text: the reader converts each one as it checks it."""
-    node: dict[str, Any] = dict(element.attrib)
+    node = Node(element.attrib)
     node.update({key: node[key] not in ("0", "false") for key in _SWITCHES if key in node})
     for child in element:
         match element.tag, child.tag:
             case _, "properties":
                 node["properties"] = {
-                    entry.get("name", ""): entry.get("value", entry.text or "") for entry in child
+                    entry.get("name", ""): entry.get("value", entry.text or "")
+                    for entry in child.iter("property")  # the members of a class among them
+                    if entry.get("type") not in ("class", "list")
                 }
             case "layer", "data":
                 node.update(child.attrib)
                 if chunks := child.findall("chunk"):
-                    node["chunks"] = [{**c.attrib, "data": _data(c, node)} for c in chunks]
+                    node["chunks"] = [Node(c.attrib, data=_data(c, node)) for c in chunks]
                 else:
                     node["data"] = _data(child, node)
             case _, "image":
@@ -36,11 +39,11 @@ def as_json(element: Element) -> dict[str, Any]:
                 node.update({f"image{side}": child.get(side) for side in sides})
             case _, "polygon" | "polyline":
                 points = (point.partition(",") for point in child.attrib["points"].split())
-                node[child.tag] = [{"x": x, "y": y} for x, _, y in points]
+                node[child.tag] = [Node(x=x, y=y) for x, _, y in points]
             case "object", shape:
                 node[shape] = True
             case "map" | "group", tag if tag in _LAYER_TYPES:
-                node.setdefault("layers", []).append({**as_json(child), "type": _LAYER_TYPES[tag]})
+                node.setdefault("layers", []).append(Node(as_json(child), type=_LAYER_TYPES[tag]))
             case "map" | "tileset" | "objectgroup", tag if tag in _LISTS:
                 node.setdefault(_LISTS[tag], []).append(as_json(child))
             case _, "objectgroup" | "tileoffset" | "tileset" | "object":
@@ -48,7 +51,7 @@ def as_json(element: Element) -> dict[str, Any]:
     return node
 
 
-def _data(element: Element, layer: dict[str, Any]) -> str:
+def _data(element: Element, layer: Node) -> str:
     if layer.get("encoding"):
         return element.text or ""
     return ",".join(tile.get("gid", "0") for tile in element)

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,22 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless.formats.names import GROUND, IGNORE
-from snagless.formats.sketch import Item, Layer
+from snagless.formats.sketch import UNNAMED, Item, Layer
 from snagless.tiles import KIND
 
+SOLID_KINDS = [name for name, kind in KIND.items() if kind.solid]
 FULL = 0.95  # a layer of looks that covers this share of its cells is a floor seen from above
 NAMES_WIDTH = 60  # characters of names in one line of the account
-_SPOKEN: dict[str | None, str] = {
-    IGNORE: "ignored",
-    GROUND: "taken as solid",
-    "platform": "taken as one-way",
-    "lava": "taken as hazard",
-    "rock": "taken as breakable",
-}
+_SPOKEN = {GROUND: "solid", "platform": "one-way", "lava": "hazard", "rock": "breakable"}
 
 
 class Verdict(NamedTuple):
-    meaning: str | None  # the name of a kind or thing, IGNORE, or for now one of SOLID_CLUES
+    meaning: str  # the name of a kind or thing, or IGNORE; until settled, a solid clue or UNKNOWN
     reason: str
     told: bool = False  # by the user, and so not a guess
 
@@ -39,21 +34,20 @@ class Reading:
     items: list[Verdict]
     counts: list[int]  # of each item
 
-    def has(self, *clues: str) -> bool:
-        return any(verdict.meaning in clues for verdict in self.items)
+    def named(self, *meanings: str) -> bool:
+        return self.verdict.meaning in meanings
 
-    def named(self, *clues: str | None) -> bool:
-        return self.verdict.meaning in clues
+    def has(self, *meanings: str) -> bool:
+        return any(self.holding(meanings))
 
-    def present(self) -> Iterator[tuple[int, Item, Verdict]]:
-        for index, item in enumerate(self.layer.items):
-            if self.counts[index]:
-                yield index, item, self.items[index]
+    def holding(self, meanings: Collection[str]) -> Iterator[tuple[int, Item, Verdict]]:
+        """The items that have any of these meanings, each with its index and verdict."""
+        for index, (item, verdict) in enumerate(zip(self.layer.items, self.items, strict=True)):
+            if self.counts[index] and verdict.meaning in meanings:
+                yield index, item, verdict
 
-    @property
-    def solid_count(self) -> int:
-        solid = (i for i, _, v in self.present() if v.meaning in KIND and KIND[v.meaning].solid)
-        return sum(self.counts[index] for index in solid)
+    def count(self, meanings: Collection[str]) -> int:
+        return sum(self.counts[index] for index, _, _ in self.holding(meanings))
 
     def cells_of(self, indices: list[int]) -> NDArray[np.bool_]:
         """The mask of the grid's cells that hold any of these items."""
@@ -69,31 +63,27 @@ class Reading:
         grid = self.layer.grid
         return grid is not None and not self.layer.logical and sum(self.counts) >= FULL * grid.size
 
-    def account(self, *, ignored: bool) -> Iterator[str]:
-        """One line for each different verdict in the layer, of those that ignore or do not."""
-        counts, labels = Counter[Verdict](), dict[Verdict, list[str]]()
-        for index, item, verdict in self.present():
+    def account(self, meanings: Collection[str]) -> Iterator[str]:
+        """A line for each different verdict in the layer that has one of these meanings."""
+        counts, labels = Counter[Verdict](), dict[Verdict, dict[str, None]]()
+        for index, item, verdict in self.holding(meanings):
             counts[verdict] += self.counts[index]
-            labels.setdefault(verdict, []).append(item.names[0] if item.names else item.label)
-        for place, (verdict, count) in enumerate(counts.most_common()):
-            if (verdict.meaning == IGNORE) != ignored:
-                continue
-            most_tiles = self.is_grid and not self.layer.logical and place == 0
-            which = "" if most_tiles else f" ({_some(labels[verdict])})"
-            taken = _SPOKEN.get(verdict.meaning, f"taken as {verdict.meaning}")
-            what = f"layer '{self.layer.name}': {self._so_many(count)}{which}"
-            yield f"{what} {taken}, {verdict.reason}"
+            labels.setdefault(verdict, {})[item.names[0] if item.names else item.label] = None
+        for verdict, count in counts.most_common():
+            names = ", ".join(labels[verdict])
+            most_tiles = self.is_grid and not self.layer.logical and 2 * count > sum(self.counts)
+            width = max(NAMES_WIDTH, len(next(iter(labels[verdict]))) + 5)
+            which = f" ({textwrap.shorten(names, width, placeholder=' ...')})"
+            what = self._so_many(count) + ("" if most_tiles or names == UNNAMED else which)
+            taken = f"taken as {_SPOKEN.get(verdict.meaning, verdict.meaning)}"
+            taken = "ignored" if verdict.meaning == IGNORE else taken
+            yield f"layer '{self.layer.name}': {what} {taken}, {verdict.reason}"
 
     def summary(self) -> str:
-        full = ", fills the map" if self.is_full else ""
+        """With a full layer's commonest tile, which in a side view is the sky."""
+        commonest = self.layer.items[int(np.argmax(self.counts))].label
+        full = f", fills the map, most often with {commonest}" if self.is_full else ""
         return f"'{self.layer.name}' ({self._so_many(sum(self.counts))}{full})"
 
     def _so_many(self, count: int) -> str:
         return f"{count:,} {'cell' if self.is_grid else 'object'}{'' if count == 1 else 's'}"
-
-
-def _some(names: Iterable[str]) -> str:
-    first, *others = dict.fromkeys(names)
-    return textwrap.shorten(
-        ", ".join([first, *others]), max(NAMES_WIDTH, len(first) + 5), placeholder=" ..."
-    )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import pygame
 from numpy.typing import NDArray
 
 from snagless.artwork import WHITE, ArtLayer, Artwork, Flips, Picture, Rgba
+from snagless.formats.source import exists
 from snagless.tiles import TILE, Kind
 
 Whole = NDArray[np.int64]
@@ -31,8 +33,10 @@ class ArtworkPainter:
         self.artwork = artwork
         studio = _Studio((TILE / artwork.cell[0], TILE / artwork.cell[1]))
         self._layers = [_LayerPainter(layer, artwork, studio) for layer in artwork.layers]
-        self.notices = list(dict.fromkeys(studio.problems))
-        self.complete = not self.notices
+        problems = list(dict.fromkeys(studio.problems))
+        more = f" (and {len(problems) - 1} more like it)" if len(problems) > 1 else ""
+        self.notices = [f"{first}{more}, so our tiles stand in" for first in problems[:1]]
+        self.complete = not problems
 
     def stands_in(self, kind: Kind) -> bool:
         """Whether the view must draw its own tiles for terrain of this kind."""
@@ -57,40 +61,13 @@ class _Studio:
     def __init__(self, scale: tuple[float, float]) -> None:
         self.scale = scale
         self.problems: list[str] = []
-        self._images: dict[tuple[Path, Rgba | None], pygame.Surface | None] = {}
-        self._stamps: dict[tuple[Picture, Rgba], Stamp | None] = {}
+        self.stamp, self._image = cache(self._make), cache(_load)
         self._pixels = 0
 
-    def stamp(self, picture: Picture | None, tint: Rgba) -> Stamp | None:
-        if picture is None:
-            return None
-        if (picture, tint) not in self._stamps:
-            self._stamps[picture, tint] = self._make(picture, tint)
-        return self._stamps[picture, tint]
-
-    def _image(self, path: Path, see_through: Rgba | None) -> pygame.Surface | None:
-        if (path, see_through) not in self._images:
-            self._images[path, see_through] = None
-            try:
-                loaded = pygame.image.load(path)
-            except (pygame.error, OSError) as error:
-                missing = isinstance(error, FileNotFoundError)
-                trouble = "is missing" if missing else "cannot be read as an image"
-                self.problems.append(f"{path.name} {trouble}, so our tiles stand in")
-                return None
-            # By way of bytes, since `convert_alpha` needs a window.
-            pixels = bytearray(pygame.image.tobytes(loaded, "RGBA"))
-            rgba = np.frombuffer(pixels, np.uint8).reshape(-1, 4)
-            if see_through:
-                rgba[(rgba[:, :3] == _bytes(see_through)[:3]).all(axis=1)] = 0
-            rgba[:, [0, 2]] = rgba[:, [2, 0]]  # the order that pygame blits fastest
-            image = pygame.image.frombuffer(pixels, loaded.get_size(), "BGRA")
-            self._images[path, see_through] = image.premul_alpha()
-        return self._images[path, see_through]
-
     def _make(self, picture: Picture, tint: Rgba) -> Stamp | None:
-        image = self._image(picture.image, picture.see_through)
-        if image is None:
+        if not (image := self._image(picture.image, picture.see_through)):
+            trouble = "cannot be read as an image" if exists(picture.image) else "is missing"
+            self.problems.append(f"{picture.image.name} {trouble}")
             return None
         area = _area(picture, image)
         if not area:
@@ -107,7 +84,7 @@ class _Studio:
         size = max(round(width), 1), max(round(height), 1)
         pixels = (sum(size) ** 2 // 2) if picture.rotation else math.prod(size)
         if self._pixels + pixels > MAX_PIXELS:
-            self.problems.append(f"{picture.image.name} is drawn too large, so our tiles stand in")
+            self.problems.append(f"{picture.image.name} is drawn too large")
             return None
         self._pixels += pixels
         shrinks = size[0] < surface.get_width() or size[1] < surface.get_height()
@@ -125,6 +102,19 @@ class _Studio:
         return Stamp(surface, *(centre - pygame.Vector2(surface.get_size()) / 2))
 
 
+def _load(path: Path, see_through: Rgba | None) -> pygame.Surface | None:
+    try:
+        loaded = pygame.image.load(path)
+    except (pygame.error, OSError):
+        return None
+    pixels = bytearray(pygame.image.tobytes(loaded, "RGBA"))  # `convert_alpha` needs a window
+    rgba = np.frombuffer(pixels, np.uint8).reshape(-1, 4)
+    if see_through:
+        rgba[(rgba[:, :3] == _bytes(see_through)[:3]).all(axis=1)] = 0
+    rgba[:, [0, 2]] = rgba[:, [2, 0]]  # the order that pygame blits fastest
+    return pygame.image.frombuffer(pixels, loaded.get_size(), "BGRA").premul_alpha()
+
+
 def _area(picture: Picture, image: pygame.Surface) -> pygame.Rect:
     """The picture's part of the image; empty if it lies outside."""
     if picture.area is None:
@@ -132,9 +122,8 @@ def _area(picture: Picture, image: pygame.Surface) -> pygame.Rect:
     x, y, width, height = picture.area
     across, down = width + picture.spacing, height + picture.spacing
     if picture.index and across:
-        row, column = divmod(
-            picture.index, max((image.get_width() - x + picture.spacing) // across, 1)
-        )
+        columns = max((image.get_width() - x + picture.spacing) // across, 1)
+        row, column = divmod(picture.index, columns)
         x, y = x + column * across, min(y + row * down, image.get_height())
     return pygame.Rect(x, y, max(width, 0), max(height, 0)).clip(image.get_rect())
 
@@ -150,7 +139,7 @@ class _LayerPainter:
 
     def __init__(self, layer: ArtLayer, artwork: Artwork, studio: _Studio) -> None:
         self.layer = layer
-        stamps = [studio.stamp(picture, layer.tint) for picture in layer.pictures]
+        stamps = [picture and studio.stamp(picture, layer.tint) for picture in layer.pictures]
         self.surfaces = [stamp and stamp.surface for stamp in stamps]
         self.corners = np.array([stamp[1:] if stamp else (0, 0) for stamp in stamps])
         self.sizes = np.array([stamp.surface.get_size() if stamp else (0, 0) for stamp in stamps])
@@ -197,14 +186,8 @@ class _LayerPainter:
 
     def _repeated(self, window: pygame.Rect) -> tuple[Whole, Whole]:
         periods = np.maximum(self.sizes[0], SMALLEST_REPEAT)
-        axes = zip(
-            self.starts[0],
-            periods,
-            window.topleft,
-            window.bottomright,
-            self.layer.repeat,
-            strict=True,
-        )
+        edges = window.topleft, window.bottomright
+        axes = zip(self.starts[0], periods, *edges, self.layer.repeat, strict=True)
         xs, ys = (
             np.arange(low - (low - start) % period, high, period) if repeats else np.array([start])
             for start, period, low, high, repeats in axes
