@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     option("play")("--record", metavar="FILE", type=Path, help="write the inputs as a replay")
     option("compare")("--report", metavar="DIR", type=Path, help="write a table and pictures")
     option("export")("-o", "--output", metavar="FILE", type=Path, help="a .json or .png file")
-    option("bench")("--quick", action="store_true", help="leave out the 1024x1024 levels")
+    option("bench")("--quick", action="store_true", help="no 1024x1024 levels, one playthrough")
     return parser
 
 

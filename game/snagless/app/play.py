@@ -1,6 +1,7 @@
 """The screen on which a level is played."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from time import perf_counter
 
 import pygame
@@ -30,6 +31,7 @@ from snagless.view.overlays import Overlays
 from snagless.view.scene import LightingMode
 
 CELEBRATION = 0.7  # seconds between reaching the goal and the results
+GUESSES_SHOWN = 4
 
 
 class Play(Screen):
@@ -150,6 +152,8 @@ class Play(Screen):
             return
         self.overlays.draw(surface, self.world, scene.camera, contacts=bool(self.pace.label))
         hud.draw(surface, self.world, keys, self._status())
+        is_low = scene.camera.to_screen(self.world.player.position)[1] > 0.7 * surface.get_height()
+        self.notice_top = hud.TOP_BAR + 6 if is_low and not self.sitting.error else None
         if self._tuner:
             self._tuner.draw(surface, self.world.player.tuning)
         if error := self.sitting.error:
@@ -252,7 +256,9 @@ class Play(Screen):
 
     def _tell_guesses(self) -> None:
         if lines := [*self.sitting.scene.notices, *self.world.level.guesses]:
-            self.app.say("\n".join(lines))
+            if len(lines) > GUESSES_SHOWN:
+                lines[GUESSES_SHOWN:] = ["`snagless check` lists the rest, and what was ignored"]
+            self.app.say("\n".join(shorten(line, 110, placeholder="…") for line in lines))
 
     def _status(self) -> str:
         states = {

@@ -15,6 +15,7 @@ from snagless.view.sound import Sound
 
 SIZE = 640, 360
 LONGEST_FRAME = 0.1  # seconds; after a longer stall the game slows instead of leaping
+LONGEST_NOTICE = 12.0  # seconds
 PATIENCE = 0.2  # seconds of waiting before a progress bar appears
 
 Result = TypeVar("Result")
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 
 class Screen:
     covers_all = True  # False: the screen beneath shows through
+    notice_top: int | None = None  # where notices go, if not at the foot
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -80,8 +82,8 @@ class App:
             self.screens.pop().close()
 
     def say(self, notice: str) -> None:
-        """Show a line at the foot of the screen for as long as it takes to read."""
-        self.notice, self._notice_seconds = notice, 1.5 + len(notice) / 18
+        """Show a line for as long as it takes to read."""
+        self.notice, self._notice_seconds = notice, min(1.5 + len(notice) / 18, LONGEST_NOTICE)
 
     def keep_preferences(self) -> None:
         self._apply_volume()
@@ -102,8 +104,8 @@ class App:
         for screen in self.screens[lowest:]:
             screen.draw(self.surface)
         self._notice_seconds -= seconds
-        if self.notice and self._notice_seconds > 0:
-            widgets.notice(self.surface, self.notice)
+        if self.notice and self._notice_seconds > 0 and self.screens:
+            widgets.notice(self.surface, self.notice, top=self.screens[-1].notice_top)
 
     def work(self, label: str, job: Callable[..., Result], *arguments: object) -> Result:
         """Do something that may be slow, such as building a World, and keep the window alive.

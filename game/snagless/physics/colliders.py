@@ -74,11 +74,11 @@ def _plan(level: Level, strategy: Strategy, cells: Cells) -> Iterator[Batch]:
             continue
         mask = (cells == kind.code) & ~under_ramps
         blocks = [block for block in level.blocks if block.kind is kind]
+        if not (blocks or mask.any()):
+            continue
         merges = strategy.merges and kind.grouping is not Grouping.TILE
         yield _boxes(kind, _edges(b for b in blocks if not (merges and b.merge)), shared=False)
         merging = _edges(block for block in blocks if merges and block.merge)
-        if not (mask.any() or len(merging)):
-            continue
         if merges and kind.grouping is Grouping.RAMP:
             ground = where(cells, lambda kind: kind.solid and kind.grouping is Grouping.AREA)
             unsupported = mask[:-1] & ~ground[1:]  # each of these starts a triangle

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from snagless.app.bench.features import time_features
 from snagless.app.bench.targets import measure_targets
+from snagless.app.level_file import campaign
 from snagless.study.terrains import TERRAINS
 
 SIZES = {"40x23": 0, "256x256": 256, "1024x1024": 1024}  # 0 is one screen
@@ -23,7 +24,9 @@ def bench(options: Namespace) -> None:
     sizes = list(SIZES)[: 2 if options.quick else 3]
     times: dict[str, dict[str, dict[str, float | None]]] = {size: {} for size in sizes}
     with TemporaryDirectory() as name:
-        targets = list(measure_targets(Path(name), SIZES[sizes[-1]]))
+        levels = campaign()[:1] if options.quick else campaign()
+        measuring = measure_targets(Path(name), SIZES[sizes[-1]], levels)
+        targets = list(tqdm(measuring, "targets", leave=False, disable=None))
         for size, terrain in tqdm(list(product(sizes, TERRAINS)), leave=False, disable=None):
             times[size][terrain] = dict(time_features(Path(name), terrain, SIZES[size]))
     machine = (

@@ -15,7 +15,7 @@ import pymunk
 
 from snagless import add_tiles, formats, guard
 from snagless.app.bench.rig import Rig, mask_of, written
-from snagless.app.level_file import campaign
+from snagless.app.level_file import LevelFile
 from snagless.app.shell import SIZE
 from snagless.controls import TICK
 from snagless.formats import replay
@@ -37,7 +37,7 @@ class Target(NamedTuple):
     unit: str = "x"
 
 
-def measure_targets(folder: Path, size: int) -> Iterator[Target]:
+def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterator[Target]:
     def ratio(work: Work, baseline: Work, batch: int = 10) -> float:
         seconds, baseline_seconds = best_seconds(work, baseline, patience=1.5, batch=batch)
         return seconds / baseline_seconds
@@ -63,7 +63,7 @@ def measure_targets(folder: Path, size: int) -> Iterator[Target]:
     small.play.edit()
     large.play.edit()
     yield Target(f"an editor stroke {against}", ratio(large.stroke, small.stroke), 1.5)
-    worst = max(_worst_frame(file.path) for file in campaign())
+    worst = max(_worst_frame(file.path) for file in levels)
     yield Target("the worst frame of a playthrough, against its level's median", worst, 3)
 
 

@@ -111,7 +111,8 @@ class Canvas:
     def _render(self, name_keys: Callable[[str], str]) -> pygame.Surface:
         view, zoom = self.view, self.zoom
         seen = spanned(self.cell_at(AREA.topleft), self.cell_at(AREA.bottomright))
-        world = pygame.Surface(view.size, 0, 32)
+        world = _sheet(view.size)
+        world.set_clip(None)
         world.fill(palette.INK)
         world.set_clip((-view.x, -view.y, self._level.width * TILE, self._level.height * TILE))
         draw_backdrop(world, *view.topleft)
@@ -144,6 +145,12 @@ class Canvas:
             Thing(NAMES[codes[row, column]], near.x + column + 0.5, near.y + row + 0.5)
             for row, column in np.argwhere(codes >= len(KINDS)).tolist()
         ]
+
+
+@lru_cache(maxsize=1)
+def _sheet(size: tuple[int, int]) -> pygame.Surface:
+    """Kept, because SDL encodes the backdrop again for each new surface that it is drawn on."""
+    return pygame.Surface(size, 0, 32)
 
 
 @lru_cache(maxsize=1)
