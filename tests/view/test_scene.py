@@ -12,7 +12,7 @@ from snagless.sim.events import Event, EventName
 from snagless.sim.mode import Mode
 from snagless.sim.world import World
 from snagless.tiles import KIND
-from snagless.view import backdrop
+from snagless.view import backdrop, materials, palette
 from snagless.view.scene import Scene
 
 SIZE = (320, 180)
@@ -65,7 +65,8 @@ def test_a_dug_tile_leaves_the_picture():
     scene = Scene(world, SIZE)
     before = frame(scene)
     world.terrain.remove((2, 1))
-    assert before != frame(scene) == frame(Scene(world, SIZE))
+    assert before != frame(scene)
+    assert frame(scene) == frame(Scene(world, SIZE))
 
 
 def test_a_gem_taken_leaves_the_picture():
@@ -93,13 +94,59 @@ def test_a_death_shakes_the_view_unless_calm(calm):
     assert (scene.camera.view == still) == calm
 
 
-def test_signs_pass_through_the_hook():
-    def signed(text):
-        return Scene(World(replace(parse(EVERYTHING), signs=(Sign(9, 2, text),))), SIZE)
+def signed(text, x=9):
+    return Scene(World(replace(parse(EVERYTHING), signs=(Sign(x, 2, text),))), SIZE)
 
+
+def inked(scene, colour):
+    return frame(scene).count(bytes(colour)) - frame(signed("")).count(bytes(colour))
+
+
+def test_signs_pass_through_the_hook():
     hooked = signed("press m")
     hooked.sign_text = str.upper
     assert frame(hooked) == frame(signed("PRESS M")) != frame(signed("press m"))
+
+
+def test_the_keys_on_a_sign_stand_out():
+    assert inked(signed("press {merge}"), palette.ACCENT) > 0
+    assert inked(signed("press merge"), palette.ACCENT) <= 0
+
+
+def test_a_sign_at_the_edge_of_the_view_is_shown_whole():
+    whole = inked(signed("a sign of some length"), palette.TEXT)
+    assert inked(signed("a sign of some length", x=2), palette.TEXT) == whole > 0
+
+
+def test_whatever_moves_keeps_its_colours_in_the_dark():
+    world = World(replace(parse("P...............E.C\n" + "#" * 19), ambient=0))
+    scene, looks = Scene(world, SIZE), []
+    for scene.lighting_mode in ("on", "off"):
+        picture = pygame.image.frombytes(frame(scene), SIZE, "RGB")
+        movers = world.player, *world.beetles, *world.crates
+        looks.append([picture.get_at(scene.camera.to_screen(each.position)) for each in movers])
+    assert looks[0] == looks[1]
+
+
+def test_the_pick_swings_the_way_that_it_digs():
+    frames = set()
+    for aim in Controls.NONE, Controls.UP, Controls.DOWN:
+        world = World(parse("......\n.P....\n######"))
+        scene = Scene(world, SIZE)
+        play(world, [aim | Controls.DIG], scene)
+        frames.add(frame(scene))
+    assert len(frames) == 3
+
+
+def test_neither_the_first_frame_nor_a_distant_respawn_paints_the_view(monkeypatch):
+    world = World(parse("P" + "." * 999 + "\n" + "#" * 1000))
+    scene, painted = Scene(world, SIZE), []
+    monkeypatch.setattr(materials, "paint", lambda *arguments: painted.append(arguments))
+    for x in (8, *range(300, 16000, 300), 8):
+        painted.clear()
+        scene.camera.jump_to((x, 8))
+        frame(scene)
+        assert len(painted) <= 1 or x > 8
 
 
 def test_panes_on_surfaces_of_their_own_do_not_share_coded_backdrops():

@@ -131,6 +131,13 @@ def test_every_kind_can_be_drawn_off_the_grid(kind):
         assert pygame.Rect(24, 24, 40, 24).inflate(8, 8).contains(ink)
 
 
+def test_polygons_of_every_kind_look_different():
+    kinds = [kind for kind in KINDS[1:] if not kind.rise]
+    shapes = [(Polygon(kind, ((1, 5), (3, 1), (7, 5))),) for kind in kinds]
+    looks = {raw(fresh(level_of(*["." * 8] * 6, polygons=shape))) for shape in shapes}
+    assert len(looks) == len(kinds)
+
+
 def test_solid_edges_run_on_beyond_the_level_and_open_ones_do_not():
     surface = fresh(level_of("#..", "#..", "#.."), corner=(-48, 0))
     assert surface.get_at((5, 24)).a == 255

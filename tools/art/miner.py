@@ -6,6 +6,9 @@ from paint import CLEAR, canvas, centred, outlined, pixel_maps, ramp, sheet, sta
 FRAME = 32
 LEFT, TOP = 11, 9  # of the 10x14 box, in a frame
 PARTS = pixel_maps("miner")
+for way, turns in (("up", 1), ("down", -1)):
+    for name in ("pick", "swoosh"):
+        PARTS[f"{name}_{way}"] = [np.rot90(frame, turns) for frame in PARTS[name]]
 AHEAD, BLINK, STRAIN, BEHIND = range(4)
 HANGING, REACHING, RAISED = range(3)
 
@@ -20,7 +23,7 @@ def pose(legs=0, head=AHEAD, bob=0, lean=0, arm=(HANGING, 1, 9), lantern=(9, 7),
     body = outlined(body)
     for name, frame, x, y in [("lantern", 0, lantern[0], lantern[1] + 1), *tools]:
         held = stamp(canvas(FRAME, FRAME), PARTS[name][frame], LEFT + x, TOP + y)
-        stamp(body, held if name == "swoosh" else outlined(held), 0, 0)
+        stamp(body, held if name.startswith("swoosh") else outlined(held), 0, 0)
     body[TOP + 14] = np.where(body[TOP + 14] == "0", CLEAR, body[TOP + 14])  # feet meet the floor
     return body
 
@@ -83,8 +86,39 @@ def pictures():
         pose(0, STRAIN, 1, 1, (REACHING, 6, 7), (-4, 6), [("pick", 2, 9, 4)]),
         pose(0, AHEAD, 1, 0, (REACHING, 5, 7), (-4, 7), [("pick", 2, 8, 4)]),
     ]
+    dig_up = [
+        pose(0, AHEAD, 1, 0, (REACHING, 6, 8), (-4, 7), [("pick", 1, 9, 3)]),
+        pose(
+            0,
+            STRAIN,
+            -1,
+            0,
+            (RAISED, 7, 4),
+            (-4, 6),
+            [("pick_up", 1, 3, -8), ("swoosh", 0, 10, -8)],
+        ),
+        pose(0, STRAIN, -1, 0, (RAISED, 7, 4), (-4, 6), [("pick_up", 1, 3, -8)]),
+        pose(0, AHEAD, 0, 0, (RAISED, 7, 6), (-4, 7), [("pick_up", 1, 4, -5)]),
+    ]
+    dig_down = [
+        dig[0],
+        pose(
+            0,
+            STRAIN,
+            1,
+            1,
+            (REACHING, 5, 6),
+            (-4, 6),
+            [("pick_down", 1, 5, 8), ("swoosh_down", 0, 12, 6)],
+        ),
+        pose(0, STRAIN, 2, 1, (REACHING, 5, 6), (-4, 6), [("pick_down", 1, 5, 9)]),
+        pose(0, AHEAD, 1, 0, (REACHING, 5, 6), (-4, 7), [("pick_down", 1, 6, 6)]),
+    ]
     rolling = [ball(step * np.pi / 6) for step in range(12)]
-    yield "sprites/miner", sheet([idle, running(), jump, fall, slide, climb, dig, rolling])
+    yield (
+        "sprites/miner",
+        sheet([idle, running(), jump, fall, slide, climb, dig, dig_up, dig_down, rolling]),
+    )
     yield "sprites/spawn", idle[0]
     yield "sprites/death", sheet([[death(step) for step in range(9)]])
     portrait = outlined(centred(PARTS["head"][AHEAD], 16))

@@ -19,6 +19,7 @@ from paint import (
 
 TURN = 2 * np.pi
 MAPS = pixel_maps("things")
+FRIENDLY, DEADLY = ".Huvww", ".FHHuv"  # what can be carried is white and gold; what kills is red
 
 
 def pictures():
@@ -30,20 +31,21 @@ def pictures():
 
 def sprites():
     (torch,), (lamp,), (crystal,), (post,) = (MAPS[n] for n in ("torch", "lamp", "crystal", "post"))
-    yield "torch", [outlined(stamp(canvas(32, 32), torch, 12, 16), "1")]
-    yield "torch_glow", flames(1, 3.6, 13, floor=17)
-    yield "flame", flames(2, 3.4, 11, floor=20)
+    yield "torch", [outlined(stamp(canvas(32, 32), torch, 12, 12), "1")]
+    yield "torch_glow", flames(1, 3.4, 11, floor=13, colours=FRIENDLY)
+    yield "flame", flames(2, 3.4, 11, floor=20, colours=FRIENDLY)
     yield "fire", [outlined(standing(MAPS["logs"][0], 32), "1")]
     yield "fire_out", [outlined(standing(recolour(MAPS["logs"][0], "BCDH", "2345"), 32), "1")]
-    yield "fire_glow", flames(3, 7, 19, floor=22)
+    yield "fire_glow", flames(3, 8, 20, floor=22)
     yield "blaze", blaze()
     hung = outlined(stamp(canvas(32, 32), lamp, 9, 9), "1")
     yield "lamp", [hung]
     yield "lamp_glow", [only(hung, "stuvw")]
     yield "chain", [centred(np.vstack(MAPS["chain"] * 2), 16)]
     yield "pole", [centred(MAPS["pole"][0].repeat(8, 0), 16)]
-    yield "rail", [centred(MAPS["rail"][0], 16)]
-    yield "stud", [centred(MAPS["stud"][0], 16)]
+    for name in ("rail", "stud"):
+        yield name, [part := outlined(centred(MAPS[name][0], 16))]
+        yield f"{name}_glow", [only(part, "789")]
     yield "crystal", [outlined(standing(crystal, 32), "1")]
     yield "crystal_glow", [glinting(standing(only(crystal, "mnopqw"), 32), n) for n in range(16)]
     yield "gem_glow", [gem(step) for step in range(16)]
@@ -62,7 +64,7 @@ def sprites():
     yield "ring", [ring(step / 6) for step in range(6)]
 
 
-def flames(seed, half_width, height, floor):
+def flames(seed, half_width, height, floor, colours=DEADLY):
     """A loop of 8 frames: a teardrop, torn into tongues by noise that rises through it."""
     tear = noise(np.random.default_rng(seed), (32, 32), (4, 8))
     y, x = np.indices((32, 32))
@@ -74,7 +76,7 @@ def flames(seed, half_width, height, floor):
         heat += (shift(tear, 0, -4 * step) - 0.55) * np.clip(up + 0.15, 0, 1) * 1.3
         heat -= np.maximum(up - 0.75, 0)
         heat[(up < 0) | (up > 1.2) | (np.abs(across) > 1.1)] = -1
-        frames.append(ramp(".FHuvw", np.digitize(heat, (0, 0.14, 0.36, 0.58, 0.82))))
+        frames.append(ramp(colours, np.digitize(heat, (0, 0.14, 0.36, 0.58, 0.82))))
     return frames
 
 

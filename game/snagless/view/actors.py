@@ -8,6 +8,7 @@ from typing import Protocol
 import pygame
 from pymunk import Vec2d
 
+from snagless.controls import Controls
 from snagless.sim.events import Event
 from snagless.sim.fire import BURN_TICKS, SCALD_TICKS
 from snagless.sim.grid import centre_of
@@ -17,7 +18,9 @@ from snagless.view.camera import Camera
 from snagless.view.fittings import scramble
 from snagless.view.sprites import Blit, blank, centred, frames, sheet
 
-POSES = ("idle", "run", "jump", "fall", "slide", "climb", "dig", "roll")  # the sheet's rows
+# The rows of the miner's sheet.
+POSES = ("idle", "run", "jump", "fall", "slide", "climb", "dig", "dig_up", "dig_down", "roll")
+SWINGS = {Controls.UP: "dig_up", Controls.DOWN: "dig_down"}
 MINER = (32, 32)  # px; the player's box is in the middle of each frame
 FEET = 23  # px from the top of a frame, which squashing leaves in place
 RATES = {"idle": 6, "dig": 18}  # frames per second; other poses take RATE
@@ -43,7 +46,7 @@ def between(mover: Moving, blend: float) -> Vec2d:
 class Actors:
     def __init__(self, world: World, camera: Camera) -> None:
         self._world, self._camera = world, camera
-        self._pose, self._frame = "idle", 0.0
+        self._pose, self._swing, self._frame = "idle", "dig", 0.0
         self._stretch = self._clock = 0.0
 
     def player_at(self, blend: float) -> Vec2d:
@@ -54,6 +57,7 @@ class Actors:
             self._stretch = -min(DEEPEST_SQUASH, event.strength * SQUASH_PER_SPEED)
         elif event.name in STROKES:
             self._pose, self._frame = "dig", 0.5
+            self._swing = SWINGS.get(self._world.player.held & (Controls.UP | Controls.DOWN), "dig")
         self._stretch = STRETCHES.get(event.name, self._stretch)
 
     def update(self, dt: float) -> None:
@@ -73,7 +77,7 @@ class Actors:
         self._clock += dt
 
     def bodies(self, blend: float) -> list[Blit]:
-        """What the lighting falls on, back to front."""
+        """Back to front."""
         world, to_screen = self._world, self._camera.to_screen
         near = self._camera.view.inflate(4 * TILE, 4 * TILE)
         blits = [
@@ -129,8 +133,9 @@ class Actors:
         return centred(frame, *self._camera.to_screen(place))
 
     def _miner(self, blend: float) -> Blit:
-        loop = sheet("sprites/miner", MINER)[POSES.index(self._pose)]
-        index = min(self._frame, len(loop) - 1) if self._pose == "dig" else self._frame // 1
+        digging = self._pose == "dig"
+        loop = sheet("sprites/miner", MINER)[POSES.index(self._swing if digging else self._pose)]
+        index = min(self._frame, len(loop) - 1) if digging else self._frame // 1
         mirrored = self._world.player.facing < 0 and self._pose != "roll"
         picture = _posed(loop[int(index) % len(loop)], mirrored, round(self._stretch * TILE))
         x, y = self._camera.to_screen(self.player_at(blend))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import pygame
 
-from snagless.view.sprites import image
+from snagless.view.sprites import black, image
 
 PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
 KEPT_TARGETS = 6  # surfaces drawn on by turns, such as the panes of a split screen
@@ -27,7 +27,7 @@ def _layer(name: str, target: pygame.Surface) -> pygame.Surface:
     SDL codes it afresh whenever it goes onto another surface, so each target has its own copy.
     """
     picture = image(f"backdrop/{name}")
-    layer = pygame.Surface(picture.get_size(), 0, 32)
+    layer = black(picture.get_size())
     layer.fill(SEE_THROUGH)
     layer.blit(picture, (0, 0))
     layer.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)

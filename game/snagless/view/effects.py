@@ -118,7 +118,7 @@ class Effects:
 @cache
 def _shades(kind: Kind) -> tuple[Colour, ...]:
     """From light to dark, out of the material's own texture."""
-    red, green, blue = pygame.surfarray.array3d(materials.texture(kind)).mean(axis=(0, 1))
+    blue, green, red, _ = materials.texture(kind).view("4u1")[::8].mean(axis=(0, 1))
     return tuple(
         (min(255, int(red * light)), min(255, int(green * light)), min(255, int(blue * light)))
         for light in (1.35, 1.1, 0.8)

@@ -1,20 +1,23 @@
 """The tiles that are props (belts, lava, ladders...), and the dressing on bare ground."""
 
+from typing import TypeVar
+
 import numpy as np
 import pygame
 from numpy.lib.stride_tricks import sliding_window_view
 
 from snagless.level import Block
 from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, Kind, where
-from snagless.view.materials import COVER, MARGIN, material_of
+from snagless.view.materials import FITTED, MARGIN
 from snagless.view.props import Props
 
-FITTED = [kind for kind in KINDS if kind is not EMPTY and material_of(kind) <= COVER]
 CELL = (TILE, TILE)
 DRESSING = (TILE, 3 * TILE)  # px, centred on its cell; terrain hides what does not fit
 LAVA_RATE, SWAY_RATE = 9, 5  # frames per second
 LAVA_STAGGER = 8  # frames between one tile and the next: a quarter of the loop
 SHARES = {"floor": 0.55, "ceiling": 0.5, "buried": 0.03}  # of the cells that could be dressed
+
+Whole = TypeVar("Whole", int, np.ndarray)
 
 
 def fit_tiles(props: Props, cells: Cells, area: pygame.Rect) -> None:
@@ -66,16 +69,17 @@ def dress(props: Props, cells: Cells, area: pygame.Rect) -> None:
         "ceiling": free & around[..., MARGIN - 1, MARGIN],
         "buried": around.all(axis=(2, 3)),
     }
+    ys, xs = np.indices(free.shape) * TILE + TILE // 2
     for salt, (name, mask) in enumerate(places.items()):
-        for row, column in np.argwhere(mask).tolist():
-            x, y = area.x + column * TILE + TILE // 2, area.y + row * TILE + TILE // 2
-            luck = scramble(x, y + salt)
-            if luck % 256 < SHARES[name] * 256:
-                props.add(f"tiles/{name}", (x, y), SWAY_RATE, x // 24, luck >> 8, DRESSING)
+        luck = scramble(xs + area.x, ys + area.y + salt)
+        for cell in zip(*np.nonzero(mask & (luck % 256 < SHARES[name] * 256)), strict=True):
+            x, y, row = int(xs[cell]) + area.x, int(ys[cell]) + area.y, int(luck[cell]) >> 8
+            props.add(f"tiles/{name}", (x, y), SWAY_RATE, x // 24, row, DRESSING)
 
 
-def scramble(x: int, y: int) -> int:
+def scramble(x: Whole, y: Whole) -> Whole:
     """A number that looks random, but is always the same for one place."""
-    mixed = (x * 374761393 + y * 668265263) % 2**32
+    mixed: Whole = (x * 374761393 + y * 668265263) % 2**32
     mixed = (mixed ^ mixed >> 13) * 1274126177 % 2**32
-    return mixed ^ mixed >> 16
+    mixed ^= mixed >> 16
+    return mixed

@@ -13,9 +13,11 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from snagless.tiles import KIND, KINDS, TILE, Cells, Kind, Point
+from snagless.level import Polygon
+from snagless.tiles import KIND, KINDS, TILE, Cells, Kind
 from snagless.view import palette
-from snagless.view.sprites import image
+from snagless.view.props import layers_of
+from snagless.view.sprites import blank, image
 
 PERIOD = 128  # px after which a texture repeats
 LARGEST = 256  # px; the side of the largest area that can be painted at once
@@ -28,18 +30,11 @@ PROUD = 3  # rows of a top strip that stand above the surface
 SPAN = PERIOD + LARGEST + 2 * MARGIN * TILE  # px; holds any area with its margin, at any phase
 
 TEXTURED = [kind for kind in KINDS if kind.solid and not (kind.belt or kind.rise)]
+FITTED = [kind for kind in KINDS[1:] if not (kind in TEXTURED or kind.rise)]  # a sprite to a tile
 AIR, COVER = 0, 1  # both invisible, but no moss grows under a cover: lava, spikes, a belt
 
 Pixels = NDArray[np.uint32]
 Mask = NDArray[np.bool_]
-
-
-class Patch(NamedTuple):
-    """Terrain off the grid, by its corners in px."""
-
-    kind: Kind
-    points: list[Point]
-    closed: bool = True
 
 
 class _Atlas(NamedTuple):
@@ -51,25 +46,19 @@ class _Atlas(NamedTuple):
     stamps: Cells  # [kind, y, x] -> material
 
 
-def material_of(kind: Kind) -> int:
-    if kind.rise or kind in TEXTURED:
-        return 2 + TEXTURED.index(KIND["ground"] if kind.rise else kind)
-    return COVER if kind.solid or kind.harmful or kind.impales else AIR
-
-
-def texture(kind: Kind) -> pygame.Surface:
-    """The face of a textured kind, where it is nearest the air."""
-    name = TEXTURED[material_of(kind) - 2].name
-    return image(f"terrain/{name}").subsurface(2 * PERIOD, 0, PERIOD, PERIOD)
+def texture(kind: Kind) -> Pixels:
+    """The face of a kind, where it is nearest the air."""
+    face: Pixels = _atlas().panels[_material(kind), LIP + 1]
+    return face
 
 
 def paint(
-    picture: pygame.Surface, cells: Cells, patches: Iterable[Patch], area: pygame.Rect
+    picture: pygame.Surface, cells: Cells, polygons: Iterable[Polygon], area: pygame.Rect
 ) -> None:
     """Fill a picture with an area of whole tiles. `cells` covers it and MARGIN all round."""
     atlas, edge = _atlas(), MARGIN * TILE
     left, top = area.left - edge, area.top - edge
-    materials = _material_map(cells, patches, left, top)
+    materials = _material_map(cells, polygons, left, top)
     x, y = left % PERIOD, top % PERIOD
     inner = np.s_[edge:-edge, edge:-edge]
     phase = np.s_[y + edge : y + edge + area.height, x + edge : x + edge + area.width]
@@ -91,17 +80,22 @@ def paint(
     pygame.surfarray.pixels2d(picture).T[:] = pixels
 
 
-def _material_map(cells: Cells, patches: Iterable[Patch], left: int, top: int) -> Cells:
+def _material(kind: Kind) -> int:
+    return COVER + (KIND["ground"] if kind.rise else kind).code
+
+
+def _material_map(cells: Cells, polygons: Iterable[Polygon], left: int, top: int) -> Cells:
     rows, columns = cells.shape
     stamped = _atlas().stamps.take(cells, axis=0).swapaxes(1, 2)
     materials = stamped.reshape(rows * TILE, columns * TILE)
     canvas = pygame.image.frombuffer(materials.data, materials.shape[::-1], "P")
-    for kind, points, closed in patches:
+    for polygon in polygons:
+        points = [(x * TILE, y * TILE) for x, y in polygon.points]
         # pygame fills up to and including the far corners, so those are drawn a pixel short.
         right, bottom = (max(axis) - 1 for axis in zip(*points, strict=True))
         corners = [(round(min(x, right)) - left, round(min(y, bottom)) - top) for x, y in points]
-        material = material_of(kind if material_of(kind) > COVER else KIND["wood"])
-        if closed:
+        material = _material(polygon.kind)
+        if polygon.closed:
             pygame.draw.polygon(canvas, material, corners)
         else:
             pygame.draw.lines(canvas, material, False, [(x, y + 2) for x, y in corners], 4)
@@ -152,23 +146,38 @@ def _crown(pixels: Pixels, materials: Cells, left: int) -> None:
     pixels.put(places[shown], colours[shown])
 
 
-def _pixels(name: str) -> Pixels:
-    picture = image(f"terrain/{name}")
+def _pixels(picture: pygame.Surface) -> Pixels:
     opaque = pygame.surfarray.array_alpha(picture) > 0
     return (pygame.surfarray.array2d(picture).astype(np.uint32) * opaque).T
 
 
+def _sprite_panels(kind: Kind) -> list[Pixels]:
+    """For polygons of a fitted kind: an outline in its lightest colour, round its tile repeated."""
+    tile = blank((TILE, TILE))
+    for _, rows in layers_of(f"tiles/{kind.name}", (TILE, TILE)):
+        tile.blit(rows[-1][0], (0, 0))
+    inked = tile.get_bounding_rect()
+    face = np.resize(
+        np.tile(_pixels(tile)[inked.top : inked.bottom], PERIOD // TILE), (PERIOD,) * 2
+    )
+    return [np.full_like(face, face.max()), face]
+
+
 @cache
 def _atlas() -> _Atlas:
-    count = 2 + len(TEXTURED)
+    count = COVER + len(KINDS)
     panels = np.zeros((count, PANELS, PERIOD, PERIOD), np.uint32)
     tops = np.zeros((count, *image("terrain/ground_top").get_size()), np.uint32)
     shaded = np.zeros(count, bool)
-    for kind in TEXTURED:
-        material, sheet = material_of(kind), _pixels(kind.name)
-        painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
+    for kind in TEXTURED + FITTED:
+        material = _material(kind)
+        if kind in FITTED:
+            painted = _sprite_panels(kind)
+        else:
+            sheet = _pixels(image(f"terrain/{kind.name}"))
+            painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
+            tops[material] = _pixels(image(f"terrain/{kind.name}_top")).T
         panels[material] = painted + painted[-1:] * (PANELS - len(painted))
-        tops[material] = _pixels(f"{kind.name}_top").T
         shaded[material] = len(painted) > 3
 
     y, x = np.indices((SPAN, SPAN))
@@ -177,7 +186,13 @@ def _atlas() -> _Atlas:
     stone = (y + dy) // GRAIN * (SPAN // GRAIN) + (x + dx) // GRAIN
     texel = y % PERIOD * PERIOD + x % PERIOD
 
+    return _Atlas(panels, tops, shaded, texel, stone, np.array(list(map(_stamp, KINDS)), np.uint8))
+
+
+def _stamp(kind: Kind) -> NDArray[np.intp]:
+    """The material of each pixel in a tile."""
     y, x = np.indices((TILE, TILE))
-    shapes = {0: y >= 0, 1: y >= TILE - 1 - x, -1: y >= x}
-    stamps = np.array([shapes[kind.rise] * material_of(kind) for kind in KINDS], np.uint8)
-    return _Atlas(panels, tops, shaded, texel, stone, stamps)
+    if kind.rise or kind in TEXTURED:
+        surface = {0: 0 * x, 1: TILE - 1 - x, -1: x}[kind.rise]
+        return np.where(y >= surface, _material(kind), AIR)
+    return np.full_like(x, COVER if kind.solid or kind.harmful or kind.impales else AIR)

@@ -2,14 +2,60 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import product
 from typing import Generic, TypeVar
 
 import numpy as np
+import pygame
+
+from snagless.level import Block, Polygon
+from snagless.physics.pieces import box_pieces
+from snagless.tiles import TILE
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Item = TypeVar("Item")
 
 STRIDE = 128  # px that a view travels before the whole list is searched again
+
+
+def as_polygon(shape: Block | Polygon) -> Polygon:
+    if isinstance(shape, Polygon):
+        return shape
+    box = shape.x, shape.y, shape.x + shape.width, shape.y + shape.height
+    return Polygon(shape.kind, box_pieces(shape.kind, *box)[0].points)
+
+
+def box_of(shape: Block | Polygon) -> Box:
+    """The px that a block or a polygon covers."""
+    if isinstance(shape, Block):
+        xs, ys = [shape.x, shape.x + shape.width], [shape.y, shape.y + shape.height]
+    else:
+        xs, ys = map(list, zip(*shape.points, strict=True))
+    return min(xs) * TILE, min(ys) * TILE, max(xs) * TILE, max(ys) * TILE
+
+
+def box_around(x: float, y: float, reach: float) -> Box:
+    """The px within `reach` px of a place in tiles."""
+    return x * TILE - reach, y * TILE - reach, x * TILE + reach, y * TILE + reach
+
+
+class Chunks(dict[tuple[int, int], Item]):
+    """Something for each square of a grid, by its corner: made on demand, dropped once unused."""
+
+    def __init__(self, side: int, make: Callable[[pygame.Rect], Item], most: int) -> None:
+        self._side, self._make, self._most = side, make, most
+        self.home = pygame.Rect(0, 0, 0, 0)  # an area in which nothing is dropped
+
+    def over(self, area: pygame.Rect) -> list[Item]:
+        side, found = self._side, []
+        xs = range(area.left - area.left % side, area.right, side)
+        for key in product(xs, range(area.top - area.top % side, area.bottom, side)):
+            self[key] = self.pop(key, None) or self._make(pygame.Rect(*key, side, side))
+            found.append(self[key])
+        if (spare := len(self) - max(self._most, len(found))) > 0:
+            for key in [k for k in self if not self.home.colliderect(*k, side, side)][:spare]:
+                del self[key]
+        return found
 
 
 class Nearby(Generic[Item]):

@@ -20,6 +20,11 @@ def blank(size: Size) -> pygame.Surface:
     return pygame.Surface(size, pygame.SRCALPHA, 32)
 
 
+def black(size: Size) -> pygame.Surface:
+    """An opaque surface of 32 bits, the only depth that pygame blends quickly."""
+    return pygame.Surface(size, 0, 32)
+
+
 @cache
 def image(name: str) -> pygame.Surface:
     """A whole picture, in the pixel format that blits fastest. Needs no window."""

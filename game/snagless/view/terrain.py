@@ -1,19 +1,20 @@
 """Draws a level's terrain from cached chunks. It needs only cells, so the editor can use it."""
 
-from collections import OrderedDict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import product
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TypeGuard
 
 import numpy as np
 import pygame
 
 from snagless.level import Block, Level, Polygon
-from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, Point, where
-from snagless.view import fittings, materials, repaint
-from snagless.view.materials import MARGIN, Patch
-from snagless.view.nearby import Box, Nearby
+from snagless.sim.grid import Cell
+from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, where
+from snagless.view import fittings, materials
+from snagless.view.artwork import ArtworkPainter
+from snagless.view.materials import MARGIN
+from snagless.view.nearby import Chunks, Nearby, as_polygon, box_of
 from snagless.view.props import Layer, Props
 from snagless.view.sprites import Blit, blank, sheet
 
@@ -24,15 +25,15 @@ LOOK_AHEAD = 224  # px round the view in which chunks are prepared before they a
 OVERHANG = 2 * TILE  # px by which a chunk's props may stick out of it
 MARGIN_PX = MARGIN * TILE
 
-Cell = tuple[int, int]
+_painter_of = lru_cache(maxsize=1)(ArtworkPainter)  # a split screen loads a map's images once
 
 
 @dataclass
 class _Chunk:
     area: pygame.Rect
     stale: pygame.Rect  # the part that has yet to be painted
-    props: Props = field(default_factory=Props)
-    ready: bool = False
+    props: Props | None = None
+    ready: bool = False  # all painted, and its props are up to date
 
     @cached_property
     def picture(self) -> pygame.Surface:
@@ -47,19 +48,13 @@ class TerrainPainter:
     ) -> None:
         self._cells, self._damage = cells, {} if damage is None else damage
         self._original = level.cells
-        self._art = repaint.painter_of(level.artwork) if level.artwork else None
+        self._art = _painter_of(level.artwork) if level.artwork else None
         self.notices = self._art.notices if self._art else []
         shapes: list[Block | Polygon] = [*level.blocks, *level.polygons]
         shapes = [shape for shape in shapes if not self._art or self._art.stands_in(shape.kind)]
-        self._fitted_blocks = Nearby(
-            (shape for shape in shapes if isinstance(shape, Block) and _is_fitted(shape)),
-            lambda block: _bounds(_patch(block).points),
-        )
-        self._patches = Nearby(
-            (_patch(shape) for shape in shapes if not _is_fitted(shape)),
-            lambda patch: _bounds(patch.points),
-        )
-        self._chunks: OrderedDict[Cell, _Chunk] = OrderedDict()
+        self._fitted_blocks = Nearby(filter(_is_fitted, shapes), box_of)
+        self._polygons = Nearby((as_polygon(s) for s in shapes if not _is_fitted(s)), box_of)
+        self.chunks = Chunks(CHUNK, lambda area: _Chunk(area, stale=area), KEPT_CHUNKS)
         self._in_view: list[_Chunk] = []
         self._view = pygame.Rect(0, 0, 0, 0)
 
@@ -74,29 +69,30 @@ class TerrainPainter:
                 touched.inflate_ip(2**20, 0)
             if row in (0, rows - 1):
                 touched.inflate_ip(0, 2**20)
-            for chunk in self._chunks.values():
+            for chunk in self.chunks.values():
                 if part := touched.clip(chunk.area):
                     chunk.stale, chunk.ready = part.union(chunk.stale or part), False
 
     def look_at(self, view: pygame.Rect) -> None:
-        """Get ready to draw this view in world px, or else do a little for a view to come."""
-        self._view = view
-        self._in_view = self._chunks_over(view.inflate(2 * OVERHANG, 2 * OVERHANG))
-        nearby = self._chunks_over(view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD))
-        due = [chunk for chunk in self._in_view if not chunk.ready]
+        """Get ready to draw this view in world px, or else do a little for a view to come.
+
+        After a change, props lag a frame behind the paint, which spreads the cost over two.
+        """
+        nearby = self.chunks.over(view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD))
+        self._view, self._in_view = view, [c for c in nearby if _gap(c.area, view) < OVERHANG]
+        due = [chunk for chunk in self._in_view if chunk.stale or not chunk.props]
         for chunk in due:
-            while not chunk.ready:
+            while chunk.stale or not chunk.props:
                 self._advance(chunk, CHUNK)
         if not due and (coming := [chunk for chunk in nearby if not chunk.ready]):
             self._advance(min(coming, key=lambda chunk: _gap(chunk.area, view)), STRIP)
-        while len(self._chunks) > max(KEPT_CHUNKS, len(nearby)):
-            self._chunks.popitem(last=False)
 
     def draw_layer(
         self, surface: pygame.Surface, layer: Layer, clock: float, things: Iterable[Blit] = ()
     ) -> None:
         """Our terrain hides the props behind it. A map's own art may be opaque, so goes first."""
-        props = [blit for c in self._in_view for blit in c.props.blits(layer, self._view, clock)]
+        view, groups = self._view, [chunk.props for chunk in self._in_view if chunk.props]
+        props = [blit for group in groups for blit in group.blits(layer, view, clock)]
         if layer is Layer.BEHIND and self._art:
             self._draw_chunks(surface)
         surface.blits([*props, *things], False)
@@ -106,6 +102,9 @@ class TerrainPainter:
     def draw(self, surface: pygame.Surface, left: int, top: int, clock: float = 0) -> None:
         """Every layer at once, for a picture with no lighting."""
         self.look_at(surface.get_rect(topleft=(left, top)))
+        for chunk in self._in_view:
+            if not chunk.ready:
+                self._advance(chunk, CHUNK)
         for layer in Layer:
             self.draw_layer(surface, layer, clock)
 
@@ -113,16 +112,6 @@ class TerrainPainter:
         for chunk in self._in_view:
             corner = chunk.area.x - self._view.x, chunk.area.y - self._view.y
             surface.blit(chunk.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
-
-    def _chunks_over(self, area: pygame.Rect) -> list[_Chunk]:
-        columns = range(area.left // CHUNK, (area.right - 1) // CHUNK + 1)
-        keys = list(product(columns, range(area.top // CHUNK, (area.bottom - 1) // CHUNK + 1)))
-        for key in keys:
-            if key not in self._chunks:
-                square = pygame.Rect(key[0] * CHUNK, key[1] * CHUNK, CHUNK, CHUNK)
-                self._chunks[key] = _Chunk(square, stale=square)
-            self._chunks.move_to_end(key)
-        return [self._chunks[key] for key in keys]
 
     def _advance(self, chunk: _Chunk, rows: int) -> None:
         """One step towards ready: paint that many px rows or, when all are painted, add props."""
@@ -137,11 +126,16 @@ class TerrainPainter:
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect) -> None:
         around = area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX)
-        patches = self._patches.within(*around.topleft, *around.bottomright)
-        materials.paint(surface, self._ours(area), patches, area)
+        polygons = self._polygons.within(*around.topleft, *around.bottomright)
+        materials.paint(surface, self._ours(area), polygons, area)
         if self._art:
+            art = blank(area.size)  # the map's own, with premultiplied alpha, less what has changed
+            self._art.paint(art, *area.topleft)
+            shares = self._art.artwork.background or (0, 0, 0, 0)
+            behind = pygame.Color(*(round(share * 255) for share in shares)).premul_alpha()
             changed = _window(self._cells, area) != _window(self._original, area)
-            art = repaint.own_art(self._art, area, changed[MARGIN:-MARGIN, MARGIN:-MARGIN])
+            for row, column in np.argwhere(changed[MARGIN:-MARGIN, MARGIN:-MARGIN]).tolist():
+                art.fill(behind, (column * TILE, row * TILE, TILE, TILE))
             art.blit(surface, (0, 0))
             surface.fill((0, 0, 0, 0))
             surface.blit(art, (0, 0))
@@ -167,7 +161,8 @@ class TerrainPainter:
         """The window's cells, less those that the map's own art shows."""
         cells = _window(self._cells, area)
         if self._art:
-            return repaint.unpictured(self._art, cells, _window(self._original, area))
+            ours = (cells != _window(self._original, area)) | where(cells, self._art.stands_in)
+            return np.where(ours, cells, EMPTY.code)
         return cells
 
 
@@ -187,25 +182,9 @@ def _window(cells: Cells, area: pygame.Rect) -> Cells:
     return window
 
 
-def _is_fitted(shape: Block | Polygon) -> bool:
-    return isinstance(shape, Block) and shape.kind in fittings.FITTED
+def _is_fitted(shape: Block | Polygon) -> TypeGuard[Block]:
+    return isinstance(shape, Block) and shape.kind in materials.FITTED
 
 
 def _gap(area: pygame.Rect, view: pygame.Rect) -> int:
     return max(area.x - view.right, view.x - area.right, area.y - view.bottom, view.y - area.bottom)
-
-
-def _patch(shape: Block | Polygon) -> Patch:
-    if isinstance(shape, Polygon):
-        return Patch(shape.kind, [(x * TILE, y * TILE) for x, y in shape.points], shape.closed)
-    left, top = shape.x * TILE, shape.y * TILE
-    right, bottom = left + shape.width * TILE, top + shape.height * TILE
-    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
-    if shape.kind.rise:
-        del corners[0 if shape.kind.rise > 0 else 1]
-    return Patch(shape.kind, corners)
-
-
-def _bounds(points: list[Point]) -> Box:
-    xs, ys = zip(*points, strict=True)
-    return min(xs), min(ys), max(xs), max(ys)

@@ -1,6 +1,6 @@
 """The things that stay where the level put them: torches, gems, the goal and the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -8,14 +8,20 @@ import numpy as np
 import pygame
 
 from snagless.level import Level, Thing
-from snagless.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind
+from snagless.sim.lift import Lift
+from snagless.sim.world import World
+from snagless.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind, Point
 from snagless.view import fittings
+from snagless.view.nearby import Box, Nearby
 from snagless.view.props import Layer, Props
 from snagless.view.sprites import blank
 from snagless.view.terrain import TerrainPainter
 
 RATE = 11  # frames per second
 REACH = 24  # px from a thing's centre to the edge of its picture
+DRAWN_FROM_THE_WORLD = {"crate", "beetle", "lift", "rail"}
+STUD_GAP = 8  # px along a lift's track
+SPARKING = {"torch": 0.35, "fire": 2.0}  # strengths; see Effects.update
 
 
 class Support(NamedTuple):
@@ -28,6 +34,55 @@ class Support(NamedTuple):
 
 
 SUPPORTS = {"lamp": Support("chain", -1, 24, 24), "torch": Support("pole", 1, 4, 0)}
+
+
+class Scenery:
+    """A World's things as they are now: gems taken, fires out, the checkpoint reached."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        things = [thing for thing in world.level.things if thing.name not in DRAWN_FROM_THE_WORLD]
+        tracks = [piece for lift in world.lifts for piece in _track(lift)]
+        self._things = Nearby([*tracks, *things], _box)
+        self._shown: list[Thing] = []
+        self.props = Props()
+
+    def look_at(self, view: pygame.Rect) -> None:
+        near = self._things.within(*view.topleft, *view.bottomright)
+        shown = [now for thing in near if (now := self._as_it_is(thing))]
+        if shown != self._shown:
+            self._shown, self.props = shown, props_of(shown, self._world.level.cells)
+
+    def fires(self) -> Iterator[tuple[Point, float]]:
+        for thing in self._shown:
+            if thing.name in SPARKING:
+                yield (thing.x * TILE, thing.y * TILE - 6), SPARKING[thing.name]
+
+    def _as_it_is(self, thing: Thing) -> Thing | None:
+        pickups, place = self._world.pickups, (thing.x, thing.y)
+        match thing.name:
+            case "gem" if place in pickups.taken:
+                return None
+            case "checkpoint" if place == pickups.checkpoint:
+                return Thing("checkpoint_on", *place)
+            case "fire" if (int(thing.x), int(thing.y)) not in self._world.fire.hearths:
+                return Thing("fire_out", *place)
+        return thing
+
+
+def _track(lift: Lift) -> Iterator[Thing]:
+    start, end = lift.track
+    if studs := round(start.get_distance(end) / STUD_GAP):
+        for stud in range(studs + 1):
+            place = start.interpolate_to(end, stud / studs) / TILE
+            yield Thing("rail" if stud in (0, studs) else "stud", *place)
+
+
+def _box(thing: Thing) -> Box:
+    x, y = thing.x * TILE, thing.y * TILE
+    support = SUPPORTS.get(thing.name)
+    end = y + support.down * support.longest * TILE if support else y
+    return x - REACH, min(y, end) - REACH, x + REACH, max(y, end) + REACH
 
 
 def props_of(things: Iterable[Thing], cells: Cells) -> Props:

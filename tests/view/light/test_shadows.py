@@ -205,4 +205,4 @@ def test_memory_stays_bounded_on_a_long_journey():
     for left in range(0, 2048 * TILE, 400):
         light_on(world, [Light((left + 99, 60), 96, still=True)], (left, 0), kept)
     assert len(kept._kept) == 1
-    assert len(kept._occluders._chunks) == occluders.KEPT_CHUNKS
+    assert len(kept._occluders.chunks) == occluders.KEPT_CHUNKS

@@ -1,5 +1,10 @@
+import pytest
+
 from playing import play, world_of
+from snagless.level import Block, Polygon
+from snagless.tiles import KIND
 from snagless.view.light import LightSources, sources
+from view.light.pictures import lit
 
 SIZE = 640, 360
 
@@ -48,12 +53,12 @@ def test_a_taken_gem_goes_dark_and_a_checkpoint_lights_up():
 
 def test_fire_shines_from_open_air_until_it_is_out():
     world = world_of("P.....FW.\n#########")
-    assert count(world, sources.HEARTH) == 1
+    assert count(world, sources.THINGS["fire"]) == 1
     assert count(world, sources.BURNING) > 0
     for x, y in (light.position for light in lights_in(world)):
         assert not world.terrain.kind_at((int(x // 16), int(y // 16))).solid
     world.fire.smother((6, 0))
-    assert count(world, sources.HEARTH) == count(world, sources.BURNING) == 0
+    assert count(world, sources.THINGS["fire"]) == count(world, sources.BURNING) == 0
 
 
 def test_lava_shines_from_its_surface_and_from_the_same_places_wherever_the_camera_is():
@@ -65,14 +70,34 @@ def test_lava_shines_from_its_surface_and_from_the_same_places_wherever_the_came
         assert lights_in(world, left)[1:] == lava
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [
+        {"blocks": (Block(KIND["lava"], 20, 3, 6, 2),)},
+        {"polygons": (Polygon(KIND["lava"], ((23, 6), (26, 3), (20, 3))),)},
+        {"polygons": (Polygon(KIND["lava"], ((26, 3), (20, 3)), closed=False),)},
+    ],
+)
+def test_lava_off_the_grid_shines_from_its_surface_too(shape):
+    world = lit("P\n#", **shape)
+    lava = lights_in(world)[1:]
+    assert [[int(at // 16) for at in light.position] for light in lava] == [
+        [20, 3],
+        [22, 3],
+        [24, 3],
+    ]
+    assert lights_in(world, left=150)[1:] == lava
+
+
+def test_an_endless_or_upright_stream_of_lava_gives_a_few_lights():
+    for line in ((-1e6, 3), (1e6, 3)), ((9, 2), (9, 8)):
+        world = lit("P\n#", polygons=(Polygon(KIND["lava"], line, closed=False),))
+        assert 0 < count(world, sources.LAVA) < 30
+
+
 def test_a_wall_of_torches_is_cut_short():
     world = world_of("P\n#\n" + ("T" * 40 + "\n") * 20)
     assert len(lights_in(world)) == 1 + sources.MAX_LIGHTS
-
-
-def test_beetles_crates_and_lifts_in_view_can_be_seen_in_the_dark():
-    world = world_of("P..E..C..MM++" + "." * 60 + "E.C\n" + "#" * 80)
-    assert count(world, sources.MARKER) == 4
 
 
 def test_a_crowd_of_torches_is_about_as_bright_as_one_alone_wherever_the_camera_is():

@@ -11,11 +11,12 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from snagless.view.light.lights import HEADROOM, TEXEL, blank
+from snagless.view.light.lights import HEADROOM, TEXEL
 from snagless.view.light.occluders import AIR, FIXTURE, SOLID
+from snagless.view.palette import WHITE
+from snagless.view.sprites import Size, black
 
 MARGIN = 8  # texels round the view; more than seeping and blurring together reach
-WHITE = (255, 255, 255)
 CEILING = (1.8, 1.5, 1.25)  # the most red, green and blue that light can add up to
 COOLNESS = (1.2, 1.17, 0.85)  # red, green and blue are the ambient level to these powers
 DUST = (40, 20, 0)  # in the air: without it, orange light on a blue wall comes out green
@@ -26,17 +27,17 @@ RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost of them, in pitch dark
 class Canvas:
     """Darkness for one view. It keeps to the world's grid of texels, so nothing shimmers."""
 
-    def __init__(self, size: tuple[int, int], ambient: float) -> None:
+    def __init__(self, size: Size, ambient: float) -> None:
         width, height = (side // TEXEL + 2 for side in size)
-        self.surface = blank(width + 2 * MARGIN, height + 2 * MARGIN)
+        self.surface = black((width + 2 * MARGIN, height + 2 * MARGIN))
         self.area = self.surface.get_rect()  # in world texels
         self._visible = pygame.Rect(MARGIN, MARGIN, width, height)
-        self._light = blank(width, height)
-        self._ceiling = blank(width, height)
+        self._light = black((width, height))
+        self._ceiling = black((width, height))
         self._ceiling.fill([round(255 * most / HEADROOM) for most in CEILING])
-        self._dust = blank(*size)
+        self._dust = black(size)
         self._dust.fill([round(part * (1 - ambient)) for part in DUST])
-        self._enlarged = blank(width * TEXEL, height * TEXEL)
+        self._enlarged = black((width * TEXEL, height * TEXEL))
         # Made once: arrays this large would each cost page faults on every frame.
         self._least = np.empty((2, 4 * self.area.width * self.area.height), np.uint8)
         self._sums = np.empty(self._least.shape, np.uint16)

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 import pygame
 
 from snagless.sim.world import World
-from snagless.view.light.canvas import WHITE, Canvas
-from snagless.view.light.lights import HEADROOM, TEXEL, Light, blank, sprite
+from snagless.view.light.canvas import Canvas
+from snagless.view.light.lights import HEADROOM, TEXEL, Light, sprite
 from snagless.view.light.occluders import CELL, Occluders
 from snagless.view.light.shadows import lit_polygons
+from snagless.view.palette import WHITE
+from snagless.view.sprites import Size, black
 
 
 class Lighting:
-    def __init__(self, world: World, size: tuple[int, int]) -> None:
+    def __init__(self, world: World, size: Size) -> None:
         self._ambient = world.level.ambient
         self._changes = world.terrain.changes
         self._changes_seen = len(self._changes)
@@ -40,6 +42,10 @@ class Lighting:
             self._canvas.show(surface)
         else:
             self._canvas.lay_over(surface)
+
+    def keep(self, area: pygame.Rect) -> None:
+        """Never drop what is known of this area in world px, however far the view goes."""
+        self._occluders.chunks.home = pygame.Rect([side // TEXEL for side in area])
 
     def _follow_terrain(self) -> None:
         changed = []
@@ -73,7 +79,7 @@ class Lighting:
         lights, places = zip(*placed, strict=True)
         edges = self._occluders.edges(places[0].unionall(places))
         for light, place, polygon in zip(lights, places, lit_polygons(lights, edges), strict=True):
-            picture = blank(*place.size)
+            picture = black(place.size)
             lit = pygame.draw.polygon(picture, WHITE if light.still else self._grey(light), polygon)
             picture.blit(_sprite(light), lit, lit, pygame.BLEND_RGB_MULT)
             picture, place = picture.subsurface(lit), lit.move(place.topleft)
@@ -86,7 +92,7 @@ class Lighting:
     def _subtract_dimmed(self, light: Light, picture: pygame.Surface, place: pygame.Rect) -> None:
         # A plain fill and a blit, because `fill` with a blend flag is slow. It is quickest on
         # rows of whole 64-byte blocks.
-        dimmed = blank(place.width + -place.width % 16, place.height)
+        dimmed = black((place.width + -place.width % 16, place.height))
         dimmed.fill(self._grey(light))
         dimmed.blit(picture, (0, 0), None, pygame.BLEND_RGB_MULT)
         self._canvas.subtract(dimmed, place)

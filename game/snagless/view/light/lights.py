@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from snagless.tiles import Colour, Point
+from snagless.view.sprites import black
 
 TEXEL = 2  # px; light is worked out at half resolution, which softening hides
 HEADROOM = 2  # lights add up to this many times full brightness before a channel clips
@@ -27,11 +28,6 @@ class Light(NamedTuple):
     shadowed: bool = True
 
 
-def blank(width: int, height: int) -> pygame.Surface:
-    """A black surface of 32 bits, the only depth that pygame blends quickly."""
-    return pygame.Surface((width, height), 0, 32)
-
-
 @lru_cache(maxsize=32)
 def sprite(radius: int, colour: Colour, cone: bool) -> pygame.Surface:
     """A square of texels with the light on the middle one. Shared: never draw on it."""
@@ -45,7 +41,7 @@ def sprite(radius: int, colour: Colour, cone: bool) -> pygame.Surface:
         strength = beam + (1 - beam) * BULB * _falloff(distance / BULB_RADIUS) ** 2
     else:
         strength = _falloff(distance / radius)
-    picture = blank(*strength.shape)
+    picture = black(strength.shape)
     pygame.surfarray.blit_array(picture, np.rint(strength[..., None] * colour).astype(np.uint8))
     return picture
 

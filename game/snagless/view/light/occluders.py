@@ -1,7 +1,6 @@
 """The terrain as light meets it, worked out a chunk at a time and only near the view."""
 
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,14 +9,14 @@ import pygame
 from numpy.typing import NDArray
 
 from snagless.geometry.outline import loops
-from snagless.level import Block, Level, Polygon
+from snagless.level import Level, Polygon
 from snagless.physics.pieces import box_pieces
 from snagless.tiles import KINDS, TILE, Cells, Kind, Point, where
 from snagless.view.light.lights import TEXEL
 from snagless.view.light.shadows import Edges
-from snagless.view.nearby import Box, Nearby
+from snagless.view.nearby import Box, Chunks, Nearby, as_polygon, box_of
 
-AIR, FIXTURE, SOLID = range(3)  # matter; a fixture is a ledge, a ladder or a hazard
+AIR, FIXTURE, SOLID = range(3)  # matter; a fixture is whatever the player uses or avoids
 
 CELL = TILE // TEXEL  # texels
 CHUNK_CELLS = 16
@@ -26,6 +25,7 @@ KEPT_CHUNKS = 96  # about 2 MB, and three times what one view's lights can reach
 
 
 class Chunk(NamedTuple):
+    area: pygame.Rect
     edges: Edges
     matter: NDArray[np.uint8]  # [row, column] of texels
 
@@ -35,35 +35,26 @@ class Occluders:
 
     def __init__(self, level: Level, cells: Cells) -> None:
         self._cells = cells
-        self._free_forms = Nearby([*map(_as_polygon, level.blocks), *level.polygons], _box)
-        self._chunks: OrderedDict[tuple[int, int], Chunk] = OrderedDict()
+        self._free_forms = Nearby([*map(as_polygon, level.blocks), *level.polygons], box_of)
+        self.chunks = Chunks(CHUNK, self._build, KEPT_CHUNKS)
 
     def edges(self, area: pygame.Rect) -> Edges:
-        return np.concatenate([chunk.edges for chunk, _ in self._covering(area)], axis=1)
+        return np.concatenate([chunk.edges for chunk in self.chunks.over(area)], axis=1)
 
     def matter(self, area: pygame.Rect) -> NDArray[np.uint8]:
         matter = np.empty((area.height, area.width), np.uint8)
-        for chunk, place in self._covering(area):
-            shared = place.clip(area)
-            matter[_slices(shared, area)] = chunk.matter[_slices(shared, place)]
+        for chunk in self.chunks.over(area):
+            shared = chunk.area.clip(area)
+            matter[_slices(shared, area)] = chunk.matter[_slices(shared, chunk.area)]
         return matter
 
     def forget(self, column: int, row: int) -> None:
         """Have the chunk that holds this cell worked out again."""
-        self._chunks.pop((column // CHUNK_CELLS, row // CHUNK_CELLS), None)
+        self.chunks.pop((column // CHUNK_CELLS * CHUNK, row // CHUNK_CELLS * CHUNK), None)
 
-    def _covering(self, area: pygame.Rect) -> Iterator[tuple[Chunk, pygame.Rect]]:
-        for y in range(area.top // CHUNK, (area.bottom - 1) // CHUNK + 1):
-            for x in range(area.left // CHUNK, (area.right - 1) // CHUNK + 1):
-                chunk = self._chunks.pop((x, y), None) or self._build(x, y)
-                self._chunks[x, y] = chunk
-                if len(self._chunks) > KEPT_CHUNKS:
-                    self._chunks.popitem(last=False)
-                yield chunk, pygame.Rect(x * CHUNK, y * CHUNK, CHUNK, CHUNK)
-
-    def _build(self, x: int, y: int) -> Chunk:
+    def _build(self, area: pygame.Rect) -> Chunk:
         """Outlines close along the chunk's border. That is inside rock, where no light gets."""
-        column, row = x * CHUNK_CELLS, y * CHUNK_CELLS
+        column, row = area.x // CELL, area.y // CELL
         # Beyond the level its outermost cells go on, so that its border has no rim.
         rows = self._cells.take(np.arange(row, row + CHUNK_CELLS), axis=0, mode="clip")
         cells = rows.take(np.arange(column, column + CHUNK_CELLS), axis=1, mode="clip")
@@ -74,7 +65,7 @@ class Occluders:
         if free_forms := self._free_forms.within(*box):
             np.maximum(matter, _free_form_matter(free_forms, (left, top)), out=matter)
             pieces.append(_free_form_edges(free_forms, box))
-        return Chunk(np.concatenate(pieces).T.astype(np.float32, order="C"), matter)
+        return Chunk(area, np.concatenate(pieces).T.astype(np.float32, order="C"), matter)
 
 
 def _tile_edges(cells: Cells, corner: Point) -> list[np.ndarray]:
@@ -120,16 +111,6 @@ def _sides(loop: Sequence[Point], one_way: bool) -> list[tuple[float, ...]]:
     return [(*start, *end, one_way) for start, end in pairwise((*loop, loop[0]))]
 
 
-def _as_polygon(block: Block) -> Polygon:
-    box = block.x, block.y, block.x + block.width, block.y + block.height
-    return Polygon(block.kind, box_pieces(block.kind, *box)[0].points)
-
-
-def _box(polygon: Polygon) -> Box:
-    xs, ys = zip(*polygon.points, strict=True)
-    return min(xs) * TILE, min(ys) * TILE, max(xs) * TILE, max(ys) * TILE
-
-
 def _slices(part: pygame.Rect, whole: pygame.Rect) -> tuple[slice, slice]:
     part = part.move(-whole.x, -whole.y)
     return slice(part.top, part.bottom), slice(part.left, part.right)
@@ -137,7 +118,7 @@ def _slices(part: pygame.Rect, whole: pygame.Rect) -> tuple[slice, slice]:
 
 def _matter(kind: Kind) -> int:
     if kind.solid:
-        return SOLID
+        return FIXTURE if kind.strokes or kind.burns else SOLID
     return FIXTURE if kind.one_way or kind.impales or kind.harmful or kind.climbable else AIR
 
 

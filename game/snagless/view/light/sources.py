@@ -3,19 +3,17 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from snagless.level import Thing
-from snagless.sim.beetle import Beetle
-from snagless.sim.crate import Crate
+from snagless.level import Polygon, Thing
 from snagless.sim.world import World
 from snagless.tiles import TILE, Colour, Point, where
 from snagless.view.actors import between
 from snagless.view.light.lights import Light, sprite
-from snagless.view.nearby import Box, Nearby
+from snagless.view.nearby import Box, Nearby, as_polygon, box_around, box_of
 
 MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
 FLICKER_RATE = 0.075  # radians per tick, of the slowest wave: about one and a half a second
@@ -30,23 +28,22 @@ class Source(NamedTuple):
     shadowed: bool = True
 
 
-LANTERN = Source(112, (255, 208, 112), 1.1)
-CARRIED_FLAME = Source(136, (255, 160, 48), 1.45, flicker=0.08)
+LANTERN = Source(112, (255, 208, 112), 0.8)
+CARRIED_FLAME = Source(136, (255, 160, 48), 1.1, flicker=0.08)
 THROWN_FLAME = Source(80, (255, 150, 40), 1.3, flicker=0.1)
-HEARTH = Source(128, (255, 120, 8), 1.5, flicker=0.16)
 BURNING = Source(72, (255, 108, 0), 0.6, flicker=0.25)
 LAVA = Source(72, (255, 80, 0), 0.6, flicker=0.12)
-CHECKPOINT = Source(72, (150, 255, 190), 1.0)
-MARKER = Source(22, (230, 220, 255), 0.55, shadowed=False)  # on what moves in the dark
+CHECKPOINT = Source(72, (150, 255, 190), 0.7)
 THINGS = {
     "torch": Source(104, (255, 144, 12), 1.7, flicker=0.12),
+    "fire": Source(128, (255, 72, 8), 1.2, flicker=0.16),
     "lamp": Source(208, (255, 240, 156), 1.8, cone=True),
     "crystal": Source(104, (40, 170, 255), 1.45),
     "goal": Source(96, (255, 216, 96), 1.1),
     "gem": Source(22, (255, 110, 200), 0.9, shadowed=False),
     "checkpoint": Source(26, (200, 220, 255), 0.5, shadowed=False),
 }
-SOURCES = (LANTERN, CARRIED_FLAME, THROWN_FLAME, HEARTH, BURNING, LAVA, CHECKPOINT, MARKER)
+SOURCES = (LANTERN, CARRIED_FLAME, THROWN_FLAME, BURNING, LAVA, CHECKPOINT)
 
 Shining = tuple[Source, Point]
 
@@ -55,7 +52,8 @@ class LightSources:
     def __init__(self, world: World, size: tuple[int, int]) -> None:
         self._world, self._size = world, size
         self._things = Nearby((t for t in world.level.things if t.name in THINGS), _thing_box)
-        self._fires = Nearby(world.level.places("fire"), lambda at: _box(at, HEARTH.radius))
+        shapes = [*map(as_polygon, world.level.blocks), *world.level.polygons]
+        self._pools = Nearby((shape for shape in shapes if shape.kind.harmful), box_of)
         self._source_of = lru_cache(maxsize=4 * MAX_LIGHTS)(self._dimmed_by_crowd)
         for source in (*SOURCES, *THINGS.values()):  # now, and not as each first comes into view
             sprite(source.radius, source.colour, source.cone)
@@ -64,7 +62,7 @@ class LightSources:
         """The lights that reach the view with this corner. `calm` keeps them from flickering."""
         view = left, top, left + self._size[0], top + self._size[1]
         phase = (self._world.tick + blend) * FLICKER_RATE
-        for still, shining in ((False, self._moving(view, blend)), (True, self._still(view))):
+        for still, shining in ((False, self._moving(blend)), (True, self._still(view))):
             for (radius, colour, brightness, flicker, cone, shadowed), at in islice(
                 shining, MAX_LIGHTS
             ):
@@ -73,34 +71,27 @@ class LightSources:
                     brightness *= 1 + flicker * _waver(own_phase)
                 yield Light(at, radius, colour, brightness, cone, still, shadowed)
 
-    def _moving(self, view: Box, blend: float) -> Iterator[Shining]:
+    def _moving(self, blend: float) -> Iterator[Shining]:
         world, player = self._world, self._world.player
         x, y = between(player, blend) - player.sunk
         yield CARRIED_FLAME if player.has_flame else LANTERN, (x, y - 3)
         for flame in world.fire.flames:
             yield THROWN_FLAME, between(flame, blend)
-        movers: list[Beetle | Crate] = [*world.beetles, *world.crates]
-        for mover in movers:
-            if _reaches(mover.position, MARKER.radius, view):
-                yield MARKER, between(mover, blend)
-        for lift in world.lifts:
-            if _reaches(lift.position, lift.width + MARKER.radius, view):
-                x, y = between(lift, blend)
-                for along in range(TILE // 2, int(lift.width), TILE):
-                    yield MARKER, (x - lift.width / 2 + along, y)
 
     def _still(self, view: Box) -> Iterator[Shining]:
         fire, pickups = self._world.fire, self._world.pickups
         if pickups.checkpoint:
             yield CHECKPOINT, (pickups.checkpoint[0] * TILE, pickups.checkpoint[1] * TILE)
-        for x, y in self._fires.within(*view):
-            if (int(x), int(y)) in fire.hearths:
-                yield HEARTH, (x * TILE, y * TILE)
         for thing in self._things.within(*view):
-            if (thing.x, thing.y) not in pickups.taken:
+            is_out = thing.name == "fire" and (int(thing.x), int(thing.y)) not in fire.hearths
+            if not (is_out or (thing.x, thing.y) in pickups.taken):
                 yield self._source_of(thing), (thing.x * TILE, thing.y * TILE)
-        yield from self._lava(view)
-        yield from self._burning(view)
+        reach = max(LAVA.radius, BURNING.radius + TILE)
+        near = view[0] - reach, view[1] - reach, view[2] + reach, view[3] + reach
+        yield from self._lava(near)
+        for pool in self._pools.within(*near):
+            yield from ((LAVA, at) for at in _along_top(pool, near))
+        yield from self._burning(near)
 
     def _dimmed_by_crowd(self, thing: Thing) -> Source:
         """Lights of a kind that stand close share their brightness, or they would bleach a room."""
@@ -112,10 +103,9 @@ class LightSources:
         )
         return source._replace(brightness=source.brightness / crowd)
 
-    def _lava(self, view: Box) -> Iterator[Shining]:
+    def _lava(self, near: Box) -> Iterator[Shining]:
         """A light on every other cell of a pool's surface, and on a pool one cell wide."""
-        left, top = (max(0, int(side - LAVA.radius) // TILE) for side in view[:2])
-        right, bottom = (max(0, int(side + LAVA.radius) // TILE + 1) for side in view[2:])
+        left, top, right, bottom = (max(0, round(side / TILE)) for side in near)
         molten = where(self._world.terrain.cells[top:bottom, left:right], lambda k: k.harmful)
         if molten.any():
             molten[1:] &= ~molten[:-1]
@@ -124,10 +114,10 @@ class LightSources:
             for row, column in np.argwhere(molten).tolist():
                 yield LAVA, ((left + column + 0.5) * TILE, (top + row + 0.1) * TILE)
 
-    def _burning(self, view: Box) -> Iterator[Shining]:
+    def _burning(self, near: Box) -> Iterator[Shining]:
         """Wood is solid, so its light stands just outside each face that is open to the air."""
         for column, row in self._world.fire.burning:
-            if not _reaches((column * TILE, row * TILE), BURNING.radius + 2 * TILE, view):
+            if not (near[0] < column * TILE < near[2] and near[1] < row * TILE < near[3]):
                 continue
             for across, down in ((0, -1), (-1, 0), (1, 0), (0, 1)):
                 x, y = column + across, row + down
@@ -135,21 +125,23 @@ class LightSources:
                     yield BURNING, ((x + 0.5 - across / 4) * TILE, (y + 0.5 - down / 4) * TILE)
 
 
+def _along_top(pool: Polygon, near: Box) -> Iterator[Point]:
+    """Points two tiles apart on a polygon's upper side, between the sides of `near`."""
+    left, _, right, _ = box_of(pool)
+    corners = [(x * TILE, y * TILE) for x, y in pool.points]
+    edges = [sorted(edge) for edge in pairwise(corners + corners[:1] if pool.closed else corners)]
+    x, gap = left + min(TILE, right - left) / 2, 2 * TILE
+    x += gap * max(0, (near[0] - x) // gap)
+    while x <= min(right, near[2]):
+        ys = [np.interp(x, (x0, x1), (y0, y1)) for (x0, y0), (x1, y1) in edges if x0 <= x <= x1]
+        yield x, min(map(float, ys))
+        x += gap
+
+
 def _waver(phase: float) -> float:
     """Between -1 and 1, from three waves that seldom line up."""
     return 0.5 * math.sin(phase) + 0.3 * math.sin(2.3 * phase) + 0.2 * math.sin(5.1 * phase)
 
 
-def _reaches(point: Point, radius: float, view: Box) -> bool:
-    (x, y), (left, top, right, bottom) = point, view
-    return left - radius < x < right + radius and top - radius < y < bottom + radius
-
-
 def _thing_box(thing: Thing) -> Box:
-    return _box((thing.x, thing.y), THINGS[thing.name].radius)
-
-
-def _box(place: Point, radius: int) -> Box:
-    """The box in px that a light covers from a place in tiles."""
-    x, y = place[0] * TILE, place[1] * TILE
-    return x - radius, y - radius, x + radius, y + radius
+    return box_around(thing.x, thing.y, THINGS[thing.name].radius)
