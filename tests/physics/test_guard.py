@@ -381,3 +381,24 @@ def test_a_mover_set_exactly_into_a_corner_stays_out_of_the_wall(radius):
     arena.run(30)
     assert runner.position == pytest.approx((-5, -7), abs=0.01)
     assert runner.snags == []
+
+
+def test_a_squeezed_mover_meets_the_foot_of_a_ramp_as_a_slope():
+    arena = Arena([*SLAB, rectangle(0, -30, 200, -12), [(100, 0), (132, -32), (132, 0)]])
+    runner = arena.runner((88.5, -5.1), speed=136, velocity=(136, 0))
+    arena.run(12)
+    assert runner.snags == []
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_pocket_that_exactly_fits_pushes_from_all_three_sides(order):
+    parts = [
+        rectangle(-40, -30, 40, -7),
+        rectangle(-40, -7, -5, 30),
+        [(-5, 17), (19, -7), (19, 17)],
+    ]
+    arena = Arena([parts[index] for index in order])
+    runner = arena.runner((-0.13, -1.5), speed=-100)
+    arena.run(60)
+    assert runner.snags == []
+    assert runner.position.length < 0.5

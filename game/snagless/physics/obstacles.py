@@ -4,6 +4,7 @@ Two tiles that only touch become two obstacles that overlap by the mover's whole
 seam between them is gone, and every question is one about a point and some convex polygons.
 """
 
+from itertools import combinations
 from math import cos, dist, hypot, inf, sin, tau
 
 from pymunk import BB, Shape, Space
@@ -33,6 +34,16 @@ def cosine(first: Plane, second: Plane) -> float:
 def sine(first: Plane, second: Plane) -> float:
     """Of the turn from the first plane's normal to the second's."""
     return first[0] * second[1] - first[1] * second[0]
+
+
+def is_between(plane: Plane, planes: list[Plane]) -> bool:
+    """Do two of the planes make a corner whose tip is all that this one touches?"""
+    return any(
+        abs(cosine(first, second)) < PARALLEL
+        and sine(first, plane) * sine(first, second) > 0
+        and sine(plane, second) * sine(first, second) > 0
+        for first, second in combinations(planes, 2)
+    )
 
 
 def _normals(corners: list[Point]) -> list[Point]:

@@ -1,13 +1,20 @@
 """Decide how each shape that a mover overlaps is to push it."""
 
 from functools import partial
-from itertools import combinations
-from math import dist, inf
+from math import dist
 from typing import NamedTuple
 
 from pymunk import Shape, Space
 
-from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, Surroundings, cosine, depth, sine
+from snagless.physics.obstacles import (
+    PARALLEL,
+    Obstacle,
+    Plane,
+    Surroundings,
+    cosine,
+    depth,
+    is_between,
+)
 from snagless.physics.placement import way_out
 from snagless.physics.slide import project, slide
 from snagless.physics.solids import Point
@@ -43,15 +50,15 @@ def plan(space: Space, around: Surroundings, last: Pushes, before: Point, now: P
         if free is not None:
             start = free
         elif buried:  # siding with the engine spares a search at every step
-            return _by_nearest_faces(touched, now, -inf, lasting=True)
+            return {each.shape: _push(each.nearest_faces(now)[0], now, True) for each in touched}
         elif touched_depth:  # in a gap too narrow for it
-            return _by_nearest_faces(touched, now, around.flush, lasting=False)
+            return _by_nearest_faces(touched, now)
         else:  # by sinking, it has got under something that it does not touch
             nearby = [each for each in nearby if each not in over]
 
     rest, surface = slide(start, now, nearby, skin, around.flush)
     if not surface:  # it only grazes
-        return _by_nearest_faces(touched, now, around.flush, lasting=False)
+        return _by_nearest_faces(touched, now)
     if len(surface) > 1:  # walls first, so that a tile buried behind a corner is not stood on
         down = (*space.gravity, 0.0)
         surface.sort(key=lambda plane: abs(cosine(plane, down)))
@@ -83,7 +90,7 @@ def _share_out(
             plane = next((each for each in planes if [each] in behind.values()), planes[0])
         else:  # only by sinking has the mover reached it, so it may add nothing to the surface
             plane, _ = obstacle.nearest_faces(now)
-            if not any(_is_between(plane, *corner) for corner in combinations(surface, 2)):
+            if not is_between(plane, surface):
                 plane = min(surface, key=partial(_depth_along, obstacle, rest))
         overlap = min(depth(plane, now), _depth_along(obstacle, now, plane))
         lasting = bool(planes) and all(cosine(plane, each) > PARALLEL for each in planes)
@@ -91,24 +98,20 @@ def _share_out(
     return pushes
 
 
-def _is_between(plane: Plane, first: Plane, second: Plane) -> bool:
-    turn = sine(first, second)
-    return sine(first, plane) * turn > 0 and sine(plane, second) * turn > 0
-
-
 def _depth_along(obstacle: Obstacle, point: Point, plane: Plane) -> float:
     """How far the point would have to go along the plane's normal to clear all of the obstacle."""
     return depth(obstacle.plane_along(plane[0], plane[1]), point)
 
 
-def _by_nearest_faces(touched: list[Obstacle], now: Point, flush: float, lasting: bool) -> Pushes:
-    """With no surface to go by, the faces met most squarely speak for all that lies behind them."""
-    faces = {obstacle: obstacle.nearest_faces(now) for obstacle in touched}
-    planes: list[Plane] = []
-    pushes = {}
-    for obstacle in sorted(touched, key=lambda each: -depth(faces[each][1], now)):
-        level = (p for p in planes if _depth_along(obstacle, now, p) - depth(p, now) <= flush)
-        plane = next(level, faces[obstacle][0])
-        planes.append(plane)
-        pushes[obstacle.shape] = Push(plane[0], plane[1], depth(plane, now), lasting)
+def _by_nearest_faces(touched: list[Obstacle], now: Point) -> Pushes:
+    """With no surface to go by, lift the mover out of one face at a time, the squarest first."""
+    spots, pushes = [now], {}
+    for obstacle in sorted(touched, key=lambda each: -depth(each.nearest_faces(now)[1], now)):
+        face, _ = obstacle.nearest_faces(min(spots, key=obstacle.depth))
+        spots.append(project(now, [face], 0))
+        pushes[obstacle.shape] = _push(face, now, lasting=False)
     return pushes
+
+
+def _push(face: Plane, now: Point, lasting: bool) -> Push:
+    return Push(face[0], face[1], depth(face, now), lasting)

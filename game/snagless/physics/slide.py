@@ -5,7 +5,7 @@ from itertools import combinations
 from math import dist
 from typing import NamedTuple
 
-from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, cosine, depth, sine
+from snagless.physics.obstacles import PARALLEL, Obstacle, Plane, cosine, depth, is_between, sine
 from snagless.physics.solids import Point
 
 TURNS = 12  # a corner takes three; the rest are for curves, which turn at every facet
@@ -20,7 +20,7 @@ class Stop(NamedTuple):
 def slide(
     start: Point, goal: Point, obstacles: list[Obstacle], skin: float, flush: float
 ) -> tuple[Point, list[Plane]]:
-    """Where the point comes to rest, and the surface there: a plane, or two in a corner.
+    """Where the point comes to rest, and the surface there: a plane, or more in a corner.
 
     Closer than `skin` is touching. A step no higher than `flush` is slid over.
     """
@@ -99,16 +99,13 @@ def _smoothest(
 def _sides(
     planes: list[Plane], obstacles: list[Obstacle], rest: Point, skin: float, flush: float
 ) -> list[Plane]:
-    """The outermost two of the planes through a point. Any between them only touch its tip."""
+    """The planes that really bound the room round a point, out of those that pass through it."""
     found = dict.fromkeys(planes)
     for obstacle in obstacles:
         face, second = obstacle.nearest_faces(rest)
         if -2 * skin <= depth(face, rest) <= flush < depth(second, rest):  # squarely on one face
             found[face] = None
-    pairs = [pair for pair in combinations(found, 2) if cosine(*pair) > -PARALLEL]
-    sides = min(pairs, key=lambda pair: cosine(*pair), default=tuple(found))
-    # A mover that exactly fits a gap also touches the side opposite.
-    return [each for each in found if any(abs(cosine(each, side)) > PARALLEL for side in sides)]
+    return [plane for plane in found if not is_between(plane, list(found))]
 
 
 def _between(start: Point, end: Point, share: float) -> Point:
