@@ -5,6 +5,7 @@ from typing import TypeVar
 import numpy as np
 import pygame
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from snagless.level import Block
 from snagless.tiles import EMPTY, KIND, KINDS, TILE, Cells, Kind, where
@@ -17,7 +18,7 @@ LAVA_RATE, SWAY_RATE = 9, 5  # frames per second
 LAVA_STAGGER = 8  # frames between one tile and the next: a quarter of the loop
 SHARES = {"floor": 0.55, "ceiling": 0.5, "buried": 0.03}  # of the cells that could be dressed
 
-Whole = TypeVar("Whole", int, np.ndarray)
+Whole = TypeVar("Whole", int, NDArray[np.int64])
 
 
 def fit_tiles(props: Props, cells: Cells, area: pygame.Rect) -> None:
@@ -69,7 +70,7 @@ def dress(props: Props, cells: Cells, area: pygame.Rect) -> None:
         "ceiling": free & around[..., MARGIN - 1, MARGIN],
         "buried": around.all(axis=(2, 3)),
     }
-    ys, xs = np.indices(free.shape) * TILE + TILE // 2
+    ys, xs = np.indices(free.shape, np.int64) * TILE + TILE // 2
     for salt, (name, mask) in enumerate(places.items()):
         luck = scramble(xs + area.x, ys + area.y + salt)
         for cell in zip(*np.nonzero(mask & (luck % 256 < SHARES[name] * 256)), strict=True):
@@ -79,7 +80,7 @@ def dress(props: Props, cells: Cells, area: pygame.Rect) -> None:
 
 def scramble(x: Whole, y: Whole) -> Whole:
     """A number that looks random, but is always the same for one place."""
-    mixed: Whole = (x * 374761393 + y * 668265263) % 2**32
+    mixed = (x * 374761393 + y * 668265263) % 2**32
     mixed = (mixed ^ mixed >> 13) * 1274126177 % 2**32
-    mixed ^= mixed >> 16
-    return mixed
+    scrambled: Whole = mixed ^ mixed >> 16
+    return scrambled
