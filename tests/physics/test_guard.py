@@ -402,3 +402,21 @@ def test_a_pocket_that_exactly_fits_pushes_from_all_three_sides(order):
     arena.run(60)
     assert runner.snags == []
     assert runner.position.length < 0.5
+
+
+@pytest.mark.parametrize("drop", [0, 5, 20, 40])
+@pytest.mark.parametrize("footing", ["crate", "platform"])
+@pytest.mark.parametrize(("step_up", "gets_on"), [(0, True), (1, False)])
+def test_running_from_what_is_not_terrain_onto_the_ground(drop, footing, step_up, gets_on):
+    arena = Arena([rectangle(64, -step_up, 400, 16), rectangle(-99, 16, 400, 32)])
+    if footing == "crate":
+        body = pymunk.Body(50, math.inf)
+        arena.space.add(body)
+        stood_on = arena.add(rectangle(0, 0, 64, 16), body)
+    else:
+        stood_on = arena.add(rectangle(0, 0, 64, 4))
+    runner = arena.runner(
+        (45 - drop * 0.7, -7 - drop), speed=130, solid=lambda s: s is not stood_on
+    )
+    arena.run(120)
+    assert (runner.position.x > 130) == gets_on

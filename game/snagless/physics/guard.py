@@ -74,6 +74,7 @@ class Guard:
         `sign` turns the arbiter's normal into one that points from the shape to the mover.
         """
         if not is_terrain(shape, self._around.solid):
+            self._note_footing(arbiter, space, shape, sign)
             return False
         if not arbiter.process_collision:  # the game's own handler turned it down
             self._around.passable.add(shape)
@@ -91,6 +92,15 @@ class Guard:
             _aim(arbiter, Vec2d(sign * push.x, sign * push.y), push.depth)
             return False
         return bool(push and push.lasting)
+
+    def _note_footing(self, arbiter: Arbiter, space: Space, shape: Shape, sign: int) -> None:
+        """A mover also sinks into a crate or one-way platform, and then meets the ground beside."""
+        self._pushes.pop(shape, None)
+        if arbiter.process_collision and not shape.sensor:
+            normal, gravity = sign * arbiter.normal, space.gravity
+            if normal.dot(gravity) < -gravity.length / 2:
+                sunk = max(-point.distance for point in arbiter.contact_point_set.points)
+                self._pushes[shape] = Push(normal.x, normal.y, sunk, lasting=False)
 
     def _fresh_push(self, space: Space, shape: Shape) -> Push | None:
         body, dt = body_of(self._around.mover), space.current_time_step

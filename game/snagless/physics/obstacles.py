@@ -137,12 +137,12 @@ class Surroundings:
         shapes = space.bb_query(around, mover.filter)
         self.passable.intersection_update(shapes)
         return [
-            self._obstacle(shape)
+            self.obstacle(shape)
             for shape in shapes
             if shape is not mover and shape not in self.passable and is_terrain(shape, self.solid)
         ]
 
-    def _obstacle(self, shape: Shape) -> Obstacle:
+    def obstacle(self, shape: Shape) -> Obstacle:
         bounds, known = shape.bb, self._known.get(shape)
         if known is None or known[0] != bounds:
             known = self._known[shape] = bounds, Obstacle(shape, *self._hull)

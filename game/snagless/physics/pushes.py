@@ -17,7 +17,7 @@ from snagless.physics.obstacles import (
 )
 from snagless.physics.placement import way_out
 from snagless.physics.slide import project, slide
-from snagless.physics.solids import Point
+from snagless.physics.solids import Point, is_terrain
 
 CLOSE = 1.5  # times its depth: far enough to leave a corner
 BURIED_REACH = 8  # sizes of the mover
@@ -40,7 +40,12 @@ def plan(space: Space, around: Surroundings, last: Pushes, before: Point, now: P
     nearby = around.near(space, travel + sunk)
     touched = [each for each in nearby if each.depth(now) >= -skin]
 
-    start = _unsunk(before, last, nearby, travel + around.flush, skin)
+    footing = [
+        around.obstacle(shape)
+        for shape in last
+        if shape.space is space and not is_terrain(shape, around.solid)
+    ]
+    start = _unsunk(before, last, nearby + footing, travel + around.flush, skin)
     if over := {each: deep for each in nearby if (deep := each.depth(start)) > 2 * skin}:
         # It was teleported, turned or squeezed. Unless it is buried, only a close exit will do.
         touched_depth = max([over.get(each, 0) for each in touched], default=0)
@@ -56,7 +61,9 @@ def plan(space: Space, around: Surroundings, last: Pushes, before: Point, now: P
         else:  # by sinking, it has got under something that it does not touch
             nearby = [each for each in nearby if each not in over]
 
-    rest, surface = slide(start, now, nearby, skin, around.flush)
+    footing = [each for each in footing if each.depth(start) <= 2 * skin <= each.depth(now)]
+    touched += footing
+    rest, surface = slide(start, now, nearby + footing, skin, around.flush)
     if not surface:  # it only grazes
         return _by_nearest_faces(touched, now)
     if len(surface) > 1:  # walls first, so that a tile buried behind a corner is not stood on
