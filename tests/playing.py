@@ -20,7 +20,7 @@ def world_of(drawing, mode=Mode()):
 
 
 def ticks_of(world, script):
-    """Play a replay written on one line, with commas between stretches; yields each tick's events."""
+    """Play a replay written with commas for line breaks, and yield each tick's events."""
     for controls in replay.per_tick(replay.parse(script.replace(",", "\n"))):
         yield world.step(controls)
 

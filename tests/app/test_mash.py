@@ -7,8 +7,8 @@ from random import Random
 
 import psutil
 import pygame
-from driving import Driver, key_event
 
+from driving import Driver, key_event
 from snagless.app.actions import ACTIONS
 from snagless.app.front import LevelList
 from snagless.app.options import Rebinding

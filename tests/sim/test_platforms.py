@@ -102,5 +102,5 @@ def test_the_player_keeps_their_feet_on_a_lift_going_up_and_down():
 
 def test_a_lift_carries_a_crate():
     world = world_of(FERRY.replace("..P.", "P.C."))
-    play(world, "270")
-    assert world.crates[0].position.x / TILE == approx(9.5, abs=0.3)
+    furthest = max(world.crates[0].position.x for _ in ticks_of(world, "300"))
+    assert furthest / TILE == approx(9.5, abs=0.3)

@@ -99,6 +99,14 @@ def test_switching_keeps_place_speed_and_holes(lead_up):
     assert world.snags == 0
 
 
+def test_switching_counts_snags_afresh_and_keeps_their_marks():
+    world = world_of("P" + "." * 39 + "\n" + "#" * 40, PER_TILE)
+    play(world, "400 right")
+    assert world.snags == 1
+    world.switch(Mode())
+    assert (world.snags, world.seams, len(world.snag_marks)) == (0, 0, 1)
+
+
 def test_counts_bodies_and_shapes():
     merged, per_tile = (world_of("P.....\n####RR\n######", mode) for mode in (Mode(), PER_TILE))
     assert (merged.terrain.body_count, merged.terrain.shape_count) == (3, 4)

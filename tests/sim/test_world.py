@@ -89,6 +89,13 @@ def test_respawns_at_the_last_checkpoint_and_keeps_gems():
     assert 3.5 <= feet(world)[0] < 5
 
 
+def test_a_player_placed_on_a_crate_stands_on_top_of_it():
+    world = world_of("...#\n..C#\nP.C#\n####")
+    play(world, "60")
+    world.place(world.player, world.crates[1].position + (2, 0))
+    assert path(world, "30")[-1][1] == approx(3 - 28 / TILE, abs=0.05)
+
+
 def test_the_goal_wins_once():
     world = world_of("P..G\n####")
     assert play(world, "120 right").count("win") == 1 and world.won

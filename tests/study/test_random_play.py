@@ -59,9 +59,10 @@ def test_mixed_ground_and_rock_give_the_path_of_plain_ground_only_with_the_guard
     assert (furthest > 0.5) == strays
 
 
-@pytest.mark.parametrize("strategy", [name for name in STRATEGIES if STRATEGIES[name].areas])
-def test_a_real_one_pixel_lip_stops_the_player_and_is_no_snag(strategy):
-    lip = "[[block]]\nx = 5\ny = 0.9375\nwidth = 2\nheight = 0.0625"
+@pytest.mark.parametrize("pixels", [1, 2, 3, 5])
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_real_lip_stops_the_player_and_is_no_snag(strategy, pixels):
+    lip = f"[[block]]\nx = 5\ny = {1 - pixels / TILE}\nwidth = 2\nheight = {pixels / TILE}"
     world = world_of(f"P.......\n########\n---\n{lip}", Mode(strategy))
     for _ in range(120):
         world.step(Controls.RIGHT)

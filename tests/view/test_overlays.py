@@ -56,6 +56,8 @@ def test_a_snag_is_marked_where_it_happened_boldly_and_then_quietly():
     world, overlays = snagged_world(), Overlays()
     fresh = spots(drawn(overlays, world), palette.BAD)
     play(world, "120")
+    assert len(spots(drawn(overlays, world), palette.BAD)) > len(fresh) / 4  # named while stuck
+    world.place(world.player, world.player.position - (3 * TILE, 0))
     old = spots(drawn(overlays, world), palette.BAD)
     assert len(fresh) > 3 * len(old) > 0
     assert old.mean(axis=0) == pytest.approx(world.snag_marks[0].point, abs=1)

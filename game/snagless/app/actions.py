@@ -1,4 +1,4 @@
-"""The one table of keys. Help, signs, rebinding and the manual are all made from it."""
+"""The one table of keys. Help, signs and rebinding are all made from it."""
 
 from dataclasses import dataclass
 

@@ -29,11 +29,8 @@ def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) 
     x = _pair(surface, "bodies", f"{terrain.body_count:,}", max(x, 214), y)
     x = _pair(surface, "shapes", f"{terrain.shape_count:,}", x, y)
     x = _pair(surface, "built in", f"{terrain.build_seconds * 1000:,.1f} ms", x, y)
-    seams = draw_text(
-        surface, f"in {world.seams:,} seams", (width - 5, y), palette.DIM, align="right"
-    )
-    snags = f"{world.snags:,} snag{'s' * (world.snags != 1)}"
-    draw_text(surface, snags, (seams.left - 4, y), _verdict(not world.snags), align="right")
+    x = draw_text(surface, seams_text(world), (width - 5, y), palette.DIM, align="right").left
+    draw_text(surface, snags_text(world), (x - 4, y), _verdict(not world.snags), align="right")
 
     y = height - BOTTOM_BAR + 4
     x = widgets.key_hints(surface, [(keys.label(a), hint) for a, hint in HINTS.items()], 4, y)
@@ -44,6 +41,14 @@ def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) 
         gems = f"gems {len(pickups.taken)}/{pickups.gem_count}"
         x = draw_text(surface, gems, (x - 12, y), palette.COOL, align="right").left
     draw_text(surface, world.level.name[:32], (x - 12, y), palette.DIM, align="right")
+
+
+def snags_text(world: World) -> str:
+    return f"{world.snags:,} snag{'s' * (world.snags != 1)}"
+
+
+def seams_text(world: World) -> str:
+    return f"in {world.seams:,} seam{'s' * (world.seams != 1)}"
 
 
 def _verdict(good: bool) -> Colour:

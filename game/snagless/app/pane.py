@@ -13,7 +13,6 @@ from snagless.sim.terrain import Progress
 from snagless.sim.world import World
 from snagless.tiles import TILE, Colour
 from snagless.view import palette
-from snagless.view.camera import HEADROOM
 from snagless.view.font import draw_text
 from snagless.view.overlays import Overlays
 from snagless.view.scene import Scene
@@ -41,9 +40,7 @@ class Pane:
         return events
 
     def switch(self, mode: Mode, progress: Progress) -> None:
-        """Change the mode, and count afresh: one cure must not be blamed for another's snags."""
         self.world.switch(mode, progress)
-        self.world.snags = self.world.seams = 0
         self.world.snag_marks.clear()
         self.trail.clear()
 
@@ -53,7 +50,7 @@ class Pane:
             near_player = pygame.Rect((0, 0), ROAMING)
             near_player.center = self._player_box(blend).move(0, -HEADER // 2).center
             middle = pygame.Rect(leader.scene.camera.view.center, (0, 0)).clamp(near_player)
-            self.scene.camera.jump_to((middle.x, middle.y + HEADROOM * HEIGHT))
+            self.scene.camera.centre_on(middle.topleft)
 
     def draw(self, surface: pygame.Surface, blend: float, contacts: bool, leader: "Pane") -> None:
         camera = self.scene.camera

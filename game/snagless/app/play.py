@@ -192,9 +192,11 @@ class Play(Screen):
                 self.app.push(self._scores.results(self.sitting, self.open, self._restart))
 
     def _switch(self, mode: Mode) -> None:
+        tally = f"\nBefore this switch: {hud.snags_text(self.world)} {hud.seams_text(self.world)}"
+        tally *= bool(self.world.seams)
         if mode != self.world.mode and self.sitting.switch(mode):
             self._merging = mode.strategy if mode.merged else self._merging
-            self.app.say(described(mode))
+            self.app.say(described(mode) + tally)
             self._stop_recording()
 
     def _reload(self) -> None:

@@ -38,7 +38,9 @@ class Scores:
         if [file] == levels[-1:]:
             scores = [self._won[level] for level in levels if level in self._won]
             total = Score(*map(sum, zip(*scores, strict=True)))
-            note = f"Daylight at last, after {len(scores)} of {len(levels)} caves"
+            note = "Daylight at last. Thank you for playing."
+            if len(scores) < len(levels):
+                note = f"Daylight at last. These totals cover {len(scores)} of {len(levels)} caves."
             again = Item("From the top", partial(open_level, levels[0]))
             return screen(again, heading="The End", note=note, score=total)
         choices = [Item("Again", restart), Item("Stay here")]

@@ -63,7 +63,7 @@ class Sitting:
         self.world.player.facing = player.facing
         if checkpoint in level.places("checkpoint"):
             self.world.pickups.checkpoint = checkpoint
-        self.scene.camera.jump_to(looked_at)
+        self.scene.camera.centre_on(looked_at)
         return True
 
     def _build(

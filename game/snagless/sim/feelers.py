@@ -33,7 +33,10 @@ def ground(space: pymunk.Space, feet: Vec2d, half_stance: float, reach: float) -
     for side in (-half_stance, half_stance):
         hit = cast(space, feet + (side, -reach), feet + (side, reach), FLOORS)
         if hit and hit.normal.y < FLOOR_TILT:
-            found.append(Ground(hit.point.y - feet.y, hit.normal.y > -SQUARE, hit.shape))
+            # An outline's corners are rounded. Taken for slopes, they would let a lip be climbed.
+            is_outline = isinstance(hit.shape, pymunk.Segment) and hit.shape.radius > 0
+            sloped = hit.normal.y > -SQUARE and not is_outline
+            found.append(Ground(hit.point.y - feet.y, sloped, hit.shape))
     return min(found, key=lambda under: under.gap, default=None)
 
 

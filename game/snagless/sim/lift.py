@@ -13,7 +13,7 @@ from snagless.sim.roles import Role, mark
 from snagless.tiles import TILE
 
 THICKNESS = 6  # px
-MEAN_SPEED = 3.0 * TILE  # px/s
+MEAN_SPEED = 4.0 * TILE  # px/s
 
 
 class Lift:

@@ -36,7 +36,7 @@ SNAG_MARKS = 200
 class World:
     def __init__(self, level: Level, mode: Mode = Mode(), progress: Progress | None = None) -> None:
         self.level = level
-        self.tick = self.deaths = self.snags = self.seams = 0
+        self.tick = self.deaths = 0
         self.step_seconds = 0.0  # the engine's share of the last tick, for the benchmark
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
         self._events: list[Event] = []
@@ -55,13 +55,21 @@ class World:
         return self.terrain.space
 
     @property
+    def seams(self) -> int:
+        return self._meter.seams
+
+    @property
     def won(self) -> bool:
         return self.pickups.goal_reached
 
     def switch(self, mode: Mode, progress: Progress | None = None) -> None:
-        """Rebuild the physics another way. Everything keeps its place and speed."""
+        """Rebuild the physics another way. Everything keeps its place and speed.
+
+        Snags are counted afresh, so that one cure is not blamed for another's.
+        """
         self.terrain.build(mode.strategy, progress)
         self.mode, space, player = mode, self.space, self.player
+        self.snags = 0
         space.gravity = 0, CRATE_GRAVITY
         space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
         for lift in self.lifts:  # first, so that they know their speed before their riders ask
@@ -82,8 +90,14 @@ class World:
             self.place(player, player.position)
 
     def place(self, mover: Mover, position: Point, velocity: Point = (0, 0)) -> None:
-        """Put a mover here, or at the nearest spot where there is room for it."""
-        mover.teleport(position, velocity)
+        """Put a mover here, or on top of a crate that is here, or wherever is nearest with room."""
+        x, y = position
+        for crate in sorted(self.crates, key=lambda crate: -crate.position.y):
+            apart = (crate.width + mover.width) / 2, (crate.height + mover.height) / 2
+            gap = crate.position - (x, y)
+            if crate is not mover and abs(gap.x) < apart[0] - 1 and abs(gap.y) < apart[1] - 1:
+                y = crate.position.y - apart[1]
+        mover.teleport((x, y), velocity)
         free = nearest_free(self.space, mover.shape, solid=blocks_every_side, allowed=self._is_open)
         if free is not None:
             mover.teleport(free, velocity)
@@ -120,10 +134,7 @@ class World:
         return events
 
     def _count_snags(self) -> None:
-        seams_before = self._meter.seams
-        snag = self._meter.measure()
-        self.seams += self._meter.seams - seams_before
-        if snag:
+        if snag := self._meter.measure():
             self.snags += 1
             self.snag_marks.append(snag)
             self._events.append(Event("snag", snag.point))

@@ -65,8 +65,11 @@ class Camera:
         return round(point[0]) - self.left, round(point[1]) - self.top
 
     def jump_to(self, point: Point) -> None:
+        self.centre_on((point[0], point[1] - HEADROOM * self.size[1]))
+
+    def centre_on(self, point: Point) -> None:
         self._across.jump_to(point[0])
-        self._down.jump_to(point[1] - HEADROOM * self.size[1])
+        self._down.jump_to(point[1])
         self._lead = 0.0
 
     def follow(self, point: Point, speed_across: float, dt: float) -> None:

@@ -35,7 +35,7 @@ class Overlays:
         self._space: pymunk.Space | None = None
         self._changes_seen = 0
         self._chunks: dict[tuple[int, int], Chunk] = {}
-        self._snag_ticks: dict[int, int] = {}  # when each snag, by its number, was first drawn
+        self._snag_ticks: dict[int, int] = {}  # when each snag, by its id, was first drawn
 
     def on_action(self, action: str) -> None:
         if action in ("colliders", "seams"):
@@ -94,9 +94,9 @@ class Overlays:
         surface.blit(key, LEGEND_PLACE)
 
     def _draw_snags(self, surface: pygame.Surface, world: World, camera: Camera) -> None:
-        numbers = range(world.snags - len(world.snag_marks), world.snags)
         self._snag_ticks = {
-            n: min(self._snag_ticks.get(n, world.tick), world.tick) for n in numbers
+            mark: min(self._snag_ticks.get(mark, world.tick), world.tick)
+            for mark in map(id, world.snag_marks)
         }
         for snag, tick in zip(world.snag_marks, self._snag_ticks.values(), strict=True):
             x, y = camera.to_screen(snag.point)
@@ -110,8 +110,11 @@ class Overlays:
                 pygame.draw.circle(
                     surface, palette.BAD, (x, y), 17 + 6 * age, 2 if age < 0.5 else 1
                 )
-                if snag is world.snag_marks[-1]:
-                    draw_text(surface, "SNAG", (x, y - 30 - 6 * age), palette.BAD, align="centre")
+            is_latest = world.snags and snag is world.snag_marks[-1]
+            if is_latest and (age < 1 or snag.point.get_distance(world.player.position) < TILE):
+                draw_text(
+                    surface, "SNAG", (x, y - 30 - 6 * min(age, 1)), palette.BAD, align="centre"
+                )
 
 
 def _chunk_corners(area: pygame.Rect) -> list[tuple[int, int]]:

@@ -117,8 +117,8 @@ class Canvas:
         world.set_clip((-view.x, -view.y, self._level.width * TILE, self._level.height * TILE))
         draw_backdrop(world, *view.topleft)
         world.blit(_veil(view.size), (0, 0), None, pygame.BLEND_RGB_MULT)
-        self._painter.draw(world, *view.topleft)
         draw_things(world, self._things_in(seen), self._cells, *view.topleft)
+        self._painter.draw(world, *view.topleft)  # last, to hide the ends of poles and chains
         scale = pygame.transform.smoothscale if zoom < 1 else pygame.transform.scale
         picture = scale(world, AREA.size)
         if self.shows_shapes:

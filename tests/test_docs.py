@@ -1,0 +1,26 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from snagless.app.actions import ACTIONS, key_label
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_manual_lists_every_key():
+    manual = (ROOT / "docs/playing.md").read_text(encoding="utf-8")
+    for action in ACTIONS.values():
+        keys = " or ".join(f"`{key_label(key)}`" for key in action.keys)
+        assert f"| {keys} | {action.pad} | {action.help} |" in manual
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [heading.replace(" ", "-") for heading in headings]
