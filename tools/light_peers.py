@@ -10,9 +10,7 @@ merged outline and a half-resolution light map with blurred shadows.
 """
 
 import argparse
-import math
 import os
-import timeit
 from itertools import cycle
 from pathlib import Path
 
@@ -22,60 +20,39 @@ import numpy as np
 import pygame
 
 from snagless import trace
+from snagless.app.bench.lights import BRIGHTNESS, COLOUR, LIGHTS, RADIUS, light_paths, moving_lights
+from snagless.app.bench.rig import mask_of
+from snagless.app.shell import SIZE
 from snagless.level import Level
 from snagless.sim.world import World
-from snagless.study.terrains import cave
+from snagless.study.timing import best_seconds, frame_unit
 from snagless.tiles import KIND, TILE
-from snagless.view.light import Light, Lighting
 
-SIZE = 640, 360
-LIGHTS, RADIUS, COLOUR, BRIGHTNESS = 64, 96, (255, 160, 80), 0.4
 SCENE = (110, 110, 110)
-STEPS = 10  # frames in which each light goes once round its cell
 
 
-def best_seconds(frame):
-    return min(timeit.repeat(frame, number=STEPS, repeat=10)) / STEPS
+def frame_seconds(frame):
+    return best_seconds(frame, patience=1, batch=10)[0]
 
 
-def unit_seconds():
-    """F: one fill and one multiplying blit of the whole view."""
-    a, b = pygame.Surface(SIZE, 0, 32), pygame.Surface(SIZE, 0, 32)
-    return best_seconds(lambda: (a.fill(SCENE), b.blit(a, (0, 0), None, pygame.BLEND_RGB_MULT)))
-
-
-def journeys(mask):
-    """For each frame, where every light is."""
-    cells = np.random.default_rng(0).choice(np.argwhere(~mask), LIGHTS, replace=False)
-    centres = (cells[:, ::-1] + 0.5) * TILE
-    turns = (2 * math.pi * step / STEPS for step in range(STEPS))
-    return [(centres + 5 * np.array([math.cos(t), math.sin(t)])).tolist() for t in turns]
-
-
-def ours(mask):
+def ours(world):
     """Seconds per frame, and the last frame."""
-    cells = mask * np.uint8(KIND["ground"].code)
-    lighting = Lighting(World(Level("cave", "cave", cells, (0.5, -1))), SIZE)
-    surface, frames = pygame.Surface(SIZE, 0, 32), cycle(journeys(mask))
-
-    def frame():
-        surface.fill(SCENE)
-        lighting.draw(surface, 0, 0, [Light(at, RADIUS, COLOUR, BRIGHTNESS) for at in next(frames)])
-
-    return best_seconds(frame), surface
+    surface = pygame.Surface(SIZE, 0, 32)
+    light = moving_lights(world, surface)
+    return frame_seconds(lambda: (surface.fill(SCENE), light())), surface
 
 
-def peer(mask):
+def peer(world):
     """Seconds per frame, the last frame, and what drew it."""
     from pygame_light2d import Hull, LightingEngine, PointLight
 
     pygame.init()
     engine = LightingEngine(SIZE, SIZE, (SIZE[0] // 2, SIZE[1] // 2))
-    engine.hulls = [Hull((loop * TILE).tolist()) for loop in trace(mask)]
+    engine.hulls = [Hull((loop * TILE).tolist()) for loop in trace(world.level.cells)]
     engine.lights = [PointLight((0, 0), BRIGHTNESS, RADIUS) for _ in range(LIGHTS)]
     for light in engine.lights:
         light.set_color(*COLOUR)
-    frames = cycle(journeys(mask))
+    frames = cycle(light_paths(world))
 
     def frame():
         for light, at in zip(engine.lights, next(frames), strict=True):
@@ -84,7 +61,7 @@ def peer(mask):
         engine.render()
         engine.ctx.finish()
 
-    seconds = best_seconds(frame)
+    seconds = frame_seconds(frame)
     picture = pygame.image.frombytes(engine.ctx.screen.read(), SIZE, "RGB", True)
     return seconds, picture, engine.ctx.info["GL_RENDERER"]
 
@@ -93,8 +70,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--pictures", type=Path, metavar="DIR", help="save what each one drew")
     folder = parser.parse_args().pictures
-    mask = cave(64)[: SIZE[1] // TILE, : SIZE[0] // TILE]
-    unit = unit_seconds()
+    cells = mask_of("cave", 0) * np.uint8(KIND["ground"].code)
+    world, unit = World(Level("cave", "cave", cells, (0.5, -1))), frame_seconds(frame_unit())
     print(f"F = {unit * 1000:.3f} ms")
 
     def report(name, seconds, picture, renderer="pygame's blits"):
@@ -104,9 +81,9 @@ def main():
             pygame.image.save(picture, folder / f"{name}.png")
         return seconds
 
-    our_seconds = report("snagless", *ours(mask))
+    our_seconds = report("snagless", *ours(world))
     try:
-        their_seconds = report("pygame-light2d", *peer(mask))
+        their_seconds = report("pygame-light2d", *peer(world))
     except (ImportError, pygame.error) as error:
         raise SystemExit(f"No comparison: pygame-light2d does not run here ({error}).") from None
     print(f"pygame-light2d takes {their_seconds / our_seconds:.1f} times as long")

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import cycle
 from math import inf
 from pathlib import Path
 from statistics import median
 from time import thread_time
 from typing import NamedTuple
 
-import numpy as np
 import pygame
 import pymunk
 
 from snagless import add_tiles, formats, guard
+from snagless.app.bench.lights import LIGHTS, moving_lights
 from snagless.app.bench.rig import Rig, mask_of, written
 from snagless.app.level_file import LevelFile
 from snagless.app.shell import SIZE
@@ -24,9 +23,7 @@ from snagless.sim.world import World
 from snagless.study.random_play import starting_places, wander
 from snagless.study.timing import Work, best_seconds, frame_unit
 from snagless.tiles import TILE
-from snagless.view.light import Light, Lighting
 
-LIGHTS, LIGHT_RADIUS, LIGHT_COLOUR = 64, 96, (255, 160, 80)
 TICKS = 4800  # of random play, for each timing of the guard
 
 
@@ -52,7 +49,7 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
     screen = mask_of("cave", 0, size)
     torchlit = Rig(written(folder / "torchlit.txt", screen, torches=LIGHTS))
     yield Target("a whole frame with 64 torches", ratio(torchlit.frame, frame_unit()), 40, "F")
-    lighting = _moving_lights(torchlit.play.world)
+    lighting = moving_lights(torchlit.play.world, pygame.Surface(SIZE, 0, 32))
     yield Target("lighting with 64 moving lights", ratio(lighting, frame_unit()), 30, "F")
 
     small = Rig(written(folder / "small.txt", screen))
@@ -97,25 +94,6 @@ def _pace_a_box(path: Path, guarded: bool) -> float:
             body.position = pymunk.Vec2d(*next(places)) * TILE
         space.step(TICK)
     return thread_time() - started
-
-
-def light_paths(world: World) -> list[list[list[float]]]:
-    """For each of ten frames, where every light is: each goes round an open cell."""
-    cells = np.random.default_rng(0).choice(np.argwhere(world.level.cells == 0), LIGHTS, False)
-    turns = np.linspace(0, 2 * np.pi, 10, endpoint=False)
-    centres = (cells[:, ::-1] + 0.5) * TILE
-    return [(centres + 5 * np.array([np.cos(turn), np.sin(turn)])).tolist() for turn in turns]
-
-
-def _moving_lights(world: World) -> Work:
-    lighting, surface = Lighting(world, SIZE), pygame.Surface(SIZE, 0, 32)
-    frames = cycle(light_paths(world))
-
-    def draw() -> None:
-        lights = [Light((x, y), LIGHT_RADIUS, LIGHT_COLOUR, 0.4) for x, y in next(frames)]
-        lighting.draw(surface, 0, 0, lights)
-
-    return draw
 
 
 def _worst_frame(path: Path) -> float:

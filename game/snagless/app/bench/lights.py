@@ -1,0 +1,32 @@
+"""The hardest scene for the lighting: many shadowed lights, all on the move."""
+
+from itertools import cycle
+
+import numpy as np
+import pygame
+
+from snagless.sim.world import World
+from snagless.study.timing import Work
+from snagless.tiles import TILE
+from snagless.view.light import Light, Lighting
+
+LIGHTS, RADIUS, COLOUR, BRIGHTNESS = 64, 96, (255, 160, 80), 0.4
+
+
+def light_paths(world: World) -> list[list[list[float]]]:
+    """For each of ten frames, where every light is: each goes round an open cell."""
+    cells = np.random.default_rng(0).choice(np.argwhere(world.level.cells == 0), LIGHTS, False)
+    turns = np.linspace(0, 2 * np.pi, 10, endpoint=False)
+    centres = (cells[:, ::-1] + 0.5) * TILE
+    return [(centres + 5 * np.array([np.cos(turn), np.sin(turn)])).tolist() for turn in turns]
+
+
+def moving_lights(world: World, surface: pygame.Surface) -> Work:
+    """Each call lights the surface for the next frame."""
+    lighting, frames = Lighting(world, surface.get_size()), cycle(light_paths(world))
+
+    def draw() -> None:
+        lights = [Light((x, y), RADIUS, COLOUR, BRIGHTNESS) for x, y in next(frames)]
+        lighting.draw(surface, 0, 0, lights)
+
+    return draw
