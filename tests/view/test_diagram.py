@@ -10,7 +10,7 @@ from snagless.physics.colliders import colliders
 from snagless.physics.pieces import Piece
 from snagless.tiles import KIND, KINDS
 from snagless.view import diagram
-from snagless.view.sprites import blank
+from snagless.view.surfaces import blank
 
 
 def test_seams_on_the_outside_of_the_border_are_not_counted():

@@ -10,7 +10,7 @@ from snagless.artwork import ArtLayer, Artwork, Picture
 from snagless.level import Block, Level, Polygon
 from snagless.tiles import KIND, KINDS, THING_GLYPHS, TILE
 from snagless.view import materials, terrain
-from snagless.view.sprites import blank
+from snagless.view.surfaces import blank
 from snagless.view.terrain import TerrainPainter
 from snagless.view.things import icon
 

@@ -60,7 +60,7 @@ def export(options: Namespace) -> None:
         print(json.dumps(as_json(built)))
     elif output.suffix.lower() == ".png":
         from snagless.view.diagram import collider_picture  # only this needs pygame
-        from snagless.view.pictures import png_of
+        from snagless.view.surfaces import png_of
 
         write_atomically(output, png_of(collider_picture(level, built)))
     else:

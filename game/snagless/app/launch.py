@@ -19,7 +19,7 @@ from snagless.formats.replay import per_tick
 from snagless.level import LevelError
 from snagless.saving import write_atomically
 from snagless.study.report import write_report
-from snagless.view.pictures import png_of
+from snagless.view.surfaces import png_of
 
 FRAME = 1 / 60  # seconds of game time in each of `--frames`
 

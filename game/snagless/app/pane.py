@@ -6,6 +6,7 @@ import pygame
 from pymunk import Vec2d
 
 from snagless.app import widgets
+from snagless.app.shell import SIZE
 from snagless.controls import Controls
 from snagless.sim.events import Event
 from snagless.sim.mode import Mode
@@ -13,11 +14,12 @@ from snagless.sim.terrain import Progress
 from snagless.sim.world import World
 from snagless.tiles import TILE, Colour
 from snagless.view import palette
+from snagless.view.actors import between
 from snagless.view.font import draw_text
 from snagless.view.overlays import Overlays
 from snagless.view.scene import Scene
 
-WIDTH, HEIGHT = 640, 112  # px: seven rows of tiles, the first of them behind the header
+WIDTH, HEIGHT = SIZE[0], 7 * TILE  # px; the first row of tiles is behind the header
 HEADER = 16  # px
 ROAMING = WIDTH - 6 * TILE, HEIGHT - HEADER - 20  # px; the part of the view that keeps the player
 DOT_TICKS = 4  # between the dots of a trail, which therefore bunch where the player was held up
@@ -92,7 +94,7 @@ class Pane:
 
     def _player_box(self, blend: float) -> pygame.Rect:
         player = self.world.player
-        centre = player.previous.interpolate_to(player.position, blend)
+        centre = between(player, blend)
         return pygame.Rect(centre.int_tuple, (0, 0)).inflate(player.width, player.height)
 
     def _gap_to(self, leader: "Pane") -> float:

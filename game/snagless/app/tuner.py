@@ -6,12 +6,13 @@ import pygame
 
 from snagless.app import widgets
 from snagless.app.hud import TOP_BAR
+from snagless.app.shell import SIZE
 from snagless.tuning import RANGES, Tuning
 from snagless.view import palette
 from snagless.view.font import draw_text
 
-ROW = 12
-PANEL = pygame.Rect(424, TOP_BAR + 4, 212, (len(RANGES) + 4) * ROW + 10)
+WIDTH, ROW = 212, 12  # px
+PANEL = pygame.Rect(SIZE[0] - WIDTH - 4, TOP_BAR + 4, WIDTH, (len(RANGES) + 4) * ROW + 10)
 SLIDERS = {
     name: pygame.Rect(PANEL.right - 72, PANEL.y + 6 + (index + 1) * ROW, 64, 7)
     for index, name in enumerate(RANGES)

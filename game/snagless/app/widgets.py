@@ -11,7 +11,7 @@ from snagless.controls import TICK_RATE
 from snagless.tiles import Colour
 from snagless.view import palette
 from snagless.view.font import LINE_HEIGHT, draw_text, text_width, wrap
-from snagless.view.sprites import blank
+from snagless.view.surfaces import blank
 
 MOST_NOTICE_LINES = 6
 

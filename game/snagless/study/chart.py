@@ -9,6 +9,7 @@ from snagless.study.trial import PLAYERS, Trial
 from snagless.tiles import Colour
 from snagless.view import palette
 from snagless.view.font import draw_text, text_width
+from snagless.view.surfaces import black
 
 WIDTH, MARGIN, LABELS, ROW = 640, 12, 50, 15  # px, before the picture is doubled
 
@@ -39,7 +40,7 @@ COSTS = (
 
 def chart(title: str, trials: dict[str, Trial]) -> pygame.Surface:
     band = (len(trials) + 3) * ROW
-    picture = pygame.Surface((WIDTH, 2 * band + 3 * MARGIN + 4), depth=32)
+    picture = black((WIDTH, 2 * band + 3 * MARGIN + 4))
     picture.fill(palette.INK)
     draw_text(picture, title, (MARGIN, MARGIN), scale=2)
     worst = max((rate.of(trial) for rate in SNAG_RATES for trial in trials.values()), default=0)

@@ -16,7 +16,7 @@ from snagless.saving import write_atomically
 from snagless.study.chart import COSTS, SNAG_RATES, chart
 from snagless.study.trial import PLAYERS, SEED, Trial, run_trial
 from snagless.view.diagram import collider_picture
-from snagless.view.pictures import png_of
+from snagless.view.surfaces import png_of
 
 TICKS = 120 * TICK_RATE  # of random play, for each player on each strategy
 PAGE, DATA, CHART = "report.md", "report.json", "chart.png"

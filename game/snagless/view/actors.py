@@ -12,11 +12,13 @@ from snagless.controls import Controls
 from snagless.sim.events import Event
 from snagless.sim.fire import BURN_TICKS, SCALD_TICKS
 from snagless.sim.grid import centre_of
+from snagless.sim.player import Player
 from snagless.sim.world import World
 from snagless.tiles import TILE, Point
 from snagless.view.camera import Camera
 from snagless.view.fittings import scramble
-from snagless.view.sprites import Blit, blank, centred, frames, sheet
+from snagless.view.sprites import Blit, centred, frames, sheet
+from snagless.view.surfaces import blank
 
 # The rows of the miner's sheet.
 POSES = ("idle", "run", "jump", "fall", "slide", "climb", "dig", "dig_up", "dig_down", "roll")
@@ -43,14 +45,16 @@ def between(mover: Moving, blend: float) -> Vec2d:
     return mover.previous.interpolate_to(mover.position, blend)
 
 
+def drawn_at(player: Player, blend: float) -> Vec2d:
+    """Between its last two ticks, and lifted out of what the solver has let it sink into."""
+    return between(player, blend) - player.sunk
+
+
 class Actors:
     def __init__(self, world: World, camera: Camera) -> None:
         self._world, self._camera = world, camera
         self._pose, self._swing, self._frame = "idle", "dig", 0.0
         self._stretch = self._clock = 0.0
-
-    def player_at(self, blend: float) -> Vec2d:
-        return between(self._world.player, blend) - self._world.player.sunk
 
     def notice(self, event: Event) -> None:
         if event.name == "land":
@@ -112,7 +116,7 @@ class Actors:
     def _flames(self, blend: float) -> Iterator[Point]:
         yield from (between(flame, blend) for flame in self._world.fire.flames)
         if self._world.player.has_flame:
-            yield self.player_at(blend) - (0, 12 + round(TILE * self._stretch))
+            yield drawn_at(self._world.player, blend) - (0, 12 + round(TILE * self._stretch))
 
     def _burning(self) -> Iterator[tuple[Point, int]]:
         near = self._camera.view.inflate(2 * TILE, 2 * TILE)
@@ -138,7 +142,7 @@ class Actors:
         index = min(self._frame, len(loop) - 1) if digging else self._frame // 1
         mirrored = self._world.player.facing < 0 and self._pose != "roll"
         picture = _posed(loop[int(index) % len(loop)], mirrored, round(self._stretch * TILE))
-        x, y = self._camera.to_screen(self.player_at(blend))
+        x, y = self._camera.to_screen(drawn_at(self._world.player, blend))
         feet = round(FEET * picture.get_height() / MINER[1])
         return picture, (x - picture.get_width() // 2, y + FEET - MINER[1] // 2 - feet)
 

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import pygame
 
-from snagless.view.sprites import black, image
+from snagless.view.sprites import image
+from snagless.view.surfaces import black
 
 PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
 KEPT_TARGETS = 6  # surfaces drawn on by turns, such as the panes of a split screen

@@ -5,7 +5,7 @@ from math import exp, sin
 import pygame
 
 from snagless.tiles import Point
-from snagless.view.sprites import Size
+from snagless.view.surfaces import Size
 
 LEAD_TIME, LEAD_LIMIT = 0.42, 64.0  # s of running to look ahead by, and the most px
 LEAD_RATE = 2.2  # per second, as are the other rates

@@ -12,7 +12,7 @@ from snagless.physics.seams import PROBE, exposed_seams
 from snagless.tiles import KINDS, TILE, Colour, Point
 from snagless.view import palette
 from snagless.view.font import LINE_HEIGHT, draw_text, text_width
-from snagless.view.sprites import blank
+from snagless.view.surfaces import black, blank
 
 LONGEST_SIDE = 3072  # px of a level's picture, less its margins
 NARROWEST, MARGIN = 420, 12  # px
@@ -103,7 +103,7 @@ def collider_picture(level: Level, colliders: Sequence[Collider]) -> pygame.Surf
     width = max(plan.get_width(), NARROWEST)
     key, top = legend(pieces, width), MARGIN + 4 * LINE_HEIGHT
     height = top + key.get_height() + plan.get_height() + 2 * MARGIN
-    picture = pygame.Surface((width + 2 * MARGIN, height), depth=32)
+    picture = black((width + 2 * MARGIN, height))
     picture.fill(palette.INK)
     draw_text(picture, level.name, (MARGIN, MARGIN), scale=2)
     counts = f"shapes {len(pieces):,} · bodies {len(colliders):,} · exposed seams {len(seams):,}"

@@ -7,7 +7,8 @@ import pygame
 
 from snagless.tiles import Colour, Point
 from snagless.view import palette
-from snagless.view.sprites import blank, image
+from snagless.view.sprites import image
+from snagless.view.surfaces import blank
 
 STAND_IN = "□"
 CHARACTERS = "".join(map(chr, range(32, 127))) + "←→↑↓×·°…" + STAND_IN  # noqa: RUF001

@@ -10,7 +10,7 @@ from snagless.view import palette
 from snagless.view.camera import Camera
 from snagless.view.diagram import Lens, coloured, draw_pieces
 from snagless.view.font import draw_text
-from snagless.view.sprites import blank
+from snagless.view.surfaces import black, blank
 from snagless.view.xray import movers_in, terrain_in
 
 SIZE = 148, 88  # px on screen; it fits a pane of the side-by-side
@@ -47,7 +47,7 @@ def _close_up(world: World, ghost: Contact | None) -> pygame.Surface:
         focus = player.shape.bb.clamp_vect(world.snag_marks[-1].point)
     lens = Lens(ZOOM * TILE, *(focus - Vec2d(*SIZE) / 2 / ZOOM) / TILE)
     around = pygame.Rect(focus, (0, 0)).inflate(TILE, TILE)
-    picture = pygame.Surface(SIZE, depth=32)
+    picture = black(SIZE)
     picture.fill(palette.INK)
     for pieces in (coloured(terrain_in(world, around)), movers_in(world, around)):
         layer = blank(SIZE)  # one each, so that where they overlap is brighter

@@ -13,11 +13,13 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from snagless.geometry.masks import Mask
 from snagless.level import Polygon
 from snagless.tiles import KIND, KINDS, TILE, Cells, Kind
 from snagless.view import palette
 from snagless.view.props import layers_of
-from snagless.view.sprites import blank, image
+from snagless.view.sprites import image
+from snagless.view.surfaces import blank
 
 PERIOD = 128  # px after which a texture repeats
 LARGEST = 256  # px; the side of the largest area that can be painted at once
@@ -34,7 +36,6 @@ FITTED = [kind for kind in KINDS[1:] if not (kind in TEXTURED or kind.rise)]  # 
 AIR, COVER = 0, 1  # both invisible, but no moss grows under a cover: lava, spikes, a belt
 
 Pixels = NDArray[np.uint32]
-Mask = NDArray[np.bool_]
 
 
 class _Atlas(NamedTuple):

@@ -10,7 +10,7 @@ import pygame
 
 from snagless.level import Block, Polygon
 from snagless.physics.pieces import box_pieces
-from snagless.tiles import TILE
+from snagless.tiles import TILE, Point
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Item = TypeVar("Item")
@@ -28,15 +28,25 @@ def as_polygon(shape: Block | Polygon) -> Polygon:
 def box_of(shape: Block | Polygon) -> Box:
     """The px that a block or a polygon covers."""
     if isinstance(shape, Block):
-        xs, ys = [shape.x, shape.x + shape.width], [shape.y, shape.y + shape.height]
-    else:
-        xs, ys = map(list, zip(*shape.points, strict=True))
+        return bounding_box([(shape.x, shape.y), (shape.x + shape.width, shape.y + shape.height)])
+    return bounding_box(shape.points)
+
+
+def bounding_box(points: Iterable[Point]) -> Box:
+    """The px round some places in tiles."""
+    xs, ys = zip(*points, strict=True)
     return min(xs) * TILE, min(ys) * TILE, max(xs) * TILE, max(ys) * TILE
 
 
 def box_around(x: float, y: float, reach: float) -> Box:
     """The px within `reach` px of a place in tiles."""
     return x * TILE - reach, y * TILE - reach, x * TILE + reach, y * TILE + reach
+
+
+def chunk_corners(area: pygame.Rect, side: int) -> list[tuple[int, int]]:
+    """The top left corner of each square of a grid that the area touches."""
+    xs = range(area.left - area.left % side, area.right, side)
+    return list(product(xs, range(area.top - area.top % side, area.bottom, side)))
 
 
 class Chunks(dict[tuple[int, int], Item]):
@@ -48,8 +58,7 @@ class Chunks(dict[tuple[int, int], Item]):
 
     def over(self, area: pygame.Rect) -> list[Item]:
         side, found = self._side, []
-        xs = range(area.left - area.left % side, area.right, side)
-        for key in product(xs, range(area.top - area.top % side, area.bottom, side)):
+        for key in chunk_corners(area, side):
             self[key] = self.pop(key, None) or self._make(pygame.Rect(*key, side, side))
             found.append(self[key])
         if (spare := len(self) - max(self._most, len(found))) > 0:

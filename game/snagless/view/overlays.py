@@ -1,6 +1,5 @@
 """What is drawn over a lit scene to show its physics: snags, colliders, seams and contacts."""
 
-from itertools import product
 from typing import NamedTuple
 
 import pygame
@@ -14,7 +13,8 @@ from snagless.view import magnifier, palette
 from snagless.view.camera import Camera
 from snagless.view.diagram import Lens, coloured, draw_pieces, draw_seams, legend
 from snagless.view.font import draw_text
-from snagless.view.sprites import blank
+from snagless.view.nearby import chunk_corners
+from snagless.view.surfaces import blank
 from snagless.view.xray import movers_in, seams_among, terrain_in
 
 CHUNK = 8 * TILE  # px; terrain is drawn in squares this big, kept while they are in view
@@ -59,14 +59,14 @@ class Overlays:
             self._space, self._chunks = world.space, {}
         for column, row in changes[self._changes_seen :]:
             reach = pygame.Rect(column * TILE, row * TILE, TILE, TILE).inflate(2 * TILE, 2 * TILE)
-            for corner in _chunk_corners(reach):
+            for corner in chunk_corners(reach, CHUNK):
                 self._chunks.pop(corner, None)
         self._changes_seen = len(changes)
 
     def _draw_terrain(self, surface: pygame.Surface, world: World, view: pygame.Rect) -> None:
         self._chunks = {
             corner: self._chunks.get(corner) or self._chunk(world, corner)
-            for corner in _chunk_corners(view)
+            for corner in chunk_corners(view, CHUNK)
         }
         for area, picture, _ in self._chunks.values():
             surface.blit(picture, area.move(-view.x, -view.y))
@@ -115,11 +115,6 @@ class Overlays:
                 draw_text(
                     surface, "SNAG", (x, y - 30 - 6 * min(age, 1)), palette.BAD, align="centre"
                 )
-
-
-def _chunk_corners(area: pygame.Rect) -> list[tuple[int, int]]:
-    columns = range(area.left // CHUNK * CHUNK, area.right, CHUNK)
-    return list(product(columns, range(area.top // CHUNK * CHUNK, area.bottom, CHUNK)))
 
 
 def _lens_on(area: pygame.Rect) -> Lens:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import pygame
 
-from snagless.view.sprites import Blit, Frames, Size, asset, sheet
+from snagless.view.sprites import Blit, Frames, asset, sheet
+from snagless.view.surfaces import Size
 
 
 class Layer(StrEnum):

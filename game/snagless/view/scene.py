@@ -1,49 +1,42 @@
 """One World, drawn through one camera. `draw` gives the order of the layers."""
 
-import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Iterable
 from itertools import chain
 from time import perf_counter
 from typing import Literal
 
-import numpy as np
 import pygame
 
 from snagless.sim.events import Event
 from snagless.sim.world import World
 from snagless.tiles import TILE
-from snagless.view import font, palette
-from snagless.view.actors import Actors
+from snagless.view import palette
+from snagless.view.actors import Actors, drawn_at
 from snagless.view.backdrop import draw_backdrop
 from snagless.view.camera import Camera
 from snagless.view.effects import DUST, Effects
 from snagless.view.light import Lighting, LightSources
-from snagless.view.nearby import Nearby, box_around
 from snagless.view.props import Layer
-from snagless.view.sprites import Blit, Size, black, blank, preload
+from snagless.view.signs import NameKeys, Signs
+from snagless.view.sprites import Blit, preload
+from snagless.view.surfaces import Size, black
 from snagless.view.terrain import TerrainPainter
 from snagless.view.things import Scenery
 
-SIGN_WIDTH = 200  # px, past which a sign's text wraps
-SIGN_LINES = 28  # as many as fit on the screen
-SIGN_INSET = 4, 20  # px kept from the view's sides, and from the bars at its top and foot
-SIGN_FADE = 0.4, 0.75  # the shares of a sign in view between which it fades in
-SIGN_SHADE = 120  # of 255: the opacity of the plate behind the words
 SLIDE_DUST_RATE = 14  # puffs per second
 
 LightingMode = Literal["on", "canvas", "off"]
 
 
 class Scene:
-    def __init__(self, world: World, size: Size = (640, 360)) -> None:
+    def __init__(self, world: World, size: Size) -> None:
         preload()
         level, terrain = world.level, world.terrain
         self.world = world
         self.lighting_mode: LightingMode = "on"
         self.calm = False  # no flicker or shake
         self.lighting_seconds = 0.0  # spent in the last draw
-        self.sign_text: Callable[[str], str] = str  # lets the app put in the names of keys
+        self.sign_text: NameKeys = str
         self.camera = Camera(size, (level.width * TILE, level.height * TILE))
         self.camera.jump_to(world.player.position)
         self._terrain = TerrainPainter(level, terrain.cells, terrain.damage)
@@ -52,7 +45,7 @@ class Scene:
         self._scenery, self._actors = Scenery(world), Actors(world, self.camera)
         self._effects = Effects()
         self._lighting, self._lights = Lighting(world, size), LightSources(world, size)
-        self._signs = Nearby(level.signs, lambda sign: box_around(sign.x, sign.y, SIGN_WIDTH))
+        self._signs = Signs(level)
         self._clock = 0.0
         self._remember_home()
         # The first view is made ready as part of loading, so that no frame has to wait for it.
@@ -75,7 +68,7 @@ class Scene:
         player, actors = self.world.player, self._actors
         self._clock += dt
         actors.update(dt)
-        self.camera.follow(actors.player_at(blend), player.velocity.x, dt)
+        self.camera.follow(drawn_at(player, blend), player.velocity.x, dt)
         if player.pose == "slide":
             hand = player.position.x + player.facing * player.width / 2, player.position.y
             self._effects.now_and_then(DUST._replace(number=1), hand, SLIDE_DUST_RATE * dt)
@@ -105,7 +98,7 @@ class Scene:
         self._draw_layer(surface, Layer.GLOW, view)
         surface.blits([*unlit, *self._actors.glows(blend)], False)
         self._effects.draw(surface, view, glowing=True)
-        self._draw_signs(surface, view)
+        self._signs.draw(surface, self.camera, self.sign_text)
 
     def _remember_home(self) -> None:
         """The player will respawn here: keep the view ready, with room for the camera's lag."""
@@ -123,17 +116,6 @@ class Scene:
             self._lighting.draw(surface, view.x, view.y, lights, self.lighting_mode == "canvas")
         self.lighting_seconds = perf_counter() - started
 
-    def _draw_signs(self, surface: pygame.Surface, view: pygame.Rect) -> None:
-        """A sign is never cut off: at the view's edge it holds back, and fades."""
-        room = surface.get_rect().inflate(-2 * SIGN_INSET[0], -2 * SIGN_INSET[1])
-        for sign in self._signs.within(*view.topleft, *view.bottomright):
-            picture = _sign(tuple(map(self.sign_text, re.split(r"({\w+})", sign.text))))
-            box = picture.get_rect(center=self.camera.to_screen((sign.x * TILE, sign.y * TILE)))
-            if seen := box.clip(surface.get_rect()):
-                share = seen.w * seen.h / (box.w * box.h)
-                picture.set_alpha(round(np.interp(share, SIGN_FADE, (0, 255))))
-                surface.blit(picture, box.clamp(room))
-
 
 def _cut_out(surface: pygame.Surface, body: Blit) -> Blit:
     """The scene's pixels in a body's shape, with whatever stands in front of the body."""
@@ -142,20 +124,3 @@ def _cut_out(surface: pygame.Surface, body: Blit) -> Blit:
     for blend in (pygame.BLEND_RGB_MAX, pygame.BLEND_RGB_MIN):  # together, they copy all but alpha
         cutting.blit(surface, (-x, -y), None, blend)
     return cutting, (x, y)
-
-
-@lru_cache(maxsize=128)
-def _sign(parts: tuple[str, ...]) -> pygame.Surface:
-    """The parts are words and the names of keys, by turns."""
-    if not (text := "".join(parts).strip()):
-        return blank((0, 0))
-    lines, inks = font.wrap(text, SIGN_WIDTH)[:SIGN_LINES], (palette.TEXT, palette.ACCENT)
-    colours = (inks[n % 2] for n, part in enumerate(parts) for _ in "".join(part.split()))
-    picture = blank((max(map(font.text_width, lines)) + 10, len(lines) * font.LINE_HEIGHT + 5))
-    pygame.draw.rect(picture, (*palette.INK, SIGN_SHADE), picture.get_rect(), border_radius=3)
-    for number, line in enumerate(lines):
-        x, y = (picture.get_width() - font.text_width(line)) // 2, 4 + number * font.LINE_HEIGHT
-        for letter in line:
-            colour = palette.TEXT if letter.isspace() else next(colours)
-            x = font.draw_text(picture, letter, (x, y), colour).right + 1
-    return picture

@@ -6,23 +6,14 @@ from importlib.resources.abc import Traversable
 
 import pygame
 
-Size = tuple[int, int]
+from snagless.view.surfaces import Size, blank
+
 Frames = list[pygame.Surface]
 Blit = tuple[pygame.Surface, tuple[int, int]]
 
 
 def asset(path: str) -> Traversable:
     return files("snagless.assets") / path
-
-
-def blank(size: Size) -> pygame.Surface:
-    """A transparent surface."""
-    return pygame.Surface(size, pygame.SRCALPHA, 32)
-
-
-def black(size: Size) -> pygame.Surface:
-    """An opaque surface of 32 bits, the only depth that pygame blends quickly."""
-    return pygame.Surface(size, 0, 32)
 
 
 @cache

@@ -16,7 +16,8 @@ from snagless.view.artwork import ArtworkPainter
 from snagless.view.materials import MARGIN
 from snagless.view.nearby import Chunks, Nearby, as_polygon, box_of
 from snagless.view.props import Layer, Props
-from snagless.view.sprites import Blit, blank, sheet
+from snagless.view.sprites import Blit, sheet
+from snagless.view.surfaces import blank
 
 CHUNK = materials.LARGEST  # px
 KEPT_CHUNKS = 96  # 24 MB, which holds the whole of a level of about 25 screens
@@ -99,14 +100,14 @@ class TerrainPainter:
         if layer is Layer.BEHIND and not self._art:
             self._draw_chunks(surface)
 
-    def draw(self, surface: pygame.Surface, left: int, top: int, clock: float = 0) -> None:
-        """Every layer at once, for a picture with no lighting."""
+    def draw(self, surface: pygame.Surface, left: int, top: int) -> None:
+        """Every layer at once, for a still picture with no lighting."""
         self.look_at(surface.get_rect(topleft=(left, top)))
         for chunk in self._in_view:
             if not chunk.ready:
                 self._advance(chunk, CHUNK)
         for layer in Layer:
-            self.draw_layer(surface, layer, clock)
+            self.draw_layer(surface, layer, clock=0)
 
     def _draw_chunks(self, surface: pygame.Surface) -> None:
         for chunk in self._in_view:

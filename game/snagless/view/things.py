@@ -14,7 +14,7 @@ from snagless.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind, Point
 from snagless.view import fittings
 from snagless.view.nearby import Box, Nearby
 from snagless.view.props import Layer, Props
-from snagless.view.sprites import blank
+from snagless.view.surfaces import blank
 from snagless.view.terrain import TerrainPainter
 
 RATE = 11  # frames per second

@@ -1,7 +1,6 @@
 """The part of the screen that shows the level: where it looks, and what it sees there."""
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -11,19 +10,20 @@ from pygame import Rect, Vector2
 from snagless.app.editor.draft import Draft, slices
 from snagless.app.editor.survey import Survey
 from snagless.app.editor.tools import spanned
+from snagless.app.shell import SIZE
 from snagless.formats.text_writer import NAMES
 from snagless.level import Thing
 from snagless.sim.grid import Cell
 from snagless.tiles import KINDS, TILE, Point
-from snagless.view import font, palette
+from snagless.view import palette
 from snagless.view.backdrop import draw_backdrop
 from snagless.view.diagram import Lens, draw_pieces
-from snagless.view.scene import SIGN_WIDTH
-from snagless.view.sprites import blank
+from snagless.view.signs import NameKeys, Signs, sign_picture
+from snagless.view.surfaces import black, blank
 from snagless.view.terrain import TerrainPainter
 from snagless.view.things import draw_things
 
-AREA = Rect(0, 48, 640, 296)  # on the screen; each side is a whole number of px at every zoom
+AREA = Rect(0, 48, SIZE[0], SIZE[1] - 64)  # between the bars; whole px at every zoom
 ZOOMS = (0.25, 0.5, 1, 2)
 SLACK = 48  # screen px by which the view can pass the level's edge, to reach that edge's grip
 THING_MARGIN = 2  # tiles by which a thing's picture may stick out of its cell
@@ -43,6 +43,7 @@ class Canvas:
         self._shift = draft.shift
         draft.take_changes()
         self._painter = TerrainPainter(self._level, self._cells)
+        self._signs = Signs(self._level)
         self.survey = Survey(self._level, self._cells, strategy)
         self._drawn: object = None
         self.pan((0, 0))
@@ -102,13 +103,13 @@ class Canvas:
         corner = (Vector2(cells.topleft) * TILE - self.view.topleft) * self.zoom + AREA.topleft
         return Rect(corner, Vector2(cells.size) * TILE * self.zoom)
 
-    def draw(self, surface: pygame.Surface, name_keys: Callable[[str], str]) -> None:
+    def draw(self, surface: pygame.Surface, name_keys: NameKeys) -> None:
         state = self.view, self.shows_shapes, self.survey.exact
         if state != self._drawn:
             self._drawn, self._picture = state, self._render(name_keys)
         surface.blit(self._picture, AREA)
 
-    def _render(self, name_keys: Callable[[str], str]) -> pygame.Surface:
+    def _render(self, name_keys: NameKeys) -> pygame.Surface:
         view, zoom = self.view, self.zoom
         seen = spanned(self.cell_at(AREA.topleft), self.cell_at(AREA.bottomright))
         world = _sheet(view.size)
@@ -129,13 +130,10 @@ class Canvas:
                     layer, shapes, Lens(TILE * zoom, *(Vector2(view.topleft) / TILE - origin))
                 )
             picture.blit(layer, (0, 0))
-        for sign in self._level.signs:
-            if seen.inflate(SIGN_WIDTH // TILE, 4).collidepoint(sign.x, sign.y):
-                lines = font.wrap(name_keys(sign.text), SIGN_WIDTH) if zoom >= 1 else ["sign"]
-                x, y = (Vector2(sign.x, sign.y) * TILE - view.topleft) * zoom
-                for number, line in enumerate(lines):
-                    below = (number - len(lines) / 2) * font.LINE_HEIGHT + 2
-                    font.draw_text(picture, line, (x, y + below), align="centre")
+        for sign in self._signs.near(view):
+            words = sign_picture(sign.text if zoom >= 1 else "sign", name_keys)
+            centre = (Vector2(sign.x, sign.y) * TILE - view.topleft) * zoom
+            picture.blit(words, words.get_rect(center=centre))
         return picture
 
     def _things_in(self, seen: Rect) -> list[Thing]:
@@ -150,12 +148,12 @@ class Canvas:
 @lru_cache(maxsize=1)
 def _sheet(size: tuple[int, int]) -> pygame.Surface:
     """Kept, because SDL encodes the backdrop again for each new surface that it is drawn on."""
-    return pygame.Surface(size, 0, 32)
+    return black(size)
 
 
 @lru_cache(maxsize=1)
 def _veil(size: tuple[int, int]) -> pygame.Surface:
     """To multiply by: a blit does that many times faster than a fill."""
-    veil = pygame.Surface(size, 0, 32)
+    veil = black(size)
     veil.fill(BACKDROP_SHADE)
     return veil

@@ -7,6 +7,7 @@ will do, the difference is only an estimate, and `exact` is false until the next
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from pygame import Rect
@@ -15,11 +16,11 @@ from snagless.app.editor.draft import slices
 from snagless.app.editor.windows import Windows, is_small
 from snagless.geometry.strategies import STRATEGIES
 from snagless.level import Level, LevelError
-from snagless.physics.colliders import Collider, Piece, colliders
+from snagless.physics.colliders import Collider, Piece, colliders, mask_colliders
 from snagless.sim.grid import Cell
-from snagless.tiles import TILE, Cells, Colour, Grouping, Kind
+from snagless.tiles import TILE, Cells, Colour, Kind
 from snagless.view.diagram import coloured
-from snagless.view.nearby import Box, Nearby
+from snagless.view.nearby import Box, Nearby, bounding_box
 
 Shape = tuple[Piece, Colour]
 
@@ -43,7 +44,7 @@ class Survey:
     def counts(self) -> tuple[int, int]:
         """Of bodies and of shapes."""
         bodies = sum(
-            shapes > 0 if self._shares_a_body(kind) else self._bodies[kind]
+            shapes > 0 if _shares_a_body(kind, self.strategy.name) else self._bodies[kind]
             for kind, shapes in self._shapes.items()
         )
         return bodies + len(self._apart), self._shapes.total() + self._apart_shapes
@@ -113,12 +114,12 @@ class Survey:
             self.trouble = error.cause
             return []
 
-    def _shares_a_body(self, kind: Kind) -> bool:
-        if kind.grouping is Grouping.AREA and not self.strategy.areas:
-            return False
-        return self.strategy.merges and kind.grouping not in (Grouping.TILE, Grouping.RUN)
+
+@cache
+def _shares_a_body(kind: Kind, strategy: str) -> bool:
+    """Whether all of a kind goes on one body. Two tiles that do not touch will show it."""
+    return len(mask_colliders(kind, np.array([[True, False, True]]), strategy)) == 1
 
 
 def _box(shape: Shape) -> Box:
-    xs, ys = zip(*shape[0].points, strict=True)
-    return min(xs) * TILE, min(ys) * TILE, max(xs) * TILE, max(ys) * TILE
+    return bounding_box(shape[0].points)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from snagless.view.light.lights import HEADROOM, TEXEL
 from snagless.view.light.occluders import AIR, FIXTURE, SOLID
 from snagless.view.palette import WHITE
-from snagless.view.sprites import Size, black
+from snagless.view.surfaces import Size, black
 
 MARGIN = 8  # texels round the view; more than seeping and blurring together reach
 CEILING = (1.8, 1.5, 1.25)  # the most red, green and blue that light can add up to

@@ -10,7 +10,7 @@ from snagless.view.light.lights import HEADROOM, TEXEL, Light, sprite
 from snagless.view.light.occluders import CELL, Occluders
 from snagless.view.light.shadows import lit_polygons
 from snagless.view.palette import WHITE
-from snagless.view.sprites import Size, black
+from snagless.view.surfaces import Size, black
 
 
 class Lighting:

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from snagless.tiles import Colour, Point
-from snagless.view.sprites import black
+from snagless.view.surfaces import black
 
 TEXEL = 2  # px; light is worked out at half resolution, which softening hides
 HEADROOM = 2  # lights add up to this many times full brightness before a channel clips

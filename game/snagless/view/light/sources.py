@@ -11,9 +11,10 @@ import numpy as np
 from snagless.level import Polygon, Thing
 from snagless.sim.world import World
 from snagless.tiles import TILE, Colour, Point, where
-from snagless.view.actors import between
+from snagless.view.actors import between, drawn_at
 from snagless.view.light.lights import Light, sprite
 from snagless.view.nearby import Box, Nearby, as_polygon, box_around, box_of
+from snagless.view.surfaces import Size
 
 MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
 FLICKER_RATE = 0.075  # radians per tick, of the slowest wave: about one and a half a second
@@ -49,7 +50,7 @@ Shining = tuple[Source, Point]
 
 
 class LightSources:
-    def __init__(self, world: World, size: tuple[int, int]) -> None:
+    def __init__(self, world: World, size: Size) -> None:
         self._world, self._size = world, size
         self._things = Nearby((t for t in world.level.things if t.name in THINGS), _thing_box)
         shapes = [*map(as_polygon, world.level.blocks), *world.level.polygons]
@@ -73,7 +74,7 @@ class LightSources:
 
     def _moving(self, blend: float) -> Iterator[Shining]:
         world, player = self._world, self._world.player
-        x, y = between(player, blend) - player.sunk
+        x, y = drawn_at(player, blend)
         yield CARRIED_FLAME if player.has_flame else LANTERN, (x, y - 3)
         for flame in world.fire.flames:
             yield THROWN_FLAME, between(flame, blend)
