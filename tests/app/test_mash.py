@@ -10,7 +10,7 @@ import pygame
 
 from driving import Driver, key_event
 from snagless.app.actions import ACTIONS
-from snagless.app.front import LevelList
+from snagless.app.main_menu import LevelList
 from snagless.app.options import Rebinding
 from snagless.app.shell import SIZE
 from snagless.sim.grid import cell_at

@@ -13,7 +13,7 @@ from snagless.app.options import Help
 from snagless.app.pace import Pace
 from snagless.app.pane import Pane
 from snagless.app.shell import App, Screen
-from snagless.app.switches import switched
+from snagless.app.switches import rebuild, relit, switched
 from snagless.controls import TICK_RATE, Controls
 from snagless.formats import replay
 from snagless.level import Level, LevelError
@@ -81,15 +81,15 @@ class Compare(Screen):
             case "merge" | "guard" | "strategy" | "round":
                 self._switch(self.panes[self.chosen], action)
             case "lighting" | "canvas":
-                wanted: LightingMode = "off" if action == "lighting" else "canvas"
-                self.lighting = "on" if self.lighting == wanted else wanted
+                self.lighting = relit(self.lighting, action)
             case "next":
                 self._awaits_snag, self.pace.frozen = not self._awaits_snag, False
             case "confirm":
                 self._line_up()
             case "restart":
                 self._restart()
-                self.demonstration = self.demonstration and self._demonstrate()
+                if self.demonstration:
+                    self.demonstration = self._demonstrate()
             case "help":
                 self.app.push(Help(self.app))
             case "compare" | "menu":
@@ -123,9 +123,8 @@ class Compare(Screen):
         widgets.key_hints(surface, [("1 2 3", f"in pane {self.chosen + 1}:"), *rows[0]], 4, top + 3)
         widgets.key_hints(surface, rows[1], 4, top + 15)
         driver = "demonstration: move to take over" if self.demonstration else "you steer all three"
-        status = " · ".join(
-            filter(None, (self.pace.label, "to a snag" * self._awaits_snag, driver))
-        )
+        states = self.pace.label, "to a snag" if self._awaits_snag else "", driver
+        status = " · ".join(state for state in states if state)
         draw_text(surface, status, (width - 5, top + 3), palette.ACCENT, align="right")
 
     def _tick(self) -> bool:
@@ -168,7 +167,7 @@ class Compare(Screen):
         try:
             self._build([each.world.mode for each in self.panes])
         except LevelError as error:  # digging had brought some pane under the limit
-            self.app.say(f"This level {error.cause}")
+            self.app.say_refused(error)
 
     def _line_up(self) -> None:
         """Put every player where the last pane's is, to start level."""
@@ -180,11 +179,9 @@ class Compare(Screen):
 
     def _switch(self, chosen: Pane, action: str) -> None:
         mode = switched(chosen.world.mode, action, self._merging)
-        try:
-            label = f"Building with --merge {mode.strategy}"
-            self.app.work(label, chosen.switch, mode, self.app.progress)
-        except LevelError as error:
-            self.app.say(f"This level {error.cause}")
+        if rebuild(self.app, chosen.world, mode):
+            chosen.world.snag_marks.clear()
+            chosen.trail.clear()
 
 
 def _own_replay(level: Level) -> list[replay.Stretch] | None:

@@ -66,10 +66,8 @@ class Menu(Screen):
     def draw(self, surface: pygame.Surface) -> None:
         if not self.is_top:
             return
-        widgets.dim(surface, surface.get_rect(), 110)
-        box = pygame.Rect(0, 0, self.width, min(len(self.items()), MOST_ROWS) * ROW_HEIGHT + 46)
-        box.center = surface.get_rect().center
-        widgets.panel(surface, box)
+        height = min(len(self.items()), MOST_ROWS) * ROW_HEIGHT + 46
+        box = widgets.dialog(surface, (self.width, height))
         centre = box.centerx, box.y + 11
         draw_text(surface, self.heading, centre, palette.ACCENT, align="centre", scale=2)
         self.draw_items(surface, box.x + 8, box.y + 38, box.width - 16)

@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 
 from snagless.app import widgets
-from snagless.app.actions import ACTIONS, FIXED, GROUPS, key_label
+from snagless.app.actions import ACTIONS, FIXED, GROUPS, Action, key_label
 from snagless.app.menu import Item, Menu
 from snagless.app.shell import App, Screen
 from snagless.view import palette
@@ -87,15 +87,11 @@ class Help(Screen):
         box = surface.get_rect().inflate(-24, -90)
         widgets.panel(surface, box)
         for column, groups in enumerate(HELP_COLUMNS):
-            x, y = box.x + 14 + column * 210, box.y + 14
-            for group in groups:
-                draw_text(surface, group, (x, y), palette.ACCENT)
-                for action in GROUPS[group]:
-                    y, right = y + 15, x
-                    for key in self.app.preferences.keys_of(action.name):
-                        right = widgets.keycap(surface, key_label(key), right, y) + 2
-                    right = draw_text(surface, action.help, (max(right + 3, x + 50), y)).right
-                    draw_text(surface, action.pad, (right + 5, y), palette.COOL)
-                y += 24
+            rows = {group: list(map(self._row, GROUPS[group])) for group in groups}
+            widgets.key_list(surface, rows, box.x + 14 + column * 210, box.y + 14, indent=50)
         corner = box.right - 14, box.bottom - 20
         draw_text(surface, "Gamepad buttons are in blue", corner, palette.COOL, align="right")
+
+    def _row(self, action: Action) -> widgets.KeyRow:
+        labels = list(map(key_label, self.app.preferences.keys_of(action.name)))
+        return widgets.KeyRow(labels, action.help, action.pad)

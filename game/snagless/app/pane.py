@@ -9,8 +9,6 @@ from snagless.app import widgets
 from snagless.app.shell import SIZE
 from snagless.controls import Controls
 from snagless.sim.events import Event
-from snagless.sim.mode import Mode
-from snagless.sim.terrain import Progress
 from snagless.sim.world import World
 from snagless.tiles import TILE, Colour
 from snagless.view import palette
@@ -40,11 +38,6 @@ class Pane:
         if self.world.tick % DOT_TICKS == 0:
             self.trail.append(self.world.player.position)
         return events
-
-    def switch(self, mode: Mode, progress: Progress) -> None:
-        self.world.switch(mode, progress)
-        self.world.snag_marks.clear()
-        self.trail.clear()
 
     def update(self, seconds: float, blend: float, leader: "Pane") -> None:
         self.scene.update(seconds, blend)

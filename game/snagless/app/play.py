@@ -1,7 +1,6 @@
 """The screen on which a level is played."""
 
 from collections.abc import Iterator
-from textwrap import shorten
 from time import perf_counter
 
 import pygame
@@ -9,9 +8,9 @@ import pygame
 from snagless.app import hud, widgets
 from snagless.app.compare import Compare
 from snagless.app.editor import Editor
-from snagless.app.front import Pause, Title
 from snagless.app.graph import Graph
 from snagless.app.level_file import LevelFile
+from snagless.app.main_menu import Pause, Title
 from snagless.app.menu import Item
 from snagless.app.options import Help
 from snagless.app.pace import Pace
@@ -19,7 +18,7 @@ from snagless.app.recorder import Recorder
 from snagless.app.scores import Scores
 from snagless.app.shell import App, Screen
 from snagless.app.sitting import Sitting
-from snagless.app.switches import described, switched
+from snagless.app.switches import described, rebuild, relit, switched
 from snagless.app.tuner import Tuner, copy_settings
 from snagless.controls import Controls
 from snagless.level import Level, LevelError
@@ -30,9 +29,6 @@ from snagless.view import palette
 from snagless.view.overlays import Overlays
 from snagless.view.scene import LightingMode
 
-CELEBRATION = 0.7  # seconds between reaching the goal and the results
-GUESSES_SHOWN = 4
-
 
 class Play(Screen):
     def __init__(self, app: App, file: LevelFile, level: Level, mode: Mode) -> None:
@@ -40,16 +36,16 @@ class Play(Screen):
         self.sitting = Sitting(app, file, level, mode)
         self.script: Iterator[Controls] | None = None  # a replay, in place of the devices
         self.recorder: Recorder | None = None
-        self.pace, self.overlays, self._scores = Pace(), Overlays(), Scores(app)
+        self.pace, self.overlays = Pace(), Overlays()
+        self._scores = Scores(app, self.open, self._restart)
         self.lighting: LightingMode = "on"
         self._merging = mode.strategy if mode.merged else DEFAULT_STRATEGY
         self._editor: Editor | None = None
         self._tuner: Tuner | None = None
         self._graph: Graph | None = None
         self._away = False  # another window has the focus
-        self._results_in: float | None = None
         self._physics_seconds = self._effects_seconds = 0.0
-        self._tell_guesses()
+        self.sitting.tell_guesses()
 
     @property
     def world(self) -> World:
@@ -67,13 +63,13 @@ class Play(Screen):
             return
         self._close_editor()
         self._depart_from_replay()
-        self._tell_guesses()
+        self.sitting.tell_guesses()
 
     def edit(self) -> None:
         sitting = self.sitting
         if not self._editor:
             level = self.world.level
-            self._editor = Editor(self.app, sitting.file, level, self._test, sitting.follow)
+            self._editor = Editor(self.app, sitting.file, level, self._play_test, sitting.follow)
         self._editor.open_at(self.world.player.position / TILE, self.world.mode)
 
     def close(self) -> None:
@@ -102,8 +98,7 @@ class Play(Screen):
             case "merge" | "guard" | "strategy" | "round":
                 self._switch(switched(world.mode, action, self._merging))
             case "lighting" | "canvas":
-                wanted: LightingMode = "off" if action == "lighting" else "canvas"
-                self.lighting = "on" if self.lighting == wanted else wanted
+                self.lighting = relit(self.lighting, action)
             case "graph" if self._graph:
                 self._graph.close()
                 self._graph = None
@@ -136,7 +131,7 @@ class Play(Screen):
             ticks, seconds = self.pace.advance(seconds)
             for _ in range(ticks):
                 self._tick()
-            self._await_results(seconds)
+            self._scores.update(seconds, self.world)
         self._physics_seconds = perf_counter() - started
         self.sitting.scene.calm = self.app.preferences.calm
         self.sitting.scene.update(seconds, self.pace.blend)
@@ -179,24 +174,16 @@ class Play(Screen):
         self.sitting.scene.notice(events)
         self.app.sound.play(events)
         if any(event.name == "win" for event in events):
-            self._results_in = CELEBRATION
             self._scores.record(self.sitting)
 
-    def _await_results(self, seconds: float) -> None:
-        if self._results_in is None:
-            return
-        self._results_in -= seconds
-        if self._results_in <= 0:
-            self._results_in = None
-            if self.world.won:
-                self.app.push(self._scores.results(self.sitting, self.open, self._restart))
-
     def _switch(self, mode: Mode) -> None:
-        tally = f"\nBefore this switch: {hud.snags_text(self.world)} {hud.seams_text(self.world)}"
-        tally *= bool(self.world.seams)
-        if mode != self.world.mode and self.sitting.switch(mode):
-            self._merging = mode.strategy if mode.merged else self._merging
-            self.app.say(described(mode) + tally)
+        world, news = self.world, described(mode)
+        if world.seams:
+            news += f"\nBefore this switch: {hud.snags_text(world)} {hud.seams_text(world)}"
+        if mode != world.mode and rebuild(self.app, world, mode):
+            if mode.merged:
+                self._merging = mode.strategy
+            self.app.say(news)
             self._stop_recording()
 
     def _reload(self) -> None:
@@ -213,7 +200,7 @@ class Play(Screen):
         self.world.player.tuning = tuning
         self.sitting.is_fair_run = tuning == self.world.level.tuning and not self._editor
 
-    def _test(self, level: Level, place: Point | None) -> None:
+    def _play_test(self, level: Level, place: Point | None) -> None:
         """Come back from the editor, to play its level from a place in tiles."""
         self._depart_from_replay()
         self.sitting.start(level, place and (place[0] * TILE, place[1] * TILE))
@@ -235,7 +222,7 @@ class Play(Screen):
             place = self.world.player.position / TILE
             self.app.push(Compare(self.app, self.world.level, self._merging, start=place))
         except LevelError as error:
-            self.app.say(f"This level {error.cause}")
+            self.app.say_refused(error)
 
     def _close_editor(self) -> None:
         if self._editor:
@@ -249,18 +236,8 @@ class Play(Screen):
     def _stop_recording(self) -> None:
         """A replay holds buttons only, so it ends at the first change that is not a button."""
         if self.recorder:
-            recorder, self.recorder = self.recorder, None
-            try:
-                recorder.save()
-                self.app.say(f"The recording ends here, in {recorder.path}")
-            except LevelError as error:
-                self.app.say(str(error))
-
-    def _tell_guesses(self) -> None:
-        if lines := [*self.sitting.scene.notices, *self.world.level.guesses]:
-            if len(lines) > GUESSES_SHOWN:
-                lines[GUESSES_SHOWN:] = ["`snagless check` lists the rest, and what was ignored"]
-            self.app.say("\n".join(shorten(line, 110, placeholder="…") for line in lines))
+            self.app.say(self.recorder.end_early())
+            self.recorder = None
 
     def _status(self) -> str:
         states = {

@@ -30,3 +30,11 @@ class Recorder:
     def save(self) -> None:
         if self._held:
             write_atomically(self.path, self._heading + replay.dumps(self._held))
+
+    def end_early(self) -> str:
+        """Save while play goes on. Returns what to tell the player."""
+        try:
+            self.save()
+        except LevelError as error:
+            return str(error)
+        return f"The recording ends here, in {self.path}"

@@ -85,6 +85,10 @@ class App:
         """Show a line for as long as it takes to read."""
         self.notice, self._notice_seconds = notice, min(1.5 + len(notice) / 18, LONGEST_NOTICE)
 
+    def say_refused(self, error: LevelError) -> None:
+        """For a level that cannot be built as asked, such as one that needs too many shapes."""
+        self.say(f"This level {error.cause}")
+
     def keep_preferences(self) -> None:
         self._apply_volume()
         try:

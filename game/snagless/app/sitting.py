@@ -1,6 +1,7 @@
-"""One level file being played: its World, rebuilt whenever the file or the mode changes."""
+"""One level file being played: its World and Scene, rebuilt whenever the file changes."""
 
 from pathlib import Path
+from textwrap import shorten
 
 from snagless.app.level_file import LevelFile, Watcher
 from snagless.app.shell import App
@@ -9,6 +10,8 @@ from snagless.sim.mode import Mode
 from snagless.sim.world import World
 from snagless.tiles import Point
 from snagless.view.scene import Scene
+
+GUESSES_SHOWN = 4
 
 
 class Sitting:
@@ -28,15 +31,7 @@ class Sitting:
         try:
             self._build(level, self.world.mode, place)
         except LevelError as error:
-            self._app.say(error.cause)
-
-    def switch(self, mode: Mode) -> bool:
-        try:
-            label = f"Building with --merge {mode.strategy}"
-            self._app.work(label, self.world.switch, mode, self._app.progress)
-        except LevelError as error:
-            self._app.say(f"This level {error.cause}")
-        return self.world.mode == mode
+            self._app.say_refused(error)
 
     def follow(self, file: LevelFile) -> None:
         """From now on the level lives in this file, as it has just been saved."""
@@ -65,6 +60,13 @@ class Sitting:
             self.world.pickups.checkpoint = checkpoint
         self.scene.camera.centre_on(looked_at)
         return True
+
+    def tell_guesses(self) -> None:
+        """Say what was taken for what in another editor's map, and what art it lacks."""
+        if lines := [*self.scene.notices, *self.world.level.guesses]:
+            if len(lines) > GUESSES_SHOWN:
+                lines[GUESSES_SHOWN:] = ["`snagless check` lists the rest, and what was ignored"]
+            self._app.say("\n".join(shorten(line, 110, placeholder="…") for line in lines))
 
     def _build(
         self, level: Level, mode: Mode, place: Point | None = None, velocity: Point = (0, 0)

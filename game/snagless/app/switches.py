@@ -1,9 +1,13 @@
-"""What the keys that compare cures do to a Mode, and how a Mode is put into words."""
+"""What the keys for the cures and the lighting do, and how a Mode is put into words."""
 
 from dataclasses import replace
 
+from snagless.app.shell import App
 from snagless.geometry.strategies import STRATEGIES
+from snagless.level import LevelError
 from snagless.sim.mode import PER_TILE, Mode
+from snagless.sim.world import World
+from snagless.view.scene import LightingMode
 
 
 def switched(mode: Mode, action: str, merging: str) -> Mode:
@@ -20,6 +24,22 @@ def switched(mode: Mode, action: str, merging: str) -> Mode:
         case "round":
             return replace(mode, round_player=not mode.round_player)
     return mode
+
+
+def rebuild(app: App, world: World, mode: Mode) -> bool:
+    """Switch a world to a mode. False if that is refused, which leaves it as it was."""
+    try:
+        app.work(f"Building with --merge {mode.strategy}", world.switch, mode, app.progress)
+    except LevelError as error:
+        app.say_refused(error)
+        return False
+    return True
+
+
+def relit(lighting: LightingMode, action: str) -> LightingMode:
+    """The lighting after an action. Each of its two keys goes to a mode of its own, and back."""
+    wanted: LightingMode = "off" if action == "lighting" else "canvas"
+    return "on" if lighting == wanted else wanted
 
 
 def described(mode: Mode) -> str:

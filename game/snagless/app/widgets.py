@@ -1,9 +1,10 @@
 """The pieces that every screen is drawn from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import sin
 from time import monotonic
+from typing import NamedTuple
 
 import pygame
 
@@ -11,13 +12,20 @@ from snagless.controls import TICK_RATE
 from snagless.tiles import Colour
 from snagless.view import palette
 from snagless.view.font import LINE_HEIGHT, draw_text, text_width, wrap
-from snagless.view.surfaces import blank
+from snagless.view.surfaces import Size, blank
 
 MOST_NOTICE_LINES = 6
+KEY_ROW_HEIGHT, KEY_GROUP_GAP = 15, 24  # px
+
+
+class KeyRow(NamedTuple):
+    keys: list[str]
+    meaning: str
+    pad: str = ""  # the gamepad's button
 
 
 @lru_cache(maxsize=32)
-def _veil(size: tuple[int, int], opacity: int) -> pygame.Surface:
+def _veil(size: Size, opacity: int) -> pygame.Surface:
     veil = blank(size)
     veil.fill((*palette.INK, opacity))
     return veil
@@ -30,6 +38,15 @@ def dim(surface: pygame.Surface, area: pygame.Rect, opacity: int = 170) -> None:
 def panel(surface: pygame.Surface, area: pygame.Rect, edge: Colour = palette.EDGE) -> None:
     dim(surface, area, 232)
     pygame.draw.rect(surface, edge, area, 1, border_radius=2)
+
+
+def dialog(surface: pygame.Surface, size: Size) -> pygame.Rect:
+    """A panel in the middle of the screen, with all else dimmed. Returns its box."""
+    box = pygame.Rect((0, 0), size)
+    box.center = surface.get_rect().center
+    dim(surface, surface.get_rect(), 110)
+    panel(surface, box)
+    return box
 
 
 def keycap(surface: pygame.Surface, label: str, x: int, y: int) -> int:
@@ -45,6 +62,21 @@ def key_hints(surface: pygame.Surface, hints: Iterable[tuple[str, str]], x: int,
     for key, meaning in hints:
         x = draw_text(surface, meaning, (keycap(surface, key, x, y) + 3, y), palette.DIM).right + 9
     return x
+
+
+def key_list(
+    surface: pygame.Surface, groups: Mapping[str, list[KeyRow]], x: int, y: int, indent: int
+) -> None:
+    """A column of a help screen: under each heading, keys with their meanings `indent` px in."""
+    for heading, rows in groups.items():
+        draw_text(surface, heading, (x, y), palette.ACCENT)
+        for keys, meaning, pad in rows:
+            y, right = y + KEY_ROW_HEIGHT, x
+            for key in keys:
+                right = keycap(surface, key, right, y) + 2
+            right = draw_text(surface, meaning, (max(right + 3, x + indent), y)).right
+            draw_text(surface, pad, (right + 5, y), palette.COOL)
+        y += KEY_GROUP_GAP
 
 
 def notice(

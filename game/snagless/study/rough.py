@@ -57,9 +57,8 @@ def _carve(cells: Cells, chance: Random) -> list[int]:
         for column in range(len(floor), min(len(floor) + chance.randint(1, 4), WIDTH)):
             cells[row - headroom : row, column] = EMPTY.code
             if feature == "ramp" and 9 <= row - rise <= HEIGHT - 3:
-                cells[row - (rise > 0), column] = KIND[
-                    "slope_up" if rise > 0 else "slope_down"
-                ].code
+                slope = KIND["slope_up" if rise > 0 else "slope_down"]
+                cells[row - (rise > 0), column] = slope.code
                 row -= rise
             elif feature == "belt":
                 cells[row, column] = BELTS[rise > 0].code

@@ -258,3 +258,15 @@ def test_the_manual_lists_every_key(room):
     manual = (TESTS.parent / "docs/levels.md").read_text(encoding="utf-8")
     labels = [key.label(room.app.preferences) for key in KEYS.values()]
     assert [label for label in labels if f"`{label}`" not in manual] == []
+
+
+def test_the_results_still_come_if_the_level_is_saved_as_a_copy_just_after_the_win(tmp_path):
+    game = Driver(tmp_path / "room.txt", "PG.\n###")
+    game.path.chmod(0o444)
+    game.hold("right", 0.2)
+    game.tap("e")
+    game.tap("s", mod=KMOD_CTRL)
+    game.tap("escape")
+    assert game.play.sitting.file.path.name == "room-2.txt"
+    game.wait(1)
+    assert game.top == "Results"

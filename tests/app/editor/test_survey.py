@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pygame import Rect
 
+from snagless.app.editor import merge_windows
 from snagless.app.editor import survey as module
-from snagless.app.editor import windows
 from snagless.app.editor.draft import slices
 from snagless.app.editor.survey import Survey
 from snagless.geometry.strategies import STRATEGIES
@@ -88,7 +88,7 @@ def test_counts_and_shapes_that_claim_to_be_exact_are_the_games(strategy, seed, 
     random = np.random.default_rng(seed)
     level = some_level(random)
     cells = level.cells.copy()
-    with patch.object(windows, "LARGEST_WINDOW", largest_window):
+    with patch.object(merge_windows, "LARGEST_WINDOW", largest_window):
         survey = Survey(level, cells, strategy)
         for _ in range(4):
             edit, view = some_area(random, 3), some_area(random, 8)

@@ -81,17 +81,15 @@ def draw_foot(
 
 
 def draw_help(surface: pygame.Surface, keys: Preferences) -> None:
-    box = AREA.inflate(-60, -24)
+    box = AREA.inflate(-60, -12)
     widgets.panel(surface, box)
     for column, groups in enumerate(HELP_COLUMNS):
-        x, y = box.x + 18 + column * 265, box.y + 14
-        for group in groups:
-            draw_text(surface, group, (x, y), palette.ACCENT)
-            for key in GROUPS[group]:
-                y += 14
-                widgets.keycap(surface, key.label(keys), x, y)
-                draw_text(surface, key.help, (x + 76 + 16 * column, y))
-            y += 22
+        rows = {
+            group: [widgets.KeyRow([key.label(keys)], key.help) for key in GROUPS[group]]
+            for group in groups
+        }
+        x, indent = box.x + 18 + column * 265, 76 + 16 * column
+        widgets.key_list(surface, rows, x, box.y + 12, indent)
 
 
 def _draw_button(surface: pygame.Surface, button: Rect, hand: Hand, chosen: bool) -> Colour:

@@ -103,7 +103,7 @@ class Editor(Screen):
                     self._obey(command, pygame.key.name(event.key))
                 return bool(command)
             self._on_mouse(event)
-        return event.type == pygame.KEYDOWN
+        return event.type == pygame.KEYDOWN  # a key gets here only if its command was refused
 
     def on_action(self, action: str) -> None:
         match action:

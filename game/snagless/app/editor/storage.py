@@ -29,9 +29,7 @@ class Storage:
         self.path = path
         self.text, self.losses = dumps(level)  # what editing starts from, and what that leaves out
         self._stem = path.stem if level.id == path.stem else f"{path.stem}-{level.id}"
-        self._on_disk: bytes | None = (
-            None  # the file's contents, if they are known to be this level
-        )
+        self._on_disk: bytes | None = None  # the file's bytes, if known to be this level
         if is_text(path):
             with suppress(LevelError, UnicodeDecodeError):
                 content = read_bytes(path)

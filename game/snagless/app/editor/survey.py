@@ -13,7 +13,7 @@ import numpy as np
 from pygame import Rect
 
 from snagless.app.editor.draft import slices
-from snagless.app.editor.windows import Windows, is_small
+from snagless.app.editor.merge_windows import Windows, is_small
 from snagless.geometry.strategies import STRATEGIES
 from snagless.level import Level, LevelError
 from snagless.physics.colliders import Collider, Piece, colliders, mask_colliders

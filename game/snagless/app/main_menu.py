@@ -1,8 +1,7 @@
-"""The screens around a level: title, pause, the level list and the results."""
+"""The main menu, as the title screen and as a pause, and its list of levels."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import pygame
 
@@ -17,14 +16,6 @@ from snagless.view.font import draw_text
 from snagless.view.sprites import image
 
 OpenLevel = Callable[[LevelFile], object]
-
-
-class Score(NamedTuple):
-    ticks: int
-    gems: int
-    gem_count: int
-    deaths: int
-    snags: int
 
 
 class Pause(Menu):
@@ -91,44 +82,3 @@ class LevelList(Menu):
         while not self.app.screens[-1].covers_all:
             self.app.pop()
         self._open_level(file)
-
-
-class Results(Pause):
-    """The end of a level, or of the whole game."""
-
-    def __init__(
-        self, app: App, open_level: OpenLevel, *leading: Item, heading: str, note: str, score: Score
-    ) -> None:
-        super().__init__(app, open_level, *leading)
-        self.heading, self._note, self._score = heading, note, score
-        self._age = 0.0
-
-    def update(self, seconds: float) -> None:
-        self._age += seconds
-
-    def on_action(self, action: str) -> None:
-        if self._age > 0.4:  # the player may still be jumping about
-            super().on_action(action)
-
-    def draw(self, surface: pygame.Surface) -> None:
-        if not self.is_top:
-            return
-        widgets.dim(surface, surface.get_rect(), 110)
-        box = pygame.Rect(0, 0, 340, 118 + len(self.items()) * ROW_HEIGHT)
-        box.center = surface.get_rect().center
-        widgets.panel(surface, box)
-        centred = partial(draw_text, surface, align="centre")
-        centred(self.heading, (box.centerx, box.y + 12), palette.ACCENT, scale=2)
-        centred(self._note, (box.centerx, box.y + 36), palette.DIM)
-        score = self._score
-        figures = {
-            "time": widgets.clock_text(score.ticks),
-            "gems": f"{score.gems}/{score.gem_count}",
-            "deaths": str(score.deaths),
-            "snags": str(score.snags),
-        }
-        for column, (label, figure) in enumerate(figures.items()):
-            x = box.x + 56 + column * 78
-            centred(figure, (x, box.y + 60), palette.TEXT, scale=2)
-            centred(label, (x, box.y + 82), palette.DIM)
-        self.draw_items(surface, box.centerx - 70, box.y + 106, 140)
