@@ -70,6 +70,8 @@ def test_the_guard_is_off_by_default_only_without_merging(capsys):
         ("export room.txt -o room.txt", "room.txt: the level is read from this file"),
         ("export room.txt -o nowhere/out.json", "cannot write it"),
         ("play room.txt --frames 1 --record room.txt", "not a .replay file"),
+        (f"play room.txt --frames 1 --record {'n' * 300}", "cannot write it"),
+        (f"play room.txt --frames 1 --record {'n' * 300}/run.replay", "no such folder"),
         ("play room.txt --frames 1 --screenshot room.txt", "must end in .png"),
     ],
 )
@@ -78,6 +80,13 @@ def test_bad_input_gets_one_message_and_status_2(capsys, tmp_path, command, mess
     out, err = capsys.readouterr()
     assert not out and message in err and err.count("\n") == 1
     assert (tmp_path / "room.txt").read_text() == ROOM
+
+
+@pytest.mark.parametrize("command", ["play", "compare", "edit", "check", "export", "replay"])
+def test_an_empty_name_is_refused(capsys, command):
+    with pytest.raises(SystemExit, match="2"):
+        main([command, ""])
+    assert "the name is empty" in capsys.readouterr().err
 
 
 def run_without_devices(*words):

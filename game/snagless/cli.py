@@ -61,8 +61,8 @@ def _parser() -> argparse.ArgumentParser:
         return lambda *flags, **how: [parsers[n].add_argument(*flags, **how) for n in names.split()]
 
     level_help = "a text, Tiled, LDtk or Ogmo file, or the name of a shipped level"
-    option("play compare")("file", metavar="LEVEL", nargs="?", help=level_help)
-    option("edit check export replay")("file", metavar="LEVEL", help=level_help)
+    option("play compare")("file", metavar="LEVEL", type=_name, nargs="?", help=level_help)
+    option("edit check export replay")("file", metavar="LEVEL", type=_name, help=level_help)
     option("replay")("replay", metavar="REPLAY", help="a .replay file, or a shipped level's name")
 
     reading = option("play compare edit check export replay")
@@ -94,6 +94,12 @@ def _parser() -> argparse.ArgumentParser:
     option("export")("-o", "--output", metavar="FILE", type=Path, help="a .json or .png file")
     option("bench")("--quick", action="store_true", help="no 1024x1024 levels, one playthrough")
     return parser
+
+
+def _name(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("the name is empty")
+    return text
 
 
 def _count(text: str) -> int:

@@ -1,5 +1,6 @@
 """`--record`: the buttons of one attempt at one level."""
 
+import os
 from pathlib import Path
 
 from snagless.app.switches import as_flags
@@ -12,9 +13,9 @@ from snagless.sim.world import World
 
 class Recorder:
     def __init__(self, path: Path) -> None:
-        if path.suffix != ".replay" and path.exists():
+        if path.suffix != ".replay" and os.path.lexists(path):
             raise LevelError(path, "this is not a .replay file, so it will not be recorded over")
-        if not path.parent.is_dir():
+        if not os.path.isdir(path.parent):  # noqa: PTH112 (Path raises on a long name)
             raise LevelError(path, "cannot write it: there is no such folder")
         self.path = path
         self._heading = ""
