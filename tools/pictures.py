@@ -68,11 +68,10 @@ def grid(images, columns, gap=0):
     return sheet
 
 
-def steadied(frame, earlier):
+def steadied(frame, last):
     """Leave pixels as they were where the change is too faint to see: a GIF stores only changes."""
-    for last in earlier:
-        faint = np.asarray(ImageChops.difference(frame, last)).max(axis=2) < GIF_FAINT
-        frame.paste(last, mask=Image.fromarray(faint))
+    faint = np.asarray(ImageChops.difference(frame, last)).max(axis=2) < GIF_FAINT
+    frame.paste(last, mask=Image.fromarray(faint))
     return frame
 
 
@@ -112,7 +111,8 @@ def draw_compare():
             for pane in screen.panes:
                 pane.scene.camera.jump_to((column * TILE, row * TILE))
             screen.draw(app.surface)
-            frames.append(steadied(image_of(app.surface), frames[-1:]))
+            frame = image_of(app.surface)
+            frames.append(steadied(frame, frames[-1]) if frames else frame)
     colours = grid(frames[::GIF_RATE], 1).quantize(160, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
     path, durations = FOLDER / "compare.gif", [1000 // GIF_RATE] * len(rest) + [2000]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from snagless.app.editor.tools import flood
 from snagless.study.terrains import cave
 from snagless.tiles import EMPTY, KIND, THING_GLYPHS
 
@@ -50,12 +51,8 @@ def hollow(random: np.random.Generator) -> np.ndarray:
 def reachable(is_open: np.ndarray, start: tuple[int, int]) -> np.ndarray:
     """The open cells that are joined to this one, side by side."""
     reached = np.zeros_like(is_open)
-    grown = reached.copy()
-    grown[start] = True
-    while (grown != reached).any():
-        reached = grown
-        beside = [np.roll(reached, step, axis) for step in (-1, 1) for axis in (0, 1)]
-        grown = is_open & np.any([reached, *beside], axis=0)
+    columns, rows = flood(is_open, start).T
+    reached[rows, columns] = True
     return reached
 
 
