@@ -88,7 +88,8 @@ class Help(Screen):
         widgets.panel(surface, box)
         for column, groups in enumerate(HELP_COLUMNS):
             rows = {group: list(map(self._row, GROUPS[group])) for group in groups}
-            widgets.key_list(surface, rows, box.x + 14 + column * 210, box.y + 14, indent=50)
+            corner = box.x + 14 + column * 210, box.y + 14
+            widgets.key_list(surface, rows, corner, indent=50, row_height=15)
         corner = box.right - 14, box.bottom - 20
         draw_text(surface, "Gamepad buttons are in blue", corner, palette.COOL, align="right")
 

@@ -15,7 +15,6 @@ from snagless.view.font import LINE_HEIGHT, draw_text, text_width, wrap
 from snagless.view.surfaces import Size, blank
 
 MOST_NOTICE_LINES = 6
-KEY_ROW_HEIGHT, KEY_GROUP_GAP = 15, 24  # px
 
 
 class KeyRow(NamedTuple):
@@ -65,18 +64,23 @@ def key_hints(surface: pygame.Surface, hints: Iterable[tuple[str, str]], x: int,
 
 
 def key_list(
-    surface: pygame.Surface, groups: Mapping[str, list[KeyRow]], x: int, y: int, indent: int
+    surface: pygame.Surface,
+    groups: Mapping[str, list[KeyRow]],
+    corner: tuple[int, int],
+    indent: int,
+    row_height: int,
 ) -> None:
     """A column of a help screen: under each heading, keys with their meanings `indent` px in."""
+    x, y = corner
     for heading, rows in groups.items():
         draw_text(surface, heading, (x, y), palette.ACCENT)
         for keys, meaning, pad in rows:
-            y, right = y + KEY_ROW_HEIGHT, x
+            y, right = y + row_height, x
             for key in keys:
                 right = keycap(surface, key, right, y) + 2
             right = draw_text(surface, meaning, (max(right + 3, x + indent), y)).right
             draw_text(surface, pad, (right + 5, y), palette.COOL)
-        y += KEY_GROUP_GAP
+        y += row_height + 9
 
 
 def notice(

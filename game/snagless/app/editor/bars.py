@@ -81,15 +81,15 @@ def draw_foot(
 
 
 def draw_help(surface: pygame.Surface, keys: Preferences) -> None:
-    box = AREA.inflate(-60, -12)
+    box = AREA.inflate(-60, -24)
     widgets.panel(surface, box)
     for column, groups in enumerate(HELP_COLUMNS):
         rows = {
             group: [widgets.KeyRow([key.label(keys)], key.help) for key in GROUPS[group]]
             for group in groups
         }
-        x, indent = box.x + 18 + column * 265, 76 + 16 * column
-        widgets.key_list(surface, rows, x, box.y + 12, indent)
+        corner = box.x + 18 + column * 265, box.y + 14
+        widgets.key_list(surface, rows, corner, indent=76 + 16 * column, row_height=14)
 
 
 def _draw_button(surface: pygame.Surface, button: Rect, hand: Hand, chosen: bool) -> Colour:
