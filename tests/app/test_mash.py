@@ -7,6 +7,7 @@ from random import Random
 
 import psutil
 import pygame
+import pytest
 
 from driving import Driver, key_event
 from snagless.app.actions import ACTIONS
@@ -28,6 +29,11 @@ ROOM = r"""
 """
 MOVES = [action.keys[0] for action in ACTIONS.values() if action.control]
 KEYS = [action.keys[0] for action in ACTIONS.values()] + list("123qfyz-=") + ["return"] * 2
+
+
+@pytest.fixture
+def no_collection_after_each_job():
+    """Overrides the one in conftest.py: this test looks for leaks, so it needs the real thing."""
 
 
 def mashed_events(chance):
