@@ -13,8 +13,8 @@ import mmap
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
-from time import process_time
 
 import contourpy
 import numpy as np
@@ -25,6 +25,7 @@ import shapely
 
 from snagless import add_tiles, trace
 from snagless.study.terrains import TERRAINS
+from snagless.study.timing import best_seconds
 from snagless.tiles import TILE
 
 TRACE_SIZE = 1024
@@ -44,16 +45,9 @@ print(time.process_time() - started)
 """
 
 
-def best_seconds(work, mask):
-    """Freeing the result is left out of the time."""
-    times, deadline = [], process_time() + PATIENCE
-    while process_time() < deadline or not times:
-        gc.collect()
-        started = process_time()
-        result = work(mask)
-        times.append(process_time() - started)
-        del result
-    return min(times)
+def milliseconds(work, mask):
+    gc.collect()
+    return 1000 * best_seconds(partial(work, mask), patience=PATIENCE)[0]
 
 
 def bytes_kept(work, mask):
@@ -105,20 +99,20 @@ def report(name, value, ours, unit):
 
 
 def compare_tracing(mask):
-    ours = 1000 * best_seconds(trace, mask)
+    ours = milliseconds(trace, mask)
     report("snagless.trace", ours, ours, "ms")
     for name, work in (
         ("contourpy", with_contourpy),
         ("pymunk.autogeometry.march_hard", with_march_hard),
         ("shapely.union_all", with_shapely),
     ):
-        report(name, 1000 * best_seconds(work, mask), ours, "ms")
+        report(name, milliseconds(work, mask), ours, "ms")
 
 
 def compare_building(mask, arcade_python):
-    ours = 1000 * best_seconds(merged, mask)
+    ours = milliseconds(merged, mask)
     report("snagless.add_tiles", ours, ours, "ms")
-    report("a body per tile", 1000 * best_seconds(body_per_tile, mask), ours, "ms")
+    report("a body per tile", milliseconds(body_per_tile, mask), ours, "ms")
     arcade = subprocess.run(
         [arcade_python, "-c", ARCADE_SCRIPT],
         input=json.dumps([TILE, np.argwhere(mask).tolist()]),

@@ -8,7 +8,8 @@ from drawn_masks import blocks_of, grids, level, ring_edges, signed_area, windin
 from snagless.geometry import offgrid
 from snagless.geometry.strategies import STRATEGIES
 from snagless.level import MAX_SHAPES, Block, Level, LevelError, Polygon
-from snagless.physics.colliders import as_json, colliders, tile_collider
+from snagless.physics.colliders import colliders, tile_collider
+from snagless.physics.pieces import as_json
 from snagless.study.terrains import checkerboard
 from snagless.tiles import KIND, KINDS, where
 

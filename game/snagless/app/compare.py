@@ -17,10 +17,11 @@ from snagless.app.switches import rebuild, relit, switched
 from snagless.controls import TICK_RATE, Controls
 from snagless.formats import replay
 from snagless.level import Level, LevelError
+from snagless.sim.grid import in_pixels
 from snagless.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
 from snagless.sim.world import World
 from snagless.study.random_play import random_controls
-from snagless.tiles import TILE, Point
+from snagless.tiles import Point
 from snagless.view import palette
 from snagless.view.font import draw_text
 from snagless.view.overlays import Overlays
@@ -155,7 +156,7 @@ class Compare(Screen):
         def pane_for(mode: Mode, overlays: Overlays) -> Pane:
             world = World(self.level, mode, self.app.progress)
             if self._start:
-                world.place(world.player, (self._start[0] * TILE, self._start[1] * TILE))
+                world.place(world.player, in_pixels(self._start))
             return Pane(world, overlays)
 
         def build() -> None:

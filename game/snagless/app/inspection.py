@@ -12,7 +12,8 @@ from snagless.app.arguments import file_of, mode_of, replay_named
 from snagless.controls import TICK_RATE
 from snagless.formats.replay import per_tick
 from snagless.level import Level, LevelError
-from snagless.physics.colliders import as_json, colliders
+from snagless.physics.colliders import colliders
+from snagless.physics.pieces import as_json
 from snagless.saving import write_atomically
 from snagless.sim.world import World
 from snagless.tiles import EMPTY, KINDS, TILE

@@ -22,6 +22,7 @@ from snagless.app.switches import described, rebuild, relit, switched
 from snagless.app.tuner import Tuner, copy_settings
 from snagless.controls import Controls
 from snagless.level import Level, LevelError
+from snagless.sim.grid import in_pixels
 from snagless.sim.mode import DEFAULT_STRATEGY, Mode
 from snagless.sim.world import World
 from snagless.tiles import TILE, Point
@@ -203,7 +204,7 @@ class Play(Screen):
     def _play_test(self, level: Level, place: Point | None) -> None:
         """Come back from the editor, to play its level from a place in tiles."""
         self._depart_from_replay()
-        self.sitting.start(level, place and (place[0] * TILE, place[1] * TILE))
+        self.sitting.start(level, place and in_pixels(place))
         self.sitting.is_fair_run = False
 
     def _step_level(self, step: int) -> None:

@@ -21,10 +21,8 @@ from snagless.geometry.ramps import ramps
 from snagless.geometry.rectangles import fewest_boxes, rows
 from snagless.geometry.strategies import Strategy, strategy_named
 from snagless.level import MAX_SHAPES, Block, Level, LevelError, Polygon
-from snagless.physics.pieces import Collider, Core, Piece, as_json, box_pieces, is_sensor
+from snagless.physics.pieces import Collider, Core, Piece, box_pieces, is_sensor
 from snagless.tiles import KINDS, Cells, Grouping, Kind, Point, where
-
-__all__ = ["Collider", "Piece", "as_json", "colliders", "mask_colliders", "tile_collider"]
 
 # Tiles. Ghost vertices work only while a mover has sunk less than the radius, so it must exceed one
 # tick of the fastest fall, 2.8 px. It also rounds off ledges, so it is no larger than that needs.

@@ -11,6 +11,10 @@ def cell_at(x: float, y: float) -> Cell:
     return floor(x / TILE), floor(y / TILE)
 
 
+def in_pixels(place: Point) -> Point:
+    return place[0] * TILE, place[1] * TILE
+
+
 def centre_of(cell: Cell) -> Point:
     return (cell[0] + 0.5) * TILE, (cell[1] + 0.5) * TILE
 

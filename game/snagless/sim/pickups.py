@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from snagless.level import Level, Thing
 from snagless.sim.events import Event
-from snagless.sim.grid import Cell, cells_under
+from snagless.sim.grid import Cell, cells_under, in_pixels
 from snagless.sim.player import Player
-from snagless.tiles import TILE, Point
+from snagless.tiles import Point
 
 TRIGGER_HEIGHTS = {"gem": 1, "torch": 1, "goal": 2, "checkpoint": 4}  # cells; hard to jump over
 
@@ -32,7 +32,8 @@ class Pickups:
                 self._touch(thing, player)
 
     def _touch(self, thing: Thing, player: Player) -> None:
-        place, pixels = (thing.x, thing.y), (thing.x * TILE, thing.y * TILE)
+        place = thing.x, thing.y
+        pixels = in_pixels(place)
         match thing.name:
             case "gem" if place not in self.taken:
                 self.taken.add(place)

@@ -8,7 +8,8 @@ import pymunk
 
 from snagless.level import Level
 from snagless.physics import statics
-from snagless.physics.colliders import Collider, colliders, tile_collider
+from snagless.physics.colliders import colliders, tile_collider
+from snagless.physics.pieces import Collider
 from snagless.sim.grid import Cell
 from snagless.sim.roles import Role, mark
 from snagless.tiles import EMPTY, KINDS, TILE, Kind

@@ -16,7 +16,7 @@ from snagless.sim.crate import Crate
 from snagless.sim.digging import dig
 from snagless.sim.events import Event
 from snagless.sim.fire import Fire
-from snagless.sim.grid import cell_at
+from snagless.sim.grid import cell_at, in_pixels
 from snagless.sim.lift import lifts_of
 from snagless.sim.mode import Mode
 from snagless.sim.mover import Mover
@@ -174,8 +174,7 @@ class World:
         self._events.append(Event("respawn", self.player.position))
 
     def _restart_point(self) -> Point:
-        x, y = self.pickups.checkpoint or self.level.spawn
-        return x * TILE, y * TILE
+        return in_pixels(self.pickups.checkpoint or self.level.spawn)
 
     def _is_open(self, point: Point) -> bool:
         """Outlines are hollow, so ask the grid whether a point is inside the ground."""

@@ -16,7 +16,8 @@ from snagless.app.editor.draft import slices
 from snagless.app.editor.merge_windows import Windows, is_small
 from snagless.geometry.strategies import STRATEGIES
 from snagless.level import Level, LevelError
-from snagless.physics.colliders import Collider, Piece, colliders, mask_colliders
+from snagless.physics.colliders import colliders, mask_colliders
+from snagless.physics.pieces import Collider, Piece
 from snagless.sim.grid import Cell
 from snagless.tiles import TILE, Cells, Colour, Kind
 from snagless.view.diagram import coloured
