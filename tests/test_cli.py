@@ -45,6 +45,12 @@ def test_export_lists_the_bodies_that_the_game_builds(capsys, tmp_path):
     assert pygame.image.load("out.png").get_width() > 14
 
 
+def test_check_refuses_what_play_would(capsys, tmp_path):
+    (tmp_path / "big.txt").write_text("P\n" + ("#" * 600 + "\n") * 500)
+    assert printed(capsys, "check big.txt --json")["levels"][0]["shapes"] == 1
+    assert main(["check", "big.txt", "--merge", "off"]) == 2
+
+
 def test_replay(capsys):
     outcome = printed(capsys, "replay room.txt run.replay --json")
     assert (outcome["ticks"], outcome["snags"], outcome["won"]) == (180, 0, True)
@@ -65,6 +71,8 @@ def test_the_guard_is_off_by_default_only_without_merging(capsys):
         ("check missing.txt", "missing.txt: cannot read it"),
         ("check semas", "did you mean '1-seams'"),
         ("check .", "folder"),
+        ("check room.txt --solid Walls", "for other editors' maps"),
+        ("export room.txt -o room.jpg", "must end in .png"),
         ("play run.replay --frames 1", "run.replay:1:1:"),
         ("replay room.txt room.txt", "room.txt:2:1:"),
         ("export room.txt -o room.txt", "room.txt: the level is read from this file"),

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -36,6 +38,11 @@ def desktop(tmp_path):
         server.terminate()
 
 
+def screen_in(folder):
+    dump = np.fromfile(folder / "Xvfb_screen0", np.uint8)[-WIDTH * HEIGHT * 4 :]
+    return dump.reshape(HEIGHT, WIDTH, 4)[..., 2::-1]
+
+
 def eventually(holds):
     deadline = time.monotonic() + 30
     while not holds():
@@ -44,15 +51,16 @@ def eventually(holds):
 
 
 def test_move_toggle_save_and_reload(desktop, tmp_path):
-    def screen():
-        dump = np.fromfile(tmp_path / "Xvfb_screen0", np.uint8)[-WIDTH * HEIGHT * 4 :]
-        return dump.reshape(HEIGHT, WIDTH, 4)[..., 2::-1]
+    screen = partial(screen_in, tmp_path)
 
     def shows(colour, top, bottom, right=WIDTH):
         return (screen()[top:bottom, :right] == colour).all(axis=2).any()
 
     def xdotool(words):
         subprocess.run(["xdotool", *words.split()], env=desktop, check=True)
+
+    def settings():
+        return "".join(path.read_text() for path in tmp_path.glob("snagless/settings.json"))
 
     def brightest_column():  # the lantern is the only light
         return screen()[60:300].sum(axis=(0, 2)).argmax()
@@ -77,8 +85,30 @@ def test_move_toggle_save_and_reload(desktop, tmp_path):
         eventually(lambda: screen()[100:240].mean() > 1.4 * dark)
         assert not shows(palette.BAD, TOP_BAR, 60)
 
+        xdotool("key F11")
+        eventually(lambda: '"fullscreen": true' in settings())
+        time.sleep(1)  # for the new window
+        xdotool("mousemove 320 41 key m")
+        eventually(lambda: shows(palette.GOOD, 0, TOP_BAR, right=120))
+
         xdotool("key Escape Up Return")
         assert game.wait(30) == 0
     finally:
         game.kill()
     assert any(stretch.controls.name == "RIGHT" for stretch in replay.read(record))
+
+
+@pytest.mark.parametrize("ending", ["SIGHUP", "SIGTERM", "SIGINT"])
+def test_unsaved_edits_outlive_the_program(desktop, tmp_path, ending):
+    level = tmp_path / "room.txt"
+    level.write_text(ROOM)
+    with subprocess.Popen([sys.executable, "-m", "snagless", "edit", level], env=desktop) as game:
+        try:
+            eventually(lambda: (screen_in(tmp_path)[:48] == palette.ACCENT).all(axis=2).any())
+            subprocess.run(["xdotool", "mousemove", "320", "180", "click", "1"], env=desktop)
+            eventually(lambda: (screen_in(tmp_path)[-16:] == palette.ACCENT).all(axis=2).any())
+            game.send_signal(getattr(signal, ending))
+            game.wait(30)
+        finally:
+            game.kill()
+    assert (tmp_path / "room-unsaved.txt").read_text().count("#") == ROOM.count("#") + 1

@@ -75,9 +75,7 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="correct a guess, as in Water=ignore",
     )
-    option("play compare edit export replay")(
-        "--merge", choices=STRATEGIES, default=DEFAULT_STRATEGY, help="default: %(default)s"
-    )
+    reading("--merge", choices=STRATEGIES, default=DEFAULT_STRATEGY, help="default: %(default)s")
     simulating = option("play edit export replay")
     simulating(
         "--guard", action=argparse.BooleanOptionalAction, help="default: on, unless --merge off"

@@ -106,6 +106,16 @@ def test_a_broken_file_leaves_the_last_good_level_running(game, damage, place):
     assert game.world.level.name == "Mended" and not game.play.sitting.error
 
 
+def test_the_save_that_completes_a_half_written_grid_puts_the_player_back(game):
+    game.hold("right", 0.3)
+    game.wait(0.2)
+    place = game.world.player.position
+    for text_so_far in (ROOM[:20], ROOM):
+        game.path.write_text(text_so_far)
+        game.wait(1)
+    assert game.world.player.position == approx(place, abs=0.2)
+
+
 def test_losing_the_focus_pauses_but_still_reloads(game):
     game.send(pygame.WINDOWFOCUSLOST)
     game.path.write_text(ROOM + "---\nname = 'Edited'")

@@ -79,3 +79,8 @@ def test_a_marked_spawn_moves_if_the_player_does_not_fit(marked, spawn):
 @pytest.mark.parametrize("floor", [".##", "~##"])
 def test_a_marked_spawn_over_a_pit_or_a_hazard_moves_to_a_floor(floor):
     assert clear_spawn((0.5, 0.5), cells_of(f"... ... {floor}")) == (1.5, 1.5)
+
+
+@pytest.mark.parametrize("peril", "FEG")
+def test_a_found_spawn_is_not_on_a_fire_a_beetle_or_the_goal(peril):
+    assert text.parse(f"#.{peril}.......#\n###########").spawn == (4.5, 0.5)

@@ -203,6 +203,11 @@ def test_climbs_a_ladder_stands_on_its_top_and_climbs_down(mode):
     assert path(world, "140 down")[-1][1] == approx(5, abs=0.05)
 
 
+def test_climbs_on_through_a_platform_that_crosses_the_ladder():
+    world = world_of("...\n.H.\n===\n.H.\nPH.\n###")
+    assert path(world, "12 right, 140 up")[-1][1] == approx(1, abs=0.02)
+
+
 def test_walks_across_the_top_of_a_ladder():
     world = world_of("P.....\n##H###\n..H...\n######")
     assert max(y for _, y in path(world, "70 right")) < 1.02

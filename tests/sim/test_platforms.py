@@ -100,6 +100,15 @@ def test_the_player_keeps_their_feet_on_a_lift_going_up_and_down():
     assert (min(heights), max(heights)) == approx((5, 9), abs=0.03)
 
 
+@pytest.mark.parametrize("mode", [Mode(), Mode("outline"), PER_TILE])
+@pytest.mark.parametrize("riders", ["..+.\n.P+.", ".P+.\n.C+.", "..+.\nPC+."])
+def test_a_lift_does_not_push_its_riders_into_the_ceiling(mode, riders):
+    world = world_of(f"####\n..+.\n..+.\n{riders}\n.MM.\n####", mode)
+    movers = world.player, *world.crates
+    heads = [mover.feet - mover.height for _ in ticks_of(world, "700") for mover in movers]
+    assert min(heads) == approx(TILE, abs=1.5)
+
+
 def test_a_lift_carries_a_crate():
     world = world_of(FERRY.replace("..P.", "P.C."))
     furthest = max(world.crates[0].position.x for _ in ticks_of(world, "300"))

@@ -96,6 +96,13 @@ def test_a_player_placed_on_a_crate_stands_on_top_of_it():
     assert path(world, "30")[-1][1] == approx(3 - 28 / TILE, abs=0.05)
 
 
+@pytest.mark.parametrize("level", ["#P.E...#\n########", "FP\n#W\n##"])
+def test_a_danger_at_the_spawn_does_not_kill_on_every_tick(level):
+    world = world_of(level)
+    play(world, "300")
+    assert 1 <= world.deaths <= 2
+
+
 def test_the_goal_wins_once():
     world = world_of("P..G\n####")
     assert play(world, "120 right").count("win") == 1 and world.won

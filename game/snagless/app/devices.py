@@ -63,6 +63,10 @@ class Devices:
         self._tapped = Controls.NONE
         self._held = {source: action for source, action in self._held.items() if action != "jump"}
 
+    def let_go(self) -> None:
+        """The window has gone, and with it the news of keys coming up."""
+        self._held.clear()
+
     def _set(self, source: Source, action: str | None) -> str | None:
         before = self._held.pop(source, None)
         if action is None:

@@ -12,17 +12,19 @@ from snagless.app.arguments import file_of, mode_of, replay_named
 from snagless.controls import TICK_RATE
 from snagless.formats.replay import per_tick
 from snagless.level import Level, LevelError
-from snagless.physics.colliders import colliders
+from snagless.physics.colliders import colliders, count_shapes
 from snagless.physics.pieces import as_json
 from snagless.saving import write_atomically
 from snagless.sim.world import World
 from snagless.tiles import EMPTY, KINDS, TILE
 
+OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".webp")
+
 
 def check(options: Namespace) -> None:
     file = file_of(options)
     levels = [file.load()] if file.level_id else formats.load_all(file.path, file.hints)
-    findings = [_findings(level) for level in levels]
+    findings = [_findings(level, options.merge) for level in levels]
     if options.json:
         print(json.dumps({"levels": findings}))
         return
@@ -30,6 +32,7 @@ def check(options: Namespace) -> None:
         x, y = found["spawn"]
         print(f"{found['id']}: {found['width']}x{found['height']}, spawn at {x:g}, {y:g}")
         print(f"  {found['solid_cells']:,} solid cells")
+        print(f"  {found['shapes']:,} collision shapes with --merge {options.merge}")
         for heading in ("tiles", "things"):
             if counts := found[heading]:
                 print(f"  {heading}:", ", ".join(f"{n:,} {name}" for name, n in counts.items()))
@@ -37,7 +40,7 @@ def check(options: Namespace) -> None:
             print(f"  {guess}")
 
 
-def _findings(level: Level) -> dict[str, Any]:
+def _findings(level: Level, strategy: str) -> dict[str, Any]:
     counts = np.bincount(level.cells.ravel(), minlength=len(KINDS)).tolist()
     return {
         "id": level.id,
@@ -45,6 +48,7 @@ def _findings(level: Level) -> dict[str, Any]:
         "width": level.width,
         "height": level.height,
         "solid_cells": level.solid_cells,
+        "shapes": count_shapes(level, strategy),
         "spawn": level.spawn,
         "tiles": {k.name: n for k, n in zip(KINDS, counts, strict=True) if n and k is not EMPTY},
         "things": Counter(thing.name for thing in level.things),
@@ -56,6 +60,8 @@ def export(options: Namespace) -> None:
     level, output = file_of(options).load(), options.output
     if output and output.resolve() in [path.resolve() for path in level.files]:
         raise LevelError(output, "the level is read from this file; choose another name")
+    if output and output.suffix.lower() in OTHER_PICTURES:
+        raise LevelError(output, "a picture's name must end in .png")
     built = colliders(level, options.merge)
     if not output:
         print(json.dumps(as_json(built)))

@@ -169,6 +169,8 @@ class Play(Screen):
                 self.script = None
                 self.app.say("The replay is over: the controls are yours")
             controls, self.sitting.is_fair_run = scripted or Controls.NONE, False
+        if controls:
+            self.sitting.place_before_reload = None
         if self.recorder:
             self.recorder.note(self.world, controls)
         events = self.world.step(controls)

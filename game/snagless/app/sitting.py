@@ -5,6 +5,7 @@ from textwrap import shorten
 
 from snagless.app.level_file import LevelFile, Watcher
 from snagless.app.shell import App
+from snagless.controls import TICK_RATE
 from snagless.level import Level, LevelError
 from snagless.sim.mode import Mode
 from snagless.sim.world import World
@@ -12,6 +13,7 @@ from snagless.tiles import Point
 from snagless.view.scene import Scene
 
 GUESSES_SHOWN = 4
+HASTY_TICKS = 5 * TICK_RATE
 
 
 class Sitting:
@@ -23,11 +25,15 @@ class Sitting:
     def __init__(self, app: App, file: LevelFile, level: Level, mode: Mode) -> None:
         self._app, self.file = app, file
         self.error: LevelError | None = None
+        # A file caught half-written can be a legal level with no floor. The save that completes
+        # it puts the player back, unless they have moved meanwhile.
+        self.place_before_reload: Point | None = None
         self._watcher = Watcher(level.files)
         self._build(level, mode)
 
     def start(self, level: Level, place: Point | None = None) -> None:
         """Play a level from its spawn, or from a place in pixels."""
+        self.place_before_reload = None
         try:
             self._build(level, self.world.mode, place)
         except LevelError as error:
@@ -45,9 +51,11 @@ class Sitting:
         """Read the file again, and carry the player over. False if it is broken."""
         player, checkpoint = self.world.player, self.world.pickups.checkpoint
         looked_at = self.scene.camera.view.center
+        if not self.place_before_reload or self.world.tick > HASTY_TICKS:
+            self.place_before_reload = player.position
         try:
             level = self._app.work(f"Reading {self.file.path.name}", self.file.load)
-            self._build(level, self.world.mode, player.position, player.velocity)
+            self._build(level, self.world.mode, self.place_before_reload, player.velocity)
         except LevelError as error:
             self.error = error
             if isinstance(error.source, Path):  # it may be a tileset that is new to the map

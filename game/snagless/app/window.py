@@ -1,5 +1,7 @@
 """The real window, and the loop that paces an App in it."""
 
+import signal
+import sys
 import warnings
 from collections.abc import Callable
 
@@ -9,6 +11,7 @@ from snagless.app.preferences import default_path
 from snagless.app.shell import SIZE, App
 from snagless.level import LevelError
 from snagless.view.sprites import image
+from snagless.view.surfaces import black
 
 MOST_FRAMES_PER_SECOND = 240  # where the display gives no vertical sync
 BLIND_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these and shows nothing
@@ -20,21 +23,32 @@ NO_DISPLAY = (
 
 def run(start: Callable[[App], object]) -> None:
     """Open the window, let `start` push the first screens, and loop until they are gone."""
-    app = App(_open(), default_path(), present=pygame.display.flip)
-    clock, fullscreen = pygame.time.Clock(), False
+    _open(fullscreen=False)
+    canvas = black(SIZE)
+
+    def present() -> None:
+        pygame.display.get_surface().blit(canvas, (0, 0))
+        pygame.display.flip()
+
+    app, clock, fullscreen = App(canvas, default_path(), present), pygame.time.Clock(), False
+    if sys.platform != "win32":  # closing the terminal is another way to quit
+        signal.signal(signal.SIGHUP, lambda *_: sys.exit(1))
     try:
         start(app)
         while app.screens:
             if fullscreen != app.preferences.fullscreen:
                 fullscreen = app.preferences.fullscreen
-                _toggle_fullscreen(app)
+                _open(fullscreen)
+                app.devices.let_go()
             app.frame(clock.tick(MOST_FRAMES_PER_SECOND) / 1000, pygame.event.get())
-            pygame.display.flip()
+            present()
     finally:
         app.quit()  # even after Ctrl+C, so that unsaved work is kept
 
 
-def _open() -> pygame.Surface:
+def _open(fullscreen: bool) -> None:
+    """Always a new window: with a software renderer, `toggle_fullscreen` loses the scaling."""
+    pygame.display.quit()
     try:
         pygame.display.init()
     except pygame.error as error:
@@ -43,13 +57,6 @@ def _open() -> pygame.Surface:
         raise LevelError("snagless", NO_DISPLAY)
     pygame.display.set_caption("Snagless")
     pygame.display.set_icon(image("icon"))
+    flags = pygame.SCALED | (pygame.FULLSCREEN if fullscreen else pygame.RESIZABLE)
     with warnings.catch_warnings(action="ignore"):  # that a software renderer is slower
-        return pygame.display.set_mode(SIZE, pygame.SCALED | pygame.RESIZABLE, vsync=1)
-
-
-def _toggle_fullscreen(app: App) -> None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            pygame.display.toggle_fullscreen()
-    except pygame.error as error:
-        app.say(f"Cannot change to full screen: {error}")
+        pygame.display.set_mode(SIZE, flags, vsync=1)

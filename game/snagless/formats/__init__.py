@@ -40,6 +40,8 @@ def loaders(path: Path | str, hints: Hints = NO_HINTS) -> dict[str, Callable[[],
     """For each level in the file, in order and by id, a function that builds it. Parses once."""
     path = Path(path)
     if is_text(path):
+        if hints != NO_HINTS:
+            raise LevelError(path, "--solid and --treat are for other editors' maps, not text")
         return {path.stem: partial(text.parse, read_text(path), path)}
     if companion := COMPANIONS.get(path.suffix.lower()):
         raise LevelError(path, f"this is {companion}")

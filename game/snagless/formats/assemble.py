@@ -61,7 +61,7 @@ def assemble(sketch: Sketch, user: Corrections) -> Level:
 def _spawn(layout: Layout) -> tuple[Point, str]:
     """The likeliest of the marked spawns, or else a place found for it, and what to tell."""
     if not layout.spawns:
-        spawn, reason = find_spawn(layout.cells, layout.parts)
+        spawn, reason = find_spawn(layout.cells, layout.parts, layout.things)
         return spawn, f"no spawn is marked: {reason}"
 
     def doubt(reading: Reading, index: int) -> int:

@@ -7,12 +7,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless.level import Block, Polygon
-from snagless.tiles import PLAYER_SIZE, TILE, Cells, Kind, Point, where
+from snagless.level import Block, Polygon, Thing
+from snagless.tiles import KIND, PLAYER_SIZE, TILE, Cells, Kind, Point, where
 
 Mask = NDArray[np.bool_]
 Parts = Sequence[Block | Polygon]
 
+PERILS = ("fire", "beetle", "goal")  # things not to start on
 GRAZE = 0.01  # tiles; a shape that reaches no further into a cell leaves it free
 
 
@@ -46,12 +47,13 @@ def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
     return column + 0.5, row + 0.5
 
 
-def find_spawn(cells: Cells, parts: Parts = ()) -> tuple[Point, str]:
+def find_spawn(cells: Cells, parts: Parts = (), things: Sequence[Thing] = ()) -> tuple[Point, str]:
     """The centre of the best cell to start in, and a few words on the choice.
 
     The player is smaller than a cell, so any cell that nothing reaches into will hold it.
     """
-    danger, footing, standing = _floors(cells, parts)
+    perils = [Block(KIND["lava"], t.x - 0.5, t.y - 0.5, 1, 1) for t in things if t.name in PERILS]
+    danger, footing, standing = _floors(cells, [*parts, *perils])
     free = ~(footing | danger)
     if standing.any():
         solid = covered(cells, parts, lambda kind: kind.solid)

@@ -10,7 +10,7 @@ from snagless.formats.settings import Table
 from snagless.formats.source import check_count, check_lines, check_size, check_things
 from snagless.formats.spawn import find_spawn
 from snagless.level import DEFAULT_AMBIENT, MAX_THINGS, Block, Level, LevelError, Sign, Thing
-from snagless.tiles import EMPTY, KINDS, THING_GLYPHS, Point
+from snagless.tiles import EMPTY, KINDS, THING_GLYPHS, Grouping, Point
 
 COMMENT = ";"
 DIVIDER = "---"
@@ -82,8 +82,10 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
 
     spawn, guesses = _marked_spawn(codes, document, source), []
     if spawn is None:
-        spawn, reason = find_spawn(cells, blocks)
+        spawn, reason = find_spawn(cells, blocks, things)
         guesses.append(f"no {THING_GLYPHS['spawn']} in the grid: {reason}")
+    if lasting := sorted({b.kind.name for b in blocks if b.kind.grouping is Grouping.TILE}):
+        guesses.append(f"blocks of {' and '.join(lasting)} stay: only tiles are dug or burnt")
     stem = Path(source).stem
     return Level(
         id=stem,

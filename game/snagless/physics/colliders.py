@@ -38,12 +38,13 @@ class Batch(NamedTuple):
 
 def colliders(level: Level, strategy: str, cells: Cells | None = None) -> list[Collider]:
     """One Collider for each static body. `cells` stands in for the level's, once tiles are dug."""
-    batches, shape_count = [], 0
-    for batch in _plan(level, strategy_named(strategy), level.cells if cells is None else cells):
-        batches.append(batch)
-        shape_count += batch.shape_count
-        _check_limit(shape_count, level, strategy)
+    batches = _within_limit(level, strategy, level.cells if cells is None else cells)
     return [collider for batch in batches for collider in batch.make()]
+
+
+def count_shapes(level: Level, strategy: str) -> int:
+    """Without making them. It refuses the same levels as `colliders`."""
+    return sum(batch.shape_count for batch in _within_limit(level, strategy, level.cells))
 
 
 def mask_colliders(kind: Kind, mask: Mask, strategy: str) -> list[Collider]:
@@ -56,6 +57,15 @@ def tile_collider(kind: Kind, column: int, row: int) -> Collider:
     """One tile on a body of its own."""
     cell = (column, row) if kind.grouping is Grouping.TILE else None
     return Collider(kind, box_pieces(kind, column, row, column + 1, row + 1), cell)
+
+
+def _within_limit(level: Level, strategy: str, cells: Cells) -> list[Batch]:
+    batches, shape_count = [], 0
+    for batch in _plan(level, strategy_named(strategy), cells):
+        batches.append(batch)
+        shape_count += batch.shape_count
+        _check_limit(shape_count, level, strategy)
+    return batches
 
 
 def _check_limit(shape_count: int, level: Level, strategy: str) -> None:

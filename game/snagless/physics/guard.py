@@ -20,6 +20,7 @@ from snagless.physics.hook import share_pre_solve
 from snagless.physics.obstacles import PARALLEL, Surroundings
 from snagless.physics.pushes import Push, Pushes, plan
 from snagless.physics.solids import Point, Solid, body_of, is_terrain
+from snagless.physics.spatial_hash import refuse_spatial_hash
 
 
 def guard(space: Space, shape: Shape, *, solid: Solid | None = None) -> "Guard":
@@ -53,6 +54,7 @@ def guard(space: Space, shape: Shape, *, solid: Solid | None = None) -> "Guard":
         raise ValueError("cannot guard a sensor: contacts do not move it")
     if not shape.area > 0:
         raise ValueError("cannot guard a polygon with no area")
+    refuse_spatial_hash(space)
     guarded = vars(shape)["seam_guard"] = Guard(shape, solid)
     # A shape of the default type shares it with the terrain, and may yet be given another.
     share_pre_solve(space, shape.collision_type or None, _pre_solve)

@@ -6,7 +6,7 @@ import pymunk
 from pymunk import Vec2d
 
 from snagless.controls import TICK
-from snagless.sim.mover import Mover
+from snagless.sim.mover import FLOOR_TILT, Mover
 
 LEEWAY = 0.05  # pixels, for rounding
 
@@ -23,8 +23,9 @@ def decide(
     top = _surface_under(platform, visitor.bb)
     # On a tilted platform the surface under the mover changes as it runs.
     top_before = _surface_under(platform, visitor.bb, -mover.body.velocity.x * TICK)
-    top_before -= arbiter.bodies[0].velocity.y * TICK
-    arbiter.process_collision = solid = mover.sole <= top_before + LEEWAY
+    rise = -arbiter.bodies[0].velocity.y * TICK
+    crushing = rise > 0 and _is_pinned(mover, movers)  # a lift goes on without its rider
+    arbiter.process_collision = solid = mover.sole <= top_before + rise + LEEWAY and not crushing
     if solid:
         # Left alone, the engine would push a mover that barely overlaps off the platform's end.
         touch = arbiter.contact_point_set
@@ -32,6 +33,12 @@ def decide(
         for point in touch.points:
             point.point_b = point.point_a + (0, feet - top)
         arbiter.contact_point_set = touch
+
+
+def _is_pinned(mover: Mover, movers: Mapping[pymunk.Shape, Mover]) -> bool:
+    """Whether it, or what is stacked on it, is against a ceiling."""
+    overhead = [movers.get(each.shape) for each in mover.contacts if each.normal.y > -FLOOR_TILT]
+    return any(not on or (on.feet < mover.feet and _is_pinned(on, movers)) for on in overhead)
 
 
 def _surface_under(platform: pymunk.Shape, box: pymunk.BB, shift: float = 0.0) -> float:

@@ -27,6 +27,7 @@ LEAST_WALL_GRIP = 0.5  # ice is too smooth to slide down or jump off
 PUSHING_PACE = 0.5  # of the run speed
 DROP_SPEED = 60.0  # px/s through a platform
 GROUND_REACH = 3.5  # px; more than a tick's run down a slope, and than a landing sinks
+LADDER_REACH = 3.0  # px overhead, so that a climb carries on past a platform one tile thick
 STRIDE = 22.0  # px between footsteps
 
 
@@ -193,7 +194,8 @@ class Player(Mover):
 
     def _use_ladder(self, vx: float, vy: float) -> Point:
         x, feet = self.position.x, self.feet
-        reach = pymunk.BB(x - self.width / 2, feet - self.height, x + self.width / 2, feet + 0.5)
+        head = feet - self.height - LADDER_REACH * (Controls.UP in self.held)
+        reach = pymunk.BB(x - self.width / 2, head, x + self.width / 2, feet + 0.5)
         nearby = self.terrain.space.bb_query(reach, SENSORS)
         rungs = [shape for shape in nearby if self._kind_of(shape).climbable]
         climb = (Controls.DOWN in self.held) - (Controls.UP in self.held)

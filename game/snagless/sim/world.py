@@ -30,6 +30,7 @@ from snagless.tiles import TILE, Point
 CRATE_GRAVITY = 1000.0  # px/s/s; the player's comes from the tuning
 IMPALING_SPEED = 40.0  # px/s downward
 AWAKE_DISTANCE = 40 * TILE  # beetles further from the player than this wait
+GRACE_TICKS = 12  # clear of harm after a respawn, before harm counts again
 SNAG_MARKS = 200
 
 
@@ -39,6 +40,7 @@ class World:
         self.tick = self.deaths = 0
         self.step_seconds = 0.0  # the engine's share of the last tick, for the benchmark
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
+        self._grace = 0
         self._events: list[Event] = []
         self.terrain = Terrain(level)
         self.pickups = Pickups(level, self._events)
@@ -126,7 +128,10 @@ class World:
         for crate in self.crates:
             if self._fell_out(crate):
                 self.place(crate, crate.home)
-        if self._meet_beetles(falling) or self._is_harmed(falling):
+        harmed = self._meet_beetles(falling) or self._is_harmed(falling)
+        if self._grace and not harmed:
+            self._grace -= 1
+        if self._fell_out(player) or (harmed and not self._grace):
             self._respawn()
 
         events = self._events.copy()
@@ -161,13 +166,14 @@ class World:
         kinds = (self.terrain.kinds[shape] for shape in self.player.sensed)
         if any(kind.harmful or (kind.impales and falling) for kind in kinds):
             return True
-        return self._fell_out(self.player) or self.fire.hurts(self.player)
+        return self.fire.hurts(self.player)
 
     def _fell_out(self, mover: Mover) -> bool:
         return mover.position.y > (self.level.height + 2) * TILE
 
     def _respawn(self) -> None:
         self.deaths += 1
+        self._grace = GRACE_TICKS
         self._events.append(Event("die", self.player.position))
         self.player.has_flame = False
         self.place(self.player, self._restart_point())

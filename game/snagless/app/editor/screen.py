@@ -19,7 +19,7 @@ from snagless.app.shell import App, Screen
 from snagless.app.switches import switched
 from snagless.formats import is_text
 from snagless.level import Level, LevelError
-from snagless.physics.colliders import colliders
+from snagless.physics.colliders import count_shapes
 from snagless.sim.mode import Mode
 from snagless.tiles import Point
 
@@ -242,5 +242,5 @@ class Editor(Screen):
 
     def _playable_level(self) -> Level:
         level = self.draft.level() if self.draft.is_edited else self._loaded
-        colliders(level, self._mode.strategy)  # refuses too many shapes
+        count_shapes(level, self._mode.strategy)  # refuses too many shapes
         return level
