@@ -20,12 +20,20 @@ import numpy as np
 import pygame
 
 from snagless import trace
-from snagless.app.bench.lights import BRIGHTNESS, COLOUR, LIGHTS, RADIUS, light_paths, moving_lights
+from snagless.app.bench.lights import (
+    BRIGHTNESS,
+    COLOUR,
+    LIGHTS,
+    RADIUS,
+    frame_unit,
+    light_paths,
+    moving_lights,
+)
 from snagless.app.bench.rig import mask_of
 from snagless.app.shell import SIZE
 from snagless.level import Level
 from snagless.sim.world import World
-from snagless.study.timing import best_seconds, frame_unit
+from snagless.study.timing import best_seconds
 from snagless.tiles import KIND, TILE
 
 SCENE = (110, 110, 110)

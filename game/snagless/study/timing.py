@@ -4,8 +4,6 @@ from collections.abc import Callable
 from math import inf
 from time import perf_counter
 
-import pygame
-
 Work = Callable[[], object]
 
 
@@ -22,9 +20,3 @@ def best_seconds(*works: Work, patience: float = 0.15, batch: int = 1) -> list[f
             best[index] = min(best[index], (perf_counter() - started) / batch)
             del results  # freeing is left out of the time
     return best
-
-
-def frame_unit() -> Work:
-    """F, the unit of the drawing budgets: one fill and one multiplying blit of the screen."""
-    light, scene = (pygame.Surface((640, 360), 0, 32) for _ in range(2))
-    return lambda: (light.fill((110,) * 3), scene.blit(light, (0, 0), None, pygame.BLEND_RGB_MULT))

@@ -5,12 +5,20 @@ from itertools import cycle
 import numpy as np
 import pygame
 
+from snagless.app.shell import SIZE
 from snagless.sim.world import World
 from snagless.study.timing import Work
 from snagless.tiles import TILE
 from snagless.view.light import Light, Lighting
+from snagless.view.surfaces import black
 
 LIGHTS, RADIUS, COLOUR, BRIGHTNESS = 64, 96, (255, 160, 80), 0.4
+
+
+def frame_unit() -> Work:
+    """F, the unit of the drawing budgets: one fill and one multiplying blit of the screen."""
+    light, scene = black(SIZE), black(SIZE)
+    return lambda: (light.fill((110,) * 3), scene.blit(light, (0, 0), None, pygame.BLEND_RGB_MULT))
 
 
 def light_paths(world: World) -> list[list[list[float]]]:

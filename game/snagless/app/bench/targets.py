@@ -12,7 +12,7 @@ import pygame
 import pymunk
 
 from snagless import add_tiles, formats, guard
-from snagless.app.bench.lights import LIGHTS, moving_lights
+from snagless.app.bench.lights import LIGHTS, frame_unit, moving_lights
 from snagless.app.bench.rig import Rig, mask_of, written
 from snagless.app.level_file import LevelFile
 from snagless.app.shell import SIZE
@@ -21,7 +21,7 @@ from snagless.formats import replay
 from snagless.sim.mode import Mode
 from snagless.sim.world import World
 from snagless.study.random_play import starting_places, wander
-from snagless.study.timing import Work, best_seconds, frame_unit
+from snagless.study.timing import Work, best_seconds
 from snagless.tiles import TILE
 
 TICKS = 4800  # of random play, for each timing of the guard
