@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from itertools import cycle
 from random import Random
 
@@ -63,6 +64,19 @@ def is_in_a_wall(world):
     return kind.solid and not kind.rise
 
 
+def footprint(game):
+    """MiB and thousands of objects, always taken in the same state."""
+    back_to_play(game)
+    game.play.open(game.file)
+    game.wait(0.1)
+    return psutil.Process().memory_info().rss >> 20, sys.getallocatedblocks() // 1000
+
+
+def back_to_play(game):
+    while game.top != "Play":
+        game.app.pop()
+
+
 def win(game):
     for x, y in game.world.level.places("goal"):
         game.world.place(game.world.player, (x * TILE, y * TILE))
@@ -91,17 +105,16 @@ def test_mashing_breaks_nothing(tmp_path, monkeypatch):
         if chance.random() < 0.005:
             game.path.write_text(scribbled(chance))
         if frame % 120 == 0:  # or it would seldom find the deeper screens, or its way back
-            while game.top != "Play":
-                game.app.pop()
+            back_to_play(game)
             game.play.open(chance.choice([game.play.sitting.file, game.file]))
             next(detours)(game)
         seen.add(game.top)
         game.app.frame(1 / 60, list(mashed_events(chance)))
         assert not is_in_a_wall(game.world)
-        if frame % 3600 == 3599:
-            memory.append(psutil.Process().memory_info().rss >> 20)
+        if frame % 3600 == 3599 and game.app.screens:
+            memory.append(footprint(game))
 
-    print(f"screens: {sorted(seen)}; MiB after each minute: {memory}")
+    print(f"screens: {sorted(seen)}; footprint after each minute: {memory}")
     assert {"Play", "Title", "LevelList", "Rebinding", "Editor", "Compare", "Results"} <= seen
     game.app.quit()
     del game
