@@ -5,7 +5,7 @@ import shutil
 from itertools import count
 from pathlib import Path
 
-from snagless.level import LevelError
+from snagless.level import Level, LevelError
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -25,6 +25,12 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         if os.path.lexists(draft):
             draft.unlink()
         raise LevelError(path, f"cannot write it: {error.strerror}") from error
+
+
+def refuse_own_file(level: Level, output: Path) -> None:
+    """Raise if writing there would destroy something that the level is read from."""
+    if output.resolve() in [path.resolve() for path in level.files]:
+        raise LevelError(output, "the level is read from this file; choose another place")
 
 
 def unused_name(path: Path) -> Path:

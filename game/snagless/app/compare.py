@@ -13,12 +13,12 @@ from snagless.app.options import Help
 from snagless.app.pace import Pace
 from snagless.app.pane import Pane
 from snagless.app.shell import App, Screen
-from snagless.app.switches import rebuild, relit, switched
+from snagless.app.switches import merging_for, rebuild, relit, switched
 from snagless.controls import TICK_RATE, Controls
 from snagless.formats import replay
 from snagless.level import Level, LevelError
 from snagless.sim.grid import in_pixels
-from snagless.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
+from snagless.sim.mode import PER_TILE, Mode
 from snagless.sim.world import World
 from snagless.study.random_play import random_controls
 from snagless.tiles import Point
@@ -57,13 +57,12 @@ class Compare(Screen):
         super().__init__(app)
         self.level, self.pace, self.chosen = level, Pace(), 1
         self.lighting: LightingMode = "on"
-        self.demonstration: Iterator[Controls] | None = None  # None while someone is playing
-        self._merging = DEFAULT_STRATEGY if strategy == PER_TILE else strategy
+        self._merging = merging_for(strategy)
         self._start, self._script = start, script or (None if start else _own_replay(level))
         self._overlays = [Overlays() for _ in PANE_KEYS]
         self._idle_ticks, self._awaits_snag = 0, False
         self._build([Mode(PER_TILE, False), Mode(self._merging, False), Mode(self._merging, True)])
-        self.demonstration = self._demonstrate()
+        self.demonstration: Iterator[Controls] | None = self._demonstrate()  # None in live play
 
     def on_event(self, event: pygame.event.Event) -> bool:
         if event.type == pygame.KEYDOWN:

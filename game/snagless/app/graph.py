@@ -10,6 +10,7 @@ import pygame
 from snagless.app import widgets
 from snagless.view import palette
 from snagless.view.font import draw_text
+from snagless.view.surfaces import black
 
 PARTS = {"physics": palette.GOOD, "lighting": palette.ACCENT, "drawing": palette.COOL}
 COLLECTOR_COLOUR = palette.BAD
@@ -20,7 +21,7 @@ FRAMES_PER_READING = 20  # figures that change faster cannot be read
 
 class Graph:
     def __init__(self) -> None:
-        self._plot = pygame.Surface(PLOT.size)
+        self._plot = black(PLOT.size)
         self._plot.fill(palette.INK)
         self._collecting = self._collection_start = 0.0
         self._recent: list[tuple[float, ...]] = []

@@ -14,7 +14,7 @@ from snagless.formats.replay import per_tick
 from snagless.level import Level, LevelError
 from snagless.physics.colliders import colliders, count_shapes
 from snagless.physics.pieces import as_json
-from snagless.saving import write_atomically
+from snagless.saving import refuse_own_file, write_atomically
 from snagless.sim.world import World
 from snagless.tiles import EMPTY, KINDS, TILE
 
@@ -58,10 +58,10 @@ def _findings(level: Level, strategy: str) -> dict[str, Any]:
 
 def export(options: Namespace) -> None:
     level, output = file_of(options).load(), options.output
-    if output and output.resolve() in [path.resolve() for path in level.files]:
-        raise LevelError(output, "the level is read from this file; choose another name")
-    if output and output.suffix.lower() in OTHER_PICTURES:
-        raise LevelError(output, "a picture's name must end in .png")
+    if output:
+        refuse_own_file(level, output)
+        if output.suffix.lower() in OTHER_PICTURES:
+            raise LevelError(output, "a picture's name must end in .png")
     built = colliders(level, options.merge)
     if not output:
         print(json.dumps(as_json(built)))

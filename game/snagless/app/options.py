@@ -7,7 +7,7 @@ import pygame
 from snagless.app import widgets
 from snagless.app.actions import ACTIONS, FIXED, GROUPS, Action, key_label
 from snagless.app.menu import Item, Menu
-from snagless.app.shell import App, Screen
+from snagless.app.shell import App, Screen, Switch
 from snagless.view import palette
 from snagless.view.font import draw_text
 
@@ -32,12 +32,9 @@ class Options(Menu):
         self.app.preferences.volume = min(max(self.app.preferences.volume + step, 0), 10)
         self.app.keep_preferences()
 
-    def _switch(self, label: str, setting: str, is_on: bool) -> Item:
-        def flip(_step: int = 0) -> None:
-            setattr(self.app.preferences, setting, not getattr(self.app.preferences, setting))
-            self.app.keep_preferences()
-
-        return Item(label, flip, "on" if is_on else "off", flip)
+    def _switch(self, label: str, setting: Switch, is_on: bool) -> Item:
+        flip = partial(self.app.flip, setting)
+        return Item(label, flip, "on" if is_on else "off", lambda _step: flip())
 
 
 class Rebinding(Menu):

@@ -18,12 +18,12 @@ from snagless.app.recorder import Recorder
 from snagless.app.scores import Scores
 from snagless.app.shell import App, Screen
 from snagless.app.sitting import Sitting
-from snagless.app.switches import described, rebuild, relit, switched
+from snagless.app.switches import described, merging_for, rebuild, relit, switched
 from snagless.app.tuner import Tuner, copy_settings
 from snagless.controls import Controls
 from snagless.level import Level, LevelError
 from snagless.sim.grid import in_pixels
-from snagless.sim.mode import DEFAULT_STRATEGY, Mode
+from snagless.sim.mode import Mode
 from snagless.sim.world import World
 from snagless.tiles import TILE, Point
 from snagless.view import palette
@@ -40,7 +40,7 @@ class Play(Screen):
         self.pace, self.overlays = Pace(), Overlays()
         self._scores = Scores(app, self.open, self._restart)
         self.lighting: LightingMode = "on"
-        self._merging = mode.strategy if mode.merged else DEFAULT_STRATEGY
+        self._merging = merging_for(mode.strategy)
         self._editor: Editor | None = None
         self._tuner: Tuner | None = None
         self._graph: Graph | None = None

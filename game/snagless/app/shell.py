@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import pygame
 
@@ -19,6 +19,7 @@ LONGEST_NOTICE = 12.0  # seconds
 PATIENCE = 0.2  # seconds of waiting before a progress bar appears
 
 Result = TypeVar("Result")
+Switch = Literal["muted", "calm", "fullscreen"]  # the preferences that are on or off
 
 
 class Screen:
@@ -89,6 +90,10 @@ class App:
         """For a level that cannot be built as asked, such as one that needs too many shapes."""
         self.say(f"This level {error.cause}")
 
+    def flip(self, setting: Switch) -> None:
+        setattr(self.preferences, setting, not getattr(self.preferences, setting))
+        self.keep_preferences()
+
     def keep_preferences(self) -> None:
         self._apply_volume()
         try:
@@ -138,12 +143,10 @@ class App:
         elif top.on_event(event):
             return
         elif action == "fullscreen":
-            self.preferences.fullscreen ^= True
-            self.keep_preferences()
+            self.flip("fullscreen")
         elif action == "mute":
-            self.preferences.muted ^= True
-            self.say("Sound off" if self.preferences.muted else "Sound on")
-            self.keep_preferences()
+            self.say("Sound on" if self.preferences.muted else "Sound off")
+            self.flip("muted")
         elif action:
             top.on_action(action)
 

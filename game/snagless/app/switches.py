@@ -5,9 +5,14 @@ from dataclasses import replace
 from snagless.app.shell import App
 from snagless.geometry.strategies import STRATEGIES
 from snagless.level import LevelError
-from snagless.sim.mode import PER_TILE, Mode
+from snagless.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
 from snagless.sim.world import World
 from snagless.view.scene import LightingMode
+
+
+def merging_for(strategy: str) -> str:
+    """The strategy that turning merging on gives, for someone who started with this one."""
+    return DEFAULT_STRATEGY if strategy == PER_TILE else strategy
 
 
 def switched(mode: Mode, action: str, merging: str) -> Mode:

@@ -71,7 +71,7 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
     document = split(text)
     codes = _read_grid(document, source)
     height, width = codes.shape
-    cells = np.where(codes < len(KINDS), codes, np.uint8(EMPTY.code))
+    cells = terrain_of(codes)
     things = _things(codes, source)
 
     settings = _read_settings(document, source)
@@ -100,6 +100,11 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
         guesses=tuple(guesses),
         files=(source,) if isinstance(source, Path) else (),
     )
+
+
+def terrain_of(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The tiles of a grid that also holds things, whose cells are empty."""
+    return np.where(codes < len(KINDS), codes, np.uint8(EMPTY.code))
 
 
 def _read_grid(document: Document, source: Path | str) -> NDArray[np.uint8]:

@@ -12,7 +12,7 @@ from snagless.controls import TICK_RATE
 from snagless.geometry.strategies import STRATEGIES
 from snagless.level import Level, LevelError
 from snagless.physics.colliders import colliders
-from snagless.saving import write_atomically
+from snagless.saving import refuse_own_file, write_atomically
 from snagless.study.chart import COSTS, SNAG_RATES, chart
 from snagless.study.trial import PLAYERS, SEED, Trial, run_trial
 from snagless.view.diagram import collider_picture
@@ -65,12 +65,8 @@ def _prepare(folder: Path, level: Level) -> None:
         TemporaryFile(dir=folder).close()
     except OSError as error:
         raise LevelError(folder, f"cannot write a report there: {error.strerror}") from error
-    sources = {path.resolve() for path in level.files}
     for name in (PAGE, DATA, CHART, *PICTURES.values()):
-        if (folder / name).resolve() in sources:
-            raise LevelError(
-                folder / name, "the level is read from this file; choose another folder"
-            )
+        refuse_own_file(level, folder / name)
 
 
 def _table(trials: dict[str, Trial], refusals: dict[str, str]) -> str:

@@ -1,14 +1,13 @@
 """The ratios that the project holds itself to. Both sides of each are timed by turns."""
 
 from collections.abc import Iterator
-from functools import partial
 from math import inf
 from pathlib import Path
 from statistics import median
 from time import thread_time
 from typing import NamedTuple
 
-import pygame
+import numpy as np
 import pymunk
 
 from snagless import add_tiles, formats, guard
@@ -18,11 +17,13 @@ from snagless.app.level_file import LevelFile
 from snagless.app.shell import SIZE
 from snagless.controls import TICK
 from snagless.formats import replay
+from snagless.level import Level
 from snagless.sim.mode import Mode
 from snagless.sim.world import World
 from snagless.study.random_play import starting_places, wander
 from snagless.study.timing import Work, best_seconds
-from snagless.tiles import TILE
+from snagless.tiles import PLAYER_SIZE, TILE
+from snagless.view.surfaces import black
 
 TICKS = 4800  # of random play, for each timing of the guard
 
@@ -39,17 +40,18 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
         seconds, baseline_seconds = best_seconds(work, baseline, patience=1.5, batch=batch)
         return seconds / baseline_seconds
 
-    cave = written(folder / "cave.txt", mask_of("cave", 256))
-    guarded, bare = (_step_seconds(cave, is_on) for is_on in (True, False))
-    yield Target("the game's physics step, with the guard against without", guarded / bare, 2)
-    guarded_box, bare_box = (partial(_pace_a_box, cave, is_on) for is_on in (True, False))
-    seconds = [min(run() for _ in range(3)) for run in (guarded_box, bare_box)]
-    yield Target("the same for a bare pymunk box", seconds[0] / seconds[1], 2)
+    cave = formats.load(written(folder / "cave.txt", mask_of("cave", 256)))
+    for work, seconds in (
+        ("the game's physics step, with the guard against without", _step_seconds),
+        ("the same for a bare pymunk box", _pace_a_box),
+    ):
+        guarded, bare = np.min([(seconds(cave, True), seconds(cave, False)) for _ in range(3)], 0)
+        yield Target(work, float(guarded / bare), 2)
 
     screen = mask_of("cave", 0, size)
     torchlit = Rig(written(folder / "torchlit.txt", screen, torches=LIGHTS))
     yield Target("a whole frame with 64 torches", ratio(torchlit.frame, frame_unit()), 40, "F")
-    lighting = moving_lights(torchlit.play.world, pygame.Surface(SIZE, 0, 32))
+    lighting = moving_lights(torchlit.play.world, black(SIZE))
     yield Target("lighting with 64 moving lights", ratio(lighting, frame_unit()), 30, "F")
 
     small = Rig(written(folder / "small.txt", screen))
@@ -64,24 +66,20 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
     yield Target("the worst frame of a playthrough, against its level's median", worst, 3)
 
 
-def _step_seconds(path: Path, guarded: bool) -> float:
+def _step_seconds(level: Level, guarded: bool) -> float:
     """The time inside `space.step` alone, during the same random play."""
-    level, totals = formats.load(path), []
-    for _ in range(3):
-        world = World(level, Mode(guarded=guarded))
-        totals.append(sum(each.step_seconds for each in wander(world, TICKS)))
-    return min(totals)
+    return sum(each.step_seconds for each in wander(World(level, Mode(guarded=guarded)), TICKS))
 
 
-def _pace_a_box(path: Path, guarded: bool) -> float:
+def _pace_a_box(level: Level, guarded: bool) -> float:
     """Seconds for a box with the simplest of controllers to run and hop about a cave."""
 
     def run(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
         body.velocity = speed, -300 if tick % 90 == 0 else min(body.velocity.y + 1000 * dt, 340)
 
-    level, space, body = formats.load(path), pymunk.Space(), pymunk.Body(1, inf)
+    space, body = pymunk.Space(), pymunk.Body(1, inf)
     add_tiles(space, level.cells, TILE)
-    box = pymunk.Poly.create_box(body, (10, 14))
+    box = pymunk.Poly.create_box(body, PLAYER_SIZE)
     space.add(body, box)
     body.velocity_func = run
     if guarded:

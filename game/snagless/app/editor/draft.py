@@ -8,11 +8,11 @@ import numpy as np
 from pygame import Rect
 
 from snagless.formats.source import MOVING_THINGS, check_count, check_size
-from snagless.formats.text import parse
+from snagless.formats.text import parse, terrain_of
 from snagless.formats.text_writer import NAMES, grid_of, rewrite
 from snagless.geometry.masks import Integers
 from snagless.level import MAX_MOVING_THINGS, MAX_THINGS, Level, LevelError, Polygon
-from snagless.tiles import EMPTY, KINDS, THING_GLYPHS, Cells
+from snagless.tiles import EMPTY, THING_GLYPHS, Cells
 
 SPAWN = NAMES.index("spawn")
 LIMITS = (
@@ -43,7 +43,7 @@ class Draft:
     def __init__(self, text: str, source: Path, polygons: tuple[Polygon, ...] = ()) -> None:
         self._text, self.source, self._polygons = text, source, polygons
         self.grid = grid_of(text)
-        self.cells = _terrain(self.grid)  # changed in place, but replaced by a resize
+        self.cells = terrain_of(self.grid)  # changed in place, but replaced by a resize
         self._bounds = self.area
         self._tally = np.bincount(self.grid.ravel(), minlength=len(NAMES))
         self._spawn = np.flatnonzero(self.grid == SPAWN)
@@ -153,7 +153,7 @@ class Draft:
         codes = change.before if undoing else change.after
         was = self.grid.take(change.places)
         self.grid.put(change.places, codes)
-        self.cells.put(change.places, _terrain(codes))
+        self.cells.put(change.places, terrain_of(codes))
         self._tally += _gain(was, codes)
         spawns = np.append(self._spawn, change.places[codes == SPAWN])
         self._spawn = spawns[self.grid.take(spawns) == SPAWN]
@@ -163,16 +163,12 @@ class Draft:
         grid, kept = np.zeros(bounds.size[::-1], np.uint8), bounds.clip(self._bounds)
         if kept:
             grid[slices(kept.move(-bounds.x, -bounds.y))] = self.grid[slices(kept.move(self.shift))]
-        self.grid, self.cells, self._bounds, self._changed = grid, _terrain(grid), bounds, []
+        self.grid, self.cells, self._bounds, self._changed = grid, terrain_of(grid), bounds, []
         self._spawn = np.flatnonzero(grid == SPAWN)
 
 
 def slices(area: Rect) -> tuple[slice, slice]:
     return slice(area.top, area.bottom), slice(area.left, area.right)
-
-
-def _terrain(codes: Cells) -> Cells:
-    return np.where(codes < len(KINDS), codes, np.uint8(EMPTY.code))
 
 
 def _gain(before: Cells, after: Cells) -> Integers:
