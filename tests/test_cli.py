@@ -51,6 +51,19 @@ def test_check_refuses_what_play_would(capsys, tmp_path):
     assert main(["check", "big.txt", "--merge", "off"]) == 2
 
 
+@pytest.mark.parametrize("command", ["play", "compare"])
+def test_a_screenshot_is_not_written_over_the_map_s_own_tileset(tmp_path, command):
+    tile = 'tilewidth="16" tileheight="16"'
+    (tmp_path / "map.tmx").write_text(
+        f'<map width="1" height="2" {tile}><tileset firstgid="1" {tile}><image source="tiles.png"/>'
+        '</tileset><layer name="solid" width="1" height="2"><data encoding="csv">0,1</data></layer>'
+        "</map>"
+    )
+    pygame.image.save(pygame.Surface((16, 16)), "tiles.png")
+    assert main([command, "map.tmx", "--screenshot", "tiles.png"]) == 2
+    assert pygame.image.load("tiles.png").get_size() == (16, 16)
+
+
 def test_replay(capsys):
     outcome = printed(capsys, "replay room.txt run.replay --json")
     assert (outcome["ticks"], outcome["snags"], outcome["won"]) == (180, 0, True)

@@ -161,6 +161,13 @@ def test_one_key_gets_from_the_title_to_play(game):
     assert game.top == "Play" and game.world.player.floors
 
 
+def test_the_button_that_closes_a_menu_does_not_throw_the_flame(game):
+    game.world.player.has_flame = True
+    game.tap("escape")
+    game.hold("c", 0.1)
+    assert game.top == "Play" and game.world.player.has_flame
+
+
 def test_reaching_the_goal_shows_the_results(game):
     game.hold("right", 2)
     assert game.top == "Results"

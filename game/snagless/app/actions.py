@@ -74,6 +74,7 @@ GROUPS = {
     ),
 }
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+CHOOSING, GOING_BACK = ("confirm", "jump"), ("menu", "throw")  # in menus, for gamepads too
 FIXED = ("confirm", "menu")  # so that no rebinding can lock a player out of the menus
 
 _KEY_LABELS = {

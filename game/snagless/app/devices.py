@@ -3,7 +3,7 @@
 import pygame
 from pygame._sdl2 import controller
 
-from snagless.app.actions import ACTIONS, PAD_BUTTONS
+from snagless.app.actions import ACTIONS, CHOOSING, GOING_BACK, PAD_BUTTONS
 from snagless.app.preferences import Preferences
 from snagless.controls import Controls
 
@@ -59,9 +59,9 @@ class Devices:
         return controls
 
     def forget_presses(self) -> None:
-        """So that the press which closed a menu is not also a jump."""
+        """So that the press which closed a menu is not also a jump or a throw."""
         self._tapped = Controls.NONE
-        self._held = {source: action for source, action in self._held.items() if action != "jump"}
+        self._held = {s: a for s, a in self._held.items() if a not in CHOOSING + GOING_BACK}
 
     def let_go(self) -> None:
         """The window has gone, and with it the news of keys coming up."""

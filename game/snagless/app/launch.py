@@ -16,8 +16,8 @@ from snagless.app.play import Play
 from snagless.app.recorder import Recorder
 from snagless.app.shell import SIZE, App
 from snagless.formats.replay import per_tick
-from snagless.level import LevelError
-from snagless.saving import write_atomically
+from snagless.level import Level, LevelError
+from snagless.saving import refuse_own_file, write_atomically
 from snagless.study.report import write_report
 from snagless.view.surfaces import png_of
 
@@ -37,7 +37,7 @@ def play(options: Namespace) -> None:
         if not (options.file or script or recorder or options.frames or options.screenshot):
             screen.show_title()
 
-    _show(start, options)
+    _show(start, level, options)
 
 
 def compare(options: Namespace) -> None:
@@ -46,7 +46,7 @@ def compare(options: Namespace) -> None:
         print(write_report(level, options.report))
         return
     script = replay_named(options.replay) if options.replay else None
-    _show(lambda app: app.push(Compare(app, level, options.merge, script=script)), options)
+    _show(lambda app: app.push(Compare(app, level, options.merge, script=script)), level, options)
 
 
 def edit(options: Namespace) -> None:
@@ -68,12 +68,14 @@ def edit(options: Namespace) -> None:
     window.run(start)
 
 
-def _show(start: Callable[[App], object], options: Namespace) -> None:
+def _show(start: Callable[[App], object], level: Level, options: Namespace) -> None:
     if not (options.frames or options.screenshot):
         window.run(start)
         return
-    if options.screenshot and options.screenshot.suffix.lower() != ".png":
-        raise LevelError(options.screenshot, "a screenshot's name must end in .png")
+    if options.screenshot:
+        refuse_own_file(level, options.screenshot)
+        if options.screenshot.suffix.lower() != ".png":
+            raise LevelError(options.screenshot, "a screenshot's name must end in .png")
     app = windowless_app()
     start(app)
     for _ in range(options.frames or 1):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pygame
 
 from snagless.app import widgets
+from snagless.app.actions import CHOOSING, GOING_BACK
 from snagless.app.shell import App, Screen
 from snagless.view import palette
 from snagless.view.font import draw_text
@@ -46,10 +47,10 @@ class Menu(Screen):
         elif action in ("left", "right") and item.adjust:
             item.adjust(1 if action == "right" else -1)
             sound.effect("menu_move")
-        elif action in ("confirm", "jump") and item.choose:
+        elif action in CHOOSING and item.choose:
             sound.effect("menu_select")
             item.choose()
-        elif action in ("menu", "throw"):
+        elif action in GOING_BACK:
             self.back()
 
     def on_event(self, event: pygame.event.Event) -> bool:
