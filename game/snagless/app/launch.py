@@ -73,9 +73,9 @@ def _show(start: Callable[[App], object], level: Level, options: Namespace) -> N
         window.run(start)
         return
     if options.screenshot:
-        refuse_own_file(level, options.screenshot)
         if options.screenshot.suffix.lower() != ".png":
             raise LevelError(options.screenshot, "a screenshot's name must end in .png")
+        refuse_own_file(level, options.screenshot)
     app = windowless_app()
     start(app)
     for _ in range(options.frames or 1):
