@@ -100,14 +100,16 @@ class TerrainPainter:
         if layer is Layer.BEHIND and not self._art:
             self._draw_chunks(surface)
 
-    def draw(self, surface: pygame.Surface, left: int, top: int) -> None:
+    def draw(
+        self, surface: pygame.Surface, left: int, top: int, things: Props | None = None
+    ) -> None:
         """Every layer at once, for a still picture with no lighting."""
         self.look_at(surface.get_rect(topleft=(left, top)))
         for chunk in self._in_view:
             if not chunk.ready:
                 self._advance(chunk, CHUNK)
         for layer in Layer:
-            self.draw_layer(surface, layer, clock=0)
+            self.draw_layer(surface, layer, 0, things.blits(layer, self._view, 0) if things else ())
 
     def _draw_chunks(self, surface: pygame.Surface) -> None:
         for chunk in self._in_view:

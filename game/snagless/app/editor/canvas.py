@@ -21,7 +21,7 @@ from snagless.view.diagram import Lens, draw_pieces
 from snagless.view.signs import NameKeys, Signs, sign_picture
 from snagless.view.surfaces import black, blank
 from snagless.view.terrain import TerrainPainter
-from snagless.view.things import draw_things
+from snagless.view.things import props_of
 
 AREA = Rect(0, 48, SIZE[0], SIZE[1] - 64)  # between the bars; whole px at every zoom
 ZOOMS = (0.25, 0.5, 1, 2)
@@ -118,8 +118,7 @@ class Canvas:
         world.set_clip((-view.x, -view.y, self._level.width * TILE, self._level.height * TILE))
         draw_backdrop(world, *view.topleft)
         world.blit(_veil(view.size), (0, 0), None, pygame.BLEND_RGB_MULT)
-        draw_things(world, self._things_in(seen), self._cells, *view.topleft)
-        self._painter.draw(world, *view.topleft)  # last, to hide the ends of poles and chains
+        self._painter.draw(world, *view.topleft, props_of(self._things_in(seen), self._cells))
         scale = pygame.transform.smoothscale if zoom < 1 else pygame.transform.scale
         picture = scale(world, AREA.size)
         if self.shows_shapes:
