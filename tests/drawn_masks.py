@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from snagless.level import Block, Level
-from snagless.tiles import KIND, KINDS
+from snagless_game.level import Block, Level
+from snagless_game.tiles import KIND, KINDS
 
 
 def drawn(text):

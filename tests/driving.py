@@ -4,10 +4,10 @@ from textwrap import dedent
 
 import pygame
 
-from snagless.app.launch import windowless_app
-from snagless.app.level_file import LevelFile
-from snagless.app.play import Play
-from snagless.sim.mode import Mode
+from snagless_game.app.level_file import LevelFile
+from snagless_game.commands.launch import windowless_app
+from snagless_game.screens.play import Play
+from snagless_game.sim.mode import Mode
 
 
 def key_event(kind, key, mod=0):

@@ -4,8 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
-from snagless import formats
-from snagless.tiles import KINDS
+from snagless_game import formats
+from snagless_game.tiles import KINDS
 
 FIXTURES = Path(__file__).parent / "formats" / "fixtures"
 CELL = 10

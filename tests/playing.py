@@ -2,11 +2,12 @@
 
 from textwrap import dedent
 
-from snagless.controls import Controls
-from snagless.formats import replay, text
-from snagless.sim.mode import Mode
-from snagless.sim.world import World
-from snagless.tiles import TILE
+from snagless_game.controls import Controls
+from snagless_game.formats.text import reader as text
+from snagless_game.formats.text import replay
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE
 
 PER_TILE = Mode("off", guarded=False)
 

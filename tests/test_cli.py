@@ -7,7 +7,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from snagless.cli import main
+from snagless_game.cli import main
 
 ROOM = "; A first room\n##############\n#.P...T....G.#\n###RR#SS##II##\n"
 
@@ -112,7 +112,7 @@ def test_an_empty_name_is_refused(capsys, command):
 
 def run_without_devices(*words):
     bare = {k: v for k, v in os.environ.items() if not k.startswith("SDL") and "DISPLAY" not in k}
-    command = [sys.executable, "-m", "snagless", *words]
+    command = [sys.executable, "-m", "snagless_game", *words]
     return subprocess.run(command, env=bare, capture_output=True, text=True, timeout=60)
 
 

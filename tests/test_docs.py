@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from snagless.app.actions import ACTIONS, key_label
+from snagless_game.app.actions import ACTIONS, key_label
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 
 from playing import PER_TILE
-from snagless.controls import TICK_RATE, Controls
-from snagless.formats import load, replay
-from snagless.physics.colliders import colliders
-from snagless.sim.mode import Mode
-from snagless.sim.world import World
-from snagless.study.random_play import random_controls
-from snagless.tiles import KINDS, TILE, where
+from snagless_game.colliders.plan import colliders
+from snagless_game.controls import TICK_RATE, Controls
+from snagless_game.formats import load
+from snagless_game.formats.text import replay
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.study.random_play import random_controls
+from snagless_game.tiles import KINDS, TILE, where
 
 ROOT = Path(__file__).parents[1]
 LEVELS = {path.stem: load(path) for path in sorted((ROOT / "levels").glob("*.txt"))}

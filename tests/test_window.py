@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from snagless.app.hud import TOP_BAR
-from snagless.formats import replay
-from snagless.view import palette
+from snagless_game.formats.text import replay
+from snagless_game.screens.hud import TOP_BAR
+from snagless_game.view import palette
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
@@ -67,7 +67,7 @@ def test_move_toggle_save_and_reload(desktop, tmp_path):
 
     level, record = tmp_path / "room.txt", tmp_path / "run.replay"
     level.write_text(ROOM)
-    command = [sys.executable, "-m", "snagless", level, "--record", record]
+    command = [sys.executable, "-m", "snagless_game", level, "--record", record]
     game = subprocess.Popen(command, env=desktop)
     try:
         eventually(lambda: shows(palette.GOOD, 0, TOP_BAR))
@@ -102,7 +102,9 @@ def test_move_toggle_save_and_reload(desktop, tmp_path):
 def test_unsaved_edits_outlive_the_program(desktop, tmp_path, ending):
     level = tmp_path / "room.txt"
     level.write_text(ROOM)
-    with subprocess.Popen([sys.executable, "-m", "snagless", "edit", level], env=desktop) as game:
+    with subprocess.Popen(
+        [sys.executable, "-m", "snagless_game", "edit", level], env=desktop
+    ) as game:
         try:
             eventually(lambda: (screen_in(tmp_path)[:48] == palette.ACCENT).all(axis=2).any())
             subprocess.run(["xdotool", "mousemove", "320", "180", "click", "1"], env=desktop)

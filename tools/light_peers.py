@@ -20,7 +20,9 @@ import numpy as np
 import pygame
 
 from snagless import trace
-from snagless.app.bench.lights import (
+from snagless_game.app.shell import SIZE
+from snagless_game.bench.harness import mask_of
+from snagless_game.bench.lights import (
     BRIGHTNESS,
     COLOUR,
     LIGHTS,
@@ -29,12 +31,10 @@ from snagless.app.bench.lights import (
     light_paths,
     moving_lights,
 )
-from snagless.app.bench.rig import mask_of
-from snagless.app.shell import SIZE
-from snagless.level import Level
-from snagless.sim.world import World
-from snagless.study.timing import best_seconds
-from snagless.tiles import KIND, TILE
+from snagless_game.bench.timing import best_seconds
+from snagless_game.level import Level
+from snagless_game.sim.world import World
+from snagless_game.tiles import KIND, TILE
 
 SCENE = (110, 110, 110)
 

@@ -24,9 +24,9 @@ import pymunk.autogeometry
 import shapely
 
 from snagless import add_tiles, trace
-from snagless.study.terrains import TERRAINS
-from snagless.study.timing import best_seconds
-from snagless.tiles import TILE
+from snagless_game.bench.masks import TERRAINS
+from snagless_game.bench.timing import best_seconds
+from snagless_game.tiles import TILE
 
 TRACE_SIZE = 1024
 BUILD_SIZE = 256

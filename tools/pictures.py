@@ -14,18 +14,19 @@ import numpy as np
 import pygame
 from PIL import Image, ImageChops
 
-from snagless.app.compare import DEMONSTRATION, Compare
-from snagless.app.launch import FRAME, windowless_app
-from snagless.app.level_file import LevelFile, locate
-from snagless.app.play import Play
-from snagless.formats import replay, text
 from snagless.geometry.strategies import STRATEGIES
-from snagless.physics.colliders import colliders
-from snagless.sim.mode import DEFAULT_STRATEGY, Mode
-from snagless.study.report import CHART, write_report
-from snagless.tiles import TILE
-from snagless.view import palette
-from snagless.view.diagram import collider_picture
+from snagless_game.app.level_file import LevelFile, locate
+from snagless_game.colliders.plan import colliders
+from snagless_game.commands.launch import FRAME, windowless_app
+from snagless_game.formats.text import reader as text
+from snagless_game.formats.text import replay
+from snagless_game.screens.compare import DEMONSTRATION, Compare
+from snagless_game.screens.play import Play
+from snagless_game.sim.mode import DEFAULT_STRATEGY, Mode
+from snagless_game.study.report import CHART, write_report
+from snagless_game.tiles import TILE
+from snagless_game.view import palette
+from snagless_game.view.overlays.diagram import collider_picture
 
 DOCS = Path(__file__).parents[1] / "docs"
 FOLDER = DOCS / "pictures"

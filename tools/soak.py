@@ -15,12 +15,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from snagless import formats
 from snagless.geometry.strategies import STRATEGIES
-from snagless.sim.mode import DEFAULT_STRATEGY, Mode
-from snagless.sim.world import World
-from snagless.study.audit import faults_in_random_play
-from snagless.study.rough import rough_level
+from snagless_game import formats
+from snagless_game.sim.mode import DEFAULT_STRATEGY, Mode
+from snagless_game.sim.world import World
+from snagless_game.study.audit import faults_in_random_play
+from snagless_game.study.random_levels import rough_level
 
 
 def arguments():

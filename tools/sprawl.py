@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from snagless.app.editor.tools import flood
-from snagless.study.terrains import cave
-from snagless.tiles import EMPTY, KIND, THING_GLYPHS
+from snagless_game.bench.masks import cave
+from snagless_game.editor.tools import flood
+from snagless_game.things import THINGS
+from snagless_game.tiles import EMPTY, KIND
 
 PATH = Path(__file__).parents[1] / "levels" / "sprawl.txt"
 SIZE = 256
@@ -75,7 +76,7 @@ def furnish(grid: np.ndarray, is_open: np.ndarray) -> None:
         spots = np.argwhere(held & is_free & np.roll(is_free, step, 0))
         spots = spots[np.abs(spots % side - side // 2).sum(axis=1).argsort(kind="stable")]
         _, first_in_square = np.unique(spots // side, axis=0, return_index=True)
-        grid[tuple(spots[first_in_square].T)] = THING_GLYPHS[name]
+        grid[tuple(spots[first_in_square].T)] = THINGS[name].glyph
 
 
 def main() -> None:
@@ -83,8 +84,8 @@ def main() -> None:
     is_open = reachable(hollow(random), (middle, middle))
     grid = np.where(is_open, EMPTY.glyph, KIND["ground"].glyph)
     add_slopes(grid, is_open)
-    grid[middle, middle] = THING_GLYPHS["spawn"]
-    grid[middle - 1, [middle - 5, middle + 5]] = THING_GLYPHS["torch"]
+    grid[middle, middle] = THINGS["spawn"].glyph
+    grid[middle - 1, [middle - 5, middle + 5]] = THINGS["torch"].glyph
     furnish(grid, is_open)
     rows = "\n".join(map("".join, grid))
     text = TEMPLATE.format(size=SIZE, grid=rows, x=middle + 0.5, y=middle - 4)

@@ -1,6 +1,6 @@
 import pytest
 
-from snagless.app import shell
+from snagless_game.app import shell
 
 
 @pytest.fixture(autouse=True)

@@ -4,13 +4,13 @@ import pygame
 import pytest
 
 from driving import Driver
-from snagless.app import compare, pane
-from snagless.app.compare import Compare
-from snagless.app.level_file import LevelFile, locate
-from snagless.formats import replay
-from snagless.physics import colliders
-from snagless.sim.mode import Mode
-from snagless.tiles import TILE
+from snagless_game.app.level_file import LevelFile, locate
+from snagless_game.colliders import plan
+from snagless_game.formats.text import replay
+from snagless_game.screens import compare, pane
+from snagless_game.screens.compare import Compare
+from snagless_game.sim.mode import Mode
+from snagless_game.tiles import TILE
 
 # Plain ground, which merging cures, and then rock, which only the guard does.
 TRACK = "\n".join(["." * 70] * 5 + [".P" + "." * 68, "#" * 14 + "R" * 56])
@@ -113,7 +113,7 @@ def test_a_click_chooses_the_pane_that_switches_and_it_counts_afresh(driver):
 
 def test_a_refused_switch_leaves_the_pane_running(driver, monkeypatch):
     screen = hopping(driver)
-    monkeypatch.setattr(colliders, "MAX_SHAPES", 60)
+    monkeypatch.setattr(plan, "MAX_SHAPES", 60)
     driver.tap("3", "m", "r")
     run(screen, 200)
     world = screen.panes[2].world

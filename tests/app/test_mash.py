@@ -11,13 +11,13 @@ import pygame
 import pytest
 
 from driving import Driver, key_event
-from snagless.app.actions import ACTIONS
-from snagless.app.main_menu import LevelList
-from snagless.app.options import Rebinding
-from snagless.app.shell import SIZE
-from snagless.sim.grid import cell_at
-from snagless.sim.world import World
-from snagless.tiles import TILE
+from snagless_game.app.actions import ACTIONS
+from snagless_game.app.shell import SIZE
+from snagless_game.screens.main_menu import LevelList
+from snagless_game.screens.options import Rebinding
+from snagless_game.sim.grid import cell_at
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE
 
 SECONDS = int(os.environ.get("SNAGLESS_MASH_SECONDS", 15))
 ROOM = r"""

@@ -3,13 +3,14 @@ import pytest
 from pytest import approx
 
 from driving import Driver
-from snagless.app.level_file import campaign
-from snagless.app.recorder import Recorder
-from snagless.app.tuner import SLIDERS
-from snagless.formats import replay, text
-from snagless.sim.mode import Mode
-from snagless.sim.world import World
-from snagless.tiles import TILE
+from snagless_game.app.level_file import campaign
+from snagless_game.formats.text import reader as text
+from snagless_game.formats.text import replay
+from snagless_game.screens.recorder import Recorder
+from snagless_game.screens.tuner import SLIDERS
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE
 
 ROOM = """\
 ############

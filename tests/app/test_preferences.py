@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snagless.app.actions import ACTIONS
-from snagless.app.preferences import Preferences, load
+from snagless_game.app.actions import ACTIONS
+from snagless_game.app.preferences import Preferences, load
 
 KEYS = sorted({key for action in ACTIONS.values() for key in action.keys} | {"q", "f9"})
 

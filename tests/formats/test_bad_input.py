@@ -11,12 +11,13 @@ import pygame
 import pytest
 
 from mapping import FIXTURES, copy_of_fixtures, load_map, objects, rectangle, tiles, write_map
-from snagless import formats
-from snagless.formats import source, text
-from snagless.formats.tiled import zstd
-from snagless.level import LevelError
-from snagless.physics.colliders import colliders
-from snagless.view.artwork import ArtworkPainter
+from snagless_game import formats
+from snagless_game.colliders.plan import colliders
+from snagless_game.formats import source
+from snagless_game.formats.maps.tiled import zstd
+from snagless_game.formats.text import reader as text
+from snagless_game.level import LevelError
+from snagless_game.view.terrain.map_art import ArtworkPainter
 
 ROUNDS = int(os.environ.get("SNAGLESS_FUZZ_ROUNDS", 60))  # for each file
 OPENED_BY = {

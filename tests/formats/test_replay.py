@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mapping import FIXTURES
-from snagless.controls import Controls
-from snagless.formats import replay
-from snagless.level import LevelError
+from snagless_game.controls import Controls
+from snagless_game.formats.text import replay
+from snagless_game.level import LevelError
 
 
 def test_a_file_gives_its_stretches():

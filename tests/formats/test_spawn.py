@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from snagless.formats import text
-from snagless.formats.spawn import clear_spawn, find_spawn
-from snagless.level import Block, Polygon
-from snagless.tiles import KIND
+from snagless_game.formats.spawn import clear_spawn, find_spawn
+from snagless_game.formats.text import reader as text
+from snagless_game.level import Block, Polygon
+from snagless_game.tiles import KIND
 
 GROUND = KIND["ground"]
 

@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mapping import FIXTURES, boxes, drawn
-from snagless import formats
-from snagless.formats import text
-from snagless.level import LevelError, Sign
-from snagless.tiles import KINDS, THING_GLYPHS
+from snagless_game import formats
+from snagless_game.formats.text import reader as text
+from snagless_game.level import LevelError, Sign
+from snagless_game.things import THINGS
+from snagless_game.tiles import KINDS
 
 ROOM = (FIXTURES / "room.txt").read_text()
 
@@ -34,9 +35,9 @@ def test_rows_are_read_in_either_case_and_filled_out(rows):
     assert drawn(level).split() == [row.ljust(width, ".") for row in rows]
 
 
-@pytest.mark.parametrize("name", sorted(THING_GLYPHS.keys() - {"spawn"}))
+@pytest.mark.parametrize("name", sorted(THINGS.keys() - {"spawn"}))
 def test_a_thing_is_at_the_centre_of_an_empty_cell(name):
-    level = text.parse(f"P{THING_GLYPHS[name]}")
+    level = text.parse(f"P{THINGS[name].glyph}")
     assert (drawn(level), level.places(name)) == ("..", [(1.5, 0.5)])
 
 

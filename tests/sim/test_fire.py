@@ -1,5 +1,5 @@
 from playing import play, world_of
-from snagless.tiles import where
+from snagless_game.tiles import where
 
 
 def wood_left(world):

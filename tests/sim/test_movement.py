@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from playing import PER_TILE, feet, path, play, ticks_of, world_of
-from snagless.controls import Controls
 from snagless.geometry.strategies import STRATEGIES
-from snagless.sim.mode import Mode
-from snagless.tiles import TILE
-from snagless.tuning import Tuning
+from snagless_game.controls import Controls
+from snagless_game.sim.mode import Mode
+from snagless_game.tiles import TILE
+from snagless_game.tuning import Tuning
 
 FLAT = """
     ..P.....................

@@ -2,8 +2,8 @@ import pytest
 from pytest import approx
 
 from playing import PER_TILE, feet, path, play, ticks_of, world_of
-from snagless.sim.mode import Mode
-from snagless.tiles import TILE
+from snagless_game.sim.mode import Mode
+from snagless_game.tiles import TILE
 
 STACK = """
     .P..

@@ -3,8 +3,8 @@ from pytest import approx
 
 from playing import PER_TILE, feet, path, play, world_of
 from snagless.geometry.strategies import STRATEGIES
-from snagless.sim.mode import Mode
-from snagless.tiles import KINDS, TILE
+from snagless_game.sim.mode import Mode
+from snagless_game.tiles import KINDS, TILE
 
 
 def drawing(world):

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from playing import PER_TILE, feet, path, play, world_of
-from snagless.sim.mode import Mode
-from snagless.study.random_play import random_controls
-from snagless.tiles import TILE
+from snagless_game.sim.mode import Mode
+from snagless_game.study.random_play import random_controls
+from snagless_game.tiles import TILE
 
 BUSY = r"""
     ....................
@@ -34,7 +34,7 @@ def test_the_same_controls_give_the_same_ticks(seed, mode):
 
 
 def test_the_simulation_and_the_library_import_no_pygame():
-    check = "import sys, snagless, snagless.sim.world; assert 'pygame' not in sys.modules"
+    check = "import sys, snagless, snagless_game.sim.world; assert 'pygame' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)
 
 

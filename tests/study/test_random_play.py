@@ -6,14 +6,14 @@ from itertools import islice
 import pytest
 
 from playing import PER_TILE, world_of
-from snagless.controls import Controls
 from snagless.geometry.strategies import STRATEGIES
-from snagless.sim.mode import Mode
-from snagless.sim.world import World
-from snagless.study.audit import Audit, faults_in_random_play
-from snagless.study.random_play import play, random_controls
-from snagless.study.rough import rough_level
-from snagless.tiles import KINDS, TILE
+from snagless_game.controls import Controls
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.study.audit import Audit, faults_in_random_play
+from snagless_game.study.random_levels import rough_level
+from snagless_game.study.random_play import play, random_controls
+from snagless_game.tiles import KINDS, TILE
 
 MIXED_ROOM = """
     #R##RR#R###RRR##

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pygame
 import pytest
 
-from snagless.formats import text
 from snagless.geometry.strategies import STRATEGIES
-from snagless.level import LevelError
-from snagless.physics import colliders
-from snagless.study import trial
-from snagless.study.report import write_report
+from snagless_game.colliders import plan
+from snagless_game.formats.text import reader as text
+from snagless_game.level import LevelError
+from snagless_game.study import trial
+from snagless_game.study.report import write_report
 
 ROOM = text.parse(
     "\n".join(["." * 30] * 4 + ["P" + "." * 29, "#" * 14 + "RR" + "#" * 14] + ["#" * 30] * 4)
@@ -73,7 +73,7 @@ def test_the_same_level_gives_the_same_snags(folder, tmp_path, quickly):
 
 @pytest.mark.parametrize(("limit", "refused"), [(100, 1), (0, len(STRATEGIES))])
 def test_a_strategy_with_too_many_shapes_gets_a_row(tmp_path, monkeypatch, quickly, limit, refused):
-    monkeypatch.setattr(colliders, "MAX_SHAPES", limit)
+    monkeypatch.setattr(plan, "MAX_SHAPES", limit)
     table = write_report(ROOM, tmp_path, ticks=10)
     assert table.count("refused") == refused
     assert f"more than {limit} collision shapes with --merge off" in table

@@ -7,9 +7,9 @@ import pygame
 import pytest
 
 from mapping import FIXTURES, copy_of_fixtures, objects, tiles, write_map
-from snagless import formats
-from snagless.tiles import KIND, TILE
-from snagless.view.artwork import ArtworkPainter
+from snagless_game import formats
+from snagless_game.tiles import KIND, TILE
+from snagless_game.view.terrain.map_art import ArtworkPainter
 
 SHEET = FIXTURES / "tiled/blocks.png"
 

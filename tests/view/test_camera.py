@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snagless.view.camera import Camera
+from snagless_game.view.camera import Camera
 
 SIZE, LEVEL = (640, 360), (9000, 4000)
 

@@ -4,13 +4,13 @@ import numpy as np
 import pygame
 import pytest
 
-from snagless.formats import text
-from snagless.level import Level
-from snagless.physics.colliders import colliders
-from snagless.physics.pieces import Piece
-from snagless.tiles import KIND, KINDS
-from snagless.view import diagram
-from snagless.view.surfaces import blank
+from snagless_game.colliders.pieces import Piece
+from snagless_game.colliders.plan import colliders
+from snagless_game.formats.text import reader as text
+from snagless_game.level import Level
+from snagless_game.tiles import KIND, KINDS
+from snagless_game.view.overlays import diagram
+from snagless_game.view.surfaces import blank
 
 
 def test_seams_on_the_outside_of_the_border_are_not_counted():

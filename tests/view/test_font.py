@@ -4,7 +4,7 @@ import pygame
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snagless.view import font
+from snagless_game.view import font
 
 
 def drawn(text):

@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 
 from playing import PER_TILE, play, ticks_of, world_of
 from snagless.geometry.strategies import STRATEGIES
-from snagless.physics.colliders import colliders
-from snagless.physics.seams import exposed_seams
-from snagless.sim.mode import Mode
-from snagless.tiles import KIND, TILE
-from snagless.view import magnifier, palette, xray
-from snagless.view.camera import Camera
-from snagless.view.diagram import SEAM_COLOUR
-from snagless.view.overlays import Overlays
+from snagless_game.colliders.plan import colliders
+from snagless_game.colliders.seams import exposed_seams
+from snagless_game.sim.mode import Mode
+from snagless_game.tiles import KIND, TILE
+from snagless_game.view import palette
+from snagless_game.view.camera import Camera
+from snagless_game.view.overlays import magnifier, space_query
+from snagless_game.view.overlays.diagram import SEAM_COLOUR
+from snagless_game.view.overlays.physics import Overlays
 
 SIZE = 640, 208
 FLOOR = "\n".join(["." * 40] * 11 + [".P" + "." * 38, "#" * 40])
@@ -103,14 +104,16 @@ def test_seams_read_from_a_window_on_the_space_are_those_of_the_whole_level(stra
         return {tuple(s) for s in seams if inner.collidepoint(s[0] * TILE, s[1] * TILE)}
 
     whole = exposed_seams(colliders(world.level, strategy)).round(6).tolist()
-    assert within(xray.seams_among(xray.terrain_in(world, window))) == within(whole)
+    assert within(space_query.seams_among(space_query.terrain_in(world, window))) == within(whole)
 
 
 def test_the_overlays_read_no_more_of_a_large_level_than_of_a_small_one(monkeypatch):
     def shapes_read(width):
         world, read = world_of(f"P{'.' * (width - 1)}\n" + f"{'#' * width}\n" * 3, PER_TILE), []
         with monkeypatch.context() as patch:
-            patch.setattr(xray, "hull", lambda s, real=xray.hull: read.append(s) or real(s))
+            patch.setattr(
+                space_query, "hull", lambda s, real=space_query.hull: read.append(s) or real(s)
+            )
             drawn(showing("colliders", "seams"), world)
         return len(read)
 

@@ -5,15 +5,16 @@ from typing import get_args
 import pygame
 import pytest
 
-from snagless.controls import Controls
-from snagless.formats.text import parse
-from snagless.level import Sign
-from snagless.sim.events import Event, EventName
-from snagless.sim.mode import Mode
-from snagless.sim.world import World
-from snagless.tiles import KIND
-from snagless.view import backdrop, materials, palette
-from snagless.view.scene import Scene
+from snagless_game.controls import Controls
+from snagless_game.formats.text.reader import parse
+from snagless_game.level import Sign
+from snagless_game.sim.events import Event, EventName
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.tiles import KIND
+from snagless_game.view import palette
+from snagless_game.view.scene import Scene
+from snagless_game.view.terrain import backdrop, materials
 
 SIZE = (320, 180)
 EVERYTHING = """

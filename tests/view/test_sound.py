@@ -5,9 +5,9 @@ import numpy as np
 import pygame
 import pytest
 
-from snagless.sim.events import Event, EventName
-from snagless.view.sound import MOST_AT_ONCE, Sound
-from snagless.view.sprites import asset
+from snagless_game.sim.events import Event, EventName
+from snagless_game.view.sound import MOST_AT_ONCE, Sound
+from snagless_game.view.sprites import asset
 
 EFFECTS = [*get_args(EventName), "menu_move", "menu_select"]
 

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from snagless.artwork import ArtLayer, Artwork, Picture
-from snagless.level import Block, Level, Polygon
-from snagless.tiles import KIND, KINDS, THING_GLYPHS, TILE
-from snagless.view import materials, terrain
-from snagless.view.surfaces import blank
-from snagless.view.terrain import TerrainPainter
-from snagless.view.things import icon
+from snagless_game.artwork import ArtLayer, Artwork, Picture
+from snagless_game.level import Block, Level, Polygon
+from snagless_game.things import THINGS
+from snagless_game.tiles import KIND, KINDS, TILE
+from snagless_game.view.actors.scenery import icon
+from snagless_game.view.surfaces import blank
+from snagless_game.view.terrain import materials
+from snagless_game.view.terrain.painter import STRIP, TerrainPainter
 
 GROUND, SAND, ROCK = KIND["ground"], KIND["sand"], KIND["rock"]
 RED = (255, 0, 0, 255)
@@ -91,7 +92,7 @@ def test_a_dig_repaints_only_its_neighbourhood(painted):
 
 
 def test_a_fast_fall_paints_a_strip_a_frame_at_most_and_memory_is_bounded(painted, monkeypatch):
-    monkeypatch.setattr(terrain, "KEPT_CHUNKS", 30)
+    monkeypatch.setattr("snagless_game.view.terrain.painter.KEPT_CHUNKS", 30)
     level = jumble(1, 256)
     painter, view = TerrainPainter(level, level.cells), pygame.Rect(300, 0, 640, 360)
     for _ in range(60):
@@ -99,7 +100,7 @@ def test_a_fast_fall_paints_a_strip_a_frame_at_most_and_memory_is_bounded(painte
     for frame in range(400):
         painted.clear()
         painter.look_at(view.move(0, round(5.6 * frame)))
-        assert sum(area.height for area in painted) <= terrain.STRIP
+        assert sum(area.height for area in painted) <= STRIP
     painted.clear()
     painter.look_at(view)
     assert len(painted) > 1, "the chunks at the start were let go"
@@ -145,7 +146,7 @@ def test_solid_edges_run_on_beyond_the_level_and_open_ones_do_not():
 
 
 def test_every_kind_and_thing_has_an_icon_of_its_own():
-    icons = [icon(subject) for subject in (*KINDS, *THING_GLYPHS)]
+    icons = [icon(subject) for subject in (*KINDS, *THINGS)]
     assert {each.get_size() for each in icons} == {(TILE, TILE)}
     assert len(set(map(raw, icons))) == len(icons)
 

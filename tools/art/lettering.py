@@ -2,7 +2,7 @@
 
 from paint import canvas, pixel_maps, stamp
 
-from snagless.view import font
+from snagless_game.view import font
 
 
 def pictures():

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from snagless.view import palette
+from snagless_game.view import palette
 
 CLEAR = "."
 # Each ramp runs from dark to light, and from cool to warm on the way.

@@ -7,8 +7,9 @@ from pathlib import Path
 from gauntlet import demonstration
 from route import FOLDER, LostError, check_gems, solve
 
-from snagless.controls import TICK
-from snagless.formats import load, replay
+from snagless_game.controls import TICK
+from snagless_game.formats import load
+from snagless_game.formats.text import replay
 
 LEVELS = Path(__file__).parents[2] / "levels"
 GAUNTLET = "gauntlet"

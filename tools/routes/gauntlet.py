@@ -8,11 +8,11 @@ from random import Random
 
 from route import LostError
 
-from snagless.controls import TICK_RATE, Controls
-from snagless.level import Level
-from snagless.sim.mode import PER_TILE, Mode
-from snagless.sim.world import World
-from snagless.tiles import TILE
+from snagless_game.controls import TICK_RATE, Controls
+from snagless_game.level import Level
+from snagless_game.sim.mode import PER_TILE, Mode
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE
 
 TICKS = 11 * TICK_RATE
 PAUSE_TICKS = 40  # before setting off

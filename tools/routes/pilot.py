@@ -8,12 +8,12 @@ from math import sqrt
 
 from pymunk import Vec2d
 
-from snagless.controls import Controls
-from snagless.sim import feelers
-from snagless.sim.grid import Cell, cell_at, cells_under, centre_of
-from snagless.sim.player import LEAST_WALL_GRIP, WALL_REACH
-from snagless.sim.world import World
-from snagless.tiles import EMPTY, TILE
+from snagless_game.controls import Controls
+from snagless_game.sim import raycasts
+from snagless_game.sim.grid import Cell, cell_at, cells_under, centre_of
+from snagless_game.sim.player import LEAST_WALL_GRIP, WALL_REACH
+from snagless_game.sim.world import World
+from snagless_game.tiles import EMPTY, TILE
 
 Buttons = Iterator[Controls]
 
@@ -64,7 +64,7 @@ def scale(world: World, cell: Cell) -> Buttons:
             side = toward if _has_grip(world, toward) else -toward
         elif player.feet < spot.y or player.velocity.y > MISSED_SPEED:
             side = toward
-        wall = feelers.wall(world.space, player.position, side * (player.width / 2 + WALL_REACH))
+        wall = raycasts.wall(world.space, player.position, side * (player.width / 2 + WALL_REACH))
         kicks = wall and player.velocity.y > KICK_SPEED
         if player.floors or kicks:
             yield SIDEWAYS[side]
@@ -204,7 +204,7 @@ def _run_up(world: World, target: Callable[[], Vec2d], share: float) -> Buttons:
         airtime = tuning.rise_time + sqrt(2 * fall / (player.gravity * tuning.fall_gravity))
         in_reach = abs(spot.x - player.position.x) < share * airtime * tuning.run_speed * TILE
         toes = Vec2d(player.position.x + _side(world, spot.x) * NEAR, player.feet)
-        if player.floors and (in_reach or not feelers.ground(world.space, toes, 0, TILE / 2)):
+        if player.floors and (in_reach or not raycasts.ground(world.space, toes, 0, TILE / 2)):
             return
         yield _steer(world, spot.x)
 

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from pilot import MOVES
 
-from snagless.controls import TICK_RATE, Controls
-from snagless.formats.text import COMMENT
-from snagless.level import Level
-from snagless.sim.grid import Cell, cell_at
-from snagless.sim.world import World
-from snagless.tiles import Point
+from snagless_game.controls import TICK_RATE, Controls
+from snagless_game.formats.text.reader import COMMENT
+from snagless_game.level import Level
+from snagless_game.sim.grid import Cell, cell_at
+from snagless_game.sim.world import World
+from snagless_game.tiles import Point
 
 FOLDER = Path(__file__).parent
 DETOUR = "*"

@@ -6,10 +6,10 @@ from textwrap import dedent
 import numpy as np
 import pygame
 
-from snagless.formats import text
-from snagless.sim.world import World
-from snagless.view.light import Lighting
-from snagless.view.light.canvas import DUST
+from snagless_game.formats.text import reader as text
+from snagless_game.sim.world import World
+from snagless_game.view.light import Lighting
+from snagless_game.view.light.canvas import DUST
 
 SIZE = 256, 160
 GREY = 100  # dark enough that, dusty and fully lit, it still fits in a byte

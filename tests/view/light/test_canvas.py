@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playing import world_of
-from snagless.view.light import Light, Lighting, canvas
+from snagless_game.view.light import Light, Lighting, canvas
 from view.light.pictures import SIZE, light_on, lit
 
 OPEN_AIR = "\n".join(["P"] + ["." * 30] * 20)

@@ -4,10 +4,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 
-from snagless.level import Block, Level, Polygon
-from snagless.sim.world import World
-from snagless.tiles import KIND, KINDS, TILE
-from snagless.view.light import Light, Lighting, lighting, occluders
+from snagless_game.level import Block, Level, Polygon
+from snagless_game.sim.world import World
+from snagless_game.tiles import KIND, KINDS, TILE
+from snagless_game.view.light import Light, Lighting, lighting, occluders
 from view.light.pictures import SIZE, light_on, lit
 
 GROUND = KIND["ground"]

@@ -1,9 +1,9 @@
 import pytest
 
 from playing import play, world_of
-from snagless.level import Block, Polygon
-from snagless.tiles import KIND
-from snagless.view.light import LightSources, sources
+from snagless_game.level import Block, Polygon
+from snagless_game.tiles import KIND
+from snagless_game.view.light import LightSources, sources
 from view.light.pictures import lit
 
 SIZE = 640, 360

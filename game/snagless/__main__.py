@@ -1,4 +1,0 @@
-from snagless.cli import main
-
-if __name__ == "__main__":
-    raise SystemExit(main())

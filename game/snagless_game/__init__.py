@@ -1,0 +1,1 @@
+"""The platformer that shows the `snagless` library at work."""

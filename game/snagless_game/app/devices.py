@@ -1,0 +1,76 @@
+"""Keyboards and gamepads, turned into named actions and the simulation's Controls."""
+
+import pygame
+from pygame._sdl2 import controller
+
+from snagless_game.app.actions import ACTIONS, CHOOSING, GOING_BACK, PAD_BUTTONS
+from snagless_game.app.preferences import Preferences
+from snagless_game.controls import Controls
+
+STICK_ON, STICK_OFF = 16000, 11000  # of 32767; the gap stops a resting thumb from chattering
+STICK_ACTIONS = {
+    pygame.CONTROLLER_AXIS_LEFTX: ("left", "right"),
+    pygame.CONTROLLER_AXIS_LEFTY: ("up", "down"),
+}
+PAD_ACTIONS = {PAD_BUTTONS[action.pad]: action.name for action in ACTIONS.values() if action.pad}
+
+Source = tuple[int | None, str]  # a gamepad's id or None for the keyboard, and what is held on it
+
+
+class Devices:
+    def __init__(self, preferences: Preferences) -> None:
+        self._preferences = preferences
+        self._held: dict[Source, str] = {}
+        self._tapped = Controls.NONE  # since the last tick, which may be frames ago
+        self._pads: list[controller.Controller] = []
+        controller.init()
+
+    def translate(self, event: pygame.event.Event) -> str | None:
+        """Take note of an event, and name the action that it starts, if any."""
+        match event.type:
+            case pygame.KEYDOWN | pygame.KEYUP:
+                key = pygame.key.name(event.key)
+                action = self._preferences.action_of(key)
+                return self._set((None, key), action if event.type == pygame.KEYDOWN else None)
+            case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
+                pressed = event.type == pygame.CONTROLLERBUTTONDOWN
+                action = PAD_ACTIONS.get(event.button) if pressed else None
+                return self._set((event.instance_id, f"button {event.button}"), action)
+            case pygame.CONTROLLERAXISMOTION if event.axis in STICK_ACTIONS:
+                source = event.instance_id, f"axis {event.axis}"
+                tilted = abs(event.value) > (STICK_OFF if source in self._held else STICK_ON)
+                action = STICK_ACTIONS[event.axis][event.value > 0] if tilted else None
+                return self._set(source, action)
+            case pygame.CONTROLLERDEVICEADDED if controller.is_controller(event.device_index):
+                self._pads.append(controller.Controller(event.device_index))
+            case pygame.CONTROLLERDEVICEREMOVED:
+                self._pads = [pad for pad in self._pads if pad.attached()]
+                self._held = {s: a for s, a in self._held.items() if s[0] != event.instance_id}
+        return None
+
+    def is_held(self, action: str) -> bool:
+        return action in self._held.values()
+
+    def controls(self) -> Controls:
+        """The buttons for the next tick. A tap too short to span one still counts."""
+        controls, self._tapped = self._tapped, Controls.NONE
+        for action in self._held.values():
+            controls |= ACTIONS[action].control
+        return controls
+
+    def forget_presses(self) -> None:
+        """So that the press which closed a menu is not also a jump or a throw."""
+        self._tapped = Controls.NONE
+        self._held = {s: a for s, a in self._held.items() if a not in CHOOSING + GOING_BACK}
+
+    def let_go(self) -> None:
+        """The window has gone, and with it the news of keys coming up."""
+        self._held.clear()
+
+    def _set(self, source: Source, action: str | None) -> str | None:
+        before = self._held.pop(source, None)
+        if action is None:
+            return None
+        self._held[source] = action
+        self._tapped |= ACTIONS[action].control
+        return action if action != before else None

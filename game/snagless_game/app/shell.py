@@ -1,0 +1,166 @@
+"""A stack of screens, and the few things that they all share."""
+
+import gc
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import pygame
+
+from snagless_game.app import preferences, widgets
+from snagless_game.app.devices import Devices
+from snagless_game.level import LevelError
+from snagless_game.view.sound import Sound
+
+SIZE = 640, 360
+LONGEST_FRAME = 0.1  # seconds; after a longer stall the game slows instead of leaping
+LONGEST_NOTICE = 12.0  # seconds
+PATIENCE = 0.2  # seconds of waiting before a progress bar appears
+
+Result = TypeVar("Result")
+Switch = Literal["muted", "calm", "fullscreen"]  # the preferences that are on or off
+
+
+class Screen:
+    covers_all = True  # False: the screen beneath shows through
+    notice_top: int | None = None  # where notices go, if not at the foot
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    @property
+    def is_top(self) -> bool:
+        return self.app.screens[-1:] == [self]
+
+    def on_event(self, event: pygame.event.Event) -> bool:
+        """See a raw event first. True keeps it from being taken as an action."""
+        return False
+
+    def on_action(self, action: str) -> None:
+        """React to a press, named as in the table of actions."""
+
+    def update(self, seconds: float) -> None:
+        """Called for every screen in the stack; ask `is_top` before letting time pass."""
+
+    def draw(self, surface: pygame.Surface) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """The program is ending: save what must not be lost."""
+
+
+class App:
+    """Needs no window: give it any surface, and call `frame`."""
+
+    def __init__(
+        self,
+        surface: pygame.Surface,
+        preferences_path: Path | None = None,
+        present: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.surface, self._present, self._preferences_path = surface, present, preferences_path
+        self.screens: list[Screen] = []
+        self.notice, self._notice_seconds = "", 0.0
+        self._share_done: float | None = None
+        self.preferences = preferences.Preferences()
+        if preferences_path:
+            self.preferences, trouble = preferences.load(preferences_path)
+            self.say(trouble)
+        self.devices = Devices(self.preferences)
+        self.sound = Sound()
+        self._apply_volume()
+
+    def push(self, screen: Screen) -> None:
+        self.screens.append(screen)
+
+    def pop(self) -> None:
+        self.screens.pop()
+        self.devices.forget_presses()
+
+    def quit(self) -> None:
+        while self.screens:
+            self.screens.pop().close()
+
+    def say(self, notice: str) -> None:
+        """Show a line for as long as it takes to read."""
+        self.notice, self._notice_seconds = notice, min(1.5 + len(notice) / 18, LONGEST_NOTICE)
+
+    def say_refused(self, error: LevelError) -> None:
+        """For a level that cannot be built as asked, such as one that needs too many shapes."""
+        self.say(f"This level {error.cause}")
+
+    def flip(self, setting: Switch) -> None:
+        setattr(self.preferences, setting, not getattr(self.preferences, setting))
+        self.keep_preferences()
+
+    def keep_preferences(self) -> None:
+        self._apply_volume()
+        try:
+            if self._preferences_path:
+                self.preferences.save(self._preferences_path)
+        except LevelError as error:
+            self.say(str(error))
+
+    def frame(self, seconds: float, events: Iterable[pygame.event.Event] = ()) -> None:
+        for event in events:
+            if self.screens:
+                self._dispatch(event)
+        seconds = min(seconds, LONGEST_FRAME)
+        for screen in self.screens.copy():
+            screen.update(seconds)
+        lowest = max((i for i, screen in enumerate(self.screens) if screen.covers_all), default=0)
+        for screen in self.screens[lowest:]:
+            screen.draw(self.surface)
+        self._notice_seconds -= seconds
+        if self.notice and self._notice_seconds > 0 and self.screens:
+            widgets.notice(self.surface, self.notice, top=self.screens[-1].notice_top)
+
+    def work(self, label: str, job: Callable[..., Result], *arguments: object) -> Result:
+        """Do something that may be slow, such as building a World, and keep the window alive.
+
+        The job runs on another thread while this one waits, so nothing else touches its data.
+        """
+        self._share_done = None
+        with ThreadPoolExecutor(1) as worker:
+            outcome = worker.submit(_with_collector_held, job, *arguments)
+            patience = PATIENCE
+            while not wait([outcome], patience).done:
+                widgets.progress_bar(self.surface, label, self._share_done)
+                pygame.event.pump()
+                self._present()
+                patience = 1 / 20
+        return outcome.result()
+
+    def progress(self, share: float) -> None:
+        """A job may say how much of it is done."""
+        self._share_done = share
+
+    def _dispatch(self, event: pygame.event.Event) -> None:
+        action, top = self.devices.translate(event), self.screens[-1]
+        if event.type == pygame.QUIT:
+            self.quit()
+        elif top.on_event(event):
+            return
+        elif action == "fullscreen":
+            self.flip("fullscreen")
+        elif action == "mute":
+            self.say("Sound on" if self.preferences.muted else "Sound off")
+            self.flip("muted")
+        elif action:
+            top.on_action(action)
+
+    def _apply_volume(self) -> None:
+        self.sound.volume = 0 if self.preferences.muted else self.preferences.volume / 10
+
+
+def _with_collector_held(job: Callable[..., Result], *arguments: object) -> Result:
+    gc.disable()
+    try:
+        return job(*arguments)
+    finally:
+        # What survives now lasts for the level. Frozen, it is not scanned again in mid-jump.
+        gc.enable()
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()

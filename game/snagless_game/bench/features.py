@@ -1,0 +1,55 @@
+"""How long each feature takes on one level."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from snagless import merge, trace
+from snagless.geometry.strategies import STRATEGIES
+from snagless_game import formats
+from snagless_game.bench.harness import Rig, mask_of
+from snagless_game.bench.sample_files import WRITERS
+from snagless_game.bench.timing import Work, best_seconds
+from snagless_game.level import LevelError
+from snagless_game.sim.world import World
+from snagless_game.study.random_play import wander
+
+
+def time_features(folder: Path, terrain: str, size: int) -> Iterator[tuple[str, float | None]]:
+    """Each feature and its seconds. What the limit on shapes refuses is None, or left out."""
+
+    def timed(name: str, work: Work, batch: int = 1) -> tuple[str, float]:
+        return name, best_seconds(work, batch=batch)[0]
+
+    mask = mask_of(terrain, size)
+    for name, writer in WRITERS.items():
+        path = folder / name
+        path.write_text(writer(mask))
+        yield timed(f"read {path.stem}", partial(formats.load, path))
+    for name, strategy in STRATEGIES.items():
+        yield timed(
+            f"merge {name}", partial(merge, mask, name) if strategy.areas else partial(trace, mask)
+        )
+
+    path = folder / "text.txt"
+    try:
+        rig = Rig(path)
+    except LevelError:
+        return
+    play = rig.play
+    yield timed("build", partial(World, play.world.level))
+    yield timed("tick", partial(next, wander(World(play.world.level), sys.maxsize)), batch=960)
+    yield timed("frame", rig.frame, batch=10)
+    yield "lighting", min(rig.lighting_seconds() for _ in range(50))
+    yield timed("dig + frame", rig.dig, batch=10)
+    yield timed("reload", partial(play.on_action, "reload"))
+    for name in ("toggle to per-tile", "toggle back"):
+        before = play.world.mode
+        seconds = best_seconds(partial(play.on_action, "merge"), patience=0)[0]
+        yield name, seconds if play.world.mode != before else None
+    play.edit()
+    yield timed("stroke + frame", rig.stroke, batch=10)
+    command = [sys.executable, "-m", "snagless_game", "play", str(path), "--frames", "1"]
+    yield timed("start-up", partial(subprocess.run, command, check=True))

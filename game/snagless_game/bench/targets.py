@@ -1,0 +1,109 @@
+"""The ratios that the project holds itself to. Both sides of each are timed by turns."""
+
+from collections.abc import Iterator
+from math import inf
+from pathlib import Path
+from statistics import median
+from time import thread_time
+from typing import NamedTuple
+
+import numpy as np
+import pymunk
+
+from snagless import add_tiles, guard
+from snagless_game import formats
+from snagless_game.app.level_file import LevelFile
+from snagless_game.app.shell import SIZE
+from snagless_game.bench.harness import Rig, mask_of, written
+from snagless_game.bench.lights import LIGHTS, frame_unit, moving_lights
+from snagless_game.bench.timing import Work, best_seconds
+from snagless_game.controls import TICK
+from snagless_game.formats.text import replay
+from snagless_game.level import Level
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.study.random_play import starting_places, wander
+from snagless_game.tiles import PLAYER_SIZE, TILE
+from snagless_game.view.surfaces import black
+
+TICKS = 4800  # of random play, for each timing of the guard
+
+
+class Target(NamedTuple):
+    work: str
+    value: float
+    limit: float
+    unit: str = "x"
+
+
+def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterator[Target]:
+    def ratio(work: Work, baseline: Work, batch: int = 10) -> float:
+        seconds, baseline_seconds = best_seconds(work, baseline, patience=1.5, batch=batch)
+        return seconds / baseline_seconds
+
+    cave = formats.load(written(folder / "cave.txt", mask_of("cave", 256)))
+    for work, seconds in (
+        ("the game's physics step, with the guard against without", _step_seconds),
+        ("the same for a bare pymunk box", _pace_a_box),
+    ):
+        guarded, bare = np.min([(seconds(cave, True), seconds(cave, False)) for _ in range(3)], 0)
+        yield Target(work, float(guarded / bare), 2)
+
+    screen = mask_of("cave", 0, size)
+    torchlit = Rig(written(folder / "torchlit.txt", screen, torches=LIGHTS))
+    yield Target("a whole frame with 64 torches", ratio(torchlit.frame, frame_unit()), 40, "F")
+    lighting = moving_lights(torchlit.play.world, black(SIZE))
+    yield Target("lighting with 64 moving lights", ratio(lighting, frame_unit()), 30, "F")
+
+    small = Rig(written(folder / "small.txt", screen))
+    large = Rig(written(folder / "large.txt", mask_of("cave", size)))
+    against = f"at {size}x{size}, against one screen"
+    yield Target(f"a frame {against}", ratio(large.frame, small.frame), 1.2)
+    yield Target(f"digging {against}", ratio(large.dig, small.dig), 1.5)
+    small.play.edit()
+    large.play.edit()
+    yield Target(f"an editor stroke {against}", ratio(large.stroke, small.stroke), 1.5)
+    worst = max(_worst_frame(file.path) for file in levels)
+    yield Target("the worst frame of a playthrough, against its level's median", worst, 3)
+
+
+def _step_seconds(level: Level, guarded: bool) -> float:
+    """The time inside `space.step` alone, during the same random play."""
+    return sum(each.step_seconds for each in wander(World(level, Mode(guarded=guarded)), TICKS))
+
+
+def _pace_a_box(level: Level, guarded: bool) -> float:
+    """Seconds for a box with the simplest of controllers to run and hop about a cave."""
+
+    def run(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, dt: float) -> None:
+        body.velocity = speed, -300 if tick % 90 == 0 else min(body.velocity.y + 1000 * dt, 340)
+
+    space, body = pymunk.Space(), pymunk.Body(1, inf)
+    add_tiles(space, level.cells, TILE)
+    box = pymunk.Poly.create_box(body, PLAYER_SIZE)
+    space.add(body, box)
+    body.velocity_func = run
+    if guarded:
+        guard(space, box)
+    places = iter(starting_places(level)[::97])
+    started = thread_time()
+    for tick in range(TICKS):
+        speed = 136 if tick % 240 < 120 else -136
+        if tick % 480 == 0:
+            body.position = pymunk.Vec2d(*next(places)) * TILE
+        space.step(TICK)
+    return thread_time() - started
+
+
+def _worst_frame(path: Path) -> float:
+    """Each frame counts at the quicker of two playthroughs, to leave out other programs' noise."""
+    playthroughs = []
+    for _ in range(2):
+        rig, frames = Rig(path), []
+        rig.play.on_action("restart")
+        rig.play.script = replay.per_tick(replay.read(path.with_suffix(".replay")))
+        while rig.play.script and not rig.play.world.won:
+            frames.append(best_seconds(rig.frame, patience=0)[0])
+        playthroughs.append(frames)
+    frames = list(map(min, *playthroughs))
+    return max(frames) / median(frames)

@@ -1,0 +1,1 @@
+"""A level's terrain as collision shapes."""

@@ -1,0 +1,1 @@
+"""Other editors' maps: Tiled, LDtk and Ogmo."""

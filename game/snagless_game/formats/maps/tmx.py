@@ -1,0 +1,57 @@
+"""Tiled's XML, restated in the shape of Tiled's JSON so that one reader serves both."""
+
+from xml.etree.ElementTree import Element
+
+from snagless_game.formats.maps.decode import Node
+
+_LAYER_TYPES = {
+    "layer": "tilelayer",
+    "objectgroup": "objectgroup",
+    "imagelayer": "imagelayer",
+    "group": "group",
+}
+_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
+_SWITCHES = ("visible", "infinite", "repeatx", "repeaty")
+
+
+def as_json(element: Element) -> Node:
+    """Numbers stay as text: the reader converts each one as it checks it."""
+    node = Node(element.attrib)
+    node.update({key: node[key] not in ("0", "false") for key in _SWITCHES if key in node})
+    for child in element:
+        match element.tag, child.tag:
+            case _, "properties":
+                node["properties"] = {
+                    entry.get("name", ""): entry.get("value", entry.text or "")
+                    for entry in child.iter("property")  # the members of a class among them
+                    if entry.get("type") not in ("class", "list")
+                }
+            case "layer", "data":
+                node.update(child.attrib)
+                if chunks := child.findall("chunk"):
+                    node["chunks"] = [Node(c.attrib, data=_data(c, node)) for c in chunks]
+                else:
+                    node["data"] = _data(child, node)
+            case _, "image":
+                node["image"] = child.get("source")
+                node["transparentcolor"] = child.get("trans")
+                sides = (side for side in ("width", "height") if side in child.attrib)
+                node.update({f"image{side}": child.get(side) for side in sides})
+            case _, "polygon" | "polyline":
+                points = (point.partition(",") for point in child.attrib["points"].split())
+                node[child.tag] = [Node(x=x, y=y) for x, _, y in points]
+            case "object", shape:
+                node[shape] = True
+            case "map" | "group", tag if tag in _LAYER_TYPES:
+                node.setdefault("layers", []).append(Node(as_json(child), type=_LAYER_TYPES[tag]))
+            case "map" | "tileset" | "objectgroup", tag if tag in _LISTS:
+                node.setdefault(_LISTS[tag], []).append(as_json(child))
+            case _, "objectgroup" | "tileoffset" | "tileset" | "object":
+                node[child.tag] = as_json(child)
+    return node
+
+
+def _data(element: Element, layer: Node) -> str:
+    if layer.get("encoding"):
+        return element.text or ""
+    return ",".join(tile.get("gid", "0") for tile in element)

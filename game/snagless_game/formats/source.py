@@ -1,0 +1,107 @@
+"""What every reader starts from: a file's bytes or text, and the limits on its contents."""
+
+import difflib
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from snagless_game.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, LevelError, Thing
+from snagless_game.things import THINGS
+
+MAX_FILE_BYTES = 64 * 2**20  # parsed, a file takes up to thirty times its size
+MAX_LINES = 1_000_000  # in a text level or replay, where each becomes an object
+MOVING_THINGS = frozenset(name for name, kind in THINGS.items() if kind.moves)
+LIMITS = {  # for one level from another editor
+    "layers": 1_000,
+    "cells over all layers": 8 * MAX_CELLS,
+    "sorts of tile over all layers": 200_000,
+    "objects": MAX_THINGS,
+    "part tiles and painted things": 2 * MAX_THINGS,
+    "polygon points": 200_000,
+    "shapes": 50_000,
+    "corners of shapes": 400_000,
+    "tiles of shapes' edges": 500_000,  # finding the cells that shapes cover walks their edges
+}
+
+
+class Ledger:
+    """The files that one level is read from, and how near to each limit it has come."""
+
+    def __init__(self, files: list[Path]) -> None:
+        self.files, self._spent = files, Counter[str]()
+
+    def spend(self, what: str, count: int = 1) -> None:
+        self._spent[what] += count
+        check_count(self.files[0], self._spent[what], LIMITS[what], what)
+
+    def reserve_grid(self, width: int, height: int) -> None:
+        check_size(self.files[0], width, height)
+        self.spend("cells over all layers", width * height)
+
+    def refer(self, owner: Path, relative: str) -> Path:
+        """The file that `owner` names, now listed among the level's."""
+        if "\0" in relative:
+            raise ValueError(f"{relative!r:.40} is not a file name")
+        self.files.append(owner.parent / relative.replace("\\", "/"))
+        return self.files[-1]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise LevelError(path, "this is a folder, not a file")
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            if size > MAX_FILE_BYTES:
+                raise LevelError(path, f"the file is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+            return file.read(size)
+    except OSError as error:
+        raise LevelError(path, f"cannot read it: {error.strerror}") from error
+
+
+def exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on some names and folders)
+
+
+def read_text(path: Path) -> str:
+    return decoded(path, read_bytes(path))
+
+
+def decoded(path: Path, content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        lines = error.object[: error.start].split(b"\n")
+        cause = "this is not UTF-8 text; save the file as UTF-8"
+        raise LevelError(path, cause, len(lines), len(lines[-1]) + 1) from error
+
+
+def check_size(source: Path | str, width: int, height: int) -> None:
+    if width < 1 or height < 1:
+        raise LevelError(source, f"a size of {width}x{height} cells holds nothing")
+    if width * height > MAX_CELLS:
+        raise LevelError(source, f"{width}x{height} cells is over the limit of {MAX_CELLS:,}")
+
+
+def check_count(source: Path | str, count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise LevelError(source, f"{count:,} {what} is over the limit of {limit:,}")
+
+
+def check_lines(source: Path | str, text: str) -> None:
+    check_count(source, max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
+
+
+def check_things(source: Path | str, things: Sequence[Thing]) -> None:
+    check_count(source, len(things), MAX_THINGS, "things")
+    moving = sum(thing.name in MOVING_THINGS for thing in things)
+    check_count(source, moving, MAX_MOVING_THINGS, "crates, beetles and lift cells")
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the likely one, or else all of them."""
+    spelt = {choice.lower(): choice for choice in choices}
+    if likely := difflib.get_close_matches(word.lower(), spelt, n=1):
+        return f"did you mean '{spelt[likely[0]]}'?"
+    return f"choose from {', '.join(spelt.values())}"

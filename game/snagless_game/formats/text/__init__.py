@@ -1,0 +1,1 @@
+"""Our own text formats: levels and replays."""

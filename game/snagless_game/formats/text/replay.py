@@ -1,0 +1,69 @@
+"""Replays: one line per stretch, a number of ticks and then the buttons held."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, repeat
+from pathlib import Path
+from typing import NamedTuple
+
+from snagless_game.controls import TICK_RATE, Controls
+from snagless_game.formats.source import check_lines, read_text, suggest
+from snagless_game.formats.text.reader import COMMENT, split_lines
+from snagless_game.level import LevelError
+
+MAX_TICKS = 60 * 60 * TICK_RATE  # an hour
+
+_BUTTONS = {str(button.name).lower(): button for button in Controls}
+
+
+class Stretch(NamedTuple):
+    ticks: int
+    controls: Controls
+
+
+def read(path: Path | str) -> list[Stretch]:
+    return parse(read_text(Path(path)), path)
+
+
+def parse(text: str, source: Path | str = "<replay>") -> list[Stretch]:
+    check_lines(source, text)
+    stretches, total = [], 0
+    for number, line in enumerate(split_lines(text), 1):
+        words = re.finditer(r"\S+", line.partition(COMMENT)[0])
+        if (count := next(words, None)) is None:
+            continue
+        if not count[0].isdecimal():
+            cause = f"a line starts with a whole number of ticks, not {count[0]!r:.40}"
+            raise LevelError(source, cause, number, count.start() + 1)
+        ticks = float(count[0])  # unlike int, float takes any number of digits
+        total += int(min(ticks, MAX_TICKS + 1))
+        if total > MAX_TICKS:
+            cause = f"the replay is over the limit of {MAX_TICKS:,} ticks (an hour)"
+            raise LevelError(source, cause, number, count.start() + 1)
+        controls = Controls.NONE
+        for word in words:
+            if word[0].lower() not in _BUTTONS:
+                cause = f"unknown button {word[0]!r:.40}; {suggest(word[0], _BUTTONS)}"
+                raise LevelError(source, cause, number, word.start() + 1)
+            controls |= _BUTTONS[word[0].lower()]
+        if ticks:
+            stretches.append(Stretch(int(ticks), controls))
+    return stretches
+
+
+def per_tick(stretches: Iterable[Stretch]) -> Iterator[Controls]:
+    for ticks, controls in stretches:
+        yield from repeat(controls, ticks)
+
+
+def dumps(held: Iterable[Controls]) -> str:
+    """The text of a replay, from the buttons held in each tick.
+
+    >>> dumps([Controls.NONE] + [Controls.RIGHT | Controls.JUMP] * 2)
+    '1\\n2 right jump\\n'
+    """
+    lines = []
+    for controls, ticks in groupby(held):
+        names = [name for name, button in _BUTTONS.items() if button in controls]
+        lines.append(" ".join([str(sum(1 for _ in ticks)), *names]) + "\n")
+    return "".join(lines)

@@ -1,0 +1,1 @@
+"""The screens: play, the side-by-side and the menus."""

@@ -1,0 +1,62 @@
+"""The bars above and below the game: both switches, what they cost, and the score."""
+
+import pygame
+
+from snagless_game.app import widgets
+from snagless_game.app.preferences import Preferences
+from snagless_game.sim.world import World
+from snagless_game.tiles import Colour
+from snagless_game.view import palette
+from snagless_game.view.font import draw_text
+
+TOP_BAR, BOTTOM_BAR = 17, 15  # px high
+HINTS = {"compare": "compare", "colliders": "colliders", "edit": "edit", "help": "help"}
+
+
+def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) -> None:
+    width, height = surface.get_size()
+    mode, terrain = world.mode, world.terrain
+    widgets.dim(surface, pygame.Rect(0, 0, width, TOP_BAR))
+    widgets.dim(surface, pygame.Rect(0, height - BOTTOM_BAR, width, BOTTOM_BAR))
+
+    y = 5
+    merging = f"on · {mode.strategy}" if mode.merged else "off · per-tile"
+    guarding = "none · circle" if mode.round_player else "on" if mode.guarded else "off"
+    x = widgets.keycap(surface, keys.label("merge"), 4, y)
+    x = _pair(surface, "merge", merging, x + 3, y, _verdict(mode.merged))
+    x = widgets.keycap(surface, keys.label("guard"), max(x, 124), y)
+    x = _pair(surface, "guard", guarding, x + 3, y, _verdict(guarding == "on"))
+    x = _pair(surface, "bodies", f"{terrain.body_count:,}", max(x, 214), y)
+    x = _pair(surface, "shapes", f"{terrain.shape_count:,}", x, y)
+    x = _pair(surface, "built in", f"{terrain.build_seconds * 1000:,.1f} ms", x, y)
+    x = draw_text(surface, seams_text(world), (width - 5, y), palette.DIM, align="right").left
+    draw_text(surface, snags_text(world), (x - 4, y), _verdict(not world.snags), align="right")
+
+    y = height - BOTTOM_BAR + 4
+    x = widgets.key_hints(surface, [(keys.label(a), hint) for a, hint in HINTS.items()], 4, y)
+    draw_text(surface, status, (x + 4, y), palette.ACCENT)
+    pickups = world.pickups
+    x = draw_text(surface, widgets.clock_text(world.tick), (width - 5, y), align="right").left
+    if pickups.gem_count:
+        gems = f"gems {len(pickups.taken)}/{pickups.gem_count}"
+        x = draw_text(surface, gems, (x - 12, y), palette.COOL, align="right").left
+    draw_text(surface, world.level.name[:32], (x - 12, y), palette.DIM, align="right")
+
+
+def snags_text(world: World) -> str:
+    return f"{world.snags:,} snag{'s' * (world.snags != 1)}"
+
+
+def seams_text(world: World) -> str:
+    return f"in {world.seams:,} seam{'s' * (world.seams != 1)}"
+
+
+def _verdict(good: bool) -> Colour:
+    return palette.GOOD if good else palette.BAD
+
+
+def _pair(
+    surface: pygame.Surface, label: str, value: str, x: int, y: int, colour: Colour = palette.TEXT
+) -> int:
+    x = draw_text(surface, label, (x, y), palette.DIM).right
+    return draw_text(surface, value, (x + 4, y), colour).right + 12

@@ -1,0 +1,66 @@
+"""Random play, watched for the two things worse than a snag, which the meter cannot see."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from snagless_game.controls import TICK_RATE
+from snagless_game.sim.roles import WALLS, blocks_every_side
+from snagless_game.sim.world import World
+from snagless_game.study.random_play import wander
+from snagless_game.tiles import Point
+
+BURIED_DEPTH = 1.5  # px; the solver undoes the hardest landing to this in a quarter of a second
+SOUNDING_TICKS = TICK_RATE // 10
+BURIED_SOUNDINGS = 10  # in a row
+
+Trouble = Literal["snag", "burial", "fall"]
+
+
+class Fault(NamedTuple):
+    trouble: Trouble
+    tick: int
+    position: Point
+
+
+@dataclass
+class Audit:
+    """A fall is the player's middle entering terrain; a burial is a second spent deep in it."""
+
+    world: World
+    faults: list[Fault] = field(default_factory=list)
+    _snags_seen: int = 0
+    _deep_soundings: int = 0
+    _inside: bool = False
+
+    def check(self) -> None:
+        """Call after each tick."""
+        world, player = self.world, self.world.player
+        if world.snags > self._snags_seen:
+            self._snags_seen = world.snags
+            self._note("snag")
+        was_inside = self._inside
+        self._inside = bool(world.space.segment_query(player.previous, player.position, 0, WALLS))
+        if self._inside and not was_inside:
+            self._note("fall")
+        if world.tick % SOUNDING_TICKS == 0:
+            self._deep_soundings = self._deep_soundings + 1 if self._is_deep() else 0
+            if self._deep_soundings == BURIED_SOUNDINGS:
+                self._note("burial")
+
+    def _is_deep(self) -> bool:
+        return any(
+            point.distance < -BURIED_DEPTH
+            for hit in self.world.space.shape_query(self.world.player.shape)
+            if hit.shape and blocks_every_side(hit.shape)
+            for point in hit.contact_point_set.points
+        )
+
+    def _note(self, trouble: Trouble) -> None:
+        self.faults.append(Fault(trouble, self.world.tick, self.world.player.position))
+
+
+def faults_in_random_play(world: World, ticks: int, seed: int = 0) -> list[Fault]:
+    audit = Audit(world)
+    for _ in wander(world, ticks, seed):
+        audit.check()
+    return audit.faults

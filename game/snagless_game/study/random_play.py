@@ -1,0 +1,64 @@
+"""A seeded monkey at the controls, dropped at one spot after another all over a level."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from snagless_game.controls import TICK_RATE, Controls
+from snagless_game.level import Level
+from snagless_game.sim.grid import standing_at
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE, Point, where
+
+EPISODE_TICKS = 4 * TICK_RATE
+CRATE_ROOM = 2 * TILE  # dropped onto a crate in a tight spot, the player would be wedged
+CHANCES = {Controls.JUMP: 0.45, Controls.DOWN: 0.1, Controls.UP: 0.05, Controls.DIG: 0.05}
+
+
+@dataclass(frozen=True)
+class Tally:
+    ticks: int
+    seams: int
+    snags: int
+
+    @property
+    def snags_per_thousand(self) -> float:
+        return 1000 * self.snags / self.seams if self.seams else 0.0
+
+
+def random_controls(seed: int) -> Iterator[Controls]:
+    """Buttons held for as long as a person might hold them, without end."""
+    chance = Random(seed)
+    while True:
+        held = chance.choice([Controls.LEFT, Controls.RIGHT] * 4 + [Controls.NONE])
+        for _ in range(chance.randint(1, 4)):
+            extra = Controls(sum(b.value for b, odds in CHANCES.items() if chance.random() < odds))
+            yield from [held | extra] * chance.randint(4, 45)
+
+
+def starting_places(level: Level) -> list[Point]:
+    """The spawn, and every open cell that has a tile to stand on."""
+    is_open = where(level.cells, lambda kind: not (kind.solid or kind.harmful))
+    bears = where(level.cells, lambda kind: kind.solid or kind.one_way)
+    rows, columns = np.nonzero(is_open[:-1] & bears[1:])
+    return [level.spawn, *zip((columns + 0.5).tolist(), (rows + 0.5).tolist(), strict=True)]
+
+
+def wander(world: World, ticks: int, seed: int = 0) -> Iterator[World]:
+    """Play the world at random, handing it back after each tick."""
+    chance, places = Random(seed), starting_places(world.level)
+    for tick, controls in zip(range(ticks), random_controls(seed), strict=False):
+        if tick % EPISODE_TICKS == 0:
+            x, y = standing_at(chance.choice(places), world.player.height)
+            if all(crate.position.get_distance((x, y)) > CRATE_ROOM for crate in world.crates):
+                world.place(world.player, (x + chance.uniform(-3, 3), y))
+        world.step(controls)
+        yield world
+
+
+def play(world: World, ticks: int, seed: int = 0) -> Tally:
+    for _ in wander(world, ticks, seed):
+        pass
+    return Tally(world.tick, world.seams, world.snags)

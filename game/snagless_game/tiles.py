@@ -1,0 +1,87 @@
+"""The kinds of tile: one row each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+TILE = 16  # pixels; levels are measured in tiles, the simulation and the screen in pixels
+PLAYER_SIZE = 10, 14  # pixels: it fits a gap of one tile
+
+Cells = NDArray[np.uint8]  # [row, column] -> index into KINDS
+Colour = tuple[int, int, int]
+Point = tuple[float, float]
+
+
+class Grouping(Enum):
+    """How neighbouring tiles of one kind share shapes when merging is on."""
+
+    NONE = auto()  # nothing to collide with
+    AREA = auto()  # as the strategy sees fit
+    TILE = auto()  # a body each, so that each can be taken away
+    ROW = auto()  # horizontal strips
+    RUN = auto()  # one body per horizontal run
+    COLUMN = auto()  # vertical strips
+    RAMP = auto()  # diagonal runs
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """One kind of tile. The rest of the code asks these properties, never the name."""
+
+    name: str
+    glyph: str
+    grouping: Grouping
+    colour: Colour  # in overlays and charts
+    solid: bool = True  # blocks from every side
+    grip: float = 1.0  # share of the usual acceleration, and of a crate's friction
+    one_way: bool = False
+    impales: bool = False  # kills what moves onto its points
+    points: tuple[int, int] = (0, -1)  # the way that those face
+    harmful: bool = False  # kills at a touch
+    climbable: bool = False
+    strokes: int = 0  # to dig it out; 0 cannot be dug
+    falls: bool = False
+    burns: bool = False
+    belt: float = 0.0  # tiles per second, to the right
+    rise: int = 0  # a slope climbs this many tiles for each one to the right
+
+    @property
+    def code(self) -> int:
+        """The number that stands for this kind in a level's cells."""
+        return KINDS.index(self)
+
+
+KINDS = (
+    Kind("empty", ".", Grouping.NONE, (0, 0, 0), solid=False),
+    Kind("ground", "#", Grouping.AREA, (110, 220, 130)),
+    Kind("ice", "I", Grouping.AREA, (130, 220, 255), grip=0.1),
+    Kind("sand", "S", Grouping.TILE, (250, 215, 110), strokes=1, falls=True),
+    Kind("rock", "R", Grouping.TILE, (190, 160, 235), strokes=3),
+    Kind("wood", "W", Grouping.TILE, (220, 140, 80), burns=True),
+    Kind("platform", "=", Grouping.ROW, (255, 160, 210), solid=False, one_way=True),
+    Kind("spikes", "^", Grouping.ROW, (255, 90, 90), solid=False, impales=True),
+    Kind("conveyor_left", "<", Grouping.RUN, (90, 150, 255), belt=-4.0),
+    Kind("conveyor_right", ">", Grouping.RUN, (90, 190, 235), belt=4.0),
+    Kind("slope_up", "/", Grouping.RAMP, (170, 235, 110), rise=1),
+    Kind("slope_down", "\\", Grouping.RAMP, (170, 235, 110), rise=-1),
+    Kind("ladder", "H", Grouping.COLUMN, (235, 235, 200), solid=False, climbable=True),
+    Kind("lava", "~", Grouping.ROW, (255, 130, 40), solid=False, harmful=True),
+    *(
+        Kind(name, glyph, grouping, (255, 90, 90), solid=False, impales=True, points=points)
+        for name, glyph, grouping, points in (
+            ("spikes_down", "V", Grouping.ROW, (0, 1)),
+            ("spikes_left", "(", Grouping.COLUMN, (-1, 0)),
+            ("spikes_right", ")", Grouping.COLUMN, (1, 0)),
+        )
+    ),
+)
+KIND = {kind.name: kind for kind in KINDS}
+EMPTY = KIND["empty"]
+
+
+def where(cells: Cells, test: Callable[[Kind], object]) -> NDArray[np.bool_]:
+    """The mask of the cells whose kind passes the test."""
+    return np.array([bool(test(kind)) for kind in KINDS]).take(cells)

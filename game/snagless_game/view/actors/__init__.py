@@ -1,0 +1,1 @@
+"""Drawing what moves or stands in a level."""

@@ -1,0 +1,60 @@
+"""A prop is a looping animation that stays in one place, on one layer."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+import pygame
+
+from snagless_game.view.sprites import Blit, Frames, asset, sheet
+from snagless_game.view.surfaces import Size
+
+
+class Layer(StrEnum):
+    """Each value is the suffix of the file that holds a picture's part on that layer."""
+
+    BEHIND = ""  # under the terrain and all that moves
+    FRONT = "_front"  # over the player
+    GLOW = "_glow"  # after the lighting, so never in the dark
+
+
+class Prop(NamedTuple):
+    frames: Frames
+    box: pygame.Rect  # world px
+    rate: float  # frames per second
+    phase: int  # frames
+
+
+class Props:
+    def __init__(self) -> None:
+        self._layers: dict[Layer, list[Prop]] = {layer: [] for layer in Layer}
+        self._boxes: dict[Layer, list[pygame.Rect]] = {layer: [] for layer in Layer}
+
+    def add(
+        self,
+        name: str,
+        centre: tuple[int, int],
+        rate: float = 0,
+        phase: int = 0,
+        row: int = 0,
+        size: Size | None = None,
+    ) -> None:
+        """Every layer of a row of a sheet. Rows wrap round, so any number picks one."""
+        for layer, rows in layers_of(name, size):
+            if frames := rows[row % len(rows)]:
+                box = frames[0].get_rect(center=centre)
+                self._layers[layer].append(Prop(frames, box, rate, phase))
+                self._boxes[layer].append(box)
+
+    def blits(self, layer: Layer, view: pygame.Rect, clock: float) -> Iterable[Blit]:
+        props, (left, top) = self._layers[layer], view.topleft
+        for index in view.collidelistall(self._boxes[layer]):
+            frames, box, rate, phase = props[index]
+            yield frames[(int(clock * rate) + phase) % len(frames)], (box.x - left, box.y - top)
+
+
+@cache
+def layers_of(name: str, size: Size | None) -> list[tuple[Layer, list[Frames]]]:
+    present = [layer for layer in Layer if asset(f"{name}{layer}.png").is_file()]
+    return [(layer, sheet(name + layer, size)) for layer in present]

@@ -1,0 +1,165 @@
+"""Everything that moves: the miner, crates, lifts, beetles and flames."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import exp, tau
+from typing import Protocol
+
+import pygame
+from pymunk import Vec2d
+
+from snagless_game.controls import Controls
+from snagless_game.sim.events import Event
+from snagless_game.sim.fire import BURN_TICKS, SCALD_TICKS
+from snagless_game.sim.grid import centre_of
+from snagless_game.sim.player import Player
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE, Point
+from snagless_game.view.camera import Camera
+from snagless_game.view.sprites import Blit, centred, frames, sheet
+from snagless_game.view.surfaces import blank
+from snagless_game.view.terrain.tile_sprites import scramble
+
+# The rows of the miner's sheet.
+POSES = ("idle", "run", "jump", "fall", "slide", "climb", "dig", "dig_up", "dig_down", "roll")
+SWINGS = {Controls.UP: "dig_up", Controls.DOWN: "dig_down"}
+MINER = (32, 32)  # px; the player's box is in the middle of each frame
+FEET = 23  # px from the top of a frame, which squashing leaves in place
+RATES = {"idle": 6, "dig": 18}  # frames per second; other poses take RATE
+RATE = 12
+STRIDES = {"run": 8.0, "climb": 6.0, "roll": tau * 7 / 12}  # px travelled for each frame
+STRETCHES = {"jump": 0.25, "wall_jump": 0.2, "respawn": 0.4}  # shares of the height
+SQUASH_PER_SPEED, DEEPEST_SQUASH = 1 / 900, 0.35  # of a landing
+SPRING_RATE = 11.0  # per second, back into shape
+STROKES = {"swing", "chip", "break"}
+
+
+class Moving(Protocol):
+    @property
+    def position(self) -> Vec2d: ...
+    @property
+    def previous(self) -> Vec2d: ...
+
+
+def between(mover: Moving, blend: float) -> Vec2d:
+    return mover.previous.interpolate_to(mover.position, blend)
+
+
+def drawn_at(player: Player, blend: float) -> Vec2d:
+    """Between its last two ticks, and lifted out of what the solver has let it sink into."""
+    return between(player, blend) - player.sunk
+
+
+class Actors:
+    def __init__(self, world: World, camera: Camera) -> None:
+        self._world, self._camera = world, camera
+        self._pose, self._swing, self._frame = "idle", "dig", 0.0
+        self._stretch = self._clock = 0.0
+
+    def notice(self, event: Event) -> None:
+        if event.name == "land":
+            self._stretch = -min(DEEPEST_SQUASH, event.strength * SQUASH_PER_SPEED)
+        elif event.name in STROKES:
+            self._pose, self._frame = "dig", 0.5
+            self._swing = SWINGS.get(self._world.player.held & (Controls.UP | Controls.DOWN), "dig")
+        self._stretch = STRETCHES.get(event.name, self._stretch)
+
+    def update(self, dt: float) -> None:
+        player = self._world.player
+        pose = "roll" if self._world.mode.round_player else player.pose
+        if pose != self._pose:
+            self._pose, self._frame = pose, 0.0
+        if pose == "roll":
+            self._frame += player.velocity.x * dt / STRIDES[pose]
+        elif pose == "climb":
+            self._frame += player.velocity.length * dt / STRIDES[pose]
+        elif pose == "run":  # never slower than a trot: feet scrabble on ice and against a snag
+            self._frame += max(RATE, abs(player.velocity.x) / STRIDES[pose]) * dt
+        else:
+            self._frame += RATES.get(pose, RATE) * dt
+        self._stretch *= exp(-SPRING_RATE * dt)
+        self._clock += dt
+
+    def bodies(self, blend: float) -> list[Blit]:
+        """Back to front."""
+        world, to_screen = self._world, self._camera.to_screen
+        near = self._camera.view.inflate(4 * TILE, 4 * TILE)
+        blits = [
+            centred(_deck(lift.width), *to_screen(between(lift, blend)))
+            for lift in world.lifts
+            if near.inflate(lift.width, 0).collidepoint(lift.position)
+        ]
+        blits += [
+            centred(frames("crate")[0], *to_screen(between(crate, blend) - (0, crate.floor_depth)))
+            for crate in world.crates
+            if near.collidepoint(crate.position)
+        ]
+        return [*blits, *self._beetles(blend), self._miner(blend)]
+
+    def charring(self) -> Iterator[Blit]:
+        stages = sheet("terrain/char")[0]
+        for place, ticks in self._burning():
+            yield centred(stages[ticks * len(stages) // BURN_TICKS], *self._camera.to_screen(place))
+
+    def glows(self, blend: float) -> Iterator[Blit]:
+        for (x, y), ticks in self._burning():
+            small = ticks < SCALD_TICKS / 2
+            phase = scramble(round(x), round(y))
+            yield self._looping("flame" if small else "blaze", (x, y - 8), phase)
+        for place in self._flames(blend):
+            yield self._looping("flame", place)
+
+    def fires(self, blend: float) -> Iterator[tuple[Point, float]]:
+        yield from ((place, 2.0) for place, _ in self._burning())
+        yield from ((place, 4.0) for place in self._flames(blend))
+
+    def _flames(self, blend: float) -> Iterator[Point]:
+        yield from (between(flame, blend) for flame in self._world.fire.flames)
+        if self._world.player.has_flame:
+            yield drawn_at(self._world.player, blend) - (0, 12 + round(TILE * self._stretch))
+
+    def _burning(self) -> Iterator[tuple[Point, int]]:
+        near = self._camera.view.inflate(2 * TILE, 2 * TILE)
+        for cell, ticks in self._world.fire.burning.items():
+            if near.collidepoint(centre := centre_of(cell)):
+                yield centre, ticks
+
+    def _beetles(self, blend: float) -> Iterator[Blit]:
+        near = self._camera.view.inflate(2 * TILE, 2 * TILE)
+        for beetle in self._world.beetles:
+            if near.collidepoint(beetle.position):
+                picture, corner = self._looping("beetle", between(beetle, blend))
+                yield _posed(picture, beetle.facing < 0, 0), corner
+
+    def _looping(self, name: str, place: Point, phase: int = 0) -> Blit:
+        loop = frames(name)
+        frame = loop[(int(self._clock * RATE) + phase) % len(loop)]
+        return centred(frame, *self._camera.to_screen(place))
+
+    def _miner(self, blend: float) -> Blit:
+        digging = self._pose == "dig"
+        loop = sheet("sprites/miner", MINER)[POSES.index(self._swing if digging else self._pose)]
+        index = min(self._frame, len(loop) - 1) if digging else self._frame // 1
+        mirrored = self._world.player.facing < 0 and self._pose != "roll"
+        picture = _posed(loop[int(index) % len(loop)], mirrored, round(self._stretch * TILE))
+        x, y = self._camera.to_screen(drawn_at(self._world.player, blend))
+        feet = round(FEET * picture.get_height() / MINER[1])
+        return picture, (x - picture.get_width() // 2, y + FEET - MINER[1] // 2 - feet)
+
+
+@lru_cache(maxsize=512)
+def _posed(frame: pygame.Surface, mirrored: bool, stretch: int) -> pygame.Surface:
+    """Taller and thinner by twice `stretch` px, which keeps it centred."""
+    size = frame.get_width() - 2 * stretch, frame.get_height() + 2 * stretch
+    return pygame.transform.flip(pygame.transform.scale(frame, size), mirrored, False)
+
+
+@lru_cache(maxsize=64)
+def _deck(width: int) -> pygame.Surface:
+    left, middle, right = frames("lift")
+    deck, half = blank((width, TILE)), TILE // 2
+    deck.blit(left, (0, 0), (0, 0, half, TILE))
+    for x in range(half, width - half, half):
+        deck.blit(middle, (x, 0), (x % TILE, 0, half, TILE))
+    deck.blit(right, (width - half, 0), (half, 0, half, TILE))
+    return deck

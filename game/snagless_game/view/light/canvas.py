@@ -1,0 +1,129 @@
+"""The subtractive canvas: white, less the ambient, less each light, laid over the scene.
+
+What it holds is darkness. Lights are taken from it at 1 / HEADROOM of their strength and the
+scene is brightened as much at the end. That, and a warm ceiling, keep overlapping flames from
+clipping to grey-green:
+
+    picture = (scene + (1 - ambient) * DUST) * min(CEILING, ambient + (1 - ambient) * sum of lights)
+"""
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from snagless_game.view.light.lights import HEADROOM, TEXEL
+from snagless_game.view.light.occluders import AIR, FIXTURE, SOLID
+from snagless_game.view.palette import WHITE
+from snagless_game.view.surfaces import Size, black
+
+MARGIN = 8  # texels round the view; more than seeping and blurring together reach
+CEILING = (1.8, 1.5, 1.25)  # the most red, green and blue that light can add up to
+COOLNESS = (1.2, 1.17, 0.85)  # red, green and blue are the ambient level to these powers
+DUST = (40, 20, 0)  # in the air: without it, orange light on a blue wall comes out green
+RIM_DEPTH = 3  # texels of each solid that stay readable however dark it is
+RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost of them, in pitch dark
+
+
+class Canvas:
+    """Darkness for one view. It keeps to the world's grid of texels, so nothing shimmers."""
+
+    def __init__(self, size: Size, ambient: float) -> None:
+        width, height = (side // TEXEL + 2 for side in size)
+        self.surface = black((width + 2 * MARGIN, height + 2 * MARGIN))
+        self.area = self.surface.get_rect()  # in world texels
+        self._visible = pygame.Rect(MARGIN, MARGIN, width, height)
+        self._light = black((width, height))
+        self._ceiling = black((width, height))
+        self._ceiling.fill([round(255 * most / HEADROOM) for most in CEILING])
+        self._dust = black(size)
+        self._dust.fill([round(part * (1 - ambient)) for part in DUST])
+        self._enlarged = black((width * TEXEL, height * TEXEL))
+        # Made once: arrays this large would each cost page faults on every frame.
+        self._least = np.empty((2, 4 * self.area.width * self.area.height), np.uint8)
+        self._sums = np.empty(self._least.shape, np.uint16)
+        self._view = pygame.Rect((0, 0), size)  # within the enlarged picture
+        self._unlit = [255 - round(255 * ambient**power / HEADROOM) for power in COOLNESS]
+        rim_step = [int(255 * part * (1 - ambient) / HEADROOM / RIM_DEPTH) for part in RIM_LIGHT]
+        self._rim_step = np.uint32(self.surface.map_rgb(rim_step))
+
+    def clear(self, left: int, top: int) -> None:
+        """Start a frame whose view has this corner, in world px."""
+        self.area.topleft = left // TEXEL - MARGIN, top // TEXEL - MARGIN
+        self._view.topleft = left % TEXEL, top % TEXEL
+        self.surface.fill(self._unlit)
+
+    def subtract(self, light: pygame.Surface, place: pygame.Rect) -> None:
+        corner = place.x - self.area.x, place.y - self.area.y
+        self.surface.blit(light, corner, (0, 0, *place.size), pygame.BLEND_RGB_SUB)
+
+    def soften(self, matter: NDArray[np.uint8]) -> None:
+        """Let light seep into faces, blur the shadows, and lift the rims out of the dark.
+
+        The arrays are flat, which numpy is fastest at: what wraps round spoils only the margin.
+        """
+        matter, row = matter.ravel(), self.area.width
+        darkness = pygame.surfarray.pixels2d(self.surface).T.reshape(-1).view(np.uint8)
+        _seep(darkness, matter == AIR, 4 * row, self._least)
+        _blur(darkness, 4 * row, self._sums)
+        lift = (_rims(matter, row) * self._rim_step).view(np.uint8)
+        darkness -= np.minimum(darkness, lift, out=lift)
+
+    def show(self, scene: pygame.Surface) -> None:
+        """Draw the canvas itself in place of the scene."""
+        scene.blit(self._enlarge(self.surface.subsurface(self._visible)), (0, 0), self._view)
+
+    def lay_over(self, scene: pygame.Surface) -> None:
+        self._light.fill(WHITE)
+        self._light.blit(self.surface, (0, 0), self._visible, pygame.BLEND_RGB_SUB)
+        self._light.blit(self._ceiling, (0, 0), None, pygame.BLEND_RGB_MIN)
+        scene.blit(self._dust, (0, 0), None, pygame.BLEND_RGB_ADD)
+        # Doubled from a copy: pygame blends a surface with itself ten times slower.
+        half = self._enlarge(self._light)
+        half.blit(scene, self._view, None, pygame.BLEND_RGB_MULT)
+        scene.blit(half, (0, 0), self._view)
+        scene.blit(half, (0, 0), self._view, pygame.BLEND_RGB_ADD)
+
+    def _enlarge(self, texels: pygame.Surface) -> pygame.Surface:
+        return pygame.transform.scale(texels, self._enlarged.get_size(), self._enlarged)
+
+
+def _seep(darkness: NDArray[np.uint8], air: NDArray[np.bool_], row: int, spare: np.ndarray) -> None:
+    """Give each texel of matter the least darkness near it. Shadows in the air stay exact."""
+    least = _fold(np.minimum, darkness, (4, 8, 8, row, 2 * row, 2 * row), spare)
+    # Lit polygons already reach one texel into floors and right-hand walls: lean the other way.
+    inner = slice(2 * (row + 4), 2 * (row + 4) + len(least))
+    least |= (air * np.uint32(0xFFFFFFFF)).view(np.uint8)[inner]
+    np.minimum(darkness[inner], least, out=darkness[inner])
+
+
+def _blur(darkness: NDArray[np.uint8], row: int, spare: np.ndarray) -> None:
+    """Weights of 1 2 2 2 1 each way, as six sums of shifted copies."""
+    spare[1] = darkness
+    total = _fold(np.add, spare[1], (4, 4, 8, row, row, 2 * row), spare)
+    total += 32  # rounds to nearest
+    total >>= 6
+    centre = 2 * (row + 4)
+    darkness[centre:-centre] = total
+
+
+def _fold(
+    combine: np.ufunc, values: np.ndarray, shifts: tuple[int, ...], spare: np.ndarray
+) -> np.ndarray:
+    """Combine values with themselves at each shift in turn, writing to the spare rows by turns."""
+    for turn, shift in enumerate(shifts):
+        values = combine(
+            values[shift:], values[:-shift], out=spare[turn % 2, : len(values) - shift]
+        )
+    return values
+
+
+def _rims(matter: NDArray[np.uint8], row: int) -> NDArray[np.uint8]:
+    """How many steps of rim light each texel gets: most at a solid's face, none deep inside."""
+    solid = matter == SOLID
+    steps: NDArray[np.uint8] = (matter == FIXTURE) * np.uint8(RIM_DEPTH)
+    buried = solid.copy()
+    for _ in range(RIM_DEPTH):
+        for shift in (1, row):
+            buried[shift:-shift] &= buried[2 * shift :] & buried[: -2 * shift]
+        steps += solid ^ buried
+    return steps

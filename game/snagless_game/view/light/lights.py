@@ -1,0 +1,53 @@
+"""What a light is, and its picture before any shadow falls on it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from snagless_game.tiles import Colour, Point
+from snagless_game.view.surfaces import black
+
+TEXEL = 2  # px; light is worked out at half resolution, which softening hides
+HEADROOM = 2  # lights add up to this many times full brightness before a channel clips
+
+CONE_EDGE = 0.56  # radians from straight down at which a cone has faded to nothing
+CONE_CORE = 0.36  # radians within which it is at full strength
+BULB_RADIUS = 56  # px of glow all round a cone's lamp
+BULB = 0.45  # its strength, beside the beam's
+
+
+class Light(NamedTuple):
+    position: Point  # world px
+    radius: int  # px at which it has faded to nothing
+    colour: Colour = (255, 255, 255)
+    brightness: float = 1.0  # at its centre, up to HEADROOM; free to change on every frame
+    cone: bool = False  # shines down, and one-way platforms block it too
+    still: bool = False  # keep its shadows from frame to frame
+    shadowed: bool = True
+
+
+@lru_cache(maxsize=32)
+def sprite(radius: int, colour: Colour, cone: bool) -> pygame.Surface:
+    """A square of texels with the light on the middle one. Shared: never draw on it."""
+    reach = radius // TEXEL
+    y = np.arange(-reach, reach + 1, dtype=np.float32) * TEXEL
+    x = y[:, None]
+    distance = np.hypot(x, y)
+    if cone:
+        across = np.clip((CONE_EDGE - np.arctan2(abs(x), y)) / (CONE_EDGE - CONE_CORE), 0, 1)
+        beam = across * across * (3 - 2 * across) * np.clip(1 - distance / radius, 0, 1)
+        strength = beam + (1 - beam) * BULB * _falloff(distance / BULB_RADIUS) ** 2
+    else:
+        strength = _falloff(distance / radius)
+    picture = black(strength.shape)
+    pygame.surfarray.blit_array(picture, np.rint(strength[..., None] * colour).astype(np.uint8))
+    return picture
+
+
+def _falloff(share_of_radius: np.ndarray) -> np.ndarray:
+    """Level at the centre and at the rim, so that neither shows as a spot or a ring."""
+    share = np.minimum(share_of_radius, 1)
+    strength: np.ndarray = (1 - share) ** 2 * (1 + 2 * share)
+    return strength

@@ -1,0 +1,1 @@
+"""Drawing the physics over the scene."""

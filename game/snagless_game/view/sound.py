@@ -1,0 +1,53 @@
+"""Plays a sound for each event, over a quiet ambience. With no audio device it does nothing."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import pygame
+
+from snagless_game.sim.events import Event
+from snagless_game.view.sprites import asset
+
+CHANNELS = 16
+MOST_AT_ONCE = 2  # of one sound, or a spreading fire would take every channel
+LOUDEST_LANDING = 330.0  # px/s
+AMBIENCE_FADE = 1500  # ms
+
+
+class Sound:
+    def __init__(self) -> None:
+        self._sounds: dict[str, pygame.mixer.Sound] = {}
+        self._volume = 1.0
+        with suppress(pygame.error):  # there is no device
+            pygame.mixer.init()
+        if pygame.mixer.get_init():
+            pygame.mixer.set_num_channels(CHANNELS)
+            for path in asset("sounds").iterdir():
+                if path.name.endswith(".wav"):
+                    with path.open("rb") as file:
+                        self._sounds[path.name.removesuffix(".wav")] = pygame.mixer.Sound(file)
+            pygame.mixer.set_reserved(1)
+            pygame.mixer.Channel(0).play(self._sounds["ambience"], loops=-1, fade_ms=AMBIENCE_FADE)
+
+    @property
+    def volume(self) -> float:
+        """From 0 to 1. It also changes what is already playing."""
+        return self._volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self._volume = max(0.0, min(1.0, volume))
+        for sound in self._sounds.values():
+            sound.set_volume(self._volume)
+
+    def play(self, events: Iterable[Event]) -> None:
+        """Each name once, however many events bear it: copies in step only add up to a blast."""
+        for name, strength in {event.name: event.strength for event in events}.items():
+            self.effect(name, min(1.0, strength / LOUDEST_LANDING) if strength else 1.0)
+
+    def effect(self, name: str, loudness: float = 1.0) -> None:
+        """Play an event's sound, or `menu_move` or `menu_select`."""
+        if self._sounds:
+            sound = self._sounds[name]
+            if sound.get_num_channels() < MOST_AT_ONCE and (channel := sound.play()):
+                channel.set_volume(loudness)

@@ -1,0 +1,1 @@
+"""Drawing tiles, other editors' art and the backdrop."""

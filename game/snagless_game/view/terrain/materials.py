@@ -1,0 +1,199 @@
+"""Paints solid terrain by the pixel, so that tiles, slopes, blocks and polygons join up.
+
+First comes a map of which material each pixel is. How near a pixel lies to the edge of its
+material then picks a panel of that material's texture: outline, lip, or one of four depths.
+Depth is read at the centre of the pixel's stone, so that stones sink into the dark whole.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from snagless.geometry.masks import Mask
+from snagless_game.level import Polygon
+from snagless_game.tiles import KIND, KINDS, TILE, Cells, Kind
+from snagless_game.view import palette
+from snagless_game.view.actors.animations import layers_of
+from snagless_game.view.sprites import image
+from snagless_game.view.surfaces import blank
+
+PERIOD = 128  # px after which a texture repeats
+LARGEST = 256  # px; the side of the largest area that can be painted at once
+GRAIN = 4  # px between measurements of depth
+STONE_REACH = 12  # px from any pixel to the centre of its stone, at most
+OUTLINE, LIP, PANELS = 0, 1, 6
+PANEL_AT_DEPTH = np.array([2, 2, 3, 4, 4, 5], np.uint8)
+MARGIN = 2  # tiles round an area that bear on it: the greatest depth plus a stone's reach
+PROUD = 3  # rows of a top strip that stand above the surface
+SPAN = PERIOD + LARGEST + 2 * MARGIN * TILE  # px; holds any area with its margin, at any phase
+
+TEXTURED = [kind for kind in KINDS if kind.solid and not (kind.belt or kind.rise)]
+FITTED = [kind for kind in KINDS[1:] if not (kind in TEXTURED or kind.rise)]  # a sprite to a tile
+AIR, COVER = 0, 1  # both invisible, but no moss grows under a cover: lava, spikes, a belt
+
+Pixels = NDArray[np.uint32]
+
+
+class _Atlas(NamedTuple):
+    panels: Pixels  # [material, panel, y, x]
+    tops: Pixels  # [material, x, row]
+    shaded: Mask  # [material]: whether it darkens with depth
+    texel: NDArray[np.intp]  # [y, x] -> the place within a panel
+    stone: NDArray[np.intp]  # [y, x] -> the place in the depth grid of the stone's centre
+    stamps: Cells  # [kind, y, x] -> material
+
+
+def texture(kind: Kind) -> Pixels:
+    """The face of a kind, where it is nearest the air."""
+    face: Pixels = _atlas().panels[_material(kind), LIP + 1]
+    return face
+
+
+def paint(
+    picture: pygame.Surface, cells: Cells, polygons: Iterable[Polygon], area: pygame.Rect
+) -> None:
+    """Fill a picture with an area of whole tiles. `cells` covers it and MARGIN all round."""
+    atlas, edge = _atlas(), MARGIN * TILE
+    left, top = area.left - edge, area.top - edge
+    materials = _material_map(cells, polygons, left, top)
+    x, y = left % PERIOD, top % PERIOD
+    inner = np.s_[edge:-edge, edge:-edge]
+    phase = np.s_[y + edge : y + edge + area.height, x + edge : x + edge + area.width]
+
+    depths = np.zeros((SPAN // GRAIN,) * 2, np.uint8)
+    measured = _depth_panels(materials[GRAIN // 2 :: GRAIN, GRAIN // 2 :: GRAIN])
+    depths[y // GRAIN :, x // GRAIN :][: len(measured), : measured.shape[1]] = measured
+    panel = depths.take(atlas.stone[phase])
+    outline = _borders(materials)
+    panel[_spread(outline)[inner]] = LIP
+    panel[outline[inner]] = OUTLINE
+    panel += materials[inner] * np.uint8(PANELS)
+    pixels = atlas.panels.take((panel.astype(np.intp) * PERIOD**2) + atlas.texel[phase])
+
+    # An outline may be notched against the air, but a notch between two solids would be a hole.
+    buried = (outline & ~_spread(materials == AIR) & (materials > COVER))[inner]
+    pixels[buried & (pixels == 0)] = picture.map_rgb(palette.INK) % 2**32
+    _crown(pixels, materials, left)
+    pygame.surfarray.pixels2d(picture).T[:] = pixels
+
+
+def _material(kind: Kind) -> int:
+    return COVER + (KIND["ground"] if kind.rise else kind).code
+
+
+def _material_map(cells: Cells, polygons: Iterable[Polygon], left: int, top: int) -> Cells:
+    rows, columns = cells.shape
+    stamped = _atlas().stamps.take(cells, axis=0).swapaxes(1, 2)
+    materials = stamped.reshape(rows * TILE, columns * TILE)
+    canvas = pygame.image.frombuffer(materials.data, materials.shape[::-1], "P")
+    for polygon in polygons:
+        points = [(x * TILE, y * TILE) for x, y in polygon.points]
+        # pygame fills up to and including the far corners, so those are drawn a pixel short.
+        right, bottom = (max(axis) - 1 for axis in zip(*points, strict=True))
+        corners = [(round(min(x, right)) - left, round(min(y, bottom)) - top) for x, y in points]
+        material = _material(polygon.kind)
+        if polygon.closed:
+            pygame.draw.polygon(canvas, material, corners)
+        else:
+            pygame.draw.lines(canvas, material, False, [(x, y + 2) for x, y in corners], 4)
+    return materials
+
+
+def _borders(materials: Cells) -> Mask:
+    """Where a neighbour differs. Like `_spread`, it wraps at the sides, within the margin."""
+    flat, border = materials.ravel(), np.zeros(materials.size, bool)
+    for step in (1, materials.shape[1]):
+        differs = flat[step:] != flat[:-step]
+        border[step:] |= differs
+        border[:-step] |= differs
+    return border.reshape(materials.shape)
+
+
+def _spread(mask: Mask) -> Mask:
+    flat, wider = mask.ravel(), mask.flatten()
+    for step in (1, mask.shape[1]):
+        wider[step:] |= flat[:-step]
+        wider[:-step] |= flat[step:]
+    return wider.reshape(mask.shape)
+
+
+def _depth_panels(materials: Cells) -> Cells:
+    shallow = _borders(materials) | ~_atlas().shaded.take(materials)
+    depth = np.zeros(materials.shape, np.uint8)
+    for _ in PANEL_AT_DEPTH[1:]:
+        shallow[:, 0] = shallow[:, -1] = False  # or it would spread round to the other side
+        depth += ~shallow
+        shallow = _spread(shallow)
+    return PANEL_AT_DEPTH.take(depth)
+
+
+def _crown(pixels: Pixels, materials: Cells, left: int) -> None:
+    """Lay each material's top strip (moss, frost) along its surfaces that face the sky."""
+    tops, edge, (height, width) = _atlas().tops, MARGIN * TILE, pixels.shape
+    band = materials[:, edge:-edge].ravel()
+    surface = np.flatnonzero((band[width:] > COVER) & (band[:-width] == AIR)) + width
+    surface = surface[(surface >= TILE * width) & (surface < (edge + height + PROUD) * width)]
+    material = band[surface]
+    colours = tops[material, (surface % width + left + edge) % PERIOD]
+    below = np.arange(tops.shape[2]) - PROUD
+    places = surface[:, None] + below * width
+    shown = (colours != 0) & (band[places] == material[:, None] * (below >= 0))
+    places -= edge * width
+    shown &= (places >= 0) & (places < pixels.size)
+    pixels.put(places[shown], colours[shown])
+
+
+def _pixels(picture: pygame.Surface) -> Pixels:
+    opaque = pygame.surfarray.array_alpha(picture) > 0
+    return (pygame.surfarray.array2d(picture).astype(np.uint32) * opaque).T
+
+
+def _sprite_panels(kind: Kind) -> list[Pixels]:
+    """For polygons of a fitted kind: an outline in its lightest colour, round its tile repeated."""
+    tile = blank((TILE, TILE))
+    for _, rows in layers_of(f"tiles/{kind.name}", (TILE, TILE)):
+        tile.blit(rows[-1][0], (0, 0))
+    inked = tile.get_bounding_rect()
+    face = np.resize(
+        np.tile(_pixels(tile)[inked.top : inked.bottom], PERIOD // TILE), (PERIOD,) * 2
+    )
+    return [np.full_like(face, face.max()), face]
+
+
+@cache
+def _atlas() -> _Atlas:
+    count = COVER + len(KINDS)
+    panels = np.zeros((count, PANELS, PERIOD, PERIOD), np.uint32)
+    tops = np.zeros((count, *image("terrain/ground_top").get_size()), np.uint32)
+    shaded = np.zeros(count, bool)
+    for kind in TEXTURED + FITTED:
+        material = _material(kind)
+        if kind in FITTED:
+            painted = _sprite_panels(kind)
+        else:
+            sheet = _pixels(image(f"terrain/{kind.name}"))
+            painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
+            tops[material] = _pixels(image(f"terrain/{kind.name}_top")).T
+        panels[material] = painted + painted[-1:] * (PANELS - len(painted))
+        shaded[material] = len(painted) > 3
+
+    y, x = np.indices((SPAN, SPAN))
+    to_centre = pygame.surfarray.array3d(image("terrain/stones"))[x % PERIOD, y % PERIOD]
+    dx, dy, _ = (to_centre.astype(np.intp) - 128).clip(-STONE_REACH, STONE_REACH).transpose(2, 0, 1)
+    stone = (y + dy) // GRAIN * (SPAN // GRAIN) + (x + dx) // GRAIN
+    texel = y % PERIOD * PERIOD + x % PERIOD
+
+    return _Atlas(panels, tops, shaded, texel, stone, np.array(list(map(_stamp, KINDS)), np.uint8))
+
+
+def _stamp(kind: Kind) -> NDArray[np.intp]:
+    """The material of each pixel in a tile."""
+    y, x = np.indices((TILE, TILE))
+    if kind.rise or kind in TEXTURED:
+        surface = {0: 0 * x, 1: TILE - 1 - x, -1: x}[kind.rise]
+        return np.where(y >= surface, _material(kind), AIR)
+    return np.full_like(x, COVER if kind.solid or kind.harmful or kind.impales else AIR)

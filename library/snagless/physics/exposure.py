@@ -1,0 +1,120 @@
+"""Which of the faces that a mover touches are exposed: the meter's test, by lines of sight."""
+
+from typing import NamedTuple
+
+from pymunk import Shape, Space, Vec2d
+
+from snagless.physics.shapes import Solid, body_of, hull, is_terrain
+
+SLIVER = 1 / 40  # of the mover's size: a face that shows less than this is not exposed
+HAIR = 1e-5  # of the mover's size: how far off a face the lines of sight end
+SAMPLES = (0.5, 0, 1, 0.25, 0.75)  # where along a face to look, likeliest first
+SAME = 1 - 1e-9  # the cosine between two normals that differ only by rounding
+
+
+class Face(NamedTuple):
+    """The side or corner of a shape that reaches furthest along a normal."""
+
+    shape: Shape
+    normal: Vec2d
+
+
+class Exposure:
+    """The view from a mover at one instant, given the faces it touched and how deeply."""
+
+    def __init__(
+        self,
+        space: Space,
+        mover: Shape,
+        size: float,
+        solid: Solid | None,
+        touched: dict[Face, float],
+    ) -> None:
+        self._space, self._mover, self._solid, self._touched = space, mover, solid, touched
+        self._sliver, self._hair = size * SLIVER, size * HAIR
+        self._hulls = {
+            shape: _world_hull(shape) for shape in (mover, *(face.shape for face in touched))
+        }
+        self._seen: dict[Face, bool] = {}
+        self._sunk, lift = 0.0, Vec2d.zero()
+        for face, depth in touched.items():
+            lift += face.normal * max(0, depth - lift.dot(face.normal))
+            self._sunk = max(self._sunk, depth)
+        self._eye = mover.bb.center() + lift
+
+    def is_exposed(self, face: Face) -> bool:
+        """It can be seen from the mover's middle, and would be touched had the mover not sunk."""
+        return self._is_seen(face) and not any(
+            self._is_behind(face, other) and not self._is_behind(other, face)
+            for other in self._touched
+            if other.normal.dot(face.normal) < SAME and self._is_seen(other)
+        )
+
+    def real_normals(self) -> list[Vec2d]:
+        """The directions in which exposed faces could push, whether the solver used them or not."""
+        overlaps = self._space.shape_query(self._mover)
+        raw = [
+            Face(hit.shape, -hit.contact_point_set.normal)
+            for hit in overlaps
+            if hit.shape in self._hulls
+        ]
+        return [face.normal for face in (*self._touched, *raw) if self.is_exposed(face)]
+
+    def middle(self, face: Face) -> Vec2d:
+        first, last = self._ends(face, spare=0)
+        return (first + last) / 2
+
+    def _is_behind(self, face: Face, other: Face) -> bool:
+        """Is all of one face's shape behind the other face? At a convex corner, both are."""
+        return self._depth(Face(face.shape, other.normal)) - self._depth(other) <= self._sliver
+
+    def _is_seen(self, face: Face) -> bool:
+        if face not in self._seen:
+            in_reach = -self._sliver <= self._depth(face) <= self._sunk + self._sliver
+            self._seen[face] = in_reach and self._shows_a_sliver(face)
+        return self._seen[face]
+
+    def _shows_a_sliver(self, face: Face) -> bool:
+        first, last = self._ends(face, spare=self._sunk + 2 * self._sliver)
+        spots = dict.fromkeys(first.interpolate_to(last, share) for share in SAMPLES)
+        if face.shape.radius:  # only one point of a curve has this normal: come close to it
+            short = (spot + (self._eye - spot).scale_to_length(2 * self._sliver) for spot in spots)
+            return any(map(self._in_sight, short))
+        off, aside = face.normal * self._hair, face.normal.perpendicular() * self._sliver
+        return any(
+            self._in_sight(spot + off + aside) and self._in_sight(spot + off - aside)
+            for spot in spots
+        )
+
+    def _in_sight(self, point: Vec2d) -> bool:
+        hits = self._space.segment_query(self._eye, point, 0, self._mover.filter)
+        return not any(hit.shape and is_terrain(hit.shape, self._solid) for hit in hits)
+
+    def _depth(self, face: Face) -> float:
+        return self._reach(*face) + self._reach(self._mover, -face.normal)
+
+    def _ends(self, face: Face, spare: float) -> list[Vec2d]:
+        """The ends of the part of the face that the mover covers, and `spare` beyond."""
+        tangent, height = face.normal.perpendicular(), self._reach(*face)
+        side = self._outermost(*face)
+        sole = self._outermost(self._mover, -face.normal)
+        along, covered = ([corner.dot(tangent) for corner in each] for each in (side, sole))
+        return [
+            face.normal * height + tangent * min(max(end, min(along)), max(along))
+            for end in (min(covered) - spare, max(covered) + spare)
+        ]
+
+    def _reach(self, shape: Shape, direction: Vec2d) -> float:
+        corners, radius = self._hulls[shape]
+        nx, ny = direction
+        return max([x * nx + y * ny for x, y in corners]) + radius
+
+    def _outermost(self, shape: Shape, direction: Vec2d) -> list[Vec2d]:
+        corners, radius = self._hulls[shape]
+        least = self._reach(shape, direction) - radius - self._sliver
+        return [corner for corner in corners if corner.dot(direction) >= least]
+
+
+def _world_hull(shape: Shape) -> tuple[list[Vec2d], float]:
+    (corners, radius), position = hull(shape), body_of(shape).position
+    return [position + corner for corner in corners], radius

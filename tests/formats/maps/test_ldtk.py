@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from mapping import FIXTURES, copy_of_fixtures, drawn
+from snagless_game import formats
+from snagless_game.level import LevelError
+
+CAVES = FIXTURES / "ldtk/caves.ldtk"
+
+
+def test_values_groups_tags_entities_and_fields():
+    level = formats.load(CAVES)
+    assert drawn(level) == "....H ....H #I#~#"
+    assert (level.spawn, level.places("torch")) == ((0.5, 1.5), [(1.5, 0.5)])
+    assert level.ambient < 1
+    assert "layer 'Map': 1 cell (water) ignored, by its name" in level.guesses
+
+
+def test_levels_are_listed_by_world_and_found_with_or_without_it():
+    assert formats.level_ids(CAVES) == ["Upper/Mouth", "Lower/Pit"]
+    assert [level.id for level in formats.load_all(CAVES)] == ["Upper/Mouth", "Lower/Pit"]
+    assert formats.load(CAVES, "pit").id == "Lower/Pit"
+    with pytest.raises(LevelError, match="did you mean 'Lower/Pit'"):
+        formats.load(CAVES, "Lower/Pot")
+
+
+def test_a_separate_level_file_is_read_and_listed():
+    level = formats.load(CAVES, "Lower/Pit")
+    assert (drawn(level), level.artwork) == ("#.. ###", None)
+    assert level.files[:2] == (CAVES, CAVES.parent / "caves/Pit.ldtkl")
+
+
+def with_layers(tmp_path, *layers):
+    folder = copy_of_fixtures(tmp_path) / "ldtk"
+    level = {"pxWid": 16, "pxHei": 16, "layerInstances": layers}
+    (folder / "caves/Pit.ldtkl").write_text(json.dumps(level))
+    return formats.load(folder / "caves.ldtk", "Pit")
+
+
+def grid(name, size, **more):
+    cells = {"__gridSize": size, "__cWid": 16 // size, "__cHei": 16 // size}
+    return {"__identifier": name, "__type": "IntGrid", **cells, **more}
+
+
+def test_the_solid_layer_sets_the_cell_size(tmp_path):
+    floor = grid("Collisions", 4, intGridCsv=[0] * 12 + [1] * 4)
+    level = with_layers(tmp_path, grid("Ladders", 8, intGridCsv=[0, 1, 0, 0]), floor)
+    assert drawn(level) == ".... .... .... ####"
+    assert [(b.x, b.y, b.width, b.height) for b in level.blocks] == [(2, 0, 2, 2)]
+
+
+def test_a_grid_with_walls_in_it_is_solid_whatever_it_is_called(tmp_path):
+    mixed = grid("Stone_and_ladders", 8, layerDefUid=1, intGridCsv=[3, 0, 1, 1])
+    assert drawn(with_layers(tmp_path, mixed)) == "H. ##"
+
+
+def test_a_refusal_names_the_level(tmp_path):
+    with pytest.raises(LevelError, match="level 'Lower/Pit': it has no tiles"):
+        with_layers(tmp_path)
+
+
+def test_a_grid_from_before_ldtk_0_8(tmp_path):
+    old = grid("Map", 8, intGrid=[{"coordId": 2, "v": 0}])
+    assert drawn(with_layers(tmp_path, old)) == ".. #."

@@ -1,0 +1,71 @@
+import pytest
+
+from mapping import FIXTURES, boxes, copy_of_fixtures, drawn
+from snagless_game import formats
+from snagless_game.level import LevelError
+
+YARD = FIXTURES / "ogmo3/levels/yard.json"
+
+
+def test_version_3_with_ragged_rows_and_its_project_above():
+    level = formats.load(YARD)
+    assert (drawn(level), level.spawn) == (".... #... ####", (1.5, 1.5))
+    assert boxes(level) == [("lava", 3.5, 0, 0.5, 1)]
+    assert (FIXTURES / "ogmo3/game.ogmo").resolve() in level.files
+
+
+def test_values_and_tiles_are_named_by_layer_and_symbol():
+    hints = formats.Hints(solid=("paint",), treat=("grid:b=ice", "paint:0=wood"))
+    assert drawn(formats.load(YARD, hints=hints)) == ".... .... WWI."
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        '"grid": ["0", "1", "1", "1"]',
+        '"data2D": [[-1, 0], [3, 4]]',
+        '"dataCoords": [[-1], [0, 0], [0, 1], [2, 1]]',
+        '"dataCoords2D": [[[-1], [0, 0]], [[0, 1], [2, 1]]]',
+    ],
+)
+def test_version_3_in_each_export_mode_with_no_project(tmp_path, cells):
+    sizes = '"gridCellWidth": 8, "gridCellHeight": 8, "gridCellsX": 2, "gridCellsY": 2'
+    layer = f'{{"name": "solid", {sizes}, {cells}}}'
+    (tmp_path / "a.json").write_text(f'{{"width": 16, "height": 16, "layers": [{layer}]}}')
+    assert drawn(formats.load(tmp_path / "a.json")) == ".# ##"
+
+
+def test_decals_are_said_to_be_ignored(tmp_path):
+    path = tmp_path / "a.json"
+    path.write_text(YARD.read_text().replace('"decals": []', '"decals": [{"texture": "oak.png"}]'))
+    guess = "layer 'stickers': 1 object (oak.png) ignored, as nothing marks it"
+    assert guess in formats.load(path).guesses
+
+
+def test_version_2_with_trimmed_rows():
+    level = formats.load(FIXTURES / "ogmo2/room.oel")
+    assert (drawn(level), level.spawn) == (".... #... ###.", (2.5, 1.5))
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        '<Blocks exportMode="Bitstring">00\r\n01</Blocks>',
+        '<Blocks exportMode="Rectangles"><rect x="10" y="10" w="10" h="10"/></Blocks>',
+        '<Blocks exportMode="GridRectangles"><rect x="1" y="1" w="1" h="1"/></Blocks>',
+        '<Paint exportMode="TrimmedCSV">\n-1,0</Paint>',
+        '<Paint exportMode="XML"><tile x="1" y="1" id="0"/></Paint>',
+        '<Paint exportMode="XMLCoords">\n <tile x="1" y="1" tx="0" ty="2"/>\n</Paint>',
+    ],
+)
+def test_version_2_in_each_export_mode(tmp_path, layer):
+    path = copy_of_fixtures(tmp_path) / "ogmo2/room.oel"
+    path.write_text(f'<level width="20" height="20">{layer}</level>', newline="")
+    assert drawn(formats.load(path)) == ".. .#"
+
+
+def test_version_2_needs_its_project(tmp_path):
+    folder = copy_of_fixtures(tmp_path) / "ogmo2"
+    (folder / "game.oep").unlink()
+    with pytest.raises(LevelError, match=r"no \.oep file"):
+        formats.load(folder / "room.oel")
