@@ -1,7 +1,7 @@
 """File to Level. Whatever is wrong with a file, the exception is a LevelError.
 
 Another editor's file goes through four steps: its reader (tiled, ldtk, ogmo) decodes it to a
-Sketch, `meaning` settles what each part is, `layout` puts the parts on one grid, and `assemble`
+RawMap, `meaning` settles what each part is, `layout` puts the parts on one grid, and `assemble`
 adds the spawn, the light and the art.
 """
 
@@ -14,7 +14,7 @@ from snagless_game.formats.maps import ldtk, ogmo, tiled, tmx
 from snagless_game.formats.maps.assemble import assemble
 from snagless_game.formats.maps.decode import read_document, reading
 from snagless_game.formats.maps.overrides import Corrections, Hints
-from snagless_game.formats.maps.raw_map import Sketch
+from snagless_game.formats.maps.raw_map import RawMap
 from snagless_game.formats.source import read_text, suggest
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
@@ -48,17 +48,17 @@ def loaders(path: Path | str, hints: Hints = NO_HINTS) -> dict[str, Callable[[],
     if companion := COMPANIONS.get(path.suffix.lower()):
         raise LevelError(path, f"this is {companion}")
     with reading(path):
-        sketches, user = _sketches(path), Corrections(path, hints)
+        raw_maps, user = _raw_maps(path), Corrections(path, hints)
 
     def build(level_id: str) -> Level:
         with reading(path):
-            sketch = sketches[level_id]()
-        return assemble(sketch, user)
+            raw_map = raw_maps[level_id]()
+        return assemble(raw_map, user)
 
-    return {level_id: partial(build, level_id) for level_id in sketches}
+    return {level_id: partial(build, level_id) for level_id in raw_maps}
 
 
-def _sketches(path: Path) -> dict[str, Callable[[], Sketch]]:
+def _raw_maps(path: Path) -> dict[str, Callable[[], RawMap]]:
     """The contents say which editor made a file, since .json and .xml are shared."""
     match root := read_document(path):
         case Element(tag="map"):

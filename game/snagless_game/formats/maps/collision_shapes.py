@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from snagless_game.artwork import Pair
+from snagless_game.artwork import Flips, Pair
 from snagless_game.formats.maps.names import GROUND, words
-from snagless_game.formats.maps.raw_map import Item, Outline, bounds, box, flipped
-from snagless_game.level import Block, Polygon
-from snagless_game.tiles import KINDS, Kind
+from snagless_game.formats.maps.raw_map import Item, Outline, bounds, box, flipped, placed
+from snagless_game.level import LIFT_SPEED, Block, LiftPath, Polygon
+from snagless_game.tiles import KIND, KINDS, Kind, Point
 
 SLACK = 0.04  # tiles by which a hand-drawn corner may miss its cell's edge; under a pixel for us
 LINE_THICKNESS = 0.25  # tiles, given to a one-way platform that was drawn as a level line
@@ -40,6 +40,11 @@ def shape(kind: Kind, outline: Outline) -> Block | Polygon | None:
 def tile_outlines(kind: Kind, item: Item, cell: Pair) -> tuple[Kind, list[Outline]]:
     """The kind that fills the tile's cell, and no outlines; or its outlines, with the cell as 1."""
     drawn = item.outlines or _slope_by_heights(item, cell)
+    if kind.rise and not drawn:  # turned over, it may hang from a ceiling
+        triangle = Outline(((0, 1), (1, 1), (1, 0) if kind.rise > 0 else (0, 0)))
+        drawn = (placed(flipped(triangle, item.flips, (1, 1)), (0, 0), scale=cell),)
+        kind = KIND[GROUND]
+    kind = mirrored(kind, item.flips)
     outlines = [
         Outline(tuple((_snap(x / cell[0]), _snap(y / cell[1])) for x, y in points), closed)
         for points, closed in drawn
@@ -59,6 +64,29 @@ def tile_outlines(kind: Kind, item: Item, cell: Pair) -> tuple[Kind, list[Outlin
             if corners in _SLOPES and len(outlines) == 1 and kind.name == GROUND:
                 return _SLOPES[corners], []
     return kind, outlines
+
+
+def mirrored(kind: Kind, flips: Flips) -> Kind:
+    """What a slope, a belt or spikes become when their picture is flipped."""
+    across = -1 if flips & Flips.HORIZONTAL else 1
+    if kind.impales:
+        x, y = kind.points[::-1] if flips & Flips.DIAGONAL else kind.points
+        points = x * across, -y if flips & Flips.VERTICAL else y
+        return next(other for other in KINDS if other.impales and other.points == points)
+    if kind.rise or kind.belt:
+        return next(
+            k for k in KINDS if (k.rise, k.belt) == (kind.rise * across, kind.belt * across)
+        )
+    return kind
+
+
+def lift_path(item: Item, corner: Point, cell: Pair) -> LiftPath:
+    """An object with a path as a lift. `corner` is where its layer's top left is, in tiles."""
+    assert item.path is not None
+    points, loop = placed(item.path, corner, scale=(1 / cell[0], 1 / cell[1]))
+    left, _, right, _ = bounds(point for outline in item.outlines for point in outline.points)
+    width = (right - left) / cell[0] or LiftPath.width
+    return LiftPath(points, width, item.speed / cell[0] if item.speed else LIFT_SPEED, loop=loop)
 
 
 def _snap(share: float) -> float:

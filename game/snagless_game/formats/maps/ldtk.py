@@ -16,27 +16,27 @@ from snagless_game.formats.maps.decode import (
     reading,
     whole_numbers,
 )
-from snagless_game.formats.maps.raw_map import Item, Layer, Sketch, box, entity, placed, with_grid
+from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, box, entity, placed, with_grid
 from snagless_game.formats.source import Ledger
 
 _FLIPS = (Flips.NONE, Flips.HORIZONTAL, Flips.VERTICAL, Flips.HORIZONTAL | Flips.VERTICAL)
 
 
-def levels(path: Path, project: Node) -> dict[str, Callable[[], Sketch]]:
+def levels(path: Path, project: Node) -> dict[str, Callable[[], RawMap]]:
     """A function that decodes each level, by id: WORLD/LEVEL if there are several worlds."""
     worlds = project.get("worlds") or [project]
-    found: dict[str, Callable[[], Sketch]] = {}
+    found: dict[str, Callable[[], RawMap]] = {}
     for world in worlds:
         for level in world["levels"]:
             prefix = f"{world['identifier']}/" if len(worlds) > 1 else ""
             level_id = f"{prefix}{level['identifier']}"
-            found[level_id] = partial(_sketch, path, project, level_id, level)
+            found[level_id] = partial(_raw_map, path, project, level_id, level)
     if not found:
         raise ValueError("the project has no levels")
     return found
 
 
-def _sketch(path: Path, project: Node, level_id: str, level: Node) -> Sketch:
+def _raw_map(path: Path, project: Node, level_id: str, level: Node) -> RawMap:
     ledger, level_file = Ledger([path]), path
     with reading(path, f"level '{level_id}'"):
         if level.get("layerInstances") is None:
@@ -48,7 +48,7 @@ def _sketch(path: Path, project: Node, level_id: str, level: Node) -> Sketch:
             ledger.spend("layers")
             with reading(level_file, f"level '{level_id}', layer '{node['__identifier']}'"):
                 layers.append(_layer(node, project["defs"], ledger))
-        return Sketch(
+        return RawMap(
             id=level_id,
             size=level.pair("pxWid", "pxHei", low=1),
             cell=project.pair("defaultGridSize", "defaultGridSize", 16, low=1),

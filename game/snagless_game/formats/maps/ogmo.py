@@ -18,7 +18,7 @@ from snagless_game.formats.maps.decode import (
     read_document,
     reading,
 )
-from snagless_game.formats.maps.raw_map import Item, Layer, Sketch, box, entity, placed, with_grid
+from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, box, entity, placed, with_grid
 from snagless_game.formats.source import Ledger
 
 PROJECT_SEARCH_DEPTH = 5  # folders, counting the level's own
@@ -34,7 +34,7 @@ _TEMPLATE_2 = {
 _XSI_TYPE = "{http://www.w3.org/2001/XMLSchema-instance}type"
 
 
-def read_version_3(path: Path, root: Node) -> Sketch:
+def read_version_3(path: Path, root: Node) -> RawMap:
     ledger, layers = Ledger([path]), []
     wanted = {node["name"] for node in root["layers"]}
     project = _project(ledger, ".ogmo", wanted, lambda p: [n["name"] for n in p["layers"]])
@@ -42,10 +42,10 @@ def read_version_3(path: Path, root: Node) -> Sketch:
         ledger.spend("layers")
         with reading(path, f"layer '{node['name']}'"):
             layers.append(_layer_3(node, project or Node(), ledger))
-    return _sketch(root.pair("width", "height", low=1), layers, root.child("values"), ledger)
+    return _raw_map(root.pair("width", "height", low=1), layers, root.child("values"), ledger)
 
 
-def read_version_2(path: Path, root: Element) -> Sketch:
+def read_version_2(path: Path, root: Element) -> RawMap:
     ledger, layers = Ledger([path]), []
     wanted, names = {node.tag for node in root}, f"{_LAYER_DEFINITIONS}/Name"
     project = _project(ledger, ".oep", wanted, lambda p: [n.text for n in p.iterfind(names)])
@@ -60,12 +60,12 @@ def read_version_2(path: Path, root: Element) -> Sketch:
             ledger.spend("layers")
             with reading(path, f"layer '{node.tag}'"):
                 layers.append(_layer_2(node, definition, project, size, ledger))
-    return _sketch(size, layers, Node(root.attrib), ledger)
+    return _raw_map(size, layers, Node(root.attrib), ledger)
 
 
-def _sketch(size: Pair, layers: list[Layer], values: Node, ledger: Ledger) -> Sketch:
+def _raw_map(size: Pair, layers: list[Layer], values: Node, ledger: Ledger) -> RawMap:
     cell, files = layers[0].cell if layers else size, tuple(ledger.files)
-    return Sketch(files[0].stem, size, cell, tuple(layers), files, properties=dict(values))
+    return RawMap(files[0].stem, size, cell, tuple(layers), files, properties=dict(values))
 
 
 def _project(

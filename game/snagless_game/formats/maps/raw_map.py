@@ -1,4 +1,4 @@
-"""A level from another editor, decoded but not yet understood. Lengths are in its own pixels."""
+"""A level from another editor, decoded but not yet classified. Lengths are in its own pixels."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -34,8 +34,12 @@ class Item:
     properties: Properties = field(default_factory=dict)
     outlines: tuple[Outline, ...] = ()  # from the corner of its cell, or else of its layer
     centre: Pair = (0, 0)  # of an object
-    flips: Flips = Flips.NONE  # of a tile; its outlines are flipped already
-    picture: Picture | None = None  # in Tiled, whose layers have a picture for each item
+    flips: Flips = Flips.NONE  # its outlines are flipped already
+    picture: Picture | None = None
+    colour: Rgba | None = None  # the editor's, for a grid value or entity that has no picture
+    path: Outline | None = None  # of a moving object's top left corner; a closed one is a loop
+    speed: float | None = None  # along its path, in pixels a second
+    is_path: bool = False  # a line that another object follows, and so not terrain
 
     @property
     def has_extent(self) -> bool:
@@ -47,6 +51,7 @@ class Layer:
     names: tuple[str, ...]  # its name, then any class
     items: tuple[Item, ...] = ()  # with a grid, the first stands for an empty cell
     grid: Grid | None = None  # [row, column] -> index into items
+    beneath: tuple[Grid, ...] = ()  # where tiles are stacked, those under the top one
     cell: Pair = (1, 1)
     offset: Pair = (0, 0)
     groups: tuple[str, ...] = ()  # the names of the groups that it is in
@@ -60,12 +65,25 @@ class Layer:
         return self.names[0]
 
     @property
+    def grids(self) -> tuple[Grid, ...]:
+        return () if self.grid is None else (self.grid, *self.beneath)
+
+    @property
     def is_pictured(self) -> bool:
         return self.art is not None and any(self.art.pictures)
 
 
+class Place(NamedTuple):
+    """Where a map's top left corner lies in a world of several."""
+
+    world: str
+    x: float
+    y: float
+    depth: int = 0  # maps at different depths never join
+
+
 @dataclass(frozen=True, eq=False)
-class Sketch:
+class RawMap:
     id: str
     size: Pair
     cell: Pair  # the grid to use if no layer's own is solid
@@ -76,6 +94,11 @@ class Sketch:
     endless: bool = False  # its size is only that of the part drawn on
     background: Rgba | None = None
     missing: tuple[Path, ...] = ()  # files that it uses and that are not there
+    left_out: tuple[str, ...] = ()  # a line for each part of the file that is not carried over
+    place: Place | None = None
+
+
+Sketch = RawMap
 
 
 def box(size: Pair, pivot: Pair = (0, 0)) -> Outline:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from snagless_game.artwork import WHITE, ArtLayer, Flips, Pair, Rgba
 from snagless_game.formats.maps.decode import Node, comma_separated, reading, whole_numbers
-from snagless_game.formats.maps.raw_map import Item, Layer, Sketch, bounds, box, placed, with_grid
+from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, bounds, box, placed, with_grid
 from snagless_game.formats.maps.tilesets import BOTTOM_LEFT, FLAG_SHIFT, Library, Scope, properties
 from snagless_game.formats.source import Ledger
 
@@ -29,7 +29,7 @@ _HEXAGONAL_TURN = 1  # a flag that means nothing on square cells, and is sometim
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
-def read(path: Path, root: Node) -> Sketch:
+def read(path: Path, root: Node) -> RawMap:
     orientation = root.get("orientation", "orthogonal")
     if orientation != "orthogonal":
         called = "staggered isometric" if orientation == "staggered" else orientation
@@ -40,7 +40,7 @@ def read(path: Path, root: Node) -> Sketch:
     if root.get("infinite") and (corners := [p for layer in layers for p in _corners(layer)]):
         left, top, right, bottom = bounds(corners)
         origin, size = (left, top), (right - left, bottom - top)
-    return Sketch(
+    return RawMap(
         id=path.stem,
         size=size,
         cell=reader.cell,
