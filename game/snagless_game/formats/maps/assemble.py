@@ -1,8 +1,9 @@
 """From a Sketch to a Level: meanings, terrain, the spawn, the light and the art."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from snagless_game.artwork import Artwork
 from snagless_game.formats.maps.classification import SOLID_KINDS, Reading
@@ -18,6 +19,25 @@ from snagless_game.tiles import KIND, KINDS, Grouping, Point
 
 SKY = 8  # cells: room for the highest jump
 _PICTURED_THINGS = ("torch", "lamp", "crystal", "goal", "checkpoint")  # the others move or vanish
+
+
+class Importer:
+    """The levels of one file, judged together."""
+
+    def __init__(self, raw_maps: Mapping[str, Callable[[], Sketch]], user: Corrections) -> None:
+        self._raw_maps = {level_id: cache(read) for level_id, read in raw_maps.items()}
+        self.user = user
+
+    @property
+    def opening(self) -> str:
+        """The id of the level that opens when none is asked for."""
+        return next(iter(self._raw_maps))
+
+    def correct(self, user: Corrections) -> None:
+        self.user = user
+
+    def level(self, level_id: str) -> Level:
+        return assemble(self._raw_maps[level_id](), self.user)
 
 
 def assemble(sketch: Sketch, user: Corrections) -> Level:
