@@ -4,14 +4,17 @@ from textwrap import dedent
 
 import pygame
 
+from snagless_game.app import keyboard
 from snagless_game.app.level_file import LevelFile
 from snagless_game.commands.launch import windowless_app
 from snagless_game.screens.play import Play
 from snagless_game.sim.mode import Mode
+from snagless_game.view.surfaces import black
 
 
 def key_event(kind, key, mod=0):
-    return pygame.event.Event(kind, key=pygame.key.key_code(key), mod=mod, unicode="")
+    scancode = next((code for code, name in keyboard.layout().items() if name == key), 0)
+    return pygame.event.Event(kind, key=pygame.key.key_code(key), scancode=scancode, mod=mod)
 
 
 class Driver:
@@ -42,6 +45,13 @@ class Driver:
         self.app.frame(1 / 60, [key_event(pygame.KEYDOWN, key)])
         self.wait(seconds)
         self.app.frame(1 / 60, [key_event(pygame.KEYUP, key)])
+
+    def type(self, text):
+        self.send(pygame.TEXTINPUT, text=text)
+
+    def resize(self, size):
+        self.app.surface = black(size)
+        self.app.frame(1 / 60)
 
     def tap(self, *keys, mod=0):
         for key in keys:

@@ -13,7 +13,9 @@ from snagless_game.app.devices import Devices
 from snagless_game.level import LevelError
 from snagless_game.view.sound import Sound
 
-SIZE = 640, 360
+SIZE = 640, 360  # px; the least that the surface can be
+LARGEST_SIZE = 1280, 720
+KEY_REPEAT = 400, 35  # ms before a held key repeats in a text field, and between repeats
 LONGEST_FRAME = 0.1  # seconds; after a longer stall the game slows instead of leaping
 LONGEST_NOTICE = 12.0  # seconds
 PATIENCE = 0.2  # seconds of waiting before a progress bar appears
@@ -25,6 +27,7 @@ Switch = Literal["muted", "calm", "fullscreen"]  # the preferences that are on o
 class Screen:
     covers_all = True  # False: the screen beneath shows through
     notice_top: int | None = None  # where notices go, if not at the foot
+    typing = False  # True while a text field is open: TEXTINPUT comes, and keys are not actions
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -62,6 +65,8 @@ class App:
         self.surface, self._present, self._preferences_path = surface, present, preferences_path
         self.screens: list[Screen] = []
         self.notice, self._notice_seconds = "", 0.0
+        self.mouse: tuple[int, int] | None = None  # on the surface; None outside the window
+        self._typing: bool | None = None
         self._share_done: float | None = None
         self.preferences = preferences.Preferences()
         if preferences_path:
@@ -106,6 +111,7 @@ class App:
         for event in events:
             if self.screens:
                 self._dispatch(event)
+        self._follow_typing()
         seconds = min(seconds, LONGEST_FRAME)
         for screen in self.screens.copy():
             screen.update(seconds)
@@ -138,9 +144,12 @@ class App:
 
     def _dispatch(self, event: pygame.event.Event) -> None:
         action, top = self.devices.translate(event), self.screens[-1]
+        is_typed = top.typing and event.type == pygame.KEYDOWN
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.WINDOWLEAVE):
+            self.mouse = event.dict.get("pos")
         if event.type == pygame.QUIT:
             self.quit()
-        elif top.on_event(event):
+        elif top.on_event(event) or is_typed:
             return
         elif action == "fullscreen":
             self.flip("fullscreen")
@@ -149,6 +158,14 @@ class App:
             self.flip("muted")
         elif action:
             top.on_action(action)
+
+    def _follow_typing(self) -> None:
+        """SDL starts with text input on, and an input method then swallows the game's keys."""
+        typing = any(screen.typing for screen in self.screens[-1:])
+        if typing != self._typing:
+            self._typing = typing
+            (pygame.key.start_text_input if typing else pygame.key.stop_text_input)()
+            pygame.key.set_repeat(*KEY_REPEAT if typing else ())
 
     def _apply_volume(self) -> None:
         self.sound.volume = 0 if self.preferences.muted else self.preferences.volume / 10

@@ -1,0 +1,50 @@
+"""Names for keys that hold on any keyboard layout.
+
+A key is named for what is printed on it, so Ctrl+Z is where other programs have it. The top row
+is named for its digits, and a layout with no Latin letters is named as a US keyboard is.
+"""
+
+from functools import cache
+from string import ascii_lowercase
+
+import pygame
+
+from snagless_game.app.sdl import sdl
+
+# By scancode, which is a key's position.
+US_LAYOUT = {
+    **dict(enumerate(ascii_lowercase + "1234567890", pygame.KSCAN_A)),
+    **dict(enumerate("-=[]\\", pygame.KSCAN_MINUS)),
+    **dict(enumerate(";'`,./", pygame.KSCAN_SEMICOLON)),
+}
+_POSITIONS = {name: scancode for scancode, name in US_LAYOUT.items()}
+
+
+@cache
+def layout() -> dict[int, str]:
+    """The name of each key that types a character. Clear the cache when the layout changes."""
+    printed = {scancode: _printed_on(scancode) for scancode in US_LAYOUT}
+    if not set(ascii_lowercase) <= set(printed.values()):
+        return US_LAYOUT
+    return printed | {scancode: name for scancode, name in US_LAYOUT.items() if name.isdigit()}
+
+
+def key_name(event: pygame.event.Event) -> str:
+    """The key of a KEYDOWN or KEYUP: "z", "1", "left", "page up", "[+]"."""
+    name = layout().get(event.scancode) or pygame.key.name(event.key)
+    return name or _printed_on(event.scancode)
+
+
+def in_place_of(us_key: str) -> str:
+    """The key that is where a US keyboard has this one."""
+    return layout()[_POSITIONS[us_key]] if us_key in _POSITIONS else us_key
+
+
+def has_key(name: str) -> bool:
+    """False for a character that this layout types only with Shift or AltGr, or not at all."""
+    return name not in _POSITIONS or name in layout().values()
+
+
+def _printed_on(scancode: int) -> str:
+    code = sdl.SDL_GetKeyFromScancode(scancode)
+    return chr(code).lower() if ord(" ") < code < 0x10000 else f"key {scancode}"
