@@ -38,3 +38,17 @@ def test_what_is_dumped_reads_back(held):
 def test_an_error_has_its_place_and_cause(written, message):
     with pytest.raises(LevelError, match=message):
         replay.parse(written)
+
+
+@pytest.mark.parametrize(
+    ("heading", "mode"),
+    [
+        ("; my level --merge off --no-guard --circle", ("off", False, True)),
+        ("; a --merge rows --guard", ("rows", True, None)),
+        ("; only a comment", (None, None, None)),
+        ("3 left", (None, None, None)),
+    ],
+)
+def test_a_recording_names_its_mode(tmp_path, heading, mode):
+    (tmp_path / "a.replay").write_text(f"{heading}\n10 right\n")
+    assert replay.recorded_mode(tmp_path / "a.replay") == mode

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from mapping import FIXTURES, boxes, drawn
 from snagless_game import formats
 from snagless_game.formats.text import reader as text
-from snagless_game.level import LevelError, Sign
+from snagless_game.level import LevelError, LiftPath, Sign
 from snagless_game.things import THINGS
 from snagless_game.tiles import KINDS
 
@@ -109,3 +109,38 @@ def test_split_keeps_every_line_and_says_which_are_rows():
     assert document.lines == ["; top", "", "#P ", "; middle", "##", ""]
     assert (document.row_lines, document.rows) == ([2, 4], ["#P", "##"])
     assert document.settings == "name = 'x'\n"
+
+
+def test_lifts_and_lights_are_read_from_the_settings():
+    level = text.parse(
+        "P.\n##\n---\n[[lift]]\npath = [[4, 10], [12, 10.5]]\nspeed = 2\n"
+        '[[light]]\nx = 1\ny = 0\ncolour = "#FF8040"\n[[light]]\nx = 1\ny = 0\ncolor = "f84"'
+    )
+    assert level.lifts == (LiftPath(((4, 10), (12, 10.5)), width=3, speed=2),)
+    assert [light.colour for light in level.lights] == [(255, 128, 64), (255, 136, 68)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause", "line"),
+    [
+        ("[[lift]]\npath = [4, 10]", "list of points", 4),
+        ("[[lift]]\npath = []", "list of points", 4),
+        ("[[lift]]\npath = [[1, nan]]", "too far outside", 4),
+        ("[[lift]]\nwidth = 2", "needs 'path'", 3),
+        ('[[light]]\nx = 0\ny = 0\ncolour = "red"', "such as", 6),
+        ("name = \u201cCave\u201d", "\u201c is a curly quote", 3),
+        ('name = "Cave\u201d', "\u201d is a curly quote", 3),
+        ('name = "Cave\u201d\nambient = 1', "\u201d is a curly quote", 3),
+    ],
+)
+def test_a_bad_setting_is_named_with_its_line(settings, cause, line):
+    with pytest.raises(LevelError, match=cause) as caught:
+        text.parse(f"P\n---\n{settings}")
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_level_opens_in_any_unicode_encoding(tmp_path, encoding):
+    (tmp_path / "a.txt").write_text('P.\n##\n---\nname = "Höhle"\n', encoding)
+    level = formats.load(tmp_path / "a.txt")
+    assert (level.name, level.solid_cells) == ("Höhle", 2)

@@ -1,6 +1,7 @@
 """What every reader starts from: a file's bytes or text, and the limits on its contents."""
 
 import difflib
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -70,7 +71,7 @@ def read_text(path: Path) -> str:
 
 def decoded(path: Path, content: bytes) -> str:
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         lines = error.object[: error.start].split(b"\n")
         cause = "this is not UTF-8 text; save the file as UTF-8"
@@ -93,9 +94,11 @@ def check_lines(source: Path | str, text: str) -> None:
     check_count(source, max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
 
 
-def check_things(source: Path | str, things: Sequence[Thing]) -> None:
-    check_count(source, len(things), MAX_THINGS, "things")
-    moving = sum(thing.name in MOVING_THINGS for thing in things)
+def check_things(
+    source: Path | str, things: Sequence[Thing], lifts: int = 0, lights: int = 0
+) -> None:
+    check_count(source, len(things) + lights, MAX_THINGS, "things")
+    moving = sum(thing.name in MOVING_THINGS for thing in things) + lifts
     check_count(source, moving, MAX_MOVING_THINGS, "crates, beetles and lift cells")
 
 

@@ -9,11 +9,14 @@ from typing import Any
 
 from snagless_game.formats.source import check_count, suggest
 from snagless_game.level import LevelError
+from snagless_game.tiles import Colour, Point
 from snagless_game.tuning import RANGES, Tuning
 
 MAX_SETTINGS_LENGTH = 2**20  # characters; tomllib reads a few million a second
 
 _SYNTAX_ERROR = re.compile(r"(.*?)(?: \(at (?:line (\d+), column (\d+)|end of document)\))?", re.S)
+_CURLY_QUOTE = re.compile("[\u2018-\u201f\u00ab\u00bb]")
+_COLOUR = re.compile("#?([0-9a-f]{6}|[0-9a-f]{3})")
 _HEADER = re.compile(r"\s*\[\[?\s*(['\"]?)([\w.-]+)\1\s*\]")
 
 
@@ -42,6 +45,8 @@ class Table:
             cause, line, column = match.groups()
             line = int(line or text.rstrip().count("\n") + 1)
             column = int(column or len(lines[line - 1]) + 1)
+            if curly := _CURLY_QUOTE.search(lines[line - 1]):
+                cause, column = f'{curly[0]} is a curly quote; type a straight "', curly.start() + 1
             cause = f"the settings are not valid TOML: {cause}"
             raise LevelError(source, cause, first_line + line - 1, column) from error
 
@@ -69,6 +74,26 @@ class Table:
 
     def flag(self, key: str, default: bool) -> bool:
         return bool(self._get(key, (bool,), "true or false", default))
+
+    def colour(self, key: str, default: Colour) -> Colour:
+        wanted = 'a colour in quotes, such as "#ff8040"'
+        given = self._get(key, (str,), wanted, bytes(default).hex())
+        if not (match := _COLOUR.fullmatch(given.strip().lower())):
+            raise self.error(key, f"'{key}' must be {wanted}, not {given!r:.40}")
+        digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
+        red, green, blue = bytes.fromhex(digits)
+        return red, green, blue
+
+    def points(self, key: str, low: Point, high: Point) -> tuple[Point, ...]:
+        """At least one, each inside the box from `low` to `high`."""
+        wanted = "a list of points, such as [[4, 10], [12, 10]]"
+        points = self._get(key, (list,), wanted, None)
+        for point in points or [points]:
+            if type(point) is not list or [type(n) in (int, float) for n in point] != [True] * 2:
+                raise self.error(key, f"'{key}' must be {wanted}, not {point!r:.40}")
+            if not all(a <= n <= b for a, n, b in zip(low, point, high, strict=True)):
+                raise self.error(key, f"{point!r:.40} in '{key}' is too far outside the level")
+        return tuple((float(x), float(y)) for x, y in points)
 
     def texts(self, key: str) -> list[str]:
         """One text, or a list of them."""

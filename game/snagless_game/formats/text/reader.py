@@ -9,7 +9,19 @@ from numpy.typing import NDArray
 from snagless_game.formats.source import check_count, check_lines, check_size, check_things
 from snagless_game.formats.spawn import find_spawn
 from snagless_game.formats.toml_table import Table
-from snagless_game.level import DEFAULT_AMBIENT, MAX_THINGS, Block, Level, LevelError, Sign, Thing
+from snagless_game.level import (
+    DEFAULT_AMBIENT,
+    LIFT_SPEED,
+    MAX_THINGS,
+    Block,
+    Level,
+    LevelError,
+    LiftPath,
+    PointLight,
+    Sign,
+    Thing,
+)
+from snagless_game.themes import DEFAULT_THEME, THEMES
 from snagless_game.things import THINGS
 from snagless_game.tiles import EMPTY, KINDS, Grouping, Point
 
@@ -17,7 +29,10 @@ COMMENT = ";"
 DIVIDER = "---"
 MAX_BLOCKS = 2_000  # each one cuts the grid that the strategies work on
 SMALLEST_BLOCK = 1 / 16  # tiles: one pixel
-MARGIN = 64  # tiles that a block or sign may lie outside the grid
+MARGIN = 64  # tiles that a block, sign, light or lift may lie outside the grid
+LIFT_WIDTHS = 0.5, 64  # tiles
+LIFT_SPEEDS = 0.1, 20  # tiles per second
+LIGHT_RADII = 0.5, 24  # tiles
 
 _THING_NAMES = tuple(THINGS)
 _SPAWN = len(KINDS) + _THING_NAMES.index("spawn")
@@ -76,10 +91,14 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
     things = _things(codes, source)
 
     settings = _read_settings(document, source)
-    settings.allow("name", "ambient", "block", "sign", "movement")
+    settings.allow("name", "ambient", "theme", "block", "sign", "lift", "light", "movement")
     block_tables = settings.tables("block")
     check_count(source, len(block_tables), MAX_BLOCKS, "blocks")
     blocks = tuple(_block(table, width, height) for table in block_tables)
+
+    lifts = tuple(_lift(table, width, height) for table in settings.tables("lift"))
+    lights = tuple(_light(table, width, height) for table in settings.tables("light"))
+    check_things(source, things, len(lifts), len(lights))
 
     spawn, guesses = _marked_spawn(codes, document, source), []
     if spawn is None:
@@ -96,6 +115,9 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
         things=things,
         blocks=blocks,
         signs=tuple(_sign(table, width, height) for table in settings.tables("sign")),
+        lifts=lifts,
+        lights=lights,
+        theme=settings.choice("theme", THEMES, DEFAULT_THEME),
         ambient=settings.number("ambient", 0, 1, DEFAULT_AMBIENT),
         tuning=settings.movement(),
         guesses=tuple(guesses),
@@ -139,9 +161,7 @@ def _things(codes: NDArray[np.uint8], source: Path | str) -> tuple[Thing, ...]:
     check_count(source, int(np.count_nonzero(placed)), MAX_THINGS, "things")
     rows, columns = np.divmod(np.flatnonzero(placed), codes.shape[1])
     names = (_THING_NAMES[code - len(KINDS)] for code in codes[rows, columns].tolist())
-    things = tuple(map(Thing, names, (columns + 0.5).tolist(), (rows + 0.5).tolist()))
-    check_things(source, things)
-    return things
+    return tuple(map(Thing, names, (columns + 0.5).tolist(), (rows + 0.5).tolist()))
 
 
 def _marked_spawn(codes: NDArray[np.uint8], document: Document, source: Path | str) -> Point | None:
@@ -177,3 +197,22 @@ def _block(table: Table, width: int, height: int) -> Block:
 def _sign(table: Table, width: int, height: int) -> Sign:
     table.allow("x", "y", "text")
     return Sign(*_position(table, width, height), table.text("text"))
+
+
+def _lift(table: Table, width: int, height: int) -> LiftPath:
+    table.allow("path", "width", "speed", "loop")
+    return LiftPath(
+        table.points("path", (-MARGIN, -MARGIN), (width + MARGIN, height + MARGIN)),
+        table.number("width", *LIFT_WIDTHS, LiftPath.width),
+        table.number("speed", *LIFT_SPEEDS, LIFT_SPEED),
+        loop=table.flag("loop", default=False),
+    )
+
+
+def _light(table: Table, width: int, height: int) -> PointLight:
+    table.allow("x", "y", "radius", "colour", "color")
+    return PointLight(
+        *_position(table, width, height),
+        table.number("radius", *LIGHT_RADII, PointLight.radius),
+        table.colour("color" if "color" in table.values else "colour", PointLight.colour),
+    )

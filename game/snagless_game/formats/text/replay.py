@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, repeat
+from itertools import groupby, pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+from snagless.geometry.strategies import STRATEGIES
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.formats.source import check_lines, read_text, suggest
 from snagless_game.formats.text.reader import COMMENT, split_lines
@@ -19,6 +20,26 @@ _BUTTONS = {str(button.name).lower(): button for button in Controls}
 class Stretch(NamedTuple):
     ticks: int
     controls: Controls
+
+
+class RecordedMode(NamedTuple):
+    """The flags in a recording's first line. None stands for one that is not there."""
+
+    strategy: str | None = None
+    guarded: bool | None = None
+    round_player: bool | None = None
+
+
+def recorded_mode(path: Path | str) -> RecordedMode:
+    first_line = next(filter(str.strip, split_lines(read_text(Path(path)))), "")
+    words = first_line.partition(COMMENT)[2].lower().replace("=", " ").split()
+    strategy = dict(pairwise(words)).get("--merge")
+    if strategy and strategy not in STRATEGIES:
+        raise LevelError(
+            path, f"unknown --merge {strategy!r:.40}; {suggest(strategy, STRATEGIES)}", 1
+        )
+    guarded = False if "--no-guard" in words else "--guard" in words or None
+    return RecordedMode(strategy, guarded, "--circle" in words or None)
 
 
 def read(path: Path | str) -> list[Stretch]:

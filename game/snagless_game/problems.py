@@ -1,0 +1,63 @@
+"""What a level may hold that will not work as it looks: for `check`, and the editor's marks."""
+
+from collections.abc import Iterator
+from math import floor
+from typing import NamedTuple
+
+from snagless_game.level import Level
+from snagless_game.rails import tracks
+from snagless_game.things import THINGS
+from snagless_game.tiles import EMPTY, KINDS, Grouping, Kind
+
+
+class Problem(NamedTuple):
+    x: float  # tiles
+    y: float
+    text: str
+
+
+def problems(level: Level) -> list[Problem]:
+    """Its cost follows the level's things and blocks, not its size."""
+    return [*_of_lifts(level), *_of_things(level), *_of_blocks(level)]
+
+
+def _of_lifts(level: Level) -> Iterator[Problem]:
+    drawn, unused_rails = tracks(level)
+    for column, row in sorted(unused_rails):
+        yield Problem(column + 0.5, row + 0.5, "no lift uses this rail")
+    for lift in (*drawn, *level.lifts):
+        if len(set(lift.path)) == 1:
+            x, y = lift.path[0]
+            yield Problem(x + lift.width / 2, y + 0.5, "this lift has no track, so it stays still")
+
+
+def _of_things(level: Level) -> Iterator[Problem]:
+    for thing in level.things:
+        x, y = thing.x, thing.y
+        if THINGS[thing.name].trigger_height and all(
+            _is_lasting(_kind_at(level, x + dx, y + dy))
+            for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1))
+        ):
+            yield Problem(x, y, f"this {thing.name} is walled in")
+        elif thing.name == "spring" and _is_lasting(_kind_at(level, x, y - 1)):
+            yield Problem(x, y, "this spring has no room above it")
+    for light in level.lights:
+        if _is_lasting(_kind_at(level, light.x, light.y)):
+            yield Problem(light.x, light.y, "this light is inside a wall")
+
+
+def _of_blocks(level: Level) -> Iterator[Problem]:
+    for block in level.blocks:
+        if block.kind.grouping is Grouping.TILE:
+            text = f"a block of {block.kind.name} stays: only tiles are dug or burnt"
+            yield Problem(block.x + block.width / 2, block.y + block.height / 2, text)
+
+
+def _kind_at(level: Level, x: float, y: float) -> Kind:
+    inside = 0 <= x < level.width and 0 <= y < level.height
+    return KINDS[level.cells[floor(y), floor(x)]] if inside else EMPTY
+
+
+def _is_lasting(kind: Kind) -> bool:
+    """Does it fill its cell, for good?"""
+    return kind.solid and not (kind.rise or kind.strokes or kind.burns)
