@@ -22,12 +22,25 @@ class Snag(NamedTuple):
 
 
 class SnagMeter:
-    """Call `measure` after each step. `seams` counts the tile boundaries crossed in contact."""
+    """Call `measure` after each step.
+
+    `seams` counts the seams met: tile boundaries crossed while touching terrain, and those that
+    the mover snagged on. `border(shape)` marks terrain that is not made of tiles, such as an
+    invisible wall round the level, along which there are no seams to meet.
+    """
 
     def __init__(
-        self, space: Space, shape: Shape, tile_size: float, *, solid: Solid | None = None
+        self,
+        space: Space,
+        shape: Shape,
+        tile_size: float,
+        *,
+        solid: Solid | None = None,
+        border: Callable[[Shape], bool] | None = None,
     ) -> None:
         self.seams = 0
+        self._border = border
+        self._counted: Vec2d | None = None  # a snag whose seam has yet to be crossed
         self._space, self._mover, self._body = space, shape, body_of(shape)
         self._tile, self._solid, self._size = tile_size, solid, size_of(shape)
         self._position = self._body.position
@@ -44,6 +57,8 @@ class SnagMeter:
         if snag is None or (self._last and dist(snag.point, self._last.point) < self._tile / 2):
             return None
         self._last = snag
+        self.seams += 1
+        self._counted = snag.point
         return snag
 
     def _survey(self, gauge: Callable[[Arbiter], float]) -> dict[Face, float]:
@@ -64,10 +79,14 @@ class SnagMeter:
 
     def _count_seams(self, faces: list[Face]) -> None:
         before, self._position = self._position, self._body.position
+        normals = [normal for shape, normal in faces if not (self._border and self._border(shape))]
         for along, across in ((0, 1), (1, 0)):
-            crossed = abs(self._position[along] // self._tile - before[along] // self._tile) == 1
-            if crossed and any(abs(face.normal[across]) > 0.5 for face in faces):
-                self.seams += 1
+            old, new = before[along] // self._tile, self._position[along] // self._tile
+            if abs(new - old) == 1 and any(abs(normal[across]) > 0.5 for normal in normals):
+                boundary = max(old, new) * self._tile
+                if self._counted is None or abs(self._counted[along] - boundary) > self._tile / 2:
+                    self.seams += 1
+                self._counted = None
 
     def _find_snag(self, jolts: dict[Face, float]) -> Snag | None:
         self._cleared = {

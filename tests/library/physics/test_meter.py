@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from arena import Arena, edges, rectangle, row, stray, tiles
+from snagless.physics.meter import SnagMeter
 
 FLOOR = row(40)
 SURFACES = {  # its tiles, the same in one piece, and gravity
@@ -107,3 +108,24 @@ def test_what_solid_turns_down_is_not_terrain():
     arena.run(240)
     assert runner.velocity.x == pytest.approx(0)
     assert (runner.snags, runner.meter.seams) == ([], 0)
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_there_are_never_more_snags_than_seams_met(seed, is_round):
+    arena = Arena(tiles(row(80)))
+    runner = arena.runner((640, -30), guarded=False, is_round=is_round)
+    for stretch in range(40):
+        runner.roam(20, 100 * seed + stretch)
+        assert len(runner.snags) <= runner.meter.seams
+    assert runner.snags
+
+
+def test_sliding_down_the_border_meets_no_seams():
+    arena = Arena([rectangle(-16, -400, 0, 400)])
+    runner = arena.runner((5, -300), speed=-50, guarded=False)
+    told = SnagMeter(arena.space, runner.shape, 16, border=lambda shape: True)
+    for _ in range(60):
+        arena.run(1)
+        told.measure()
+    assert (told.seams, runner.meter.seams) == (0, 11)
