@@ -156,5 +156,11 @@ class Level:
         solids = (where(self.cells[area], lambda kind: kind.solid) for area in self.areas)
         return sum(int(mask.sum()) for mask in solids) + self.part_tiles
 
+    def holds(self, x: float, y: float) -> bool:
+        """Whether a point is in the level, and not between its rooms."""
+        if self.rooms:
+            return any(room.holds(x, y) for room in self.rooms)
+        return 0 <= x < self.width and 0 <= y < self.height
+
     def places(self, thing_name: str) -> list[Point]:
         return [(thing.x, thing.y) for thing in self.things if thing.name == thing_name]

@@ -1,39 +1,129 @@
 """The one enemy. It walks to a wall or a ledge and turns round."""
 
+from math import isclose
+
 import pymunk
 from pymunk import Vec2d
 
+from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK
 from snagless_game.sim.grid import standing_at
 from snagless_game.sim.roles import FLOORS, OBSTACLES
-from snagless_game.tiles import Point
+from snagless_game.sim.terrain import Terrain
+from snagless_game.tiles import TILE, Point
 
-WALK_SPEED = 26.0  # px/s
-FALL_SPEED = 180.0
+STRIDE = 26.0 * TICK  # px a tick
+FALL = 180.0 * TICK
+CRACK = 1.0  # px; a narrower gap is a seam between two rounded outlines, not a ledge
+LOOK_AHEAD = 8 * TILE
+AWAKE_DISTANCE = 40 * TILE  # beetles further from the player than this wait
 
 
 class Beetle:
     width, height = 12, 8
 
     def __init__(self, place: Point) -> None:
-        self.position = self.previous = Vec2d(*standing_at(place, self.height))
+        self.place = place  # in tiles, as the level gives it
+        self.x, self.y = self._before = standing_at(place, self.height)
         self.facing = -1
+        self.clear_ticks = 0  # for so many more, it knows the way ahead to be flat and open
+
+    @property
+    def position(self) -> Vec2d:
+        return Vec2d(self.x, self.y)
+
+    @property
+    def previous(self) -> Vec2d:
+        return Vec2d(*self._before)
 
     def step(self, space: pymunk.Space) -> None:
-        self.previous = here = self.position
-        down = (0, self.height / 2 + FALL_SPEED * TICK)
-        floor = space.segment_query_first(here, here + down, 0, FLOORS)
-        if not floor:
-            self.position = here + (0, FALL_SPEED * TICK)
+        self._before = self.x, self.y
+        if self.clear_ticks:
+            self.clear_ticks -= 1
+        elif floor := self._floor_at(space, self.x):
+            if not self.look_ahead(space):
+                self.facing = -self.facing
+            if floor.alpha:
+                self.y = floor.point.y - self.height / 2
+            if self.y != self._before[1]:
+                self.clear_ticks = 0
+        else:
+            self.y += FALL
             return
-        nose = here + (self.facing * self.width / 2, 0)
-        blocked = space.segment_query_first(here, nose, 0, OBSTACLES)
-        if blocked or not space.segment_query_first(nose, nose + down, 0, FLOORS):
-            self.facing = -self.facing
-        x = here.x + self.facing * WALK_SPEED * TICK
-        self.position = Vec2d(x, floor.point.y - self.height / 2 if floor.alpha else here.y)
+        self.x += self.facing * STRIDE
 
-    def touches(self, centre: Vec2d, half_width: float, half_height: float) -> bool:
-        dx, dy = centre - self.position
+    def look_ahead(self, space: pymunk.Space) -> bool:
+        """False at a wall or a ledge. Otherwise it notes how far it can go without looking."""
+        x, y, reach = self.x, self.y, self.width / 2
+        floor = self._floor_at(space, x + self.facing * reach)
+        wall = space.segment_query_first((x, y), (x + self.facing * LOOK_AHEAD, y), 0, OBSTACLES)
+        room = (wall.alpha if wall else 1) * LOOK_AHEAD - reach
+        if not floor or room <= 0:
+            return False
+        is_level = isclose(floor.point.y, y + self.height / 2)
+        if is_level and (ends := _flat_top(floor.shape)):
+            room = min(room, (ends[self.facing > 0] - x) * self.facing - reach)
+            self.clear_ticks = max(0, int(room / STRIDE) - 1)
+        return True
+
+    def touches(self, centre: Point, half_width: float, half_height: float) -> bool:
+        dx, dy = centre[0] - self.x, centre[1] - self.y
         # A pixel short on each side: a near miss should be a miss.
         return abs(dx) < half_width + self.width / 2 - 2 and abs(dy) < half_height + self.height / 2
+
+    def _floor_at(self, space: pymunk.Space, x: float) -> pymunk.SegmentQueryInfo | None:
+        lowest = self.y + self.height / 2 + FALL
+        for at in x, x + self.facing * CRACK:
+            if hit := space.segment_query_first((at, self.y), (at, lowest), 0, FLOORS):
+                return hit
+        return None
+
+
+class Beetles(list[Beetle]):
+    """A level's living beetles."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        super().__init__()
+        self.follow(terrain)
+
+    def follow(self, terrain: Terrain) -> None:
+        for beetle in self:
+            beetle.clear_ticks = 0
+        self._terrain = terrain
+        terrain.subscribe(self._notice_cells)
+
+    def step(self, player: Point) -> list[Beetle]:
+        """Walk those that are awake. Returns the ones within two tiles of the player."""
+        space, (x, y), near = self._terrain.space, player, []
+        for beetle in self:
+            squared = (beetle.x - x) ** 2 + (beetle.y - y) ** 2
+            if squared <= AWAKE_DISTANCE**2:
+                beetle.step(space)
+                if squared < (2 * TILE) ** 2:
+                    near.append(beetle)
+        return near
+
+    def notice(self, left: float, top: float, right: float, bottom: float) -> None:
+        """Something has moved in this area, in px: those whose way it may cross look again."""
+        left, right = left - LOOK_AHEAD - TILE, right + LOOK_AHEAD + TILE
+        top, bottom = top - 2 * TILE, bottom + 2 * TILE
+        for beetle in self:
+            if top < beetle.y < bottom and left < beetle.x < right:
+                beetle.clear_ticks = 0
+
+    def _notice_cells(self, rows: Integers, columns: Integers) -> None:
+        if self:
+            corners = columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+            self.notice(*(float(side) * TILE for side in corners))
+
+
+def _flat_top(shape: pymunk.Shape) -> tuple[float, float] | None:
+    """The left and right ends of a static box or level segment."""
+    if shape.body is None or shape.body.body_type != pymunk.Body.STATIC:
+        return None
+    box = shape.bb
+    if isinstance(shape, pymunk.Segment):
+        return (
+            (box.left + shape.radius, box.right - shape.radius) if shape.a.y == shape.b.y else None
+        )
+    return (box.left, box.right) if isclose(shape.area, box.area()) else None

@@ -1,15 +1,20 @@
-"""A box to push. Belts and lifts carry it by the engine's own friction."""
+"""Boxes to push. The engine alone moves them, so that hundreds cost little and can sleep."""
+
+from collections.abc import Iterable
 
 import pymunk
 from pymunk import Vec2d
 
+from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK
-from snagless_game.sim.grid import standing_at
-from snagless_game.sim.mover import Mover
+from snagless_game.sim.grid import Cell, cell_at, standing_at
+from snagless_game.sim.mover import Contact, Mover, floor_depth
 from snagless_game.sim.roles import Role
-from snagless_game.tiles import Point
+from snagless_game.sim.terrain import Terrain
+from snagless_game.tiles import TILE, Point
 
 FALL_SPEED = 320.0  # px/s
+VISITS_PER_TICK = 32  # more crates than this take turns
 
 
 class Crate(Mover):
@@ -17,12 +22,72 @@ class Crate(Mover):
     role = Role.CRATE
 
     def __init__(self, place: Point) -> None:
+        self.place = place  # in tiles, as the level gives it
         self.home = standing_at(place, self.height)
         super().__init__(self.home)
+
+    @property
+    def previous(self) -> Vec2d:
+        return self.position if self.body.is_sleeping else self.position - self.velocity * TICK
+
+    @property
+    def sole(self) -> float:
+        return self.feet - max(self.velocity.y * TICK, 0) - 3
+
+    @property
+    def contacts(self) -> list[Contact]:
+        return self.touching()
+
+    @property
+    def floor_depth(self) -> float:
+        return floor_depth(self.touching())
 
     def enter(self, space: pymunk.Space, is_round: bool = False) -> None:
         super().enter(space, is_round)
         self.shape.friction = 1.0  # the engine multiplies it by the floor's
 
-    def next_velocity(self, velocity: Vec2d, gravity: float) -> Point:
-        return velocity.x, min(velocity.y + gravity * TICK, FALL_SPEED)
+
+class Crates(list[Crate]):
+    """A level's crates."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        super().__init__()
+        self._turn = 0
+        self.follow(terrain)
+
+    def follow(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+        # The engine wakes a sleeper through its contacts, and these have yet to make any.
+        self._asleep_on: dict[Cell, Crate] = {}
+        terrain.subscribe(self._wake)
+
+    def settle(self, crates: Iterable[Crate]) -> None:
+        """Put to sleep those that stand still on a plain tile, so that they cost nothing."""
+        for crate in crates:
+            x, feet = crate.position.x, crate.feet
+            cell = cell_at(x, feet + 1)
+            floor = self._terrain.kind_at(cell)
+            is_plain = floor.solid and not (floor.belt or floor.rise)
+            is_centred = abs(x % TILE - TILE / 2) < 1 and abs(feet - cell[1] * TILE) < 1
+            if is_plain and is_centred and crate.velocity.length < 1:
+                crate.body.sleep()
+                self._asleep_on[cell] = crate
+
+    def step(self) -> list[Crate]:
+        """Hold the crates whose turn it is to their top speed. Returns those that are moving."""
+        if self._turn >= len(self):
+            self._turn = 0
+        moving = []
+        for crate in self[self._turn : self._turn + VISITS_PER_TICK]:
+            if not crate.body.is_sleeping:
+                vx, vy = crate.velocity
+                if vy > FALL_SPEED:
+                    crate.body.velocity = vx, FALL_SPEED
+                if abs(vx) + abs(vy) > 1:
+                    moving.append(crate)
+        self._turn += VISITS_PER_TICK
+        return moving
+
+    def _wake(self, rows: Integers, columns: Integers) -> None:
+        for cell in self._asleep_on.keys() & zip(columns.tolist(), rows.tolist(), strict=True):
+            self._asleep_on.pop(cell).body.activate()

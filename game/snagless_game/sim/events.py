@@ -7,7 +7,7 @@ from snagless_game.tiles import Kind, Point
 EventName = Literal[
     "jump", "wall_jump", "land", "step", "snag", "die", "respawn", "stomp",
     "swing", "chip", "break", "sand_fall",
-    "gem", "checkpoint", "win",
+    "gem", "spring", "checkpoint", "win",
     "take_flame", "throw", "fizzle", "ignite", "burn_out", "smother",
 ]  # fmt: skip
 

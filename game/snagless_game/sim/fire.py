@@ -1,23 +1,36 @@
-"""Fire stands in hearths, flies as thrown flames, and eats through wood."""
+"""Fire stands in hearths, flies as thrown flames, and eats through wood.
 
+Tiles that catch together spread and burn out together, so each such batch is one array.
+"""
+
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pymunk import Vec2d
 
+from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK, Controls
-from snagless_game.sim.events import Event
-from snagless_game.sim.grid import Cell, around, cells_under, centre_of
+from snagless_game.sim.events import Event, EventName
+from snagless_game.sim.grid import Cell, cells_under, centre_of
 from snagless_game.sim.player import Player
 from snagless_game.sim.roles import OBSTACLES
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import TILE
+from snagless_game.tiles import EMPTY, TILE, Point, where
 
 SPREAD_TICKS = 42  # 2.9 tiles a second: a runner keeps well ahead of it
 SCALD_TICKS = 54  # the warning between catching fire and hurting
 BURN_TICKS = 170
+BURN_OUTS_PER_TICK = 48  # each takes a body out of the space; the rest of a wildfire waits
+EVENTS_AT_ONCE = 16  # for the tiles nearest to the player; more would not be told apart
 FLAME_GRAVITY = 520.0  # px/s/s
 FLAME_SPLASH = 5.0  # px around where a flame lands
 THROWS = {Controls.UP: (60, -290), Controls.DOWN: (40, 60), Controls.NONE: (190, -120)}  # px/s
+AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+
+Batch = tuple[int, Integers]  # when they caught, and rows of column, row
 
 
 @dataclass(eq=False)
@@ -28,15 +41,48 @@ class Flame:
 
 
 class Fire:
-    def __init__(self, terrain: Terrain, events: list[Event]) -> None:
-        self._terrain, self._events = terrain, events
-        self.hearths = {(int(x), int(y)) for x, y in terrain.level.places("fire")}
-        self.burning: dict[Cell, int] = {}
+    def __init__(self, terrain: Terrain, player: Player, events: list[Event]) -> None:
+        self._player, self._events = player, events
+        self.hearths: set[Cell] = set()
         self.flames: list[Flame] = []
-        for hearth in sorted(self.hearths):
-            self._ignite(around(hearth))
+        self._now = 1
+        self._caught_at: NDArray[np.uint32] = np.zeros((0, 0), np.uint32)  # 0 where nothing burns
+        self._to_spread: deque[Batch] = deque()
+        self._to_burn_out: deque[Batch] = deque()
+        self.follow(terrain)
 
-    def throw(self, player: Player) -> None:
+    def follow(self, terrain: Terrain) -> None:
+        """Go on in this terrain. What was burning in the last one catches afresh."""
+        burning = self.burning_in(0, 0, *self._caught_at.shape[::-1])[:, :2]
+        self._terrain, self._caught_at = terrain, np.zeros(terrain.cells.shape, np.uint32)
+        self._to_spread.clear()
+        self._to_burn_out.clear()
+        terrain.subscribe(self._forget)
+        self.ignite(burning)
+
+    @property
+    def burning(self) -> dict[Cell, int]:
+        everywhere = self.burning_in(0, 0, *self._caught_at.shape[::-1])
+        return {(column, row): age for column, row, age in everywhere.tolist()}
+
+    def light(self, hearths: Iterable[Point]) -> None:
+        """Add hearths at these places, in tiles."""
+        cells = sorted({(int(x), int(y)) for x, y in hearths})
+        self.hearths.update(cells)
+        self.ignite(_around(cells))
+
+    def burning_in(self, left: int, top: int, right: int, bottom: int) -> Integers:
+        """A row of column, row and age in ticks for each burning tile in an area, in tiles."""
+        if not self._to_burn_out:
+            return np.empty((0, 3), np.intp)
+        left, top, right, bottom = (max(0, side) for side in (left, top, right, bottom))
+        caught_at = self._caught_at[top:bottom, left:right]
+        rows, columns = np.nonzero(caught_at)
+        ages = np.minimum(self._now - caught_at[rows, columns], BURN_TICKS - 1)
+        return np.column_stack([columns + left, rows + top, ages])
+
+    def throw(self) -> None:
+        player = self._player
         ahead, down = next(speed for aim, speed in THROWS.items() if aim in player.held)
         velocity = Vec2d(player.facing * ahead + player.velocity.x / 2, down)
         self.flames.append(Flame(player.position, player.position, velocity))
@@ -45,42 +91,89 @@ class Fire:
 
     def step(self) -> None:
         self.flames = [flame for flame in self.flames if self._flies_on(flame)]
-        for cell in list(self.burning):
-            self.burning[cell] += 1
-            if self.burning[cell] == SPREAD_TICKS:
-                self._ignite(around(cell))
-            elif self.burning[cell] == BURN_TICKS:
-                self._events.append(Event("burn_out", centre_of(cell), self._terrain.kind_at(cell)))
-                del self.burning[cell]
-                self._terrain.remove(cell)
+        self._now += 1
+        if len(cells := self._due(self._to_spread, SPREAD_TICKS, self._caught_at.size)):
+            self.ignite(_around(cells))
+        if len(cells := self._due(self._to_burn_out, BURN_TICKS, BURN_OUTS_PER_TICK)):
+            self._announce("burn_out", cells)
+            self._terrain[cells[:, 1], cells[:, 0]] = EMPTY.code
 
-    def smother(self, sand: Cell) -> None:
+    def ignite(self, cells: ArrayLike) -> None:
+        """Set light to whichever of these cells can burn."""
+        columns, rows = self._inside(cells).T
+        fresh = self._caught_at[rows, columns] == 0
+        fresh &= where(self._terrain.cells[rows, columns], lambda kind: kind.burns)
+        if fresh.any():
+            width = self._caught_at.shape[1]
+            rows, columns = np.divmod(np.unique(rows[fresh] * width + columns[fresh]), width)
+            self._caught_at[rows, columns] = self._now
+            x, y = self._player.position / TILE
+            nearest_first = np.argsort((columns - x) ** 2 + (rows - y) ** 2, kind="stable")
+            caught = np.column_stack([columns, rows])[nearest_first]
+            self._to_spread.append((self._now, caught))
+            self._to_burn_out.append((self._now, caught))
+            self._announce("ignite", caught)
+
+    def smother(self, sand: list[Cell]) -> None:
         """Sand has fallen here: it puts out the hearth that it fills, and the wood around it."""
-        for cell in around(sand):
-            if cell in self.burning or (cell == sand and cell in self.hearths):
-                self.burning.pop(cell, None)
-                self.hearths.discard(cell)
-                self._events.append(Event("smother", centre_of(cell)))
+        out = sorted(self.hearths.intersection(sand))
+        self.hearths.difference_update(out)
+        if sand and self._to_burn_out:
+            columns, rows = self._inside(_around(sand)).T
+            lit = self._caught_at[rows, columns] > 0
+            out += dict.fromkeys(zip(columns[lit].tolist(), rows[lit].tolist(), strict=True))
+            self._forget(rows, columns)
+        self._events += [Event("smother", centre_of(cell)) for cell in out[:EVENTS_AT_ONCE]]
 
-    def hurts(self, player: Player) -> bool:
+    def hurts(self) -> bool:
+        player = self._player
         if self.hearths and not self.hearths.isdisjoint(cells_under(player.position, 1, 3)):
             return True
-        if not self.burning:
+        if not self._to_burn_out:
             return False
         touched = cells_under(player.position, player.width / 2 + 0.5, player.height / 2 + 0.5)
-        return any(self.burning.get(cell, 0) > SCALD_TICKS for cell in touched)
+        (left, top), (right, bottom) = touched[0], touched[-1]
+        return bool((self.burning_in(left, top, right + 1, bottom + 1)[:, 2] > SCALD_TICKS).any())
+
+    def _due(self, queue: deque[Batch], age: int, most: int) -> Integers:
+        """Take from a queue the tiles that have burnt for so long, and were not put out."""
+        due = _NO_CELLS
+        while queue and self._now - queue[0][0] >= age and len(due) < most:
+            caught_at, cells = queue.popleft()
+            cells, rest = np.split(cells, [most - len(due)])
+            if len(rest):
+                queue.appendleft((caught_at, rest))
+            still = self._caught_at[cells[:, 1], cells[:, 0]] == caught_at
+            due = np.concatenate([due, cells[still]])
+        return due
 
     def _flies_on(self, flame: Flame) -> bool:
         flame.velocity += 0, FLAME_GRAVITY * TICK
         flame.previous, flame.position = flame.position, flame.position + flame.velocity * TICK
         hit = self._terrain.space.segment_query_first(flame.previous, flame.position, 0, OBSTACLES)
         if hit:
-            self._ignite(cells_under(hit.point, FLAME_SPLASH, FLAME_SPLASH))
+            self.ignite(cells_under(hit.point, FLAME_SPLASH, FLAME_SPLASH))
             self._events.append(Event("fizzle", hit.point))
         return not hit and flame.position.y < self._terrain.level.height * TILE
 
-    def _ignite(self, cells: list[Cell]) -> None:
-        for cell in cells:
-            if self._terrain.kind_at(cell).burns and cell not in self.burning:
-                self.burning[cell] = 0
-                self._events.append(Event("ignite", centre_of(cell)))
+    def _inside(self, cells: ArrayLike) -> Integers:
+        cells = np.asarray(cells, np.intp).reshape(-1, 2)
+        (columns, rows), (height, width) = cells.T, self._caught_at.shape
+        return cells[(columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)]
+
+    def _forget(self, rows: Integers, columns: Integers) -> None:
+        self._caught_at[rows, columns] = 0
+
+    def _announce(self, name: EventName, cells: Integers) -> None:
+        for column, row in cells[:EVENTS_AT_ONCE].tolist():
+            kind = self._terrain.kind_at((column, row)) if name == "burn_out" else None
+            self._events.append(Event(name, centre_of((column, row)), kind))
+
+
+_NO_CELLS = np.empty((0, 2), np.intp)
+
+
+def _around(cells: ArrayLike) -> Integers:
+    """Each cell and its eight neighbours."""
+    around: Integers = np.asarray(cells, np.intp).reshape(-1, 1, 2) + AROUND
+    return around

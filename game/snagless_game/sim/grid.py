@@ -28,8 +28,3 @@ def cells_under(centre: Point, half_width: float, half_height: float) -> list[Ce
     left, top = cell_at(centre[0] - half_width, centre[1] - half_height)
     right, bottom = cell_at(centre[0] + half_width, centre[1] + half_height)
     return [(column, row) for row in range(top, bottom + 1) for column in range(left, right + 1)]
-
-
-def around(cell: Cell) -> list[Cell]:
-    """The cell and its eight neighbours."""
-    return cells_under(centre_of(cell), TILE, TILE)

@@ -31,25 +31,26 @@ class Mover:
     shape: pymunk.Shape
 
     def __init__(self, position: Point) -> None:
-        self.position = self.previous = Vec2d(*position)
-        self.velocity = Vec2d.zero()
-        self.contacts: list[Contact] = []
-        self.sole = self.feet  # where the feet were, had they not sunk into the floor
+        self.body = pymunk.Body(mass=1, moment=inf)
+        self.body.position = position
+
+    @property
+    def position(self) -> Vec2d:
+        return self.body.position
+
+    @property
+    def velocity(self) -> Vec2d:
+        return self.body.velocity
 
     @property
     def feet(self) -> float:
-        return self.position.y + self.height / 2
-
-    @property
-    def floor_depth(self) -> float:
-        """How far below the surface the solver has let the feet rest."""
-        return max((c.depth / -c.normal.y for c in self.contacts if c.is_floor), default=0.0)
+        return self.body.position.y + self.height / 2
 
     def enter(self, space: pymunk.Space, is_round: bool = False) -> None:
         """Take a new body in this space, as placed and as fast as the last one."""
-        self.body = body = pymunk.Body(mass=1, moment=inf)
+        body = pymunk.Body(mass=1, moment=inf)
         body.position, body.velocity = self.position, self.velocity
-        body.velocity_func = self._integrate
+        self.body = body
         if is_round:
             self.shape = pymunk.Circle(body, self.height / 2)
         else:
@@ -57,26 +58,26 @@ class Mover:
         mark(self.shape, self.role)
         space.add(body, self.shape)
 
+    def leave(self, space: pymunk.Space) -> None:
+        space.remove(self.shape, self.body)
+
     def teleport(self, position: Point, velocity: Point = (0, 0)) -> None:
-        self.body.position = self.position = self.previous = Vec2d(*position)
-        self.body.velocity = self.velocity = Vec2d(*velocity)
-        self.contacts = []
-        self.sole = self.feet
+        self.body.position, self.body.velocity = position, velocity
 
-    def next_velocity(self, velocity: Vec2d, gravity: float) -> Point:
-        raise NotImplementedError
+    def touching(self) -> list[Contact]:
+        """The contacts that the engine found in its latest step."""
+        contacts = []
 
-    def _integrate(self, body: pymunk.Body, gravity: Vec2d, damping: float, dt: float) -> None:
-        # The engine calls this after it has moved the body and found its contacts, and before it
-        # solves them. A velocity set anywhere else would carry the body into walls.
-        self.previous, self.position = self.position, body.position
-        self.contacts = []
-        body.each_arbiter(self._note_contact)
-        self.sole = self.feet - self.floor_depth
-        body.velocity = self.next_velocity(body.velocity, gravity.y)
+        def note(arbiter: pymunk.Arbiter) -> None:
+            touch = arbiter.contact_point_set
+            deepest = min(touch.points, key=lambda point: point.distance)
+            normal, depth = -touch.normal, -deepest.distance
+            contacts.append(Contact(arbiter.shapes[1], deepest.point_b, normal, depth))
 
-    def _note_contact(self, arbiter: pymunk.Arbiter) -> None:
-        touch = arbiter.contact_point_set
-        deepest = min(touch.points, key=lambda point: point.distance)
-        contact = Contact(arbiter.shapes[1], deepest.point_b, -touch.normal, -deepest.distance)
-        self.contacts.append(contact)
+        self.body.each_arbiter(note)
+        return contacts
+
+
+def floor_depth(contacts: list[Contact]) -> float:
+    """How far below the surface the solver has let the feet rest."""
+    return max((c.depth / -c.normal.y for c in contacts if c.is_floor), default=0.0)

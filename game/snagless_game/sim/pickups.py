@@ -1,35 +1,50 @@
-"""What the player sets off by passing: gems, torches, checkpoints and the goal."""
+"""What the player sets off by passing: gems, torches, springs, checkpoints and the goal."""
 
 from collections import defaultdict
 
 from snagless_game.level import Level, Thing
 from snagless_game.sim.events import Event
-from snagless_game.sim.grid import Cell, cells_under, in_pixels
+from snagless_game.sim.grid import Cell, cell_at, in_pixels
 from snagless_game.sim.player import Player
+from snagless_game.things import THINGS
 from snagless_game.tiles import Point
 
-TRIGGER_HEIGHTS = {"gem": 1, "torch": 1, "goal": 2, "checkpoint": 4}  # cells; hard to jump over
+TALLEST_TRIGGER = max(kind.trigger_height for kind in THINGS.values())
+SPRING_POWER = 2.0  # times the height of a jump
 
 
 class Pickups:
-    def __init__(self, level: Level, events: list[Event]) -> None:
+    def __init__(self, events: list[Event]) -> None:
         self.taken: set[Point] = set()
-        self.gem_count = len(level.places("gem"))
+        self.gem_count = 0
         self.checkpoint: Point | None = None
         self.goal_reached = False
         self._events = events
         self._triggers: dict[Cell, list[Thing]] = defaultdict(list)
-        for thing in level.things:
-            column, row = int(thing.x), int(thing.y)
-            for height in range(TRIGGER_HEIGHTS.get(thing.name, 0)):
-                if height and (row < height or level.cells[row - height, column]):
-                    break
-                self._triggers[column, row - height].append(thing)
 
-    def step(self, player: Player) -> None:
-        for cell in cells_under(player.position, player.width / 2 - 1, player.height / 2 - 1):
-            for thing in self._triggers.get(cell, ()):
-                self._touch(thing, player)
+    def add(self, thing: Thing) -> None:
+        if THINGS[thing.name].trigger_height:
+            self._triggers[int(thing.x), int(thing.y)].append(thing)
+            self.gem_count += thing.name == "gem"
+
+    def remove(self, thing: Thing) -> None:
+        if THINGS[thing.name].trigger_height:
+            self._triggers[int(thing.x), int(thing.y)].remove(thing)
+            self.gem_count -= thing.name == "gem"
+            self.taken.discard((thing.x, thing.y))
+            if self.checkpoint == (thing.x, thing.y):
+                self.checkpoint = None
+
+    def step(self, player: Player, level: Level) -> None:
+        (x, y), dx, dy = player.position, player.width / 2 - 1, player.height / 2 - 1
+        (left, top), (right, bottom) = cell_at(x - dx, y - dy), cell_at(x + dx, y + dy)
+        for row in range(top, bottom + TALLEST_TRIGGER):
+            for column in range(left, right + 1):
+                for thing in self._triggers.get((column, row), ()):
+                    # A tall trigger reaches up to the player only through empty cells.
+                    between = level.cells[max(bottom, 0) : max(row, 0), column : column + 1]
+                    if row - bottom < THINGS[thing.name].trigger_height and not between.any():
+                        self._touch(thing, player)
 
     def _touch(self, thing: Thing, player: Player) -> None:
         place = thing.x, thing.y
@@ -41,6 +56,9 @@ class Pickups:
             case "torch" if not player.has_flame:
                 player.has_flame = True
                 self._events.append(Event("take_flame", pixels))
+            case "spring" if player.feet > pixels[1] and not player.is_sprung:
+                player.spring(SPRING_POWER)
+                self._events.append(Event("spring", pixels))
             case "checkpoint" if place != self.checkpoint:
                 self.checkpoint = place
                 self._events.append(Event("checkpoint", pixels))

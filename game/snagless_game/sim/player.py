@@ -3,7 +3,7 @@
 Read `next_velocity` from the top: the order of its steps matters.
 """
 
-from math import copysign, inf, pi, tan
+from math import copysign, inf, pi, sqrt, tan
 from typing import Literal
 
 import pymunk
@@ -12,7 +12,7 @@ from pymunk import Vec2d
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim import raycasts
 from snagless_game.sim.events import Event, EventName
-from snagless_game.sim.mover import Mover
+from snagless_game.sim.mover import Contact, Mover, floor_depth
 from snagless_game.sim.roles import SENSORS, Role
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import KIND, PLAYER_SIZE, TILE, Kind, Point
@@ -51,6 +51,11 @@ class Player(Mover):
         self._forget_motion()
 
     def _forget_motion(self) -> None:
+        self.previous = self._latest = self.position
+        self.contacts: list[Contact] = []
+        self.floor_depth = 0.0
+        self.sole = self.feet  # where the feet were, had they not sunk into the floor
+        self.is_sprung = False  # rising from a spring, which letting go of jump cannot cut short
         self.floors: list[pymunk.Shape] = []
         self._climbing = self._sliding = self._leaping = self._on_slope = False
         self._since_floor = self._since_jump_press = self._since_wall_jump = inf
@@ -85,6 +90,10 @@ class Player(Mover):
         across = (c.normal.x * -c.depth for c in self.contacts if not c.is_floor)
         return Vec2d(max(across, key=abs, default=0.0), self.floor_depth)
 
+    def enter(self, space: pymunk.Space, is_round: bool = False) -> None:
+        super().enter(space, is_round)
+        self.body.velocity_func = self._integrate
+
     def teleport(self, position: Point, velocity: Point = (0, 0)) -> None:
         super().teleport(position, velocity)
         self._forget_motion()
@@ -104,7 +113,21 @@ class Player(Mover):
         """Spring off something soft, as high as a jump."""
         self.body.velocity = self.velocity.x, self._launch()
 
-    def next_velocity(self, velocity: Vec2d, gravity: float) -> Point:
+    def spring(self, power: float) -> None:
+        """Fly up so many times as high as a jump."""
+        self.body.velocity = self.velocity.x, self._launch() * sqrt(power)
+        self.is_sprung = True
+
+    def _integrate(self, body: pymunk.Body, gravity: Vec2d, damping: float, dt: float) -> None:
+        # The engine calls this after it has moved the body and found its contacts, and before it
+        # solves them. A velocity set anywhere else would carry the body into walls.
+        self.previous, self._latest = self._latest, body.position
+        self.contacts = self.touching()
+        self.floor_depth = floor_depth(self.contacts)
+        self.sole = self.feet - self.floor_depth
+        body.velocity = self.next_velocity(body.velocity)
+
+    def next_velocity(self, velocity: Vec2d) -> Point:
         vx, vy = velocity
         blocked = any(abs(contact.normal.x) > raycasts.SQUARE for contact in self.contacts)
         if self._intended_vx is not None and not blocked:
@@ -120,7 +143,7 @@ class Player(Mover):
         vx, vy = self._use_ladder(vx, vy)
         if self.floors:
             self._stand(vx, 0 if was_on_floor else velocity.y)
-        if self._since_jump_press <= self.tuning.jump_buffer:
+        if self._since_jump_press <= self.tuning.jump_buffer and not self.is_sprung:
             vx, vy = self._jump(vx, vy)
         if self._leaping and vy < 0:
             vx = self._dodge_corner(vx, vy)
@@ -158,10 +181,11 @@ class Player(Mover):
 
     def _fall(self, vy: float) -> float:
         tuning = self.tuning
+        self.is_sprung &= vy < 0
         if self._leaping and Controls.JUMP in self.held and abs(vy) < APEX_SPEED:
             weight = tuning.apex_gravity
         elif vy < 0:
-            weight = 1.0 if Controls.JUMP in self.held else tuning.release_gravity
+            weight = 1.0 if self.is_sprung or Controls.JUMP in self.held else tuning.release_gravity
         else:
             weight = tuning.fall_gravity
         self._sliding = vy > 0 and any(

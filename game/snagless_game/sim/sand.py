@@ -1,51 +1,78 @@
-"""Sand stays where the level put it until what held it goes. Then it falls a cell at a time."""
+"""Sand stays where the level put it until what held it goes. Then it falls a cell at a time.
 
+A column falls as one, so that only its two ends change however tall it is.
+"""
+
+from math import ceil
+
+import numpy as np
 import pymunk
 
+from snagless.geometry.masks import Integers
 from snagless_game.sim.events import Event
 from snagless_game.sim.grid import Cell, centre_of
 from snagless_game.sim.roles import FLOORS, MOVERS
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import EMPTY, TILE
+from snagless_game.tiles import EMPTY, KINDS, TILE, where
 
 TICKS_PER_CELL = 7
+COLUMNS_PER_TICK = 16  # a wider collapse is spread over those ticks
 CORE = TILE / 2 - 0.5  # px; what merely rests against a cell is not in it
+IN_THE_WAY = pymunk.ShapeFilter(mask=FLOORS.mask | MOVERS.mask)
 
 
 class Sand:
     def __init__(self, terrain: Terrain, events: list[Event]) -> None:
-        self._terrain, self._events = terrain, events
-        self._loose: set[Cell] = set()
-        self._changes_seen = 0
+        self._events = events
+        self.loose: set[Cell] = set()  # the feet of columns that may have nothing under them
+        self._due: list[Cell] = []
+        self.follow(terrain)
+
+    def follow(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+        terrain.subscribe(self._loosen)
 
     def step(self, tick: int) -> list[Cell]:
         """Returns the cells that sand has just fallen into."""
-        if tick % TICKS_PER_CELL:
-            return []
-        terrain = self._terrain
-        for column, row in terrain.changes[self._changes_seen :]:
-            self._loose.add((column, row - 1))
-        self._changes_seen = len(terrain.changes)
-
-        loose, self._loose, filled = self._loose, set(), []
-        for cell in sorted(loose, reverse=True):
-            kind, below = terrain.kind_at(cell), (cell[0], cell[1] + 1)
-            if not kind.falls or terrain.kind_at(below) is not EMPTY:
+        if tick % TICKS_PER_CELL == 0:
+            self._due, self.loose = sorted(self.loose), set()
+        ticks_left = TICKS_PER_CELL - tick % TICKS_PER_CELL
+        count = max(COLUMNS_PER_TICK, ceil(len(self._due) / ticks_left))
+        due, self._due = self._due[:count], self._due[count:]
+        changes: dict[Cell, int] = {}
+        cells, filled = self._terrain.cells, []
+        for foot in due:
+            (column, row), kind = foot, self._terrain.kind_at(foot)
+            below = column, row + 1
+            if not kind.falls or self._terrain.kind_at(below) is not EMPTY:
                 continue
-            if self._holds(below, MOVERS) or self._holds(below, FLOORS):
-                self._loose.add(cell)  # it waits, and buries no one
-                continue
-            terrain.remove(cell)
-            if below[1] < terrain.level.height:
-                terrain.place(below, kind)
-                self._loose.add(below)
-                filled.append(below)
-            self._events.append(Event("sand_fall", centre_of(below), kind))
+            if self._is_occupied(below):
+                self.loose.add(foot)  # it waits, and buries no one
+            else:
+                code = cells[row, column]
+                others = cells[row::-1, column] != code
+                changes[column, row + 1 - (int(others.argmax()) or len(others))] = EMPTY.code
+                if self._terrain.level.holds(*below):
+                    changes[below] = code
+                    filled.append(below)
+                self.loose.add(below if below in changes else foot)
+                self._events.append(Event("sand_fall", centre_of(below), KINDS[code]))
+        if changes:
+            columns, rows = np.array(list(changes)).T
+            self._terrain[rows, columns] = list(changes.values())
         return filled
 
-    def _holds(self, cell: Cell, seen: pymunk.ShapeFilter) -> bool:
-        space = self._terrain.space
-        core = pymunk.BB.newForCircle(centre_of(cell), CORE)
-        probe = pymunk.Poly.create_box_bb(pymunk.Body(body_type=pymunk.Body.STATIC), core)
-        probe.cache_bb()
-        return any(shape.shapes_collide(probe).points for shape in space.bb_query(core, seen))
+    def _loosen(self, rows: Integers, columns: Integers) -> None:
+        cells = self._terrain.cells
+        above = where(cells[rows - 1, columns], lambda kind: kind.falls) & (rows > 0)
+        above &= cells[rows, columns] == EMPTY.code
+        self.loose.update(zip(columns[above].tolist(), (rows[above] - 1).tolist(), strict=True))
+
+    def _is_occupied(self, cell: Cell) -> bool:
+        space, core = self._terrain.space, pymunk.BB.newForCircle(centre_of(cell), CORE)
+        if not (near := space.bb_query(core, IN_THE_WAY)):
+            return False
+        body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        return any(
+            hit.shape in near for hit in space.shape_query(pymunk.Poly.create_box_bb(body, core))
+        )

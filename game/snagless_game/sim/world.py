@@ -1,56 +1,61 @@
 """One level being played. The same controls always give the same ticks."""
 
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Iterable
 from time import perf_counter
 
+import numpy as np
 import pymunk
+from pymunk import Vec2d
 
-from snagless.physics.guard import guard
+from snagless import guard
 from snagless.physics.meter import Snag, SnagMeter
-from snagless.physics.placement import nearest_free
 from snagless_game.controls import TICK, Controls
-from snagless_game.level import Level
+from snagless_game.level import Level, Room, Thing
+from snagless_game.rails import lift_paths
 from snagless_game.sim import one_way
-from snagless_game.sim.beetle import Beetle
-from snagless_game.sim.crate import Crate
+from snagless_game.sim.beetle import Beetle, Beetles
+from snagless_game.sim.border import Border, is_wall
+from snagless_game.sim.crate import Crate, Crates
 from snagless_game.sim.digging import dig
 from snagless_game.sim.events import Event
 from snagless_game.sim.fire import Fire
 from snagless_game.sim.grid import cell_at, in_pixels
-from snagless_game.sim.lift import lifts_of
+from snagless_game.sim.lift import Lift
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.mover import Mover
 from snagless_game.sim.pickups import Pickups
+from snagless_game.sim.placement import Placement
 from snagless_game.sim.player import Player
 from snagless_game.sim.roles import Role, blocks_every_side
 from snagless_game.sim.sand import Sand
-from snagless_game.sim.terrain import HEADROOM, Progress, Terrain
+from snagless_game.sim.terrain import Progress, Terrain
 from snagless_game.tiles import TILE, Point
 
 CRATE_GRAVITY = 1000.0  # px/s/s; the player's comes from the tuning
-IMPALING_SPEED = 40.0  # px/s downward
-AWAKE_DISTANCE = 40 * TILE  # beetles further from the player than this wait
+IMPALING_SPEED = 40.0  # px/s onto the points
 GRACE_TICKS = 12  # clear of harm after a respawn, before harm counts again
 SNAG_MARKS = 200
 
 
 class World:
+    player: Player
+    crates: Crates
+    room: Room | None  # in a world of rooms, the one that the player is in or last was
+    _sand: Sand
+
     def __init__(self, level: Level, mode: Mode = Mode(), progress: Progress | None = None) -> None:
-        self.level = level
-        self.tick = self.deaths = 0
+        self.mode = mode
         self.step_seconds = 0.0  # the engine's share of the last tick, for the benchmark
-        self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
-        self._grace = 0
         self._events: list[Event] = []
+        self._movers: dict[pymunk.Shape, Mover] = {}
         self.terrain = Terrain(level)
-        self.pickups = Pickups(level, self._events)
-        self.fire = Fire(self.terrain, self._events)
-        self._sand = Sand(self.terrain, self._events)
-        self.player = Player(self._restart_point(), self.terrain, self._events)
-        self.crates = [Crate(place) for place in level.places("crate")]
-        self.beetles = [Beetle(place) for place in level.places("beetle")]
-        self.lifts = lifts_of(level)
-        self.switch(mode, progress)
+        self.terrain.build(mode.strategy, progress)
+        self._start()
+
+    @property
+    def level(self) -> Level:
+        return self.terrain.level
 
     @property
     def space(self) -> pymunk.Space:
@@ -64,79 +69,223 @@ class World:
     def won(self) -> bool:
         return self.pickups.goal_reached
 
-    def switch(self, mode: Mode, progress: Progress | None = None) -> None:
-        """Rebuild the physics another way. Everything keeps its place and speed.
-
-        Snags are counted afresh, so that one cure is not blamed for another's.
-        """
-        self.terrain.build(mode.strategy, progress)
-        self.mode, space, player = mode, self.space, self.player
-        self.snags = 0
-        space.gravity = 0, CRATE_GRAVITY
-        space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
-        for lift in self.lifts:  # first, so that they know their speed before their riders ask
-            lift.enter(space)
-        for crate in self.crates:
-            crate.enter(space)
-        player.enter(space, mode.round_player)
-
-        movers = {mover.shape: mover for mover in (player, *self.crates)}
-        space.on_collision(Role.ONE_WAY, None, pre_solve=one_way.decide, data=movers)
-        space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=player.sensed)
-        if mode.guarded:
-            for shape in movers:
-                if isinstance(shape, pymunk.Poly):
-                    guard(space, shape, solid=blocks_every_side)
-        self._meter = SnagMeter(space, player.shape, TILE, solid=blocks_every_side)
-        if not self.tick:
-            self.place(player, player.position)
-
-    def place(self, mover: Mover, position: Point, velocity: Point = (0, 0)) -> None:
-        """Put a mover here, or on top of a crate that is here, or wherever is nearest with room."""
-        x, y = position
-        for crate in sorted(self.crates, key=lambda crate: -crate.position.y):
-            apart = (crate.width + mover.width) / 2, (crate.height + mover.height) / 2
-            gap = crate.position - (x, y)
-            if crate is not mover and abs(gap.x) < apart[0] - 1 and abs(gap.y) < apart[1] - 1:
-                y = crate.position.y - apart[1]
-        mover.teleport((x, y), velocity)
-        free = nearest_free(self.space, mover.shape, solid=blocks_every_side, allowed=self._is_open)
-        if free is not None:
-            mover.teleport(free, velocity)
-
     def step(self, controls: Controls) -> list[Event]:
         player = self.player
-        falling = not player.floors and player.velocity.y > IMPALING_SPEED
+        approach = player.velocity if not player.floors else Vec2d(player.velocity.x, 0)
         player.hold(controls)
         player.body.activate()
         started = perf_counter()
         self.space.step(TICK)
         self.step_seconds = perf_counter() - started
         self.tick += 1
-        for mover in (player, *self.crates):
-            mover.velocity = mover.body.velocity
         self._count_snags()
+        harmed = self._is_impaled_or_scalded(approach)
 
         # Only now may the space change: shapes added during a step make runs differ.
         dig(player, self.terrain, self._events)
         if player.has_flame and Controls.THROW in player.pressed:
-            self.fire.throw(player)
+            self.fire.throw()
         self.fire.step()
-        for cell in self._sand.step(self.tick):
-            self.fire.smother(cell)
-        self.pickups.step(player)
-        for crate in self.crates:
-            if self._fell_out(crate):
-                self.place(crate, crate.home)
-        harmed = self._meet_beetles(falling) or self._is_harmed(falling)
+        self.fire.smother(self._sand.step(self.tick))
+        self.pickups.step(player, self.level)
+        self._move_crates()
+        harmed |= self._meet_beetles(falling=approach.y > IMPALING_SPEED) or self.fire.hurts()
         if self._grace and not harmed:
             self._grace -= 1
-        if self._fell_out(player) or (harmed and not self._grace):
-            self._respawn()
+        if self._border.fell_out(player.position) or (harmed and not self._grace):
+            self.deaths += 1
+            self._events.append(Event("die", player.position))
+            self.back_to_flag()
+        elif self.level.rooms:
+            self._follow_room()
 
         events = self._events.copy()
         self._events.clear()
         return events
+
+    def switch(self, mode: Mode, progress: Progress | None = None) -> None:
+        """Rebuild the physics another way. Everything keeps its place and speed.
+
+        Snags are counted afresh, so that one cure is not blamed for another's.
+        """
+        self.terrain.build(mode.strategy, progress)
+        self.mode, self.snags = mode, 0
+        self._enter()
+
+    def restart(self, level: Level | None = None) -> None:
+        """Start this level afresh, or an edited one. Shapes that are the same are kept."""
+        if level and level.cells.shape != self.level.cells.shape:
+            terrain = Terrain(level)
+            terrain.build(self.mode.strategy)
+            self.terrain = terrain
+        else:
+            self._adopt(level or self.level)
+            self.terrain.reset()
+            self._border.leave(self.space)
+            for mover in self.player, *self.crates:
+                mover.leave(self.space)
+            for lift in self.lifts:
+                lift.leave(self.space)
+        self._start()
+
+    def apply(self, level: Level) -> None:
+        """Take a newly saved level. Whatever the save did not touch stays as it is in play."""
+        old, player, loose = self.level, self.player, self._sand.loose.copy()
+        if level.cells.shape == old.cells.shape:
+            self._adopt(level)
+            if level.areas != old.areas:
+                self._border.leave(self.space)
+                self._enclose()
+        else:
+            self._resize(level)
+        self._sand.loose = loose  # sand that is drawn over a hole stays, as in a fresh start
+        if level.things != old.things:
+            before, after = Counter(old.things), Counter(level.things)
+            self._remove((before - after).elements())
+            self._add((after - before).elements())
+        if level.things != old.things or level.lifts != old.lifts:
+            self._lay_lifts()
+        if level.tuning != old.tuning:
+            player.tuning = level.tuning
+        placement = self._placement()
+        for mover in (*self.crates, player):
+            if placement.is_buried(mover):
+                self.place(mover, mover.position, mover.velocity)
+        self.room = self._room_at(player.position)
+
+    def place(self, mover: Mover, position: Point, velocity: Point = (0, 0)) -> None:
+        """Put a mover here or close by. With no room, or in harm's way, on the nearest floor."""
+        placement = self._placement()
+        spot: Point | None = placement.with_room(mover, position)
+        if spot is None or (mover is self.player and placement.is_deadly(mover, spot)):
+            home = mover.home if isinstance(mover, Crate) else self._respawn_point()
+            spot, velocity = placement.safe_floor(mover, position) or spot or home, (0, 0)
+        mover.teleport(spot, velocity)
+        self.room = self._room_at(self.player.position) or self.room
+
+    def back_to_flag(self) -> None:
+        """Respawn at the last flag, or by it if what held it has gone."""
+        player, placement, flag = self.player, self._placement(), self._respawn_point()
+        self._grace, player.has_flame = GRACE_TICKS, False
+        self.place(player, flag)
+        if not placement.lands_safely(player, player.position):
+            floor = placement.safe_floor(player, flag)
+            if floor is None:  # every floor has gone, so those under the flag come back
+                column = np.s_[:, min(max(cell_at(*flag)[0], 0), self.level.width - 1)]
+                self.terrain[column] = self.level.cells[column]
+            self.place(player, floor or flag)
+        self._events.append(Event("respawn", player.position))
+
+    def _start(self) -> None:
+        level, events = self.level, self._events
+        events.clear()
+        self.tick = self.deaths = self.snags = self._grace = 0
+        self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
+        self.room = None
+        self._doorstep: tuple[Room | None, Point] | None = None  # the first footing in a room
+        self.player = Player(in_pixels(level.spawn), self.terrain, events)
+        self.pickups = Pickups(events)
+        self.fire = Fire(self.terrain, self.player, events)
+        self._sand = Sand(self.terrain, events)
+        self.crates, self.beetles = Crates(self.terrain), Beetles(self.terrain)
+        self.lifts = [Lift(path) for path in lift_paths(level)]
+        self._enter()
+        self._add(level.things)
+        self.place(self.player, self.player.position)
+
+    def _enter(self) -> None:
+        """Put all that is not terrain into the terrain's space."""
+        space, player = self.space, self.player
+        space.gravity = 0, CRATE_GRAVITY
+        space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
+        self._enclose()
+        for lift in self.lifts:  # first, so that they know their speed before their riders ask
+            lift.enter(space)
+        self._movers.clear()
+        for crate in self.crates:
+            self._admit(crate)
+        self.crates.settle(self.crates)
+        self._admit(player, self.mode.round_player)
+        space.on_collision(Role.ONE_WAY, None, pre_solve=one_way.decide, data=self._movers)
+        space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=player.sensed)
+        self._meter = SnagMeter(space, player.shape, TILE, solid=blocks_every_side, border=is_wall)
+
+    def _admit(self, mover: Mover, is_round: bool = False) -> None:
+        mover.enter(self.space, is_round)
+        self._movers[mover.shape] = mover
+        if self.mode.guarded and not is_round:
+            guard(self.space, mover.shape, solid=blocks_every_side)
+
+    def _enclose(self) -> None:
+        self._border = Border(self.level)
+        self._border.enter(self.space)
+
+    def _adopt(self, level: Level) -> None:
+        old = self.level
+        self.terrain.adopt(level)
+        if error := self.terrain.overflow:
+            self.terrain.adopt(old)
+            raise error
+
+    def _resize(self, level: Level) -> None:
+        """Move to a terrain of another size, with the digging and burning that still applies."""
+        old = self.terrain
+        terrain = Terrain(level)
+        for rows, columns in old.level.areas:
+            dug = np.argwhere(old.cells[rows, columns] != old.level.cells[rows, columns])
+            dug += rows.start, columns.start
+            at = tuple(dug[(dug < level.cells.shape).all(axis=1)].T)
+            same = level.cells[at] == old.level.cells[at]
+            terrain[at] = np.where(same, old.cells[at], level.cells[at])
+        terrain.build(self.mode.strategy)
+        self.terrain = self.player.terrain = terrain
+        for each in self.fire, self._sand, self.crates, self.beetles:
+            each.follow(terrain)
+        self._enter()
+
+    def _add(self, things: Iterable[Thing]) -> None:
+        hearths, crates, beetles = [], [], []
+        for thing in things:
+            self.pickups.add(thing)
+            match thing.name:
+                case "fire":
+                    hearths.append((thing.x, thing.y))
+                case "crate":
+                    crates.append(Crate((thing.x, thing.y)))
+                    self._admit(crates[-1])
+                case "beetle":
+                    beetles.append(Beetle((thing.x, thing.y)))
+        self.fire.light(hearths)
+        self.crates += crates
+        self.crates.settle(crates)
+        self.beetles += beetles
+        for beetle in beetles:  # now, so that the first tick has no more to do than the others
+            beetle.look_ahead(self.space)
+
+    def _remove(self, things: Iterable[Thing]) -> None:
+        gone = set()
+        for thing in things:
+            self.pickups.remove(thing)
+            gone.add((thing.name, (thing.x, thing.y)))
+        self.fire.hearths -= {(int(x), int(y)) for name, (x, y) in gone if name == "fire"}
+        self.beetles[:] = [each for each in self.beetles if ("beetle", each.place) not in gone]
+        for crate in [each for each in self.crates if ("crate", each.place) in gone]:
+            crate.leave(self.space)
+            self.crates.remove(crate)
+            del self._movers[crate.shape]
+
+    def _lay_lifts(self) -> None:
+        """Lifts whose paths are the same go on as they were."""
+        running, self.lifts = self.lifts, []
+        for path in lift_paths(self.level):
+            if lift := next((each for each in running if each.path == path), None):
+                running.remove(lift)
+            else:
+                lift = Lift(path)
+                lift.enter(self.space)
+            self.lifts.append(lift)
+        for lift in running:
+            lift.leave(self.space)
 
     def _count_snags(self) -> None:
         if snag := self._meter.measure():
@@ -144,16 +293,24 @@ class World:
             self.snag_marks.append(snag)
             self._events.append(Event("snag", snag.point))
 
+    def _move_crates(self) -> None:
+        if not (moving := self.crates.step()):
+            return
+        places = [crate.position for crate in moving]
+        xs, ys = zip(*places, strict=True)
+        self.beetles.notice(min(xs), min(ys), max(xs), max(ys))
+        for crate, place in zip(moving, places, strict=True):
+            if self._border.fell_out(place):
+                self.place(crate, crate.home)
+
     def _meet_beetles(self, falling: bool) -> bool:
         """Walk the beetles and settle each meeting. True if one bit the player."""
-        player, bitten = self.player, False
-        for beetle in self.beetles.copy():
-            if beetle.position.get_distance(player.position) > AWAKE_DISTANCE:
-                continue
-            beetle.step(self.space)
+        player, flames, bitten = self.player, self.fire.flames, False
+        near = self.beetles.step(player.position)
+        for beetle in self.beetles.copy() if flames else near:
             touching = beetle.touches(player.position, player.width / 2, player.height / 2)
             stomped = touching and falling
-            if stomped or any(beetle.touches(flame.position, 4, 4) for flame in self.fire.flames):
+            if stomped or any(beetle.touches(flame.position, 4, 4) for flame in flames):
                 self.beetles.remove(beetle)
                 self._events.append(Event("stomp", beetle.position))
             elif touching:
@@ -162,32 +319,34 @@ class World:
                 player.bounce()
         return bitten
 
-    def _is_harmed(self, falling: bool) -> bool:
-        kinds = (self.terrain.kinds[shape] for shape in self.player.sensed)
-        if any(kind.harmful or (kind.impales and falling) for kind in kinds):
-            return True
-        return self.fire.hurts(self.player)
+    def _is_impaled_or_scalded(self, approach: Vec2d) -> bool:
+        return any(
+            kind.harmful or (kind.impales and -approach.dot(kind.points) > IMPALING_SPEED)
+            for kind in (self.terrain.kinds[shape] for shape in self.player.sensed)
+        )
 
-    def _fell_out(self, mover: Mover) -> bool:
-        return mover.position.y > (self.level.height + 2) * TILE
+    def _follow_room(self) -> None:
+        """The first firm footing in a room is where a death in it leads back to."""
+        player = self.player
+        if not (self.room and self.room.holds(*player.position / TILE)):
+            self.room = self._room_at(player.position) or self.room
+        is_firm = any(floor in self.terrain.kinds for floor in player.floors)
+        if is_firm and not (self._doorstep and self._doorstep[0] == self.room):
+            self._doorstep = self.room, player.position
+            if (flag := self.pickups.checkpoint) and self._room_at(in_pixels(flag)) != self.room:
+                self.pickups.checkpoint = None
 
-    def _respawn(self) -> None:
-        self.deaths += 1
-        self._grace = GRACE_TICKS
-        self._events.append(Event("die", self.player.position))
-        self.player.has_flame = False
-        self.place(self.player, self._restart_point())
-        self._events.append(Event("respawn", self.player.position))
+    def _room_at(self, point: Point) -> Room | None:
+        x, y = point[0] / TILE, point[1] / TILE
+        return next((room for room in self.level.rooms if room.holds(x, y)), None)
 
-    def _restart_point(self) -> Point:
+    def _respawn_point(self) -> Point:
+        if self._doorstep and not self.pickups.checkpoint:
+            return self._doorstep[1]
         return in_pixels(self.pickups.checkpoint or self.level.spawn)
 
-    def _is_open(self, point: Point) -> bool:
-        """Outlines are hollow, so ask the grid whether a point is inside the ground."""
-        kind = self.terrain.kind_at(cell_at(*point))
-        x, y = point
-        inside = 0 < x < self.level.width * TILE and -HEADROOM < y < self.level.height * TILE
-        return inside and (not kind.solid or bool(kind.rise))
+    def _placement(self) -> Placement:
+        return Placement(self.terrain, self._border, self.fire.hearths)
 
 
 def _note_sensor(arbiter: pymunk.Arbiter, space: pymunk.Space, sensed: list[pymunk.Shape]) -> None:

@@ -1,0 +1,114 @@
+"""Finding somewhere safe to put a mover: after a death, a reload or a trip to the editor."""
+
+from collections.abc import Collection, Iterator
+from heapq import heappop, heappush
+from itertools import islice
+
+import pymunk
+
+from snagless.physics.placement import nearest_free
+from snagless_game.sim.border import Border
+from snagless_game.sim.grid import Cell, cell_at, centre_of
+from snagless_game.sim.mover import Mover
+from snagless_game.sim.roles import FLOORS, MOVERS, SENSORS, WALLS, Role, blocks_every_side
+from snagless_game.sim.terrain import Terrain
+from snagless_game.tiles import TILE, Point
+
+NUDGE = 2 * TILE  # px within which any free spot will do; further off, it needs a floor
+DEEPEST_SINK = 3.0  # px into a floor, in the hardest landing
+CELLS_SEARCHED = 10_000
+THROUGH_ROCK = 6  # the cost of a solid cell, so that a sealed pocket is the last choice
+
+
+class Placement:
+    """Positions are in px. Nothing is moved but the mover that is asked about."""
+
+    def __init__(self, terrain: Terrain, border: Border, hearths: Collection[Cell]) -> None:
+        self._terrain, self._border, self._hearths = terrain, border, hearths
+
+    def with_room(self, mover: Mover, position: Point) -> pymunk.Vec2d | None:
+        """That position or one close by, clear of terrain, on top of crates and platforms."""
+        space, (x, y) = self._terrain.space, position
+        while crates := [
+            shape.bb.bottom  # pymunk names a box's sides for y up
+            for shape in space.bb_query(_box(mover, (x, y), -1), MOVERS)
+            if shape.collision_type == Role.CRATE and shape is not mover.shape
+        ]:
+            y = min(crates) - mover.height / 2
+        feet = y + mover.height / 2
+        for foot in x - mover.width / 2, x + mover.width / 2:
+            hit = space.segment_query_first((foot, feet - DEEPEST_SINK), (foot, feet), 0, FLOORS)
+            if hit and hit.alpha and not blocks_every_side(hit.shape):
+                y = min(y, hit.point.y - mover.height / 2)
+        mover.teleport((x, y))
+        return nearest_free(
+            space, mover.shape, solid=blocks_every_side, allowed=self._is_open, reach=NUDGE
+        )
+
+    def is_buried(self, mover: Mover) -> bool:
+        """Whether it is deeper in the terrain than the solver would let it sink."""
+        return not self._is_open(mover.position) or any(
+            point.distance < -DEEPEST_SINK
+            for hit in self._terrain.space.shape_query(mover.shape)
+            if hit.shape and blocks_every_side(hit.shape)
+            for point in hit.contact_point_set.points
+        )
+
+    def is_deadly(self, mover: Mover, position: Point, fall: float = 0) -> bool:
+        """Whether it would be harmed there, or in falling so far."""
+        box = _box(mover, position, 0)
+        box = box._replace(top=box.top + fall)
+        (column, top), (_, bottom) = cell_at(*position), cell_at(position[0], box.top - 1)
+        kinds = (self._terrain.kinds[shape] for shape in self._terrain.space.bb_query(box, SENSORS))
+        return any(kind.harmful or (kind.impales and fall > 0) for kind in kinds) or any(
+            (column, row) in self._hearths for row in range(top, bottom + 1)
+        )
+
+    def lands_safely(self, mover: Mover, position: Point) -> bool:
+        bottom = position[0], (self._terrain.level.height + 1) * TILE
+        floor = self._terrain.space.segment_query_first(position, bottom, 0, FLOORS)
+        if not floor or not self._border.holds(floor.point):
+            return False
+        fall = max(0, floor.point.y - position[1] - mover.height / 2)
+        return not self.is_deadly(mover, position, fall)
+
+    def safe_floor(self, mover: Mover, position: Point) -> Point | None:
+        """The nearest place to stand, by the way that someone would walk or dig there."""
+        space = self._terrain.space
+        for cell in islice(self._outwards(cell_at(*position)), CELLS_SEARCHED):
+            if self._terrain.kind_at(cell).solid:
+                continue
+            x, y = centre_of(cell)
+            floor = space.segment_query_first((x, y), (x, y + TILE), 0, FLOORS)
+            if floor and floor.alpha and floor.shape in self._terrain.kinds:  # so not a lift
+                spot = x, floor.point.y - mover.height / 2
+                if space.point_query(spot, 0, WALLS):
+                    continue
+                free = self.with_room(mover, spot)
+                if free is not None and self.lands_safely(mover, free - (0, 1)):
+                    return free
+        return None
+
+    def _outwards(self, start: Cell) -> Iterator[Cell]:
+        """The cells of the level, cheapest to reach first: Dijkstra's search."""
+        level = self._terrain.level
+        start = min(max(start[0], 0), level.width - 1), min(max(start[1], -1), level.height - 1)
+        queue, seen = [(0, start)], {start}
+        while queue:
+            cost, (column, row) = heappop(queue)
+            yield column, row
+            for near in (column, row - 1), (column - 1, row), (column + 1, row), (column, row + 1):
+                if near not in seen and self._border.holds(centre_of(near)):
+                    seen.add(near)
+                    step = THROUGH_ROCK if self._terrain.kind_at(near).solid else 1
+                    heappush(queue, (cost + step, near))
+
+    def _is_open(self, point: Point) -> bool:
+        """Outlines are hollow, so ask the grid whether a point is inside the ground."""
+        kind = self._terrain.kind_at(cell_at(*point))
+        return self._border.holds(point) and (not kind.solid or bool(kind.rise))
+
+
+def _box(mover: Mover, position: Point, margin: float) -> pymunk.BB:
+    (x, y), dx, dy = position, mover.width / 2 + margin, mover.height / 2 + margin
+    return pymunk.BB(x - dx, y - dy, x + dx, y + dy)
