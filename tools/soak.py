@@ -1,6 +1,6 @@
 """Play at random for a long time, and list every snag, burial and fall through the floor.
 
-    python tools/soak.py                               # 100,000 seams of generated caves
+    python tools/soak.py                               # 100,000 seams, among every tile and thing
     python tools/soak.py --seams 5000 --merge outline
     python tools/soak.py --seams 5000 --merge off --no-guard
     python tools/soak.py world.ldtk map.tmx            # each level of each file, once
@@ -15,12 +15,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from audit import faults_in_random_play
+from random_levels import rough_level
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game import formats
 from snagless_game.sim.mode import DEFAULT_STRATEGY, Mode
 from snagless_game.sim.world import World
-from snagless_game.study.audit import faults_in_random_play
-from snagless_game.study.random_levels import rough_level
 
 
 def arguments():
@@ -30,6 +30,10 @@ def arguments():
     parser.add_argument("files", nargs="*", type=Path, help="default: generated caves")
     parser.add_argument("--merge", choices=STRATEGIES, default=DEFAULT_STRATEGY)
     parser.add_argument("--no-guard", action="store_true")
+    parser.add_argument("--circle", action="store_true")
+    parser.add_argument(
+        "--plain", action="store_true", help="solid terrain only, and little digging"
+    )
     parser.add_argument("--seams", type=int, default=100_000, help="stop after this many")
     parser.add_argument("--ticks", type=int, default=6_000, help="on each level")
     parser.add_argument("--seed", type=int, default=0, help="of the first level")
@@ -38,16 +42,17 @@ def arguments():
 
 def main():
     options = arguments()
-    mode = Mode(options.merge, guarded=not options.no_guard)
+    mode = Mode(options.merge, guarded=not options.no_guard, round_player=options.circle)
     if options.files:
         levels = (formats.load(f, name) for f in options.files for name in formats.level_ids(f))
     else:
-        levels = map(rough_level, count(options.seed))
+        levels = (rough_level(seed, not options.plain) for seed in count(options.seed))
     total = Counter()
     with tqdm(total=None if options.files else options.seams, unit=" seams", disable=None) as bar:
         for seed, level in enumerate(levels, options.seed):
             world = World(level, mode)
-            for trouble, tick, (x, y) in faults_in_random_play(world, options.ticks, seed):
+            faults = faults_in_random_play(world, options.ticks, seed, not options.plain)
+            for trouble, tick, (x, y) in faults:
                 total[trouble] += 1
                 where = f"{level.source} ({level.id}), seed {seed}, tick {tick}"
                 bar.write(f"{trouble}: {where}, at {x:.2f}, {y:.2f} px")

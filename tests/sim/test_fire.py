@@ -1,4 +1,5 @@
 from playing import play, world_of
+from snagless_game.sim.fire import BURN_OUTS_PER_TICK
 from snagless_game.tiles import where
 
 
@@ -44,9 +45,17 @@ def test_falling_sand_smothers_a_hearth():
 def test_falling_sand_saves_burning_wood():
     world = world_of(".S..\nPS..\n#WF.\n####")
     play(world, "1 dig, 400")
-    assert wood_left(world) == 1 and not world.fire.burning
+    assert wood_left(world) == 1 and not len(world.fire.burning_in(0, 0, 4, 4))
 
 
 def test_a_thrown_flame_kills_a_beetle():
     world = world_of("PT......E.\n##########")
     assert "stomp" in play(world, "14 right, 20, 1 throw, 90") and world.deaths == 0
+
+
+def test_a_wildfire_burns_everything_a_little_at_a_time():
+    rows = "..WFW" + "WFW" * 9, "." * 2 + "W" * 30
+    world, at_once = world_of("P\n#\n" + "\n".join(rows * 6)), []
+    world.terrain.subscribe(lambda rows, _: at_once.append(len(rows)))
+    play(world, "200")
+    assert wood_left(world) == 0 and max(at_once) == BURN_OUTS_PER_TICK

@@ -2,7 +2,9 @@ import pytest
 from pytest import approx
 
 from playing import PER_TILE, feet, path, play, ticks_of, world_of
+from snagless_game.formats.text import reader as text
 from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
 
 STACK = """
@@ -113,3 +115,18 @@ def test_a_lift_carries_a_crate():
     world = world_of(FERRY.replace("..P.", "P.C."))
     furthest = max(world.crates[0].position.x for _ in ticks_of(world, "300"))
     assert furthest / TILE == approx(9.5, abs=0.3)
+
+
+def test_a_lift_carries_the_player_round_a_bend():
+    world = world_of("........\n......+.\n......+.\n.P....+.\n.MM++++.\n########")
+    assert min(path(world, "200"), key=lambda place: place[1]) == approx((5.5, 1), abs=0.1)
+
+
+@pytest.mark.parametrize(("loop", "ticks"), [("false", 960), ("true", 720)])
+def test_a_declared_lift_follows_its_path_at_its_speed(loop, ticks):
+    lift = f"[[lift]]\npath = [[1, 0], [5, 0], [5, 3]]\nwidth = 2\nspeed = 2\nloop = {loop}"
+    world = World(text.parse(f"P......\n#......\n---\n{lift}"))
+    places = [world.lifts[0].position / TILE for _ in ticks_of(world, str(ticks))]
+    assert max(x for x, _ in places) == approx(6, abs=0.02)
+    assert max(y for _, y in places) - places[0].y == approx(3, abs=0.02)
+    assert places[719 if loop == "true" else 839] == approx(places[0], abs=0.03)

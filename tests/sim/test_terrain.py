@@ -118,3 +118,18 @@ def test_a_player_placed_inside_the_ground_comes_out_at_the_nearest_face(strateg
     world = world_of("P......\n" + "#######\n" * 7, Mode(strategy))
     world.place(world.player, (3.5 * TILE, 3 * TILE))
     assert feet(world) == approx((3.5, 1), abs=0.01)
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+def test_sand_falls_past_a_ramp_and_a_round_player(is_round):
+    world = world_of(".S..\nPS..\n#../\n#./#\n#/##\n####", Mode(round_player=is_round))
+    assert "sand_fall" in play(world, "5 dig, 20 right, 120")
+    assert world.terrain.kind_at((1, 0)).name == "empty"
+
+
+def test_a_falling_column_changes_only_its_two_ends():
+    world, changed = world_of("P.S\n" + "#.S\n" * 20 + "#.#\n#..\n###"), []
+    world.terrain[21, 2] = 0
+    world.terrain.subscribe(lambda rows, _: changed.append(sorted(rows.tolist())))
+    play(world, "60")
+    assert changed == [[0, 21], [1, 22]]

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from playing import PER_TILE, feet, path, play, world_of
+from playing import PER_TILE, feet, path, play, ticks_of, world_of
+from snagless.geometry.strategies import STRATEGIES
 from snagless_game.sim.mode import Mode
 from snagless_game.study.random_play import random_controls
 from snagless_game.tiles import TILE
@@ -118,3 +119,98 @@ def test_a_beetle_bites_a_walker_and_is_stomped_by_a_faller():
     assert "die" in play(world_of("P..E#\n#####"), "60 right")
     world = world_of(".P.\n...\n#E#\n###")
     assert "stomp" in play(world, "40") and not world.beetles and world.deaths == 0
+
+
+def test_a_flag_whose_floor_was_dug_leads_to_a_floor_beside_it():
+    world = world_of(".P.K....G\n###S#####")
+    play(world, "60, 28 right, 60, 5 down dig, 1200")
+    assert world.deaths == 1 and world.player.floors and feet(world)[1] == approx(1, abs=0.02)
+
+
+def test_a_respawn_prefers_a_far_floor_to_a_sealed_pocket():
+    world = world_of("########\n#.#P....\n###S...#\n...~~~~~")
+    play(world, "5 down dig, 300")
+    assert world.deaths == 1 and feet(world) == approx((7.5, 2), abs=0.05)
+
+
+def test_the_only_floor_comes_back_for_a_respawn():
+    world = world_of("P\nS")
+    play(world, "5 down dig, 600")
+    assert world.deaths == 1 and world.player.floors
+
+
+@pytest.mark.parametrize("mode", [Mode(), Mode("outline"), PER_TILE])
+def test_a_player_placed_in_deep_rock_ends_on_a_floor(mode):
+    world = world_of("P" + "." * 39 + ("\n" + "#" * 40) * 40, mode)
+    world.place(world.player, (20 * TILE, 20 * TILE))
+    assert path(world, "30")[-1][1] == approx(1, abs=0.03)
+
+
+def test_a_player_placed_in_lava_ends_on_the_bank():
+    world = world_of("P.....\n##~~~~\n######")
+    world.place(world.player, (3.5 * TILE, 1.5 * TILE))
+    assert path(world, "60")[-1] == approx((1.5, 1), abs=0.03) and not world.deaths
+
+
+def test_a_player_placed_where_they_stand_on_a_platform_stays_on_it():
+    world = world_of(".P.\n===\n...\n###")
+    play(world, "60")
+    world.place(world.player, world.player.position)
+    assert path(world, "60")[-1][1] == approx(1, abs=0.03)
+
+
+def test_going_back_to_the_flag_is_not_a_death():
+    world = world_of("P.K......\n#########")
+    play(world, "100 right")
+    world.back_to_flag()
+    assert feet(world)[0] == 2.5 and "respawn" in play(world, "1") and not world.deaths
+
+
+@pytest.mark.parametrize("held", ["", "jump"])
+def test_a_spring_throws_twice_as_high_as_a_jump_whatever_is_held(held):
+    world = world_of("...\n" * 9 + "PJ.\n###")
+    assert "spring" in play(world, "14 right")
+    assert 10 - min(y for _, y in path(world, f"80 {held}")) == approx(6.7, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("drawing", "script", "dies"),
+    [
+        ("###\nVVV\n...\n.P.\n###", "60 jump", True),
+        ("#####\nP.VV.\n#####", "80 right", False),
+        ("P..(#\n#####", "80 right", True),
+        ("P.)..\n#####", "80 right", False),
+        ("#)..P\n#####", "80 left", True),
+    ],
+)
+def test_spikes_kill_only_what_moves_onto_their_points(drawing, script, dies):
+    assert ("die" in play(world_of(drawing), script)) == dies
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_beetle_walks_over_every_seam(strategy):
+    world = world_of("P..........\n#........E#\n###RR>>####", Mode(strategy))
+    xs = [world.beetles[0].position.x / TILE for _ in ticks_of(world, "1300")]
+    assert (min(xs), max(xs)) == approx((1.375, 9.625), abs=0.05)
+
+
+def test_a_beetle_notices_a_hole_dug_in_its_way():
+    world = world_of("P#.......E\n##########")
+    world.terrain[1, 6] = 0
+    assert min(world.beetles[0].x for _ in ticks_of(world, "400")) / TILE == approx(7.375, abs=0.1)
+
+
+def test_crates_sleep_and_wake_when_their_floor_goes():
+    world = world_of("P.C.C\n#.C.C\n#.S.#\n#.#.#")
+    play(world, "200")
+    assert all(crate.body.is_sleeping for crate in world.crates)
+    world.terrain[2, 2] = 0
+    play(world, "100")
+    assert world.crates[2].feet / TILE == approx(3, abs=0.03)
+
+
+def test_a_crate_that_has_never_moved_falls_when_its_floor_goes():
+    world = world_of("P.C\n#.S\n#.#")
+    world.terrain[1, 2] = 0
+    play(world, "100")
+    assert world.crates[0].feet / TILE == approx(2, abs=0.03)

@@ -5,13 +5,13 @@ from itertools import islice
 
 import pytest
 
+from audit import Audit, faults_in_random_play
 from playing import PER_TILE, world_of
+from random_levels import rough_level
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.controls import Controls
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.study.audit import Audit, faults_in_random_play
-from snagless_game.study.random_levels import rough_level
 from snagless_game.study.random_play import play, random_controls
 from snagless_game.tiles import KINDS, TILE
 
@@ -32,6 +32,18 @@ def test_with_the_guard_no_strategy_snags_buries_or_drops_the_player(seed, strat
     world = World(rough_level(seed), Mode(strategy))
     assert faults_in_random_play(world, 4000, seed) == []
     assert world.seams > 50
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+@pytest.mark.parametrize("guarded", [False, True])
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_digging_and_burning_among_every_tile_and_thing(strategy, guarded, is_round):
+    seed = 4 * list(STRATEGIES).index(strategy) + 2 * guarded + is_round
+    level = rough_level(seed, everything=True)
+    world = World(level, Mode(strategy, guarded, is_round))
+    faults = faults_in_random_play(world, 1500, seed, wrecking=True)
+    assert (world.terrain.cells != level.cells).any()
+    assert not (guarded and faults)
 
 
 def test_the_same_inputs_snag_on_separate_tiles_without_the_guard():

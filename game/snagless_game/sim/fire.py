@@ -159,7 +159,8 @@ class Fire:
     def _inside(self, cells: ArrayLike) -> Integers:
         cells = np.asarray(cells, np.intp).reshape(-1, 2)
         (columns, rows), (height, width) = cells.T, self._caught_at.shape
-        return cells[(columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)]
+        inside = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
+        return cells.compress(inside, axis=0)
 
     def _forget(self, rows: Integers, columns: Integers) -> None:
         self._caught_at[rows, columns] = 0

@@ -15,6 +15,13 @@ from snagless_game.tiles import TILE, Point, where
 EPISODE_TICKS = 4 * TICK_RATE
 CRATE_ROOM = 2 * TILE  # dropped onto a crate in a tight spot, the player would be wedged
 CHANCES = {Controls.JUMP: 0.45, Controls.DOWN: 0.1, Controls.UP: 0.05, Controls.DIG: 0.05}
+WRECKING = {
+    **CHANCES,
+    Controls.DOWN: 0.25,
+    Controls.UP: 0.2,
+    Controls.DIG: 0.6,
+    Controls.THROW: 0.3,
+}
 
 
 @dataclass(frozen=True)
@@ -28,13 +35,13 @@ class Tally:
         return 1000 * self.snags / self.seams if self.seams else 0.0
 
 
-def random_controls(seed: int) -> Iterator[Controls]:
+def random_controls(seed: int, chances: dict[Controls, float] = CHANCES) -> Iterator[Controls]:
     """Buttons held for as long as a person might hold them, without end."""
     chance = Random(seed)
     while True:
         held = chance.choice([Controls.LEFT, Controls.RIGHT] * 4 + [Controls.NONE])
         for _ in range(chance.randint(1, 4)):
-            extra = Controls(sum(b.value for b, odds in CHANCES.items() if chance.random() < odds))
+            extra = Controls(sum(b.value for b, odds in chances.items() if chance.random() < odds))
             yield from [held | extra] * chance.randint(4, 45)
 
 
@@ -46,14 +53,19 @@ def starting_places(level: Level) -> list[Point]:
     return [level.spawn, *zip((columns + 0.5).tolist(), (rows + 0.5).tolist(), strict=True)]
 
 
-def wander(world: World, ticks: int, seed: int = 0) -> Iterator[World]:
-    """Play the world at random, handing it back after each tick."""
+def wander(world: World, ticks: int, seed: int = 0, wrecking: bool = False) -> Iterator[World]:
+    """Play the world at random, handing it back after each tick.
+
+    A `wrecking` player digs all the while, and always has a flame to throw.
+    """
+    buttons = random_controls(seed, WRECKING if wrecking else CHANCES)
     chance, places = Random(seed), starting_places(world.level)
-    for tick, controls in zip(range(ticks), random_controls(seed), strict=False):
+    for tick, controls in zip(range(ticks), buttons, strict=False):
         if tick % EPISODE_TICKS == 0:
             x, y = standing_at(chance.choice(places), world.player.height)
             if all(crate.position.get_distance((x, y)) > CRATE_ROOM for crate in world.crates):
                 world.place(world.player, (x + chance.uniform(-3, 3), y))
+        world.player.has_flame |= wrecking
         world.step(controls)
         yield world
 

@@ -216,3 +216,6 @@ def _light(table: Table, width: int, height: int) -> PointLight:
         table.number("radius", *LIGHT_RADII, PointLight.radius),
         table.colour("color" if "color" in table.values else "colour", PointLight.colour),
     )
+
+
+TABLE_READERS = {"block": _block, "sign": _sign, "lift": _lift, "light": _light}

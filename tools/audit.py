@@ -59,8 +59,10 @@ class Audit:
         self.faults.append(Fault(trouble, self.world.tick, self.world.player.position))
 
 
-def faults_in_random_play(world: World, ticks: int, seed: int = 0) -> list[Fault]:
+def faults_in_random_play(
+    world: World, ticks: int, seed: int = 0, wrecking: bool = False
+) -> list[Fault]:
     audit = Audit(world)
-    for _ in wander(world, ticks, seed):
+    for _ in wander(world, ticks, seed, wrecking):
         audit.check()
     return audit.faults

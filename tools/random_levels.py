@@ -5,16 +5,21 @@ from random import Random
 import numpy as np
 
 from snagless_game.level import Block, Level, Thing
-from snagless_game.tiles import EMPTY, KIND, Cells
+from snagless_game.things import THINGS
+from snagless_game.tiles import EMPTY, KIND, KINDS, Cells
 
 WIDTH, HEIGHT = 64, 20
 FILL = [KIND[name] for name in ("ground",) * 4 + ("ice", "sand", "rock", "wood")]
 BELTS = [KIND["conveyor_left"], KIND["conveyor_right"]]
 BLOCKS, CRATES, LEDGES = 10, 3, 12
+STREWN = 3  # of each kind of tile and thing
 
 
-def rough_level(seed: int) -> Level:
-    """A cave with an uneven floor and roof, ramps, ledges, off-grid blocks and crates."""
+def rough_level(seed: int, everything: bool = False) -> Level:
+    """A cave with an uneven floor and roof, ramps, ledges, off-grid blocks and crates.
+
+    With `everything`, it is then strewn with every kind of tile and thing.
+    """
     chance = Random(seed)
     cells = np.zeros((HEIGHT, WIDTH), np.uint8)
     for row in range(HEIGHT):
@@ -41,7 +46,18 @@ def rough_level(seed: int) -> Level:
         blocks.append(Block(chance.choice(FILL), column + x, row + y, *size, merges))
     places = [(column + 0.5, row + 0.5) for column, row in (spot(1) for _ in range(CRATES + 1))]
     crates = tuple(Thing("crate", x, y) for x, y in places[1:] if not cells[int(y), int(x)])
-    return Level(f"rough-{seed}", "Rough", cells, places[0], crates, tuple(blocks))
+    things = list(crates)
+    if everything:
+        for kind in KINDS[1:] * STREWN:
+            column, row = spot(4)
+            cells[max(row - chance.randrange(3), 0) : row + 1, column] = kind.code
+        for name in [name for name in THINGS if name not in ("spawn", "goal")] * STREWN:
+            column, row = spot(2)
+            cells[row, column] = EMPTY.code
+            things.append(Thing(name, column + 0.5, row + 0.5))
+            if name == "lift":
+                things += [Thing("rail", column + 0.5 + dx, row + 0.5) for dx in (1, 2, 3)]
+    return Level(f"rough-{seed}", "Rough", cells, places[0], tuple(things), tuple(blocks))
 
 
 def _carve(cells: Cells, chance: Random) -> list[int]:
