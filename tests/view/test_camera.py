@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from snagless_game.view.camera import Camera
 
-SIZE, LEVEL = (640, 360), (9000, 4000)
+SIZE, LEVEL = (640, 360), pygame.Rect(0, 0, 9000, 4000)
 
 
 def test_a_small_level_is_centred():
-    camera = Camera(SIZE, (240, 160))
+    camera = Camera(SIZE, pygame.Rect(0, 0, 240, 160))
     camera.jump_to((10, 10))
     camera.follow((230, 150), 100, 1)
     assert camera.view.center == (120, 80)
@@ -23,7 +23,7 @@ def test_the_view_holds_the_target_and_stays_in_the_level(targets):
     for target in targets:
         camera.follow(target, 0, 1 / 60)
         assert camera.view.collidepoint(target)
-        assert pygame.Rect((0, 0), LEVEL).contains(camera.view)
+        assert LEVEL.contains(camera.view)
 
 
 @pytest.mark.parametrize("rate", [30, 60, 75, 144])

@@ -46,6 +46,6 @@ def test_a_vast_slope_is_cut_to_the_surface_without_bending():
     assert (pygame.surfarray.array_alpha(layer) > 0).tolist() == np.triu(np.ones((20, 20))).tolist()
 
 
-def test_only_the_slopes_share_a_colour_so_the_legend_can_name_each():
-    others = [kind.colour for kind in KINDS if kind.rise >= 0]
-    assert len(set(others)) == len(others)
+def test_only_slopes_and_spikes_share_a_colour_so_the_legend_can_name_each():
+    named = {(k.colour, k.name.split("_")[0] if k.rise or k.impales else k.name) for k in KINDS}
+    assert len({colour for colour, _ in named}) == len(named)

@@ -27,7 +27,7 @@ HOPPING = "30 right jump, 50 right," * 4
 def drawn(overlays, world, contacts=False):
     """The overlay alone, on black, as [x, y, channel]. The view starts at the level's corner."""
     surface = pygame.Surface(SIZE, depth=32)
-    overlays.draw(surface, world, Camera(SIZE, SIZE), contacts)
+    overlays.draw(surface, world, Camera(SIZE, surface.get_rect()), contacts)
     return pygame.surfarray.array3d(surface)
 
 

@@ -65,7 +65,7 @@ def test_a_dug_tile_leaves_the_picture():
     world = World(parse("......\n.PS...\n######"))
     scene = Scene(world, SIZE)
     before = frame(scene)
-    world.terrain.remove((2, 1))
+    world.terrain[1, 2] = 0
     assert before != frame(scene)
     assert frame(scene) == frame(Scene(world, SIZE))
 
@@ -155,5 +155,5 @@ def test_panes_on_surfaces_of_their_own_do_not_share_coded_backdrops():
     panes = [pygame.Surface(SIZE, 0, 32) for _ in range(3)]
     backdrop._layer.cache_clear()
     for pane in panes * 2:
-        backdrop.draw_backdrop(pane, 0, 0)
+        backdrop.draw_backdrop(pane, 0, 0, "cave")
     assert backdrop._layer.cache_info().misses == len(panes) * len(backdrop.PARALLAX)

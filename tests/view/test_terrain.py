@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from snagless_game.artwork import ArtLayer, Artwork, Picture
 from snagless_game.level import Block, Level, Polygon
+from snagless_game.sim.terrain import Terrain
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, KINDS, TILE
+from snagless_game.view.actors.animations import Layer
 from snagless_game.view.actors.scenery import icon
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain import materials
@@ -36,12 +38,15 @@ def jumble(seed, side=24):
 
 def picture(painter, size=(128, 96), corner=(0, 0)):
     surface = blank(size)
-    painter.draw(surface, *corner)
+    painter.look_at(surface.get_rect(topleft=corner))
+    painter.finish()
+    painter.draw(surface, 0)
+    surface.blits([*painter.blits(Layer.FRONT, 0), *painter.blits(Layer.GLOW, 0)])
     return surface
 
 
 def fresh(level, **view):
-    return picture(TerrainPainter(level, level.cells), **view)
+    return picture(TerrainPainter(Terrain(level)), **view)
 
 
 def raw(surface):
@@ -55,19 +60,19 @@ def raw(surface):
 )
 def test_patching_gives_the_same_picture_as_starting_again(seed, edits):
     level, view = jumble(seed), {"size": (512, 512), "corner": (-64, -64)}
-    cells = level.cells.copy()
-    painter = TerrainPainter(level, cells)
+    painter = TerrainPainter(terrain := Terrain(level))
     picture(painter, **view)
     for column, row, kind in edits:
-        cells[row, column] = kind.code
-        painter.refresh([(column, row)])
-    assert raw(picture(painter, **view)) == raw(picture(TerrainPainter(level, cells), **view))
+        terrain[row, column] = kind.code
+    rows, columns = np.random.default_rng(seed).integers(0, 24, (2, seed % 4))
+    terrain[rows, columns] = ROCK.code
+    assert raw(picture(painter, **view)) == raw(fresh(replace(level, cells=terrain.cells), **view))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_chunks_prepared_ahead_in_strips_match_those_painted_whole(seed):
     level, view = jumble(seed, 32), {"size": (256, 256), "corner": (256, 0)}
-    painter = TerrainPainter(level, level.cells)
+    painter = TerrainPainter(Terrain(level))
     for _ in range(80):
         painter.look_at(pygame.Rect(100, 100, 100, 100))
     assert raw(picture(painter, **view)) == raw(fresh(level, **view))
@@ -83,10 +88,10 @@ def painted(monkeypatch):
 
 def test_a_dig_repaints_only_its_neighbourhood(painted):
     level = jumble(0)
-    painter = TerrainPainter(level, level.cells)
+    painter = TerrainPainter(terrain := Terrain(level))
     picture(painter)
     painted.clear()
-    painter.refresh([(5, 5)])
+    terrain[5, 5] = SAND.code
     picture(painter)
     assert [area.size for area in painted] == [(5 * TILE, 5 * TILE)]
 
@@ -94,7 +99,7 @@ def test_a_dig_repaints_only_its_neighbourhood(painted):
 def test_a_fast_fall_paints_a_strip_a_frame_at_most_and_memory_is_bounded(painted, monkeypatch):
     monkeypatch.setattr("snagless_game.view.terrain.painter.KEPT_CHUNKS", 30)
     level = jumble(1, 256)
-    painter, view = TerrainPainter(level, level.cells), pygame.Rect(300, 0, 640, 360)
+    painter, view = TerrainPainter(Terrain(level)), pygame.Rect(300, 0, 640, 360)
     for _ in range(60):
         painter.look_at(view)
     for frame in range(400):
@@ -107,11 +112,10 @@ def test_a_fast_fall_paints_a_strip_a_frame_at_most_and_memory_is_bounded(painte
 
 
 def test_each_stroke_shows_on_a_rock():
-    level = level_of("...", ".R.", "...")
-    looks = {
-        raw(picture(TerrainPainter(level, level.cells, damage)))
-        for damage in ({}, {(1, 1): 1}, {(1, 1): 2})
-    }
+    painter, looks = TerrainPainter(terrain := Terrain(level_of("...", ".R.", "..."))), set()
+    for _ in range(3):
+        looks.add(raw(picture(painter)))
+        terrain.strike((1, 1))
     assert len(looks) == 3
 
 
@@ -163,11 +167,9 @@ def red_map(tmp_path):
 
 
 def test_a_maps_own_art_follows_digging_and_falling_sand(red_map):
-    cells = red_map.cells.copy()
-    painter = TerrainPainter(red_map, cells)
+    painter = TerrainPainter(terrain := Terrain(red_map))
     assert picture(painter).get_at((24, 24)) == RED
-    cells[1, 1], cells[2, 1] = 0, SAND.code
-    painter.refresh([(1, 1), (1, 2)])
+    terrain[1:3, 1] = 0, SAND.code
     after = picture(painter)
     assert after.get_at((24, 24)).a == 0
     assert after.get_at((40, 24)) == RED
@@ -176,7 +178,7 @@ def test_a_maps_own_art_follows_digging_and_falling_sand(red_map):
 
 def test_our_tiles_stand_in_for_a_missing_image(red_map, tmp_path):
     (tmp_path / "red.png").unlink()
-    painter = TerrainPainter(red_map, red_map.cells)
+    painter = TerrainPainter(Terrain(red_map))
     assert "red.png" in painter.notices[0]
     assert raw(picture(painter)) == raw(fresh(replace(red_map, artwork=None)))
 

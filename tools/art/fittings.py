@@ -26,15 +26,7 @@ def pictures():
     maps = pixel_maps("terrain")
     yield "tiles/platform", sheet([[platform(maps, *ends)] for ends in ENDS])
     yield "tiles/ladder", np.vstack(maps["ladder"] * 2)
-    tall, short = maps["spike"]
-    behind, before = canvas(16, 16), canvas(16, 16)
-    for x in (0, 8):
-        stamp(behind, short, x + 4, 5)
-        stamp(before, tall, x, 6)
-    stamp(before, maps["spike_bed"][0], 0, 14)
-    yield "tiles/spikes", behind
-    yield "tiles/spikes_front", before
-    yield "tiles/spikes_glow", faded(only(before, "wGF98"), 0.5)
+    yield from spikes(maps)
 
     belts = [[belt(step, *ends) for step in range(16)] for ends in ENDS]
     mirrored = [[frame[:, ::-1] for frame in belts[row]] for row in (0, 2, 1, 3)]
@@ -46,6 +38,25 @@ def pictures():
         sheet([[lava(n / 32, top) for n in range(32)] for top in (True, False)]),
     )
     yield from dressing(maps)
+
+
+def spikes(maps):
+    """Two ranks, mirrored to face each way so that the light stays at the upper left."""
+    tall, short = maps["spike"]
+    behind, before = canvas(16, 16), canvas(16, 16)
+    for x in (0, 8):
+        stamp(behind, short, x + 4, 5)
+        stamp(before, tall, x, 6)
+    stamp(before, maps["spike_bed"][0], 0, 14)
+    for name, turn in (
+        ("spikes", np.array),
+        ("spikes_down", np.flipud),
+        ("spikes_left", np.transpose),
+        ("spikes_right", lambda picture: np.fliplr(picture.T)),
+    ):
+        yield f"tiles/{name}", turn(behind)
+        yield f"tiles/{name}_front", turn(before)
+        yield f"tiles/{name}_glow", faded(only(turn(before), "wGF98"), 0.5)
 
 
 def platform(maps, left_end, right_end):

@@ -78,6 +78,12 @@ def effects():
     yield "die", 0.36, echoed(mix((0, tone(620, 70, 0.38, reedy)), (0, hiss(150, 2200, 0.25) * 2)))
     yield "respawn", 0.12, mix((0.22, tone(note(-5), note(7), 0.25, hollow, 0.05)))
     yield "stomp", 0.32, mix((0, thud), (0, hiss(700, 3000, 0.05)), (0.03, tone(260, 700, 0.14)))
+    twang = tone(note(-17), note(7), 0.34, hollow)
+    yield (
+        "spring",
+        0.3,
+        mix((0, thud * 0.6), (0, twang * (1 + 0.6 * np.sin(TURN * 26 * times(0.34))))),
+    )
     yield "swing", 0.1, hiss(700, 2400, 0.15, 0.05)
     clink = [(0, tone(hertz, hertz, 0.16) * 0.5) for hertz in (1870, 2790)]
     yield "chip", 0.26, echoed(mix(*clink, (0, hiss(600, 4000, 0.05)), (0, thud * 0.6)), 0.09)

@@ -20,6 +20,7 @@ from paint import (
 TURN = 2 * np.pi
 MAPS = pixel_maps("things")
 FRIENDLY, DEADLY = ".Huvww", ".FHHuv"  # what can be carried is white and gold; what kills is red
+REST = 4  # px; the height of a spring's coil
 
 
 def pictures():
@@ -50,6 +51,11 @@ def sprites():
     yield "crystal_glow", [glinting(standing(only(crystal, "mnopqw"), 32), n) for n in range(16)]
     yield "gem_glow", [gem(step) for step in range(16)]
     yield "crate", [centred(MAPS["crate"][0], 16)]
+    yield "spring", [spring(REST)]
+    yield "spring_glow", [only(spring(REST), "lkj")]
+    bounce = [spring(height) for height in (1, 9, 15, 13, 7, 2, 3, 7, 6, 3, 4, 5)]
+    yield "spring_used", bounce
+    yield "spring_used_glow", [only(frame, "lkj") for frame in bounce]
     yield "beetle", beetles()
     yield "lift", [stamp(canvas(16, 16), part, 0, 5) for part in MAPS["lift"]]
     pole = outlined(standing(post, 48), "1")
@@ -110,6 +116,17 @@ def beetles():
         body = outlined(stamp(canvas(32, 32), MAPS["beetle"][step // 2], 9, 10 + step % 2))
         frames.append(stamp(body, legs, 9, 18))
     return frames
+
+
+def spring(height):
+    """A pad on a coil of three turns, which is `height` px tall."""
+    (pad,), (foot,) = MAPS["spring_pad"], MAPS["spring_foot"]
+    y, x = np.indices((height, 10))
+    turns = 3 if height > 5 else height / 2
+    wire = ((y + 0.5) / height * turns + (x - 4.5) / 10 * 0.5 * (height > 5)) % 1
+    coil = np.where(wire < 0.55, ramp("8998877665", x), np.where(abs(x - 4.5) < 3, "3", CLEAR))
+    parts = pad, centred(coil, pad.shape[1], height), foot
+    return outlined(standing(np.vstack(parts), 32), "1")
 
 
 def banner(phase):

@@ -9,17 +9,25 @@ from snagless_game.view.surfaces import Size
 
 LEAD_TIME, LEAD_LIMIT = 0.42, 64.0  # s of running to look ahead by, and the most px
 LEAD_RATE = 2.2  # per second, as are the other rates
-HEADROOM = 1 / 16  # share of the view that it looks up by: there is little to see under a floor
+LOOK_UP = 1 / 16  # share of the view that it looks up by: there is little to see under a floor
 SHAKE_FADE, SHAKE_RATE = 9.0, 70.0
+PAN_RATE = 12.0  # from one room to the next, which then takes half a second
+DOORWAY = 64  # px beyond the view within which a new room is panned to, not cut to
 
 
 class _Axis:
-    def __init__(self, span: int, extent: int, rate: float, slack: float) -> None:
-        """`span` is the view's and `extent` the level's. The target roams `slack` px unfollowed."""
-        self._span, self._rate, self._slack = span, rate, slack
-        spare = extent - span
-        self._low, self._high = (0, spare) if spare >= 0 else (spare // 2, spare // 2)
-        self._exact, self.start = 0.0, 0
+    def __init__(self, rate: float, slack: float) -> None:
+        """The target roams unfollowed within `slack`, a share of the view."""
+        self._rate, self._slack = rate, slack
+        self._span = self._low = self._high = self.start = 0
+        self._exact = 0.0
+
+    def fit(self, span: int, low: int, extent: int) -> None:
+        """Show `span` px about the same centre, out of the `extent` px from `low`."""
+        spare, centre = extent - span, self._exact + self._span / 2
+        self._span = span
+        self._low, self._high = (low, low + spare) if spare >= 0 else (low + spare // 2,) * 2
+        self.jump_to(centre)
 
     def jump_to(self, target: float) -> None:
         self._exact = self._clamp(target - self._span / 2)
@@ -27,7 +35,8 @@ class _Axis:
 
     def follow(self, target: float, lead: float, dt: float) -> None:
         gap = target + lead - self._span / 2 - self._exact
-        gap -= max(-self._slack, min(self._slack, gap))
+        slack = self._slack * self._span
+        gap -= max(-slack, min(slack, gap))
         exact = self._exact + gap * (1 - exp(-self._rate * dt))
         edge = self._span / 6  # however fast it falls, the target stays this far inside the view
         exact = self._clamp(max(target + edge - self._span, min(target - edge, exact)))
@@ -43,19 +52,24 @@ class _Axis:
 
 
 class Camera:
-    def __init__(self, size: Size, level_size: Size) -> None:
-        self.size = size
-        self._across = _Axis(size[0], level_size[0], rate=6.0, slack=6.0)
-        self._down = _Axis(size[1], level_size[1], rate=5.0, slack=size[1] / 14)
+    """It keeps within `bounds`, in world px, or centres on them if they are smaller than it."""
+
+    def __init__(self, size: Size, bounds: pygame.Rect) -> None:
+        self._across, self._down = _Axis(rate=6.0, slack=0.01), _Axis(rate=5.0, slack=0.07)
         self._lead = self._shake = self._clock = 0.0
+        self._pan, self._pan_eased = pygame.Vector2(), pygame.Vector2()  # px still to go
+        self.bounds = bounds
+        self.resize(size)
 
     @property
     def left(self) -> int:
-        return self._across.start + round(self._shake * sin(self._clock * SHAKE_RATE * 0.77))
+        shake = self._shake * sin(self._clock * SHAKE_RATE * 0.77)
+        return self._across.start + round(self._pan_eased.x + shake)
 
     @property
     def top(self) -> int:
-        return self._down.start + round(self._shake * sin(self._clock * SHAKE_RATE))
+        shake = self._shake * sin(self._clock * SHAKE_RATE)
+        return self._down.start + round(self._pan_eased.y + shake)
 
     @property
     def view(self) -> pygame.Rect:
@@ -64,22 +78,39 @@ class Camera:
     def to_screen(self, point: Point) -> tuple[int, int]:
         return round(point[0]) - self.left, round(point[1]) - self.top
 
+    def resize(self, size: Size) -> None:
+        self.size = size
+        self._across.fit(size[0], self.bounds.x, self.bounds.width)
+        self._down.fit(size[1], self.bounds.y, self.bounds.height)
+
+    def enter(self, bounds: pygame.Rect, point: Point) -> None:
+        """Pan to a point in new bounds, as when it has gone through a door."""
+        before, self.bounds = self.view, bounds
+        self.resize(self.size)
+        self.jump_to(point)
+        if before.inflate(2 * DOORWAY, 2 * DOORWAY).collidepoint(point):
+            self._pan = self._pan_eased = pygame.Vector2(before.topleft) - self.view.topleft
+
     def jump_to(self, point: Point) -> None:
-        self.centre_on((point[0], point[1] - HEADROOM * self.size[1]))
+        self.centre_on((point[0], point[1] - LOOK_UP * self.size[1]))
 
     def centre_on(self, point: Point) -> None:
         self._across.jump_to(point[0])
         self._down.jump_to(point[1])
-        self._lead = 0.0
+        self._lead, self._pan, self._pan_eased = 0.0, pygame.Vector2(), pygame.Vector2()
 
     def follow(self, point: Point, speed_across: float, dt: float) -> None:
-        if not self.view.collidepoint(point):
+        settled = pygame.Rect((self._across.start, self._down.start), self.size)
+        if not settled.inflate(2 * DOORWAY, 2 * DOORWAY).collidepoint(point):
             self.jump_to(point)
+        left_to_go = exp(-PAN_RATE * dt)  # eased twice, so that it starts gently too
+        self._pan = self._pan * left_to_go
+        self._pan_eased = self._pan.lerp(self._pan_eased, left_to_go)
         limit = min(LEAD_LIMIT, self.size[0] / 8)
         wanted = max(-limit, min(limit, speed_across * LEAD_TIME))
         self._lead += (wanted - self._lead) * (1 - exp(-LEAD_RATE * dt))
         self._across.follow(point[0], self._lead, dt)
-        self._down.follow(point[1], -HEADROOM * self.size[1], dt)
+        self._down.follow(point[1], -LOOK_UP * self.size[1], dt)
         self._shake *= exp(-SHAKE_FADE * dt)
         self._clock += dt
 

@@ -1,21 +1,20 @@
 """Look up by area what never moves, so that a frame costs the same on a level of any size."""
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache
-from itertools import product
+from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
 import pygame
 
 from snagless_game.colliders.pieces import box_pieces
-from snagless_game.level import Block, Polygon
+from snagless_game.level import Block, Level, Polygon, Room
 from snagless_game.tiles import TILE, Point
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Item = TypeVar("Item")
 
 STRIDE = 128  # px that a view travels before the whole list is searched again
+KEPT_SEARCHES = 16
 
 
 def as_polygon(shape: Block | Polygon) -> Polygon:
@@ -43,30 +42,6 @@ def box_around(x: float, y: float, reach: float) -> Box:
     return x * TILE - reach, y * TILE - reach, x * TILE + reach, y * TILE + reach
 
 
-def chunk_corners(area: pygame.Rect, side: int) -> list[tuple[int, int]]:
-    """The top left corner of each square of a grid that the area touches."""
-    xs = range(area.left - area.left % side, area.right, side)
-    return list(product(xs, range(area.top - area.top % side, area.bottom, side)))
-
-
-class Chunks(dict[tuple[int, int], Item]):
-    """Something for each square of a grid, by its corner: made on demand, dropped once unused."""
-
-    def __init__(self, side: int, make: Callable[[pygame.Rect], Item], most: int) -> None:
-        self._side, self._make, self._most = side, make, most
-        self.home = pygame.Rect(0, 0, 0, 0)  # an area in which nothing is dropped
-
-    def over(self, area: pygame.Rect) -> list[Item]:
-        side, found = self._side, []
-        for key in chunk_corners(area, side):
-            self[key] = self.pop(key, None) or self._make(pygame.Rect(*key, side, side))
-            found.append(self[key])
-        if (spare := len(self) - max(self._most, len(found))) > 0:
-            for key in [k for k in self if not self.home.colliderect(*k, side, side)][:spare]:
-                del self[key]
-        return found
-
-
 class Nearby(Generic[Item]):
     """An index of items, each by the box in pixels that it covers.
 
@@ -75,23 +50,59 @@ class Nearby(Generic[Item]):
     [10, 500]
     """
 
-    def __init__(self, items: Iterable[Item], box: Callable[[Item], Box]) -> None:
-        self._items = list(items)
-        self._boxes = [box(item) for item in self._items]
-        self._sides = np.array(self._boxes, np.float32).reshape(-1, 4).T.copy()
-        self._candidates = lru_cache(maxsize=16)(self._search)
+    def __init__(self, items: Sequence[Item], box: Callable[[Item], Box]) -> None:
+        self._box, self._items = box, items
+        self._index(items)
+
+    def update(self, items: Sequence[Item]) -> bool:
+        """Index these instead. Quick, and False, if they are those that it has."""
+        changed = items is not self._items and items != self._items
+        if changed:
+            self._index(items)
+        self._items = items
+        return changed
 
     def within(self, left: float, top: float, right: float, bottom: float) -> list[Item]:
         """The items whose boxes touch this one, in the order they were given."""
         strides = left // STRIDE, top // STRIDE, right // STRIDE + 1, bottom // STRIDE + 1
+        if strides not in self._searches:
+            if len(self._searches) == KEPT_SEARCHES:
+                del self._searches[next(iter(self._searches))]
+            self._searches[strides] = self._search(*(stride * STRIDE for stride in strides))
         return [
             item
-            for item, box in self._candidates(*strides)
+            for item, box in self._searches[strides]
             if box[0] <= right and box[1] <= bottom and box[2] >= left and box[3] >= top
         ]
 
-    def _search(self, *strides: float) -> list[tuple[Item, Box]]:
-        left, top, right, bottom = (stride * STRIDE for stride in strides)
+    def _index(self, items: Sequence[Item]) -> None:
+        self._boxes = list(map(self._box, items))
+        self._sides = np.array(self._boxes, np.float32).reshape(-1, 4).T.copy()
+        self._searches: dict[Box, list[tuple[Item, Box]]] = {}
+
+    def _search(
+        self, left: float, top: float, right: float, bottom: float
+    ) -> list[tuple[Item, Box]]:
         lefts, tops, rights, bottoms = self._sides
         touching = (lefts <= right) & (tops <= bottom) & (rights >= left) & (bottoms >= top)
         return [(self._items[i], self._boxes[i]) for i in np.flatnonzero(touching).tolist()]
+
+
+class Shapes:
+    """An index of a level's blocks and polygons."""
+
+    def __init__(self) -> None:
+        self._blocks, self._polygons = Nearby[Block]((), box_of), Nearby[Polygon]((), box_of)
+
+    def within(self, level: Level, area: pygame.Rect) -> list[Block | Polygon]:
+        self._blocks.update(level.blocks)
+        self._polygons.update(level.polygons)
+        return [*self._blocks.within(*sides(area)), *self._polygons.within(*sides(area))]
+
+
+def sides(area: pygame.Rect) -> Box:
+    return area.left, area.top, area.right, area.bottom
+
+
+def room_area(room: Room) -> pygame.Rect:
+    return pygame.Rect(room.x * TILE, room.y * TILE, room.width * TILE, room.height * TILE)

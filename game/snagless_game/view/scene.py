@@ -1,6 +1,7 @@
 """One World, drawn through one camera. `draw` gives the order of the layers."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain
 from time import perf_counter
 from typing import Literal
@@ -10,111 +11,171 @@ import pygame
 from snagless_game.sim.events import Event
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
-from snagless_game.view import palette
 from snagless_game.view.actors.animations import Layer
 from snagless_game.view.actors.effects import DUST, Effects
-from snagless_game.view.actors.moving import Actors, drawn_at
+from snagless_game.view.actors.fire import Blaze
+from snagless_game.view.actors.lifts import Tracks, deck
+from snagless_game.view.actors.moving import Actors, crate_box, drawn_at
 from snagless_game.view.actors.scenery import Scenery
 from snagless_game.view.actors.signs import NameKeys, Signs
 from snagless_game.view.camera import Camera
 from snagless_game.view.light import Lighting, LightSources
+from snagless_game.view.nearby import room_area
 from snagless_game.view.sprites import Blit, preload
 from snagless_game.view.surfaces import Size, black
-from snagless_game.view.terrain.backdrop import draw_backdrop
 from snagless_game.view.terrain.painter import TerrainPainter
 
 SLIDE_DUST_RATE = 14  # puffs per second
+UNLIT_SHADE = (140, 140, 150)  # multiplies a layout's backdrop, so that it is not taken for terrain
 
 LightingMode = Literal["on", "canvas", "off"]
 
 
 class Scene:
+    """It follows all that happens to the World, for as long as that has the same Terrain."""
+
     def __init__(self, world: World, size: Size) -> None:
         preload()
-        level, terrain = world.level, world.terrain
         self.world = world
         self.lighting_mode: LightingMode = "on"
         self.calm = False  # no flicker or shake
         self.lighting_seconds = 0.0  # spent in the last draw
         self.sign_text: NameKeys = str
-        self.camera = Camera(size, (level.width * TILE, level.height * TILE))
+        level = world.terrain.level
+        whole = pygame.Rect(0, 0, level.width * TILE, level.height * TILE)
+        self.camera = Camera(size, self._room_area() or whole)
         self.camera.jump_to(world.player.position)
-        self._terrain = TerrainPainter(level, terrain.cells, terrain.damage)
-        self.notices = self._terrain.notices  # what to tell the player about the level's own art
-        self._changes_seen = len(terrain.changes)
+        self._terrain, self._tracks = TerrainPainter(world.terrain), Tracks()
         self._scenery, self._actors = Scenery(world), Actors(world, self.camera)
-        self._effects = Effects()
-        self._lighting, self._lights = Lighting(world, size), LightSources(world, size)
-        self._signs = Signs(level)
+        self._effects, self._signs = Effects(), Signs()
+        self._lighting, self._lights = Lighting(world.terrain), LightSources(world)
         self._clock = 0.0
         self._remember_home()
-        # The first view is made ready as part of loading, so that no frame has to wait for it.
-        self._terrain.look_at(self.camera.view)
-        self._light(black(size), self.camera.view, 1)
+        self.draw(black(size), 1)  # as part of loading, so that no frame has to wait for it
+
+    @property
+    def notices(self) -> list[str]:
+        """What to tell the player about the level's own art."""
+        return self._terrain.notices
 
     def notice(self, events: Iterable[Event]) -> None:
         """Start the effects of a tick's events."""
         near = self.camera.view.inflate(8 * TILE, 8 * TILE)
         for event in events:
-            self._actors.notice(event)
-            if event.name == "checkpoint":
-                self._remember_home()
             if near.collidepoint(event.position) or event.name == "respawn":
+                self._actors.notice(event)
+                self._scenery.notice(event, self._clock)
                 shake = self._effects.show(event)
                 self.camera.shake(0 if self.calm else shake)
+                if event.name == "checkpoint":
+                    self._remember_home()
 
     def update(self, dt: float, blend: float) -> None:
         """Let `dt` seconds pass. `blend` is how far the frame lies between the last two ticks."""
         player, actors = self.world.player, self._actors
         self._clock += dt
         actors.update(dt)
+        if (room := self._room_area()) and room != self.camera.bounds:
+            self.camera.enter(room, drawn_at(player, blend))
         self.camera.follow(drawn_at(player, blend), player.velocity.x, dt)
         if player.pose == "slide":
             hand = player.position.x + player.facing * player.width / 2, player.position.y
             self._effects.now_and_then(DUST._replace(number=1), hand, SLIDE_DUST_RATE * dt)
-        fires = chain(self._scenery.fires(), actors.fires(blend))
+        sparks = Blaze(self.world.fire, self.camera.view).sparks(self._clock)
+        fires = chain(self._scenery.fires(), actors.fires(blend), sparks)
         self._effects.update(dt, self.camera.view, fires)
 
     def draw(self, surface: pygame.Surface, blend: float) -> None:
-        view, changes = self.camera.view, self.world.terrain.changes
-        self._terrain.refresh(changes[self._changes_seen :])
-        self._changes_seen = len(changes)
-        self._terrain.look_at(view)
-        self._scenery.look_at(view)
-        bodies = self._actors.bodies(blend)
+        """Fill a surface of any size. The camera takes that size."""
+        if surface.get_size() != self.camera.size:
+            self.camera.resize(surface.get_size())
+        view, level = self.camera.view, self.world.terrain.level
+        self._terrain.look_at(view, self._next_views())
+        self._scenery.look_at(view, self._clock)
+        self._tracks.look_at(level, view)
+        blaze = Blaze(self.world.fire, view)
+        lifts, crates = self._actors.boxes(blend)
+        *bodies, miner = self._actors.bodies(lifts, crates, blend)
+        in_front = self._props(Layer.FRONT, view)
+        covered, clear = _split_by_cover(bodies, in_front)
 
-        if self.world.level.artwork and not self.notices:
-            surface.fill(palette.DIM)  # the cave would muddle art that was not drawn for it
-        else:
-            draw_backdrop(surface, view.x, view.y)
-        self._draw_layer(surface, Layer.BEHIND, view)
-        surface.blits([*self._actors.charring(), *bodies], False)
-        self._draw_layer(surface, Layer.FRONT, view)
+        self._terrain.draw_background(surface)
+        self._draw_terrain(surface, view)
+        surface.blits([*blaze.charring(), *covered, miner, *in_front], False)
         self._effects.draw(surface, view, glowing=False)
-        unlit = [_cut_out(surface, body) for body in bodies]  # never bleached, nor lost in the dark
-        self._light(surface, view, blend)
+        # What moves is drawn after the lighting: never bleached, nor lost in the dark.
+        unlit = [*clear, *(_cut_out(surface, body) for body in (*covered, miner))]
+        started = perf_counter()
+        if self.lighting_mode != "off":
+            lights = self._lights.in_view(view, blend, self.calm)
+            canvas_only = self.lighting_mode == "canvas"
+            self._lighting.draw(surface, *view.topleft, lights, lifts + crates, canvas_only)
+        self.lighting_seconds = perf_counter() - started
         if self.lighting_mode == "canvas":
             return
-        self._draw_layer(surface, Layer.GLOW, view)
-        surface.blits([*unlit, *self._actors.glows(blend)], False)
+        surface.blits([*self._props(Layer.GLOW, view), *unlit], False)
+        surface.blits([*blaze.flames(self._clock), *self._actors.glows(blend)], False)
         self._effects.draw(surface, view, glowing=True)
-        self._signs.draw(surface, self.camera, self.sign_text)
+        self._signs.draw(surface, level, self.camera, self.sign_text)
+
+    def draw_layout(self, surface: pygame.Surface, corner: tuple[int, int], lit: bool) -> None:
+        """The terrain as it is, with everything else but signs where its level places it.
+
+        `corner` is the world px at the surface's top left. The camera plays no part.
+        """
+        view = surface.get_rect(topleft=corner)
+        self._terrain.look_at(view)
+        self._terrain.finish()
+        things = self._scenery.look_at_layout(view)
+        self._tracks.look_at(self.world.terrain.level, view)
+        lifts = [lift for lift in self._tracks.decks_at_start() if lift.colliderect(view)]
+
+        self._terrain.draw_background(surface)
+        if not lit:
+            surface.blit(_veil(view.size), (0, 0), None, pygame.BLEND_RGB_MULT)
+        self._draw_terrain(surface, view)
+        surface.blits(self._props(Layer.FRONT, view), False)
+        if lit:
+            crates = [crate_box(t.x * TILE, t.y * TILE + 1) for t in things if t.name == "crate"]
+            self._lighting.draw(surface, *corner, self._lights.as_placed(view), lifts + crates)
+        decks = [deck(lift.move(-view.x, -view.y)) for lift in lifts]
+        surface.blits([*self._props(Layer.GLOW, view), *decks], False)
+
+    def _room_area(self) -> pygame.Rect | None:
+        room = self.world.room
+        return room_area(room) if room else None
+
+    def _next_views(self) -> pygame.Rect | None:
+        """All that the camera would pan to, if the player went into another room from here."""
+        if not self.world.terrain.level.rooms:
+            return None
+        width, height = self.camera.size
+        return pygame.Rect(self.world.player.position, (0, 0)).inflate(2 * width, 2 * height)
 
     def _remember_home(self) -> None:
         """The player will respawn here: keep the view ready, with room for the camera's lag."""
         self._terrain.chunks.home = home = self.camera.view.inflate(12 * TILE, 12 * TILE)
         self._lighting.keep(home)
 
-    def _draw_layer(self, surface: pygame.Surface, layer: Layer, view: pygame.Rect) -> None:
-        things = self._scenery.props.blits(layer, view, self._clock)
-        self._terrain.draw_layer(surface, layer, self._clock, things)
+    def _things(self, layer: Layer, view: pygame.Rect) -> Iterable[Blit]:
+        for props in (self._tracks.props, self._scenery.props):
+            yield from props.blits(layer, view, self._clock)
 
-    def _light(self, surface: pygame.Surface, view: pygame.Rect, blend: float) -> None:
-        started = perf_counter()
-        if self.lighting_mode != "off":
-            lights = self._lights.in_view(view.x, view.y, blend, self.calm)
-            self._lighting.draw(surface, view.x, view.y, lights, self.lighting_mode == "canvas")
-        self.lighting_seconds = perf_counter() - started
+    def _props(self, layer: Layer, view: pygame.Rect) -> list[Blit]:
+        return [*self._terrain.blits(layer, self._clock), *self._things(layer, view)]
+
+    def _draw_terrain(self, surface: pygame.Surface, view: pygame.Rect) -> None:
+        self._terrain.draw(surface, self._clock, self._things(Layer.BEHIND, view))
+
+
+def _split_by_cover(bodies: list[Blit], in_front: list[Blit]) -> tuple[list[Blit], list[Blit]]:
+    """The bodies that have something in front of them, and those that have not."""
+    boxes = [picture.get_rect(topleft=corner) for picture, corner in in_front]
+    covered, clear = list[Blit](), list[Blit]()
+    for body in bodies:
+        is_covered = pygame.Rect(body[1], body[0].get_size()).collidelist(boxes) >= 0
+        (covered if is_covered else clear).append(body)
+    return covered, clear
 
 
 def _cut_out(surface: pygame.Surface, body: Blit) -> Blit:
@@ -124,3 +185,11 @@ def _cut_out(surface: pygame.Surface, body: Blit) -> Blit:
     for blend in (pygame.BLEND_RGB_MAX, pygame.BLEND_RGB_MIN):  # together, they copy all but alpha
         cutting.blit(surface, (-x, -y), None, blend)
     return cutting, (x, y)
+
+
+@lru_cache(maxsize=1)
+def _veil(size: Size) -> pygame.Surface:
+    """To multiply by: a blit does that many times faster than a fill."""
+    veil = black(size)
+    veil.fill(UNLIT_SHADE)
+    return veil

@@ -18,9 +18,8 @@ class Sound:
     def __init__(self) -> None:
         self._sounds: dict[str, pygame.mixer.Sound] = {}
         self._volume = 1.0
-        with suppress(pygame.error):  # there is no device
+        with suppress(pygame.error, NotImplementedError):  # no device, or no mixer module
             pygame.mixer.init()
-        if pygame.mixer.get_init():
             pygame.mixer.set_num_channels(CHANNELS)
             for path in asset("sounds").iterdir():
                 if path.name.endswith(".wav"):

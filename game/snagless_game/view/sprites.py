@@ -17,6 +17,13 @@ def asset(path: str) -> Traversable:
 
 
 @cache
+def themed(name: str, theme: str) -> str:
+    """The name of a theme's own version of a picture, if it has one."""
+    own = f"themes/{theme}/{name}"
+    return own if asset(f"{own}.png").is_file() else name
+
+
+@cache
 def image(name: str) -> pygame.Surface:
     """A whole picture, in the pixel format that blits fastest. Needs no window."""
     with asset(f"{name}.png").open("rb") as file:

@@ -8,8 +8,8 @@ import pygame
 
 from snagless_game.formats.text import reader as text
 from snagless_game.sim.world import World
+from snagless_game.themes import THEMES
 from snagless_game.view.light import Lighting
-from snagless_game.view.light.canvas import DUST
 
 SIZE = 256, 160
 GREY = 100  # dark enough that, dusty and fully lit, it still fits in a byte
@@ -23,6 +23,6 @@ def light_on(world, lights, corner=(0, 0), lighting=None):
     """[x, y, channel] -> what the scene was multiplied by."""
     surface = pygame.Surface(SIZE, 0, 32)
     surface.fill((GREY,) * 3)
-    (lighting or Lighting(world, SIZE)).draw(surface, *corner, lights)
-    dust = np.rint(np.multiply(DUST, 1 - world.level.ambient))
+    (lighting or Lighting(world.terrain)).draw(surface, *corner, lights)
+    dust = np.rint(np.multiply(THEMES["cave"].dust, 1 - world.level.ambient))
     return pygame.surfarray.array3d(surface) / (GREY + dust)

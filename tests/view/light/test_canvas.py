@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playing import world_of
+from snagless_game.themes import THEMES
 from snagless_game.view.light import Light, Lighting, canvas
 from view.light.pictures import SIZE, light_on, lit
 
@@ -37,7 +38,7 @@ lights = st.builds(
 def formula(scene, ambient, lights):
     """The formula in the canvas's docstring, in floats, with its blur and its 2 px texels."""
     x, y = np.mgrid[-2 : SIZE[0] // 2 + 2, -2 : SIZE[1] // 2 + 2]
-    total = np.zeros((*x.shape, 3)) + ambient ** np.array(canvas.COOLNESS)
+    total = np.zeros((*x.shape, 3)) + ambient ** np.array(THEMES["cave"].shade)
     for light in lights:
         away = 2 * np.hypot(x - light.position[0] // 2, y - light.position[1] // 2)
         share = np.minimum(away / light.radius, 1)[..., None]
@@ -49,7 +50,7 @@ def formula(scene, ambient, lights):
             np.convolve, axis, total, np.array([1, 2, 2, 2, 1]) / 8, "valid"
         )
     total = np.minimum(total, canvas.CEILING).repeat(2, axis=0).repeat(2, axis=1)
-    dusty = np.minimum(scene + (1 - ambient) * np.array(canvas.DUST), 255)
+    dusty = np.minimum(scene + (1 - ambient) * np.array(THEMES["cave"].dust), 255)
     return np.minimum(dusty * total, 255)
 
 
@@ -59,7 +60,7 @@ def test_the_picture_follows_the_formula(ambient, lights):
     scene = np.random.default_rng(0).integers(0, 256, (*SIZE, 3), np.uint8)
     surface = pygame.Surface(SIZE, 0, 32)
     pygame.surfarray.blit_array(surface, scene)
-    Lighting(lit(OPEN_AIR, ambient), SIZE).draw(surface, 0, 0, lights)
+    Lighting(lit(OPEN_AIR, ambient).terrain).draw(surface, 0, 0, lights)
     error = abs(pygame.surfarray.array3d(surface) - formula(scene, ambient, lights))
     assert error.max() <= 4 + 2 * len(lights)  # each 8-bit step is doubled at the end
     assert error.mean() <= 1.5 + len(lights) / 2
@@ -68,7 +69,7 @@ def test_the_picture_follows_the_formula(ambient, lights):
 def test_the_canvas_is_white_less_the_lights():
     surface = pygame.Surface(SIZE, 0, 32)
     red = Light((100, 80), 96, (255, 0, 0), brightness=2)
-    Lighting(lit(OPEN_AIR, 0), SIZE).draw(surface, 0, 0, [red], canvas_only=True)
+    Lighting(lit(OPEN_AIR, 0).terrain).draw(surface, 0, 0, [red], canvas_only=True)
     assert surface.get_at((250, 10))[:3] == (255, 255, 255)
     assert surface.get_at((100, 80))[:3] == pytest.approx((0, 255, 255), abs=3)
 

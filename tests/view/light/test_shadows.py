@@ -163,10 +163,10 @@ def cast(monkeypatch):
 
 def test_breaking_a_wall_lets_light_through_and_recasts_only_the_lights_that_reach_it(cast):
     world = lit(BOX)
-    kept = Lighting(world, SIZE)
+    kept = Lighting(world.terrain)
     near, far = Light((140, 56), 96, still=True), Light((60, 56), 48, still=True)
     assert light_on(world, [near, far], lighting=kept)[190, 56, 0] == 0
-    world.terrain.remove((10, 3))
+    world.terrain[3, 10] = 0
     cast.clear()
     after = light_on(world, [near, far], lighting=kept)
     assert cast == [near]
@@ -180,19 +180,19 @@ def test_kept_shadows_never_go_stale_as_tiles_come_and_go(seed):
     random = np.random.default_rng(seed)
     world, corner = World(random_level(random)), (128, 176)
     lights = [Light(tuple(random.uniform(190, 320, 2)), 64, still=True) for _ in range(6)]
-    kept = Lighting(world, SIZE)
+    kept = Lighting(world.terrain)
     for column, row in random.integers(12, 20, (8, 2)).tolist():
         light_on(world, lights, corner, kept)
         if world.terrain.kind_at((column, row)).strokes:
-            world.terrain.remove((column, row))
+            world.terrain[row, column] = 0
         else:
-            world.terrain.place((column, row), KIND["sand"])
+            world.terrain[row, column] = KIND["sand"].code
         assert (light_on(world, lights, corner, kept) == light_on(world, lights, corner)).all()
 
 
 def test_flicker_casts_nothing_again(cast):
     world = lit(BOX)
-    kept, torch = Lighting(world, SIZE), Light((100, 56), 96, still=True)
+    kept, torch = Lighting(world.terrain), Light((100, 56), 96, still=True)
     bright = light_on(world, [torch], lighting=kept)[100, 56, 0]
     dim = light_on(world, [torch._replace(brightness=0.5)], lighting=kept)[100, 56, 0]
     assert dim == pytest.approx(bright / 2, abs=0.03)
@@ -201,7 +201,7 @@ def test_flicker_casts_nothing_again(cast):
 
 def test_memory_stays_bounded_on_a_long_journey():
     world = World(Level("x", "x", np.zeros((16, 2048), np.uint8), (1, 1)))
-    kept = Lighting(world, SIZE)
+    kept = Lighting(world.terrain)
     for left in range(0, 2048 * TILE, 400):
         light_on(world, [Light((left + 99, 60), 96, still=True)], (left, 0), kept)
     assert len(kept._kept) == 1

@@ -1,7 +1,9 @@
+import pygame
 import pytest
 
 from playing import play, world_of
 from snagless_game.level import Block, Polygon
+from snagless_game.things import THINGS
 from snagless_game.tiles import KIND
 from snagless_game.view.light import LightSources, sources
 from view.light.pictures import lit
@@ -10,7 +12,7 @@ SIZE = 640, 360
 
 
 def lights_in(world, left=0, calm=True):
-    return list(LightSources(world, SIZE).in_view(left, 0, 1.0, calm))
+    return list(LightSources(world).in_view(pygame.Rect((left, 0), SIZE), 1.0, calm))
 
 
 def count(world, source, left=0):
@@ -19,8 +21,8 @@ def count(world, source, left=0):
 
 def test_only_lights_that_reach_the_view_are_given():
     world = world_of("P.T" + "." * 38 + "T" + "." * 60 + "T\n" + "#" * 110)
-    assert count(world, sources.THINGS["torch"]) == 2
-    assert count(world, sources.THINGS["torch"], left=1300) == 1
+    assert count(world, THINGS["torch"].glow) == 2
+    assert count(world, THINGS["torch"].glow, left=1300) == 1
 
 
 def test_the_lantern_grows_and_warms_with_a_flame_and_a_thrown_flame_shines():
@@ -46,19 +48,17 @@ def test_torches_flicker_out_of_step_unless_calm():
 
 def test_a_taken_gem_goes_dark_and_a_checkpoint_lights_up():
     world = world_of("P.*.K.......\n############")
-    assert (count(world, sources.THINGS["gem"]), count(world, sources.CHECKPOINT)) == (1, 0)
+    assert (count(world, THINGS["gem"].glow), count(world, sources.CHECKPOINT)) == (1, 0)
     play(world, "80 right")
-    assert (count(world, sources.THINGS["gem"]), count(world, sources.CHECKPOINT)) == (0, 1)
+    assert (count(world, THINGS["gem"].glow), count(world, sources.CHECKPOINT)) == (0, 1)
 
 
-def test_fire_shines_from_open_air_until_it_is_out():
+def test_fire_shines_until_it_is_out():
     world = world_of("P.....FW.\n#########")
-    assert count(world, sources.THINGS["fire"]) == 1
+    assert count(world, THINGS["fire"].glow) == 1
     assert count(world, sources.BURNING) > 0
-    for x, y in (light.position for light in lights_in(world)):
-        assert not world.terrain.kind_at((int(x // 16), int(y // 16))).solid
-    world.fire.smother((6, 0))
-    assert count(world, sources.THINGS["fire"]) == count(world, sources.BURNING) == 0
+    world.fire.smother([(6, 0)])
+    assert count(world, THINGS["fire"].glow) == count(world, sources.BURNING) == 0
 
 
 def test_lava_shines_from_its_surface_and_from_the_same_places_wherever_the_camera_is():
@@ -103,6 +103,6 @@ def test_a_wall_of_torches_is_cut_short():
 def test_a_crowd_of_torches_is_about_as_bright_as_one_alone_wherever_the_camera_is():
     world = world_of("P..T" + "." * 20 + "TTTT\n" + "#" * 30)
     alone, *crowd = lights_in(world)[1:]
-    assert alone.brightness == sources.THINGS["torch"].brightness
+    assert alone.brightness == THINGS["torch"].glow.brightness
     assert alone.brightness < sum(light.brightness for light in crowd) < 1.5 * alone.brightness
     assert lights_in(world, left=540)[1:] == crowd[-1:]

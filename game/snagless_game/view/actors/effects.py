@@ -44,6 +44,7 @@ EFFECTS = {
     "snag": Effect((SPARKS._replace(colours=(WHITE, BAD, BAD)),), shake=1.5),
     "die": Effect((BURST._replace(colours=(WHITE, ACCENT, BAD)),), "death", shake=4),
     "respawn": Effect(flipbook="ring"),
+    "spring": Effect((DUST._replace(number=8, speed=50, lift=40),), shake=1),
     "stomp": Effect((RUBBLE._replace(number=16, colours=(BAD, BAD, EDGE)),), "puff", shake=2),
     "chip": Effect((CHIPS, SPARKS._replace(number=4)), shake=1),
     "break": Effect((RUBBLE,), "puff", shake=2),

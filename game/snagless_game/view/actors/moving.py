@@ -1,4 +1,4 @@
-"""Everything that moves: the miner, crates, lifts, beetles and flames."""
+"""Everything that moves: the miner, crates, beetles and flames in the hand or the air."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,16 +9,14 @@ import pygame
 from pymunk import Vec2d
 
 from snagless_game.controls import Controls
+from snagless_game.sim.crate import Crate
 from snagless_game.sim.events import Event
-from snagless_game.sim.fire import BURN_TICKS, SCALD_TICKS
-from snagless_game.sim.grid import centre_of
 from snagless_game.sim.player import Player
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Point
+from snagless_game.view.actors.lifts import deck, deck_box
 from snagless_game.view.camera import Camera
 from snagless_game.view.sprites import Blit, centred, frames, sheet
-from snagless_game.view.surfaces import blank
-from snagless_game.view.terrain.tile_sprites import scramble
 
 # The rows of the miner's sheet.
 POSES = ("idle", "run", "jump", "fall", "slide", "climb", "dig", "dig_up", "dig_down", "roll")
@@ -28,10 +26,11 @@ FEET = 23  # px from the top of a frame, which squashing leaves in place
 RATES = {"idle": 6, "dig": 18}  # frames per second; other poses take RATE
 RATE = 12
 STRIDES = {"run": 8.0, "climb": 6.0, "roll": tau * 7 / 12}  # px travelled for each frame
-STRETCHES = {"jump": 0.25, "wall_jump": 0.2, "respawn": 0.4}  # shares of the height
+STRETCHES = {"jump": 0.25, "wall_jump": 0.2, "respawn": 0.4, "spring": 0.4}  # shares of the height
 SQUASH_PER_SPEED, DEEPEST_SQUASH = 1 / 900, 0.35  # of a landing
-SPRING_RATE = 11.0  # per second, back into shape
+RECOVERY_RATE = 11.0  # per second, back into shape
 STROKES = {"swing", "chip", "break"}
+SHADOW_REACH = 6 * TILE  # px from the view within which a crate or a lift blocks light
 
 
 class Moving(Protocol):
@@ -48,6 +47,16 @@ def between(mover: Moving, blend: float) -> Vec2d:
 def drawn_at(player: Player, blend: float) -> Vec2d:
     """Between its last two ticks, and lifted out of what the solver has let it sink into."""
     return between(player, blend) - player.sunk
+
+
+def crate_box(x: float, y: float) -> pygame.Rect:
+    return pygame.Rect(x - Crate.width // 2, y - Crate.height // 2, Crate.width, Crate.height)
+
+
+def _rounded(mover: Moving, blend: float, raised: float = 0) -> tuple[int, int]:
+    """As `between`, without a vector's cost for each of a crowd."""
+    (x0, y0), (x1, y1) = mover.previous, mover.position
+    return round(x0 + (x1 - x0) * blend), round(y0 + (y1 - y0) * blend - raised)
 
 
 class Actors:
@@ -77,63 +86,53 @@ class Actors:
             self._frame += max(RATE, abs(player.velocity.x) / STRIDES[pose]) * dt
         else:
             self._frame += RATES.get(pose, RATE) * dt
-        self._stretch *= exp(-SPRING_RATE * dt)
+        self._stretch *= exp(-RECOVERY_RATE * dt)
         self._clock += dt
 
-    def bodies(self, blend: float) -> list[Blit]:
-        """Back to front."""
-        world, to_screen = self._world, self._camera.to_screen
-        near = self._camera.view.inflate(4 * TILE, 4 * TILE)
-        blits = [
-            centred(_deck(lift.width), *to_screen(between(lift, blend)))
-            for lift in world.lifts
-            if near.inflate(lift.width, 0).collidepoint(lift.position)
-        ]
-        blits += [
-            centred(frames("crate")[0], *to_screen(between(crate, blend) - (0, crate.floor_depth)))
-            for crate in world.crates
+    def boxes(self, blend: float) -> tuple[list[pygame.Rect], list[pygame.Rect]]:
+        """The lifts and the crates whose shadows may fall in view, in world px."""
+        near = self._camera.view.inflate(2 * SHADOW_REACH, 2 * SHADOW_REACH)
+        lifts = [deck_box(between(lift, blend), lift.width) for lift in self._world.lifts]
+        crates = [
+            crate_box(*_rounded(crate, blend, crate.floor_depth))
+            for crate in self._world.crates
             if near.collidepoint(crate.position)
         ]
+        return [lift for lift in lifts if near.colliderect(lift)], crates
+
+    def bodies(
+        self, lifts: list[pygame.Rect], crates: list[pygame.Rect], blend: float
+    ) -> list[Blit]:
+        """Back to front, from what `boxes` gave."""
+        (left, top), crate = self._camera.view.topleft, frames("crate")[0]
+        blits = [deck(lift.move(-left, -top)) for lift in lifts]
+        dx, dy = left + crate.get_width() // 2, top + crate.get_height() // 2
+        blits += [(crate, (box.centerx - dx, box.centery - dy)) for box in crates]
         return [*blits, *self._beetles(blend), self._miner(blend)]
 
-    def charring(self) -> Iterator[Blit]:
-        stages = sheet("terrain/char")[0]
-        for place, ticks in self._burning():
-            yield centred(stages[ticks * len(stages) // BURN_TICKS], *self._camera.to_screen(place))
-
     def glows(self, blend: float) -> Iterator[Blit]:
-        for (x, y), ticks in self._burning():
-            small = ticks < SCALD_TICKS / 2
-            phase = scramble(round(x), round(y))
-            yield self._looping("flame" if small else "blaze", (x, y - 8), phase)
-        for place in self._flames(blend):
-            yield self._looping("flame", place)
+        return (self._looping("flame", place) for place in self._flames(blend))
 
     def fires(self, blend: float) -> Iterator[tuple[Point, float]]:
-        yield from ((place, 2.0) for place, _ in self._burning())
-        yield from ((place, 4.0) for place in self._flames(blend))
+        return ((place, 4.0) for place in self._flames(blend))
 
     def _flames(self, blend: float) -> Iterator[Point]:
         yield from (between(flame, blend) for flame in self._world.fire.flames)
         if self._world.player.has_flame:
             yield drawn_at(self._world.player, blend) - (0, 12 + round(TILE * self._stretch))
 
-    def _burning(self) -> Iterator[tuple[Point, int]]:
-        near = self._camera.view.inflate(2 * TILE, 2 * TILE)
-        for cell, ticks in self._world.fire.burning.items():
-            if near.collidepoint(centre := centre_of(cell)):
-                yield centre, ticks
-
     def _beetles(self, blend: float) -> Iterator[Blit]:
         near = self._camera.view.inflate(2 * TILE, 2 * TILE)
+        frame, (dx, dy) = self._looping("beetle", (0, 0))
+        facing = {-1: _posed(frame, True, 0), 1: frame}
         for beetle in self._world.beetles:
-            if near.collidepoint(beetle.position):
-                picture, corner = self._looping("beetle", between(beetle, blend))
-                yield _posed(picture, beetle.facing < 0, 0), corner
+            if near.collidepoint(beetle.x, beetle.y):
+                x, y = _rounded(beetle, blend)
+                yield facing[beetle.facing], (x + dx, y + dy)
 
-    def _looping(self, name: str, place: Point, phase: int = 0) -> Blit:
+    def _looping(self, name: str, place: Point) -> Blit:
         loop = frames(name)
-        frame = loop[(int(self._clock * RATE) + phase) % len(loop)]
+        frame = loop[int(self._clock * RATE) % len(loop)]
         return centred(frame, *self._camera.to_screen(place))
 
     def _miner(self, blend: float) -> Blit:
@@ -152,14 +151,3 @@ def _posed(frame: pygame.Surface, mirrored: bool, stretch: int) -> pygame.Surfac
     """Taller and thinner by twice `stretch` px, which keeps it centred."""
     size = frame.get_width() - 2 * stretch, frame.get_height() + 2 * stretch
     return pygame.transform.flip(pygame.transform.scale(frame, size), mirrored, False)
-
-
-@lru_cache(maxsize=64)
-def _deck(width: int) -> pygame.Surface:
-    left, middle, right = frames("lift")
-    deck, half = blank((width, TILE)), TILE // 2
-    deck.blit(left, (0, 0), (0, 0, half, TILE))
-    for x in range(half, width - half, half):
-        deck.blit(middle, (x, 0), (x % TILE, 0, half, TILE))
-    deck.blit(right, (width - half, 0), (half, 0, half, TILE))
-    return deck

@@ -1,100 +1,113 @@
 """The things that stay where the level put them: torches, gems, the goal and the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from math import dist
 
 import numpy as np
 import pygame
 
 from snagless_game.level import Level, Thing
-from snagless_game.sim.lift import Lift
+from snagless_game.sim.events import Event
+from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
+from snagless_game.things import THINGS, Support
 from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind, Point
 from snagless_game.view.actors.animations import Layer, Props
-from snagless_game.view.nearby import Box, Nearby
+from snagless_game.view.nearby import Box, Nearby, sides
+from snagless_game.view.sprites import asset, frames
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain import tile_sprites
 from snagless_game.view.terrain.painter import TerrainPainter
 
-RATE = 11  # frames per second
+RATE, USED_RATE = 11, 30  # frames per second
 REACH = 24  # px from a thing's centre to the edge of its picture
-DRAWN_FROM_THE_WORLD = {"crate", "beetle", "lift", "rail"}
-STUD_GAP = 8  # px along a lift's track
-SPARKING = {"torch": 0.35, "fire": 2.0}  # strengths; see Effects.update
+USED = "_used"  # ends the name of what a thing plays once, at the event of its own name
 
-
-class Support(NamedTuple):
-    """What holds a thing up. Lengths are in tiles."""
-
-    picture: str
-    down: int  # 1 for a pole, -1 for a chain
-    longest: int
-    otherwise: int  # its length when it finds nothing
-
-
-SUPPORTS = {"lamp": Support("chain", -1, 24, 24), "torch": Support("pole", 1, 4, 0)}
+Shown = tuple[Thing, str]  # with the name of its picture
 
 
 class Scenery:
-    """A World's things as they are now: gems taken, fires out, the checkpoint reached."""
-
     def __init__(self, world: World) -> None:
-        self._world = world
-        things = [thing for thing in world.level.things if thing.name not in DRAWN_FROM_THE_WORLD]
-        tracks = [piece for lift in world.lifts for piece in _track(lift)]
-        self._things = Nearby([*tracks, *things], _box)
-        self._shown: list[Thing] = []
+        self._world, self._level = world, world.terrain.level
+        self._things = Nearby[Thing]((), _box)
+        self._shown: list[Shown] = []
+        self._used: dict[Thing, int] = {}  # the frame, counted from time 0, at which each began
         self.props = Props()
 
-    def look_at(self, view: pygame.Rect) -> None:
-        near = self._things.within(*view.topleft, *view.bottomright)
-        shown = [now for thing in near if (now := self._as_it_is(thing))]
-        if shown != self._shown:
-            self._shown, self.props = shown, props_of(shown, self._world.level.cells)
+    def notice(self, event: Event, clock: float) -> None:
+        if event.name in THINGS and asset(f"sprites/{event.name}{USED}.png").is_file():
+            for thing in self._near(pygame.Rect(event.position, (0, 0))):
+                is_there = dist((thing.x * TILE, thing.y * TILE), event.position) < TILE / 2
+                if is_there and thing.name == event.name:
+                    self._used[thing], self._shown = int(clock * USED_RATE), []
+
+    def look_at(self, view: pygame.Rect, clock: float) -> None:
+        """Show things as they are now: gems taken, fires out, the checkpoint reached."""
+        self._used = {
+            thing: start
+            for thing, start in self._used.items()
+            if clock * USED_RATE < start + len(frames(thing.name + USED))
+        }
+        self._show(
+            [
+                (thing, picture + USED if self._used and thing in self._used else picture)
+                for thing in self._near(view)
+                if (picture := picture_now(thing, self._world))
+            ]
+        )
+
+    def look_at_layout(self, view: pygame.Rect) -> list[Thing]:
+        """Show things as the level places them, and return those. Lifts have decks instead."""
+        things = [Thing("spawn", *self._world.terrain.level.spawn), *self._near(view)]
+        self._show([(thing, thing.name) for thing in things if thing.name != "lift"])
+        return things
 
     def fires(self) -> Iterator[tuple[Point, float]]:
-        for thing in self._shown:
-            if thing.name in SPARKING:
-                yield (thing.x * TILE, thing.y * TILE - 6), SPARKING[thing.name]
+        for thing, picture in self._shown:
+            if picture == thing.name and (sparks := THINGS[picture].sparks):
+                yield (thing.x * TILE, thing.y * TILE - 6), sparks
 
-    def _as_it_is(self, thing: Thing) -> Thing | None:
-        pickups, place = self._world.pickups, (thing.x, thing.y)
-        match thing.name:
-            case "gem" if place in pickups.taken:
-                return None
-            case "checkpoint" if place == pickups.checkpoint:
-                return Thing("checkpoint_on", *place)
-            case "fire" if (int(thing.x), int(thing.y)) not in self._world.fire.hearths:
-                return Thing("fire_out", *place)
-        return thing
+    def _near(self, view: pygame.Rect) -> list[Thing]:
+        self._things.update(self._world.terrain.level.things)
+        return self._things.within(*sides(view))
+
+    def _show(self, shown: list[Shown]) -> None:
+        level = self._world.terrain.level
+        if shown != self._shown or level is not self._level:
+            self._shown, self._level, self.props = shown, level, Props()
+            for thing, picture in shown:
+                _add(self.props, thing, picture, level.cells, self._used.get(thing))
 
 
-def _track(lift: Lift) -> Iterator[Thing]:
-    start, end = lift.track
-    if studs := round(start.get_distance(end) / STUD_GAP):
-        for stud in range(studs + 1):
-            place = start.interpolate_to(end, stud / studs) / TILE
-            yield Thing("rail" if stud in (0, studs) else "stud", *place)
+def picture_now(thing: Thing, world: World) -> str | None:
+    """The name of a thing's picture, after what play has done. None if it is not there."""
+    if THINGS[thing.name].moves or thing.name == "rail":  # lifts draw their own tracks
+        return None
+    match thing.name:
+        case "gem" if (thing.x, thing.y) in world.pickups.taken:
+            return None
+        case "checkpoint" if (thing.x, thing.y) == world.pickups.checkpoint:
+            return "checkpoint_on"
+        case "fire" if (int(thing.x), int(thing.y)) not in world.fire.hearths:
+            return "fire_out"
+    return thing.name
 
 
 def _box(thing: Thing) -> Box:
     x, y = thing.x * TILE, thing.y * TILE
-    support = SUPPORTS.get(thing.name)
+    support = THINGS[thing.name].support
     end = y + support.down * support.longest * TILE if support else y
     return x - REACH, min(y, end) - REACH, x + REACH, max(y, end) + REACH
 
 
-def props_of(things: Iterable[Thing], cells: Cells) -> Props:
-    """Things as the level places them. A thing's name is that of its picture."""
-    props = Props()
-    for thing in things:
-        x, y = round(thing.x * TILE), round(thing.y * TILE)
-        if support := SUPPORTS.get(thing.name):
-            for step in range(1, _length(support, int(thing.x), int(thing.y), cells) + 1):
-                props.add(f"sprites/{support.picture}", (x, y + support.down * (step * TILE - 2)))
-        props.add(f"sprites/{thing.name}", (x, y), RATE, tile_sprites.scramble(x, y) % 16)
-    return props
+def _add(props: Props, thing: Thing, picture: str, cells: Cells, began: int | None = None) -> None:
+    x, y = round(thing.x * TILE), round(thing.y * TILE)
+    if support := THINGS[thing.name].support:
+        for step in range(1, _length(support, int(thing.x), int(thing.y), cells) + 1):
+            props.add(f"sprites/{support.picture}", (x, y + support.down * (step * TILE - 2)))
+    timing = (RATE, tile_sprites.scramble(x, y) % 16) if began is None else (USED_RATE, -began)
+    props.add(f"sprites/{picture}", (x, y), *timing)
 
 
 def _length(support: Support, column: int, row: int, cells: Cells) -> int:
@@ -110,26 +123,28 @@ def _length(support: Support, column: int, row: int, cells: Cells) -> int:
     return support.otherwise
 
 
-def draw_things(
-    surface: pygame.Surface, things: Iterable[Thing], cells: Cells, left: int, top: int
-) -> None:
-    """Every layer at once, for a picture with no World and no lighting."""
-    props, view = props_of(things, cells), surface.get_rect(topleft=(left, top))
-    for layer in Layer:
-        surface.blits(list(props.blits(layer, view, 0)), False)
-
-
 @cache
 def icon(subject: Kind | str) -> pygame.Surface:
     """A tile-sized picture of a kind, or of a thing by its name."""
     cells, picture = np.zeros((3, 3), np.uint8), blank((3 * TILE, 3 * TILE))
     if isinstance(subject, Kind):
         cells[1, 1] = subject.code
-        TerrainPainter(Level("icon", "icon", cells, (0, 0)), cells).draw(picture, 0, 0)
-        return picture.subsurface(TILE, TILE, TILE, TILE)
-    draw_things(picture, [Thing(subject, 1.5, 1.5)], cells, 0, 0)
+        painter = TerrainPainter(Terrain(Level("icon", "icon", cells, (0, 0))))
+        painter.look_at(picture.get_rect())
+        painter.draw(picture, 0)
+        picture.blits([*painter.blits(Layer.FRONT, 0), *painter.blits(Layer.GLOW, 0)])
+        return picture.subsurface(TILE, TILE, TILE, TILE).copy()
+    _add(props := Props(), Thing(subject, 1.5, 1.5), subject, cells)
+    picture.blits([blit for layer in Layer for blit in props.blits(layer, picture.get_rect(), 0)])
     ink = picture.get_bounding_rect()
-    side = TILE if subject in SUPPORTS else max(TILE, *ink.size)  # without all of its chain
+    side = TILE if THINGS[subject].support else max(TILE, *ink.size)  # without all of its chain
     square = blank((side, side))
     square.blit(picture, (side // 2 - ink.centerx, side - ink.bottom - max(0, side - ink.h) // 2))
     return pygame.transform.smoothscale(square, (TILE, TILE))
+
+
+def props_of(things, cells):  # OLD EDITOR
+    props = Props()
+    for thing in things:
+        _add(props, thing, thing.name, cells)
+    return props

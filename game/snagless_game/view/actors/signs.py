@@ -11,7 +11,7 @@ from snagless_game.level import Level, Sign
 from snagless_game.tiles import TILE
 from snagless_game.view import font, palette
 from snagless_game.view.camera import Camera
-from snagless_game.view.nearby import Nearby, box_around
+from snagless_game.view.nearby import Nearby, box_around, sides
 from snagless_game.view.surfaces import blank
 
 WIDTH = 200  # px, past which a sign's text wraps
@@ -24,17 +24,22 @@ NameKeys = Callable[[str], str]  # replaces each `{action}` in a text with its k
 
 
 class Signs:
-    def __init__(self, level: Level) -> None:
-        self._signs = Nearby(level.signs, lambda sign: box_around(sign.x, sign.y, WIDTH))
+    def __init__(self, old=None) -> None:
+        if old:  # OLD EDITOR
+            self.near = lambda view: Signs.near(self, old, view)
+        self._signs = Nearby[Sign]((), lambda sign: box_around(sign.x, sign.y, WIDTH))
 
-    def near(self, view: pygame.Rect) -> list[Sign]:
+    def near(self, level: Level, view: pygame.Rect) -> list[Sign]:
         """Those that could reach into a view in world px."""
-        return self._signs.within(*view.topleft, *view.bottomright)
+        self._signs.update(level.signs)
+        return self._signs.within(*sides(view))
 
-    def draw(self, surface: pygame.Surface, camera: Camera, name_keys: NameKeys) -> None:
+    def draw(
+        self, surface: pygame.Surface, level: Level, camera: Camera, name_keys: NameKeys
+    ) -> None:
         """A sign is never cut off: at the view's edge it holds back, and fades."""
         room = surface.get_rect().inflate(-2 * INSET[0], -2 * INSET[1])
-        for sign in self.near(camera.view):
+        for sign in self.near(level, camera.view):
             picture = sign_picture(sign.text, name_keys)
             box = picture.get_rect(center=camera.to_screen((sign.x * TILE, sign.y * TILE)))
             if seen := box.clip(surface.get_rect()):

@@ -4,13 +4,14 @@ What it holds is darkness. Lights are taken from it at 1 / HEADROOM of their str
 scene is brightened as much at the end. That, and a warm ceiling, keep overlapping flames from
 clipping to grey-green:
 
-    picture = (scene + (1 - ambient) * DUST) * min(CEILING, ambient + (1 - ambient) * sum of lights)
+    picture = (scene + (1 - ambient) * dust) * min(CEILING, ambient + (1 - ambient) * sum of lights)
 """
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from snagless_game.themes import Theme
 from snagless_game.view.light.lights import HEADROOM, TEXEL
 from snagless_game.view.light.occluders import AIR, FIXTURE, SOLID
 from snagless_game.view.palette import WHITE
@@ -18,8 +19,6 @@ from snagless_game.view.surfaces import Size, black
 
 MARGIN = 8  # texels round the view; more than seeping and blurring together reach
 CEILING = (1.8, 1.5, 1.25)  # the most red, green and blue that light can add up to
-COOLNESS = (1.2, 1.17, 0.85)  # red, green and blue are the ambient level to these powers
-DUST = (40, 20, 0)  # in the air: without it, orange light on a blue wall comes out green
 RIM_DEPTH = 3  # texels of each solid that stay readable however dark it is
 RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost of them, in pitch dark
 
@@ -27,7 +26,8 @@ RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost of them, in pitch dark
 class Canvas:
     """Darkness for one view. It keeps to the world's grid of texels, so nothing shimmers."""
 
-    def __init__(self, size: Size, ambient: float) -> None:
+    def __init__(self, size: Size, ambient: float, theme: Theme) -> None:
+        self.made_for = size, ambient, theme
         width, height = (side // TEXEL + 2 for side in size)
         self.surface = black((width + 2 * MARGIN, height + 2 * MARGIN))
         self.area = self.surface.get_rect()  # in world texels
@@ -36,14 +36,15 @@ class Canvas:
         self._ceiling = black((width, height))
         self._ceiling.fill([round(255 * most / HEADROOM) for most in CEILING])
         self._dust = black(size)
-        self._dust.fill([round(part * (1 - ambient)) for part in DUST])
+        self._dust.fill([round(part * (1 - ambient)) for part in theme.dust])
         self._enlarged = black((width * TEXEL, height * TEXEL))
         # Made once: arrays this large would each cost page faults on every frame.
         self._least = np.empty((2, 4 * self.area.width * self.area.height), np.uint8)
         self._sums = np.empty(self._least.shape, np.uint16)
         self._view = pygame.Rect((0, 0), size)  # within the enlarged picture
-        self._unlit = [255 - round(255 * ambient**power / HEADROOM) for power in COOLNESS]
-        rim_step = [int(255 * part * (1 - ambient) / HEADROOM / RIM_DEPTH) for part in RIM_LIGHT]
+        self._unlit = [255 - round(255 * ambient**power / HEADROOM) for power in theme.shade]
+        rim = 255 * theme.rim * (1 - ambient) / HEADROOM / RIM_DEPTH
+        rim_step = [int(rim * part) for part in RIM_LIGHT]
         self._rim_step = np.uint32(self.surface.map_rgb(rim_step))
 
     def clear(self, left: int, top: int) -> None:

@@ -1,27 +1,42 @@
 """The lighting pass: shade each light, take it from the canvas, darken the scene."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+import numpy as np
 import pygame
 
-from snagless_game.sim.world import World
+from snagless.geometry.masks import Integers
+from snagless_game.sim.terrain import Terrain
+from snagless_game.themes import THEMES
+from snagless_game.tiles import Colour
+from snagless_game.view.chunks import bounds_of
 from snagless_game.view.light.canvas import Canvas
 from snagless_game.view.light.lights import HEADROOM, TEXEL, Light, sprite
-from snagless_game.view.light.occluders import CELL, Occluders
+from snagless_game.view.light.occluders import Occluders, box_edges
 from snagless_game.view.light.shadows import lit_polygons
 from snagless_game.view.palette import WHITE
-from snagless_game.view.surfaces import Size, black
+from snagless_game.view.surfaces import black
+
+
+@dataclass
+class _Shaded:
+    """A light with its shadows. Places are in world texels."""
+
+    white: pygame.Surface
+    place: pygame.Rect
+    movers: list[pygame.Rect]  # that stood within its reach
+    tint: Colour | None = None
+    tinted: pygame.Surface | None = None
 
 
 class Lighting:
-    def __init__(self, world: World, size: Size) -> None:
-        self._ambient = world.level.ambient
-        self._changes = world.terrain.changes
-        self._changes_seen = len(self._changes)
-        self._occluders = Occluders(world.level, world.terrain.cells)
-        self._canvas = Canvas(size, self._ambient)
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain, self._occluders = terrain, Occluders(terrain)
+        self._canvas: Canvas | None = None
         # The still lights of the last frame, which bounds the memory that they take.
-        self._kept: dict[tuple[object, ...], tuple[pygame.Surface, pygame.Rect]] = {}
+        self._kept: dict[tuple[object, ...], _Shaded] = {}
+        terrain.subscribe(self._forget_shadows)
 
     def draw(
         self,
@@ -29,86 +44,98 @@ class Lighting:
         left: int,
         top: int,
         lights: Iterable[Light],
+        movers: Sequence[pygame.Rect] = (),
         canvas_only: bool = False,
     ) -> None:
-        """Darken the scene on `surface`, whose corner is at (left, top) in world px."""
-        if self._ambient >= 1 and not canvas_only:
+        """Darken the scene on `surface`, whose corner is at (left, top) in world px.
+
+        `movers` are boxes in world px that cast shadows. `canvas_only` shows the canvas instead.
+        """
+        level = self._terrain.level
+        if level.ambient >= 1 and not canvas_only:
             return
-        self._follow_terrain()
-        self._canvas.clear(left, top)
-        self._subtract(lights)
-        self._canvas.soften(self._occluders.matter(self._canvas.area))
+        wanted = surface.get_size(), level.ambient, THEMES[level.theme]
+        if not self._canvas or self._canvas.made_for != wanted:
+            self._canvas = Canvas(*wanted)
+        canvas = self._canvas
+        canvas.clear(left, top)
+        self._subtract(canvas, lights, movers)
+        canvas.soften(self._occluders.matter(canvas.area))
         if canvas_only:
-            self._canvas.show(surface)
+            canvas.show(surface)
         else:
-            self._canvas.lay_over(surface)
+            canvas.lay_over(surface)
 
     def keep(self, area: pygame.Rect) -> None:
         """Never drop what is known of this area in world px, however far the view goes."""
-        self._occluders.chunks.home = pygame.Rect([side // TEXEL for side in area])
+        self._occluders.chunks.home = area
 
-    def _follow_terrain(self) -> None:
-        changed = []
-        for column, row in self._changes[self._changes_seen :]:
-            self._occluders.forget(column, row)
-            changed.append(pygame.Rect(column * CELL, row * CELL, CELL, CELL).inflate(4, 4))
-        self._changes_seen = len(self._changes)
-        if changed:
-            self._kept = {
-                key: (picture, place)
-                for key, (picture, place) in self._kept.items()
-                if place.collidelist(changed) < 0
-            }
+    def _forget_shadows(self, rows: Integers, columns: Integers) -> None:
+        changed = pygame.Rect([side // TEXEL for side in bounds_of(rows, columns)]).inflate(4, 4)
+        self._kept = {
+            key: kept for key, kept in self._kept.items() if not kept.place.colliderect(changed)
+        }
 
-    def _subtract(self, lights: Iterable[Light]) -> None:
-        earlier, self._kept = self._kept, {}
-        to_cast = []
+    def _subtract(
+        self, canvas: Canvas, lights: Iterable[Light], movers: Sequence[pygame.Rect]
+    ) -> None:
+        earlier, self._kept, to_cast = self._kept, {}, []
+        boxes = [
+            pygame.Rect(m.x // TEXEL, m.y // TEXEL, m.w // TEXEL, m.h // TEXEL) for m in movers
+        ]
         for light in lights:
-            if light.still and (kept := earlier.get(key := _key(light))):
-                self._kept[key] = kept
-                self._subtract_dimmed(light, *kept)
-            elif (place := _place(light)).colliderect(self._canvas.area):
+            key, place = _key(light), _place(light)
+            if not place.colliderect(canvas.area):
+                continue
+            near = [movers[i] for i in place.collidelistall(boxes)] if light.shadowed else []
+            shaded = earlier.get(key)
+            if not shaded or shaded.movers != near:
+                shaded = _Shaded(sprite(light.radius, light.cone), place, near)
                 if light.shadowed:
-                    to_cast.append((light, place))
-                else:
-                    self._subtract_dimmed(light, _sprite(light), place)
+                    to_cast.append((light, shaded))
+                    continue
+            self._shine(canvas, light, shaded)
         if to_cast:
-            self._cast(to_cast)
+            self._cast(canvas, to_cast, movers)
 
-    def _cast(self, placed: list[tuple[Light, pygame.Rect]]) -> None:
-        lights, places = zip(*placed, strict=True)
+    def _cast(
+        self, canvas: Canvas, uncast: list[tuple[Light, _Shaded]], movers: Sequence[pygame.Rect]
+    ) -> None:
+        lights, places = [light for light, _ in uncast], [shaded.place for _, shaded in uncast]
         edges = self._occluders.edges(places[0].unionall(places))
-        for light, place, polygon in zip(lights, places, lit_polygons(lights, edges), strict=True):
-            picture = black(place.size)
-            lit = pygame.draw.polygon(picture, WHITE if light.still else self._grey(light), polygon)
-            picture.blit(_sprite(light), lit, lit, pygame.BLEND_RGB_MULT)
-            picture, place = picture.subsurface(lit), lit.move(place.topleft)
+        if any(shaded.movers for _, shaded in uncast):
+            edges = np.concatenate([edges, box_edges(movers)], axis=1)
+        for (light, shaded), polygon in zip(uncast, lit_polygons(lights, edges), strict=True):
+            picture = black(shaded.place.size)
+            lit = pygame.draw.polygon(picture, WHITE if light.still else self._tint(light), polygon)
+            picture.blit(shaded.white, lit, lit, pygame.BLEND_RGB_MULT)
+            shaded.white, shaded.place = picture.subsurface(lit), lit.move(shaded.place.topleft)
             if light.still:
-                self._kept[_key(light)] = picture, place
-                self._subtract_dimmed(light, picture, place)
+                self._shine(canvas, light, shaded)
             else:
-                self._canvas.subtract(picture, place)
+                canvas.subtract(shaded.white, shaded.place)
 
-    def _subtract_dimmed(self, light: Light, picture: pygame.Surface, place: pygame.Rect) -> None:
-        # A plain fill and a blit, because `fill` with a blend flag is slow. It is quickest on
-        # rows of whole 64-byte blocks.
-        dimmed = black((place.width + -place.width % 16, place.height))
-        dimmed.fill(self._grey(light))
-        dimmed.blit(picture, (0, 0), None, pygame.BLEND_RGB_MULT)
-        self._canvas.subtract(dimmed, place)
+    def _shine(self, canvas: Canvas, light: Light, shaded: _Shaded) -> None:
+        tint, (width, height) = self._tint(light), shaded.place.size
+        if tint != shaded.tint or not shaded.tinted:
+            # A plain fill and a blit, because `fill` with a blend flag is slow. It is quickest on
+            # rows of whole 64-byte blocks.
+            shaded.tint, shaded.tinted = tint, shaded.tinted or black((width + -width % 16, height))
+            shaded.tinted.fill(tint)
+            shaded.tinted.blit(shaded.white, (0, 0), None, pygame.BLEND_RGB_MULT)
+        canvas.subtract(shaded.tinted, shaded.place)
+        if light.still:
+            self._kept[_key(light)] = shaded
 
-    def _grey(self, light: Light) -> tuple[int, int, int]:
+    def _tint(self, light: Light) -> Colour:
         """Lights count for less as the ambient rises, so that a bright level is not bleached."""
-        level = min(255, round(255 * light.brightness * (1 - self._ambient) / HEADROOM))
-        return level, level, level
+        share = min(1.0, light.brightness * (1 - self._terrain.level.ambient) / HEADROOM)
+        red, green, blue = light.colour
+        return round(red * share), round(green * share), round(blue * share)
 
 
 def _key(light: Light) -> tuple[object, ...]:
-    return light.position, light.radius, light.colour, light.cone, light.shadowed
-
-
-def _sprite(light: Light) -> pygame.Surface:
-    return sprite(light.radius, light.colour, light.cone)
+    return light.position, light.radius, light.cone, light.shadowed, light.colour
 
 
 def _place(light: Light) -> pygame.Rect:

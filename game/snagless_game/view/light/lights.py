@@ -29,8 +29,8 @@ class Light(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def sprite(radius: int, colour: Colour, cone: bool) -> pygame.Surface:
-    """A square of texels with the light on the middle one. Shared: never draw on it."""
+def sprite(radius: int, cone: bool) -> pygame.Surface:
+    """A square of texels with a white light on the middle one. Shared: never draw on it."""
     reach = radius // TEXEL
     y = np.arange(-reach, reach + 1, dtype=np.float32) * TEXEL
     x = y[:, None]
@@ -42,7 +42,7 @@ def sprite(radius: int, colour: Colour, cone: bool) -> pygame.Surface:
     else:
         strength = _falloff(distance / radius)
     picture = black(strength.shape)
-    pygame.surfarray.blit_array(picture, np.rint(strength[..., None] * colour).astype(np.uint8))
+    pygame.surfarray.blit_array(picture, np.rint(strength * 255).astype(np.uint32) * 0x010101)
     return picture
 
 

@@ -1,6 +1,6 @@
 """The terrain as light meets it, worked out a chunk at a time and only near the view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from snagless.geometry.outline import loops
 from snagless_game.colliders.pieces import box_pieces
-from snagless_game.level import Level, Polygon
+from snagless_game.level import Polygon
+from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import KINDS, TILE, Cells, Kind, Point, where
+from snagless_game.view.chunks import NOWHERE, ChunkCache
 from snagless_game.view.light.lights import TEXEL
 from snagless_game.view.light.shadows import Edges
-from snagless_game.view.nearby import Box, Chunks, Nearby, as_polygon, box_of
+from snagless_game.view.nearby import Box, Shapes, as_polygon, sides
 
 AIR, FIXTURE, SOLID = range(3)  # matter; a fixture is whatever the player uses or avoids
 
@@ -24,8 +26,7 @@ CHUNK = CHUNK_CELLS * CELL  # texels
 KEPT_CHUNKS = 96  # about 2 MB, and three times what one view's lights can reach
 
 
-class Chunk(NamedTuple):
-    area: pygame.Rect
+class _Occlusion(NamedTuple):
     edges: Edges
     matter: NDArray[np.uint8]  # [row, column] of texels
 
@@ -33,39 +34,48 @@ class Chunk(NamedTuple):
 class Occluders:
     """Edges that cast shadows and the matter behind them. Areas are in world texels."""
 
-    def __init__(self, level: Level, cells: Cells) -> None:
-        self._cells = cells
-        self._free_forms = Nearby([*map(as_polygon, level.blocks), *level.polygons], box_of)
-        self.chunks = Chunks(CHUNK, self._build, KEPT_CHUNKS)
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain, self._shapes = terrain, Shapes()
+        self.chunks = ChunkCache[_Occlusion](terrain, CHUNK * TEXEL, KEPT_CHUNKS)
 
     def edges(self, area: pygame.Rect) -> Edges:
-        return np.concatenate([chunk.edges for chunk in self.chunks.over(area)], axis=1)
+        return np.concatenate([found.edges for _, found in self._over(area)], axis=1)
 
     def matter(self, area: pygame.Rect) -> NDArray[np.uint8]:
         matter = np.empty((area.height, area.width), np.uint8)
-        for chunk in self.chunks.over(area):
-            shared = chunk.area.clip(area)
-            matter[_slices(shared, area)] = chunk.matter[_slices(shared, chunk.area)]
+        for square, found in self._over(area):
+            shared = square.clip(area)
+            matter[_slices(shared, area)] = found.matter[_slices(shared, square)]
         return matter
 
-    def forget(self, column: int, row: int) -> None:
-        """Have the chunk that holds this cell worked out again."""
-        self.chunks.pop((column // CHUNK_CELLS * CHUNK, row // CHUNK_CELLS * CHUNK), None)
+    def _over(self, area: pygame.Rect) -> Iterator[tuple[pygame.Rect, _Occlusion]]:
+        for chunk in self.chunks.over(pygame.Rect([side * TEXEL for side in area])):
+            if chunk.stale or not chunk.content:
+                chunk.content, chunk.stale = self._build(chunk.area), NOWHERE
+            x, y = chunk.area.topleft
+            yield pygame.Rect(x // TEXEL, y // TEXEL, CHUNK, CHUNK), chunk.content
 
-    def _build(self, area: pygame.Rect) -> Chunk:
+    def _build(self, area: pygame.Rect) -> _Occlusion:
         """Outlines close along the chunk's border. That is inside rock, where no light gets."""
-        column, row = area.x // CELL, area.y // CELL
         # Beyond the level its outermost cells go on, so that its border has no rim.
-        rows = self._cells.take(np.arange(row, row + CHUNK_CELLS), axis=0, mode="clip")
-        cells = rows.take(np.arange(column, column + CHUNK_CELLS), axis=1, mode="clip")
+        height, width = self._terrain.cells.shape
+        rows = np.arange(area.top // TILE, area.bottom // TILE).clip(0, height - 1)
+        columns = np.arange(area.left // TILE, area.right // TILE).clip(0, width - 1)
+        cells = self._terrain.cells[rows[:, None], columns]
         matter = _STAMPS.take(cells, axis=0).swapaxes(1, 2).reshape(CHUNK, CHUNK)
-        left, top = column * TILE, row * TILE
-        pieces = _tile_edges(cells, (left, top))
-        box = left, top, left + CHUNK * TEXEL, top + CHUNK * TEXEL
-        if free_forms := self._free_forms.within(*box):
-            np.maximum(matter, _free_form_matter(free_forms, (left, top)), out=matter)
-            pieces.append(_free_form_edges(free_forms, box))
-        return Chunk(area, np.concatenate(pieces).T.astype(np.float32, order="C"), matter)
+        pieces = _tile_edges(cells, area.topleft)
+        if shapes := self._shapes.within(self._terrain.level, area):
+            polygons = list(map(as_polygon, shapes))
+            np.maximum(matter, _free_form_matter(polygons, area.topleft), out=matter)
+            pieces.append(_free_form_edges(polygons, sides(area)))
+        return _Occlusion(np.concatenate(pieces).T.astype(np.float32, order="C"), matter)
+
+
+def box_edges(boxes: Sequence[pygame.Rect]) -> Edges:
+    """The sides of boxes in world px."""
+    left, top, right, bottom = np.array(list(map(sides, boxes)), np.float32).reshape(-1, 4).T
+    xs, ys = np.array([left, right, right, left, left]), np.array([top, top, bottom, bottom, top])
+    return np.array([xs[:-1], ys[:-1], xs[1:], ys[1:], 0 * xs[1:]]).reshape(5, -1)
 
 
 def _tile_edges(cells: Cells, corner: Point) -> list[np.ndarray]:
@@ -82,15 +92,15 @@ def _tile_edges(cells: Cells, corner: Point) -> list[np.ndarray]:
 
 
 def _free_form_edges(polygons: list[Polygon], box: Box) -> np.ndarray:
-    sides = []
+    found = []
     for polygon in polygons:
         if polygon.kind.solid or polygon.kind.one_way:
             # A line is a loop that goes there and back.
             points = polygon.points + (() if polygon.closed else polygon.points[-2:0:-1])
             if sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise((*points, points[0]))) < 0:
                 points = points[::-1]
-            sides += _sides(points, polygon.kind.one_way)
-    edges = np.reshape(sides, (-1, 5)) * _TO_PX
+            found += _sides(points, polygon.kind.one_way)
+    edges = np.reshape(found, (-1, 5)) * _TO_PX
     lows, highs = np.minimum(edges[:, :2], edges[:, 2:4]), np.maximum(edges[:, :2], edges[:, 2:4])
     return np.compress(((lows <= box[2:]) & (highs >= box[:2])).all(axis=1), edges, axis=0)
 
@@ -131,8 +141,10 @@ def _stamp(kind: Kind) -> NDArray[np.uint8]:
         filled = y < 0.4
     elif kind.climbable:
         filled = abs(x - 0.5) < 0.4
+    elif kind.impales:
+        filled = (x - 0.5) * kind.points[0] + (y - 0.5) * kind.points[1] < 0.1
     else:
-        filled = y > (0.4 if kind.impales else 0)
+        filled = y > 0
     return np.where(filled, _matter(kind), AIR).astype(np.uint8)
 
 

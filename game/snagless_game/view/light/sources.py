@@ -1,108 +1,105 @@
 """Which things in a World give light, and what each light is like."""
 
 import math
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 
 import numpy as np
+import pygame
 
-from snagless_game.level import Polygon, Thing
+from snagless_game.level import PointLight, Polygon, Thing
 from snagless_game.sim.world import World
-from snagless_game.tiles import TILE, Colour, Point, where
+from snagless_game.themes import THEMES
+from snagless_game.things import THINGS, Glow
+from snagless_game.tiles import TILE, Point, where
+from snagless_game.view.actors.fire import burning_in
 from snagless_game.view.actors.moving import between, drawn_at
+from snagless_game.view.actors.scenery import picture_now
 from snagless_game.view.light.lights import Light, sprite
-from snagless_game.view.nearby import Box, Nearby, as_polygon, box_around, box_of
-from snagless_game.view.surfaces import Size
+from snagless_game.view.nearby import Box, Nearby, Shapes, as_polygon, box_around, box_of, sides
 
 MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
 FLICKER_RATE = 0.075  # radians per tick, of the slowest wave: about one and a half a second
+FLICKER_TICKS = 6  # for which a still light keeps one brightness, and so one picture
+BLAZE = 4  # cells along the side of a square of burning wood that shares one light
 
+LANTERN = Glow(0, (255, 208, 112), 0.8)  # its radius is the theme's
+CARRIED_FLAME = Glow(144, (255, 160, 48), 1.15, flicker=0.08)
+THROWN_FLAME = Glow(96, (255, 150, 40), 1.3, flicker=0.1)
+BURNING = Glow(88, (255, 108, 0), 0.55, flicker=0.25, shadowed=False)
+LAVA = Glow(72, (255, 80, 0), 0.6, flicker=0.12)
+CHECKPOINT = Glow(72, (150, 255, 190), 0.7)
+POINT_BRIGHTNESS = 1.4
 
-class Source(NamedTuple):
-    radius: int  # px
-    colour: Colour
-    brightness: float
-    flicker: float = 0.0  # the share of its brightness that comes and goes
-    cone: bool = False
-    shadowed: bool = True
-
-
-LANTERN = Source(112, (255, 208, 112), 0.8)
-CARRIED_FLAME = Source(136, (255, 160, 48), 1.1, flicker=0.08)
-THROWN_FLAME = Source(80, (255, 150, 40), 1.3, flicker=0.1)
-BURNING = Source(72, (255, 108, 0), 0.6, flicker=0.25)
-LAVA = Source(72, (255, 80, 0), 0.6, flicker=0.12)
-CHECKPOINT = Source(72, (150, 255, 190), 0.7)
-THINGS = {
-    "torch": Source(104, (255, 144, 12), 1.7, flicker=0.12),
-    "fire": Source(128, (255, 72, 8), 1.2, flicker=0.16),
-    "lamp": Source(208, (255, 240, 156), 1.8, cone=True),
-    "crystal": Source(104, (40, 170, 255), 1.45),
-    "goal": Source(96, (255, 216, 96), 1.1),
-    "gem": Source(22, (255, 110, 200), 0.9, shadowed=False),
-    "checkpoint": Source(26, (200, 220, 255), 0.5, shadowed=False),
-}
-SOURCES = (LANTERN, CARRIED_FLAME, THROWN_FLAME, BURNING, LAVA, CHECKPOINT)
-
-Shining = tuple[Source, Point]
+Shining = tuple[Glow, Point]
 
 
 class LightSources:
-    def __init__(self, world: World, size: Size) -> None:
-        self._world, self._size = world, size
-        self._things = Nearby((t for t in world.level.things if t.name in THINGS), _thing_box)
-        shapes = [*map(as_polygon, world.level.blocks), *world.level.polygons]
-        self._pools = Nearby((shape for shape in shapes if shape.kind.harmful), box_of)
-        self._source_of = lru_cache(maxsize=4 * MAX_LIGHTS)(self._dimmed_by_crowd)
-        for source in (*SOURCES, *THINGS.values()):  # now, and not as each first comes into view
-            sprite(source.radius, source.colour, source.cone)
+    def __init__(self, world: World) -> None:
+        self._world, self._shapes = world, Shapes()
+        self._things = Nearby[Thing]((), _thing_box)
+        self._points = Nearby[PointLight]((), lambda at: box_around(at.x, at.y, at.radius * TILE))
+        self._dimmed: dict[Thing, Glow] = {}
+        glows = (kind.glow for kind in THINGS.values() if kind.glow)
+        for glow in (CARRIED_FLAME, THROWN_FLAME, BURNING, LAVA, CHECKPOINT, *glows):
+            sprite(glow.radius, glow.cone)  # now, and not as each first comes into view
 
-    def in_view(self, left: int, top: int, blend: float, calm: bool = False) -> Iterator[Light]:
-        """The lights that reach the view with this corner. `calm` keeps them from flickering."""
-        view = left, top, left + self._size[0], top + self._size[1]
-        phase = (self._world.tick + blend) * FLICKER_RATE
-        for still, shining in ((False, self._moving(blend)), (True, self._still(view))):
-            for (radius, colour, brightness, flicker, cone, shadowed), at in islice(
-                shining, MAX_LIGHTS
-            ):
-                if flicker and not calm:
-                    own_phase = phase + (1.7 * at[0] + 2.3 * at[1] if still else 0)
-                    brightness *= 1 + flicker * _waver(own_phase)
-                yield Light(at, radius, colour, brightness, cone, still, shadowed)
+    def in_view(self, view: pygame.Rect, blend: float, calm: bool = False) -> Iterator[Light]:
+        """The lights that reach a view in world px. `calm` keeps them from flickering."""
+        world, tick = self._world, None if calm else self._world.tick + blend
+        yield from _lights(self._moving(blend), tick, still=False)
+        things = (
+            t for t in self._things_near(view) if picture_now(t, world) not in (None, "fire_out")
+        )
+        flag = world.pickups.checkpoint
+        reached = [(CHECKPOINT, (flag[0] * TILE, flag[1] * TILE))] if flag else []
+        shining = chain(reached, self._fixed(view, things), self._burning(view))
+        yield from _lights(shining, tick, still=True)
+
+    def as_placed(self, view: pygame.Rect) -> Iterator[Light]:
+        """The lights that the level starts with, whatever play has done."""
+        yield from _lights(self._fixed(view, self._things_near(view)), None, still=True)
 
     def _moving(self, blend: float) -> Iterator[Shining]:
         world, player = self._world, self._world.player
         x, y = drawn_at(player, blend)
-        yield CARRIED_FLAME if player.has_flame else LANTERN, (x, y - 3)
+        lantern = LANTERN._replace(radius=THEMES[world.terrain.level.theme].lantern)
+        yield CARRIED_FLAME if player.has_flame else lantern, (x, y - 3)
         for flame in world.fire.flames:
             yield THROWN_FLAME, between(flame, blend)
 
-    def _still(self, view: Box) -> Iterator[Shining]:
-        fire, pickups = self._world.fire, self._world.pickups
-        if pickups.checkpoint:
-            yield CHECKPOINT, (pickups.checkpoint[0] * TILE, pickups.checkpoint[1] * TILE)
-        for thing in self._things.within(*view):
-            is_out = thing.name == "fire" and (int(thing.x), int(thing.y)) not in fire.hearths
-            if not (is_out or (thing.x, thing.y) in pickups.taken):
-                yield self._source_of(thing), (thing.x * TILE, thing.y * TILE)
-        reach = max(LAVA.radius, BURNING.radius + TILE)
-        near = view[0] - reach, view[1] - reach, view[2] + reach, view[3] + reach
-        yield from self._lava(near)
-        for pool in self._pools.within(*near):
-            yield from ((LAVA, at) for at in _along_top(pool, near))
-        yield from self._burning(near)
+    def _things_near(self, view: pygame.Rect) -> list[Thing]:
+        changed = self._things.update(self._world.terrain.level.things)
+        if changed or len(self._dimmed) > 4 * MAX_LIGHTS:
+            self._dimmed.clear()
+        return self._things.within(*sides(view))
 
-    def _dimmed_by_crowd(self, thing: Thing) -> Source:
+    def _fixed(self, view: pygame.Rect, things: Iterable[Thing]) -> Iterator[Shining]:
+        level = self._world.terrain.level
+        self._points.update(level.lights)
+        for light in self._points.within(*sides(view)):
+            glow = Glow(round(light.radius * TILE), light.colour, POINT_BRIGHTNESS)
+            yield glow, (light.x * TILE, light.y * TILE)
+        for thing in things:
+            if own := THINGS[thing.name].glow:
+                dimmed = self._dimmed.get(thing) or self._dim_by_crowd(thing, own)
+                yield dimmed, (thing.x * TILE, thing.y * TILE)
+        near = view.inflate(2 * LAVA.radius, 2 * LAVA.radius)
+        yield from self._lava(sides(near))
+        for shape in self._shapes.within(level, near):
+            if shape.kind.harmful:
+                yield from ((LAVA, at) for at in _along_top(as_polygon(shape), sides(near)))
+
+    def _dim_by_crowd(self, thing: Thing, glow: Glow) -> Glow:
         """Lights of a kind that stand close share their brightness, or they would bleach a room."""
-        source, x, y = THINGS[thing.name], thing.x * TILE, thing.y * TILE
+        x, y = thing.x * TILE, thing.y * TILE
         crowd = sum(
-            max(0, 1 - math.dist((x, y), (other.x * TILE, other.y * TILE)) / source.radius)
+            max(0, 1 - math.dist((x, y), (other.x * TILE, other.y * TILE)) / glow.radius)
             for other in self._things.within(x, y, x, y)
             if other.name == thing.name
         )
-        return source._replace(brightness=source.brightness / crowd)
+        self._dimmed[thing] = glow._replace(brightness=glow.brightness / crowd)
+        return self._dimmed[thing]
 
     def _lava(self, near: Box) -> Iterator[Shining]:
         """A light on every other cell of a pool's surface, and on a pool one cell wide."""
@@ -115,15 +112,27 @@ class LightSources:
             for row, column in np.argwhere(molten).tolist():
                 yield LAVA, ((left + column + 0.5) * TILE, (top + row + 0.1) * TILE)
 
-    def _burning(self, near: Box) -> Iterator[Shining]:
-        """Wood is solid, so its light stands just outside each face that is open to the air."""
-        for column, row in self._world.fire.burning:
-            if not (near[0] < column * TILE < near[2] and near[1] < row * TILE < near[3]):
-                continue
-            for across, down in ((0, -1), (-1, 0), (1, 0), (0, 1)):
-                x, y = column + across, row + down
-                if not self._world.terrain.kind_at((x, y)).solid:
-                    yield BURNING, ((x + 0.5 - across / 4) * TILE, (y + 0.5 - down / 4) * TILE)
+    def _burning(self, view: pygame.Rect) -> Iterator[Shining]:
+        """One light amid the fire in each square of a grid, so that a wildfire needs few."""
+        tiles = burning_in(self._world.fire, view.inflate(2 * BURNING.radius, 2 * BURNING.radius))
+        if not len(tiles):
+            return
+        columns, rows, _ = tiles.T
+        _, square, counts = np.unique(
+            rows // BLAZE << 32 | columns // BLAZE, return_inverse=True, return_counts=True
+        )
+        xs, ys = (np.bincount(square, axis) / counts * TILE for axis in (columns + 0.5, rows))
+        for x, y, count in zip(xs.tolist(), ys.tolist(), counts.tolist(), strict=True):
+            yield BURNING._replace(brightness=BURNING.brightness * min(count, BLAZE) ** 0.5), (x, y)
+
+
+def _lights(shining: Iterable[Shining], tick: float | None, still: bool) -> Iterator[Light]:
+    """With no tick, none flickers."""
+    for (radius, colour, brightness, flicker, cone, shadowed), at in islice(shining, MAX_LIGHTS):
+        if flicker and tick is not None:
+            own = (tick + 23 * at[0] + 31.3 * at[1]) // FLICKER_TICKS * FLICKER_TICKS
+            brightness *= 1 + flicker * _waver((own if still else tick) * FLICKER_RATE)
+        yield Light(at, radius, colour, brightness, cone, still, shadowed)
 
 
 def _along_top(pool: Polygon, near: Box) -> Iterator[Point]:
@@ -145,4 +154,5 @@ def _waver(phase: float) -> float:
 
 
 def _thing_box(thing: Thing) -> Box:
-    return box_around(thing.x, thing.y, THINGS[thing.name].radius)
+    glow = THINGS[thing.name].glow
+    return box_around(thing.x, thing.y, glow.radius if glow else 0)

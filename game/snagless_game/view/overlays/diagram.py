@@ -65,7 +65,8 @@ def legend(pieces: Iterable[tuple[Piece, Colour]], width: int) -> pygame.Surface
     """The key to the colours of these pieces, in as many rows as it takes."""
     styles = {(colour, piece.sensor) for piece, colour in pieces}
     names = {kind.colour: kind.name.replace("_", " ") for kind in KINDS}
-    names |= {kind.colour: "slope" for kind in KINDS if kind.rise}  # both ways share a colour
+    # Whichever way these face, they share a colour.
+    names |= {kind.colour: kind.name.split("_")[0] for kind in KINDS if kind.rise or kind.impales}
     key, x, y = blank((width, len(names) * 2 * LINE_HEIGHT)), 1, 1
     for colour, name in names.items():
         for sensor in (False, True):

@@ -8,7 +8,7 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Colour, Point
 from snagless_game.view import palette
 from snagless_game.view.camera import Camera
-from snagless_game.view.font import draw_text
+from snagless_game.view.font import LINE_HEIGHT, draw_text, wrap
 from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces
 from snagless_game.view.overlays.space_query import movers_in, terrain_in
 from snagless_game.view.surfaces import black, blank
@@ -17,6 +17,7 @@ SIZE = 148, 88  # px on screen; it fits a pane of the side-by-side
 ZOOM = 20  # a resting box is 0.1 px deep, and a landing one up to 3 px
 PLACE = 4, 20  # px in from the side, and down from the top
 SAME_SPOT = TILE / 4  # px between a contact and the snag that the meter blamed on it
+EXPLANATION = "That was a snag. The box sinks in a little, so the next tile's side is a wall to it."
 
 
 def ghost_contact(world: World) -> Contact | None:
@@ -34,14 +35,33 @@ def draw_contacts(surface: pygame.Surface, world: World, camera: Camera) -> None
     for contact in world.player.contacts:
         colour = palette.BAD if contact is ghost else palette.COOL
         _draw_arrow(surface, camera.to_screen(contact.point), contact.normal * 26, colour)
-    inset = pygame.Rect(PLACE, SIZE)
+    draw_inset(surface, close_up(world), world, camera)
+
+
+def draw_inset(
+    surface: pygame.Surface, picture: pygame.Surface, world: World, camera: Camera
+) -> None:
+    """In a top corner that the player is not under."""
+    inset = picture.get_rect(topleft=PLACE)
     if camera.to_screen(world.player.position)[0] < surface.get_width() - 1.2 * inset.width:
         inset.right = surface.get_width() - PLACE[0]
-    surface.blit(_close_up(world, ghost), inset)
+    surface.blit(picture, inset)
 
 
-def _close_up(world: World, ghost: Contact | None) -> pygame.Surface:
-    player = world.player
+def explained(world: World) -> pygame.Surface:
+    """The close-up of a snag, over a few words on what it shows."""
+    lines = wrap(EXPLANATION, SIZE[0] - 8)
+    picture = black((SIZE[0], SIZE[1] + len(lines) * LINE_HEIGHT + 6))
+    picture.fill(palette.PANEL)
+    picture.blit(close_up(world), (0, 0))
+    for number, line in enumerate(lines):
+        draw_text(picture, line, (4, SIZE[1] + 4 + number * LINE_HEIGHT))
+    pygame.draw.rect(picture, palette.BAD, picture.get_rect(), 1)
+    return picture
+
+
+def close_up(world: World) -> pygame.Surface:
+    player, ghost = world.player, ghost_contact(world)
     focus = _leading_corner(world) - player.sunk / 2
     if ghost:
         focus = player.shape.bb.clamp_vect(world.snag_marks[-1].point)

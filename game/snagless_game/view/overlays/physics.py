@@ -1,98 +1,118 @@
 """What is drawn over a lit scene to show its physics: snags, colliders, seams and contacts."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
+from weakref import ref
 
 import pygame
-import pymunk
 
-from snagless_game.colliders.pieces import Piece
+from snagless.physics.meter import Snag
+from snagless_game.colliders.pieces import Collider, Piece
 from snagless_game.controls import TICK_RATE
+from snagless_game.sim.events import Event
+from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Colour
 from snagless_game.view import palette
 from snagless_game.view.camera import Camera
+from snagless_game.view.chunks import NOWHERE, ChunkCache
 from snagless_game.view.font import draw_text
-from snagless_game.view.nearby import chunk_corners
 from snagless_game.view.overlays import magnifier
 from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces, draw_seams, legend
 from snagless_game.view.overlays.space_query import movers_in, seams_among, terrain_in
 from snagless_game.view.surfaces import blank
 
-CHUNK = 8 * TILE  # px; terrain is drawn in squares this big, kept while they are in view
+CHUNK = 8 * TILE  # px
+KEPT_CHUNKS = 96  # 6 MB, which holds the largest view
 APRON = TILE // 2  # px read around a chunk: a seam's mark may reach in from there
 FRESH_TICKS = 0.75 * TICK_RATE
+LESSON_TICKS = 7 * TICK_RATE  # for which the first snag's close-up stays
 LEGEND_PLACE = 5, 21  # px; under the top bar
 
 
-class Chunk(NamedTuple):
-    area: pygame.Rect
+class _Drawn(NamedTuple):
+    terrain: list[Collider]
     picture: pygame.Surface
     samples: list[tuple[Piece, Colour]]  # one of each style, for the legend
 
 
 class Overlays:
+    """It holds no World, so it can go from one to the next."""
+
     def __init__(self) -> None:
         self.colliders = self.seams = False
-        self._space: pymunk.Space | None = None
-        self._changes_seen = 0
-        self._chunks: dict[tuple[int, int], Chunk] = {}
+        self.legend_bottom = 0  # px; 0 while there is no legend
+        self._terrain: Callable[[], Terrain | None] = lambda: None
+        self._chunks: ChunkCache[_Drawn]
+        self._revision = 0
         self._snag_ticks: dict[int, int] = {}  # when each snag, by its id, was first drawn
+        self._first_snag: tuple[pygame.Surface, Snag, int] | None = None  # and its tick
 
     def on_action(self, action: str) -> None:
         if action in ("colliders", "seams"):
             self.colliders ^= action == "colliders"
             self.seams ^= action == "seams"
-            self._chunks.clear()
+            self._terrain = lambda: None
+
+    def notice(self, events: Iterable[Event], world: World) -> None:
+        """Call after each tick, to have the first snag explain itself."""
+        is_first = not self._first_snag and any(event.name == "snag" for event in events)
+        if is_first and magnifier.ghost_contact(world):
+            self._first_snag = magnifier.explained(world), world.snag_marks[-1], world.tick
 
     def draw(self, surface: pygame.Surface, world: World, camera: Camera, contacts: bool) -> None:
-        self._forget_what_changed(world)
+        self.legend_bottom = 0
         if self.colliders or self.seams:
-            self._draw_terrain(surface, world, camera.view)
-        if self.colliders:
-            self._draw_movers_and_legend(surface, world, camera.view)
+            drawn = self._draw_terrain(surface, world, camera.view)
+            if self.colliders:
+                self._draw_movers_and_legend(surface, world, camera.view, drawn)
         self._draw_snags(surface, world, camera)
         if contacts:
             magnifier.draw_contacts(surface, world, camera)
+        elif self._first_snag:
+            picture, snag, tick = self._first_snag
+            if 0 <= world.tick - tick < LESSON_TICKS and snag in world.snag_marks:
+                magnifier.draw_inset(surface, picture, world, camera)
 
-    def _forget_what_changed(self, world: World) -> None:
-        changes = world.terrain.changes
-        if world.space is not self._space:
-            self._space, self._chunks = world.space, {}
-        for column, row in changes[self._changes_seen :]:
-            reach = pygame.Rect(column * TILE, row * TILE, TILE, TILE).inflate(2 * TILE, 2 * TILE)
-            for corner in chunk_corners(reach, CHUNK):
-                self._chunks.pop(corner, None)
-        self._changes_seen = len(changes)
+    def _draw_terrain(
+        self, surface: pygame.Surface, world: World, view: pygame.Rect
+    ) -> list[_Drawn]:
+        terrain, drawn = world.terrain, []
+        if terrain is not self._terrain():
+            self._terrain, self._chunks = ref(terrain), ChunkCache(terrain, CHUNK, KEPT_CHUNKS)
+        if terrain.revision != self._revision:  # a merged shape can change far from any cell
+            self._revision = terrain.revision
+            self._chunks.invalidate()
+        for chunk in self._chunks.over(view):
+            if chunk.stale or not chunk.content:
+                found = terrain_in(world, chunk.area.inflate(2 * APRON, 2 * APRON))
+                if not chunk.content or {*found} != {*chunk.content.terrain}:
+                    chunk.content = self._draw_chunk(found, chunk.area)
+                chunk.stale = NOWHERE
+            surface.blit(chunk.content.picture, chunk.area.move(-view.x, -view.y))
+            drawn.append(chunk.content)
+        return drawn
 
-    def _draw_terrain(self, surface: pygame.Surface, world: World, view: pygame.Rect) -> None:
-        self._chunks = {
-            corner: self._chunks.get(corner) or self._chunk(world, corner)
-            for corner in chunk_corners(view, CHUNK)
-        }
-        for area, picture, _ in self._chunks.values():
-            surface.blit(picture, area.move(-view.x, -view.y))
-
-    def _chunk(self, world: World, corner: tuple[int, int]) -> Chunk:
-        area, picture = pygame.Rect(corner, (CHUNK, CHUNK)), blank((CHUNK, CHUNK))
-        terrain = terrain_in(world, area.inflate(2 * APRON, 2 * APRON))
-        pieces, lens = coloured(terrain), _lens_on(area)
+    def _draw_chunk(self, terrain: list[Collider], area: pygame.Rect) -> _Drawn:
+        picture, pieces, lens = blank(area.size), coloured(terrain), _lens_on(area)
         if self.colliders:
             draw_pieces(picture, pieces, lens)
         if self.seams:
             draw_seams(picture, seams_among(terrain), lens)
         samples = {(piece.sensor, colour): (piece, colour) for piece, colour in pieces}
-        return Chunk(area, picture, list(samples.values()))
+        return _Drawn(terrain, picture, list(samples.values()))
 
     def _draw_movers_and_legend(
-        self, surface: pygame.Surface, world: World, view: pygame.Rect
+        self, surface: pygame.Surface, world: World, view: pygame.Rect, drawn: list[_Drawn]
     ) -> None:
         layer = blank(view.size)
         draw_pieces(layer, movers_in(world, view), _lens_on(view))
         surface.blit(layer, (0, 0))
-        samples = (sample for chunk in self._chunks.values() for sample in chunk.samples)
+        samples = (sample for chunk in drawn for sample in chunk.samples)
         key = legend(samples, view.width - LEGEND_PLACE[0] - magnifier.SIZE[0] - 8)
-        surface.fill(palette.INK, key.get_rect(topleft=LEGEND_PLACE).inflate(4, 2))
+        plate = surface.fill(palette.INK, key.get_rect(topleft=LEGEND_PLACE).inflate(4, 2))
         surface.blit(key, LEGEND_PLACE)
+        self.legend_bottom = plate.bottom
 
     def _draw_snags(self, surface: pygame.Surface, world: World, camera: Camera) -> None:
         self._snag_ticks = {

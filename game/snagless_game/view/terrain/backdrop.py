@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import pygame
 
-from snagless_game.view.sprites import image
+from snagless_game.view.sprites import image, themed
 from snagless_game.view.surfaces import black
 
 PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
@@ -12,9 +12,9 @@ KEPT_TARGETS = 6  # surfaces drawn on by turns, such as the panes of a split scr
 SEE_THROUGH = (255, 0, 255)
 
 
-def draw_backdrop(surface: pygame.Surface, left: int, top: int) -> None:
+def draw_backdrop(surface: pygame.Surface, left: int, top: int, theme: str = "cave") -> None:
     for name, share in PARALLAX.items():
-        layer = _layer(name, surface.get_abs_parent())
+        layer = _layer(themed(f"backdrop/{name}", theme), surface.get_abs_parent())
         width, height = layer.get_size()
         for y in range(-(round(top * share) % height), surface.get_height(), height):
             for x in range(-(round(left * share) % width), surface.get_width(), width):
@@ -27,7 +27,7 @@ def _layer(name: str, target: pygame.Surface) -> pygame.Surface:
 
     SDL codes it afresh whenever it goes onto another surface, so each target has its own copy.
     """
-    picture = image(f"backdrop/{name}")
+    picture = image(name)
     layer = black(picture.get_size())
     layer.fill(SEE_THROUGH)
     layer.blit(picture, (0, 0))

@@ -6,7 +6,7 @@ Depth is read at the centre of the pixel's stone, so that stones sink into the d
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 
 from snagless.geometry.masks import Mask
 from snagless_game.level import Polygon
+from snagless_game.themes import DEFAULT_THEME
 from snagless_game.tiles import KIND, KINDS, TILE, Cells, Kind
 from snagless_game.view import palette
 from snagless_game.view.actors.animations import layers_of
-from snagless_game.view.sprites import image
+from snagless_game.view.sprites import image, themed
 from snagless_game.view.surfaces import blank
 
 PERIOD = 128  # px after which a texture repeats
@@ -32,7 +33,9 @@ PROUD = 3  # rows of a top strip that stand above the surface
 SPAN = PERIOD + LARGEST + 2 * MARGIN * TILE  # px; holds any area with its margin, at any phase
 
 TEXTURED = [kind for kind in KINDS if kind.solid and not (kind.belt or kind.rise)]
-FITTED = [kind for kind in KINDS[1:] if not (kind in TEXTURED or kind.rise)]  # a sprite to a tile
+SPRITE_KINDS = [
+    kind for kind in KINDS[1:] if not (kind in TEXTURED or kind.rise)
+]  # a sprite to a tile
 AIR, COVER = 0, 1  # both invisible, but no moss grows under a cover: lava, spikes, a belt
 
 Pixels = NDArray[np.uint32]
@@ -42,22 +45,22 @@ class _Atlas(NamedTuple):
     panels: Pixels  # [material, panel, y, x]
     tops: Pixels  # [material, x, row]
     shaded: Mask  # [material]: whether it darkens with depth
-    texel: NDArray[np.intp]  # [y, x] -> the place within a panel
-    stone: NDArray[np.intp]  # [y, x] -> the place in the depth grid of the stone's centre
-    stamps: Cells  # [kind, y, x] -> material
 
 
 def texture(kind: Kind) -> Pixels:
     """The face of a kind, where it is nearest the air."""
-    face: Pixels = _atlas().panels[_material(kind), LIP + 1]
-    return face
+    return _panels(kind, DEFAULT_THEME)[LIP + 1]
 
 
 def paint(
-    picture: pygame.Surface, cells: Cells, polygons: Iterable[Polygon], area: pygame.Rect
+    picture: pygame.Surface,
+    cells: Cells,
+    polygons: Iterable[Polygon],
+    theme: str,
+    area: pygame.Rect,
 ) -> None:
     """Fill a picture with an area of whole tiles. `cells` covers it and MARGIN all round."""
-    atlas, edge = _atlas(), MARGIN * TILE
+    atlas, (texel, stone), edge = _atlas(theme), _lookups(), MARGIN * TILE
     left, top = area.left - edge, area.top - edge
     materials = _material_map(cells, polygons, left, top)
     x, y = left % PERIOD, top % PERIOD
@@ -65,19 +68,19 @@ def paint(
     phase = np.s_[y + edge : y + edge + area.height, x + edge : x + edge + area.width]
 
     depths = np.zeros((SPAN // GRAIN,) * 2, np.uint8)
-    measured = _depth_panels(materials[GRAIN // 2 :: GRAIN, GRAIN // 2 :: GRAIN])
+    measured = _depth_panels(materials[GRAIN // 2 :: GRAIN, GRAIN // 2 :: GRAIN], atlas.shaded)
     depths[y // GRAIN :, x // GRAIN :][: len(measured), : measured.shape[1]] = measured
-    panel = depths.take(atlas.stone[phase])
+    panel = depths.take(stone[phase])
     outline = _borders(materials)
     panel[_spread(outline)[inner]] = LIP
     panel[outline[inner]] = OUTLINE
     panel += materials[inner] * np.uint8(PANELS)
-    pixels = atlas.panels.take((panel.astype(np.intp) * PERIOD**2) + atlas.texel[phase])
+    pixels = atlas.panels.take((panel.astype(np.intp) * PERIOD**2) + texel[phase])
 
     # An outline may be notched against the air, but a notch between two solids would be a hole.
     buried = (outline & ~_spread(materials == AIR) & (materials > COVER))[inner]
     pixels[buried & (pixels == 0)] = picture.map_rgb(palette.INK) % 2**32
-    _crown(pixels, materials, left)
+    _lay_tops(pixels, materials, atlas.tops, left)
     pygame.surfarray.pixels2d(picture).T[:] = pixels
 
 
@@ -87,7 +90,7 @@ def _material(kind: Kind) -> int:
 
 def _material_map(cells: Cells, polygons: Iterable[Polygon], left: int, top: int) -> Cells:
     rows, columns = cells.shape
-    stamped = _atlas().stamps.take(cells, axis=0).swapaxes(1, 2)
+    stamped = _STAMPS.take(cells, axis=0).swapaxes(1, 2)
     materials = stamped.reshape(rows * TILE, columns * TILE)
     canvas = pygame.image.frombuffer(materials.data, materials.shape[::-1], "P")
     for polygon in polygons:
@@ -121,8 +124,8 @@ def _spread(mask: Mask) -> Mask:
     return wider.reshape(mask.shape)
 
 
-def _depth_panels(materials: Cells) -> Cells:
-    shallow = _borders(materials) | ~_atlas().shaded.take(materials)
+def _depth_panels(materials: Cells, shaded: Mask) -> Cells:
+    shallow = _borders(materials) | ~shaded.take(materials)
     depth = np.zeros(materials.shape, np.uint8)
     for _ in PANEL_AT_DEPTH[1:]:
         shallow[:, 0] = shallow[:, -1] = False  # or it would spread round to the other side
@@ -131,9 +134,9 @@ def _depth_panels(materials: Cells) -> Cells:
     return PANEL_AT_DEPTH.take(depth)
 
 
-def _crown(pixels: Pixels, materials: Cells, left: int) -> None:
+def _lay_tops(pixels: Pixels, materials: Cells, tops: Pixels, left: int) -> None:
     """Lay each material's top strip (moss, frost) along its surfaces that face the sky."""
-    tops, edge, (height, width) = _atlas().tops, MARGIN * TILE, pixels.shape
+    edge, (height, width) = MARGIN * TILE, pixels.shape
     band = materials[:, edge:-edge].ravel()
     surface = np.flatnonzero((band[width:] > COVER) & (band[:-width] == AIR)) + width
     surface = surface[(surface >= TILE * width) & (surface < (edge + height + PROUD) * width)]
@@ -153,7 +156,7 @@ def _pixels(picture: pygame.Surface) -> Pixels:
 
 
 def _sprite_panels(kind: Kind) -> list[Pixels]:
-    """For polygons of a fitted kind: an outline in its lightest colour, round its tile repeated."""
+    """For polygons of a sprite kind: an outline in its lightest colour, round its tile repeated."""
     tile = blank((TILE, TILE))
     for _, rows in layers_of(f"tiles/{kind.name}", (TILE, TILE)):
         tile.blit(rows[-1][0], (0, 0))
@@ -164,30 +167,37 @@ def _sprite_panels(kind: Kind) -> list[Pixels]:
     return [np.full_like(face, face.max()), face]
 
 
-@cache
-def _atlas() -> _Atlas:
+def _panels(kind: Kind, theme: str) -> list[Pixels]:
+    if kind in SPRITE_KINDS:
+        painted = _sprite_panels(kind)
+    else:
+        name = "ground" if kind.rise else kind.name
+        sheet = _pixels(image(themed(f"terrain/{name}", theme)))
+        painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
+    return painted + painted[-1:] * (PANELS - len(painted))
+
+
+@lru_cache(maxsize=2)  # 7 MB each
+def _atlas(theme: str) -> _Atlas:
     count = COVER + len(KINDS)
     panels = np.zeros((count, PANELS, PERIOD, PERIOD), np.uint32)
     tops = np.zeros((count, *image("terrain/ground_top").get_size()), np.uint32)
-    shaded = np.zeros(count, bool)
-    for kind in TEXTURED + FITTED:
-        material = _material(kind)
-        if kind in FITTED:
-            painted = _sprite_panels(kind)
-        else:
-            sheet = _pixels(image(f"terrain/{kind.name}"))
-            painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
-            tops[material] = _pixels(image(f"terrain/{kind.name}_top")).T
-        panels[material] = painted + painted[-1:] * (PANELS - len(painted))
-        shaded[material] = len(painted) > 3
+    for kind in TEXTURED + SPRITE_KINDS:
+        panels[_material(kind)] = _panels(kind, theme)
+    for kind in TEXTURED:
+        tops[_material(kind)] = _pixels(image(themed(f"terrain/{kind.name}_top", theme))).T
+    shaded = (panels[:, LIP + 1] != panels[:, -1]).any(axis=(1, 2))
+    return _Atlas(panels, tops, shaded)
 
+
+@cache
+def _lookups() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """[y, x] -> the place within a panel, and the place in the depth grid of the stone's centre."""
     y, x = np.indices((SPAN, SPAN))
     to_centre = pygame.surfarray.array3d(image("terrain/stones"))[x % PERIOD, y % PERIOD]
     dx, dy, _ = (to_centre.astype(np.intp) - 128).clip(-STONE_REACH, STONE_REACH).transpose(2, 0, 1)
     stone = (y + dy) // GRAIN * (SPAN // GRAIN) + (x + dx) // GRAIN
-    texel = y % PERIOD * PERIOD + x % PERIOD
-
-    return _Atlas(panels, tops, shaded, texel, stone, np.array(list(map(_stamp, KINDS)), np.uint8))
+    return y % PERIOD * PERIOD + x % PERIOD, stone
 
 
 def _stamp(kind: Kind) -> NDArray[np.intp]:
@@ -197,3 +207,6 @@ def _stamp(kind: Kind) -> NDArray[np.intp]:
         surface = {0: 0 * x, 1: TILE - 1 - x, -1: x}[kind.rise]
         return np.where(y >= surface, _material(kind), AIR)
     return np.full_like(x, COVER if kind.solid or kind.harmful or kind.impales else AIR)
+
+
+_STAMPS = np.array(list(map(_stamp, KINDS)), np.uint8)  # [kind, y, x] -> material

@@ -1,21 +1,23 @@
-"""Draws a level's terrain from cached chunks. It needs only cells, so the editor can use it."""
+"""Draws a Terrain from cached chunks, which are painted again where it changes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import TypeGuard
+from functools import lru_cache
 
 import numpy as np
 import pygame
 
-from snagless_game.level import Block, Level, Polygon
-from snagless_game.sim.grid import Cell
+from snagless_game.level import Block, Polygon
+from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE, Cells, where
+from snagless_game.view import palette
 from snagless_game.view.actors.animations import Layer, Props
-from snagless_game.view.nearby import Chunks, Nearby, as_polygon, box_of
+from snagless_game.view.chunks import NOWHERE, Chunk, ChunkCache
+from snagless_game.view.nearby import Shapes, as_polygon, room_area
 from snagless_game.view.sprites import Blit, sheet
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain import materials, tile_sprites
+from snagless_game.view.terrain.backdrop import draw_backdrop
 from snagless_game.view.terrain.map_art import ArtworkPainter
 from snagless_game.view.terrain.materials import MARGIN
 
@@ -30,143 +32,169 @@ _painter_of = lru_cache(maxsize=1)(ArtworkPainter)  # a split screen loads a map
 
 
 @dataclass
-class _Chunk:
-    area: pygame.Rect
-    stale: pygame.Rect  # the part that has yet to be painted
+class _Painted:
+    picture: pygame.Surface
     props: Props | None = None
-    ready: bool = False  # all painted, and its props are up to date
-
-    @cached_property
-    def picture(self) -> pygame.Surface:
-        return blank(self.area.size)
+    props_are_stale: bool = True
 
 
 class TerrainPainter:
-    """`cells` and `damage` are read live: after changing a cell, call `refresh`."""
+    def __init__(self, terrain: Terrain, old_cells=None) -> None:
+        if old_cells is not None:  # OLD EDITOR
+            terrain = Terrain(terrain, old_cells)
+            self.refresh = lambda _: terrain.__setitem__(slice(None), old_cells)
+            self.draw = self._old_draw
+        self._terrain, self._shapes = terrain, Shapes()
+        self.chunks = ChunkCache[_Painted](terrain, CHUNK, KEPT_CHUNKS, MARGIN_PX)
+        self._level = terrain.level
+        self._in_view: list[Chunk[_Painted]] = []
+        self._view = NOWHERE
+        self._take_art()
 
-    def __init__(
-        self, level: Level, cells: Cells, damage: Mapping[Cell, int] | None = None
-    ) -> None:
-        self._cells, self._damage = cells, {} if damage is None else damage
-        self._original = level.cells
-        self._art = _painter_of(level.artwork) if level.artwork else None
-        self.notices = self._art.notices if self._art else []
-        shapes: list[Block | Polygon] = [*level.blocks, *level.polygons]
-        shapes = [shape for shape in shapes if not self._art or self._art.stands_in(shape.kind)]
-        self._fitted_blocks = Nearby(filter(_is_fitted, shapes), box_of)
-        self._polygons = Nearby((as_polygon(s) for s in shapes if not _is_fitted(s)), box_of)
-        self.chunks = Chunks(CHUNK, lambda area: _Chunk(area, stale=area), KEPT_CHUNKS)
-        self._in_view: list[_Chunk] = []
-        self._view = pygame.Rect(0, 0, 0, 0)
+    @property
+    def notices(self) -> list[str]:
+        """What to tell the player about the level's own art."""
+        self._follow_level()
+        return self._art.notices if self._art else []
 
-    def refresh(self, changed: Iterable[Cell]) -> None:
-        """Have the surroundings of these (column, row) cells painted again when next seen."""
-        rows, columns = self._cells.shape
-        for column, row in changed:
-            touched = pygame.Rect(column * TILE, row * TILE, TILE, TILE)
-            touched.inflate_ip(2 * MARGIN_PX, 2 * MARGIN_PX)
-            # A cell on the level's edge runs on beyond it, through any number of chunks.
-            if column in (0, columns - 1):
-                touched.inflate_ip(2**20, 0)
-            if row in (0, rows - 1):
-                touched.inflate_ip(0, 2**20)
-            for chunk in self.chunks.values():
-                if part := touched.clip(chunk.area):
-                    chunk.stale, chunk.ready = part.union(chunk.stale or part), False
-
-    def look_at(self, view: pygame.Rect) -> None:
+    def look_at(self, view: pygame.Rect, next_view: pygame.Rect | None = None) -> None:
         """Get ready to draw this view in world px, or else do a little for a view to come.
 
         After a change, props lag a frame behind the paint, which spreads the cost over two.
         """
-        nearby = self.chunks.over(view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD))
-        self._view, self._in_view = view, [c for c in nearby if _gap(c.area, view) < OVERHANG]
-        due = [chunk for chunk in self._in_view if chunk.stale or not chunk.props]
+        self._follow_level()
+        ahead = view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD).union(next_view or view)
+        nearby, reach = self.chunks.over(ahead), view.inflate(2 * OVERHANG, 2 * OVERHANG)
+        self._view, self._in_view = view, [c for c in nearby if reach.colliderect(c.area)]
+        due = [chunk for chunk in self._in_view if _cannot_be_drawn(chunk)]
         for chunk in due:
-            while chunk.stale or not chunk.props:
+            while _cannot_be_drawn(chunk):
                 self._advance(chunk, CHUNK)
-        if not due and (coming := [chunk for chunk in nearby if not chunk.ready]):
+        if not due and (coming := list(filter(_is_unfinished, nearby))):
             self._advance(min(coming, key=lambda chunk: _gap(chunk.area, view)), STRIP)
 
-    def draw_layer(
-        self, surface: pygame.Surface, layer: Layer, clock: float, things: Iterable[Blit] = ()
-    ) -> None:
-        """Our terrain hides the props behind it. A map's own art may be opaque, so goes first."""
-        view, groups = self._view, [chunk.props for chunk in self._in_view if chunk.props]
-        props = [blit for group in groups for blit in group.blits(layer, view, clock)]
-        if layer is Layer.BEHIND and self._art:
-            self._draw_chunks(surface)
-        surface.blits([*props, *things], False)
-        if layer is Layer.BEHIND and not self._art:
-            self._draw_chunks(surface)
+    def finish(self) -> None:
+        """Bring the view's props up to date too, for a picture that no other frame will follow."""
+        for chunk in filter(_is_unfinished, self._in_view):
+            self._advance(chunk, CHUNK)
 
-    def draw(
-        self, surface: pygame.Surface, left: int, top: int, things: Props | None = None
-    ) -> None:
-        """Every layer at once, for a still picture with no lighting."""
-        self.look_at(surface.get_rect(topleft=(left, top)))
+    def draw_background(self, surface: pygame.Surface) -> None:
+        if self._art and self._art.complete:
+            surface.fill(palette.DIM)  # the cave would muddle art that was not drawn for it
+        else:
+            draw_backdrop(surface, *self._view.topleft, self._level.theme)
+
+    def blits(self, layer: Layer, clock: float) -> list[Blit]:
+        """The view's sprite tiles and decorations on a layer."""
+        groups = (chunk.content.props for chunk in self._in_view if chunk.content)
+        return [blit for props in groups if props for blit in props.blits(layer, self._view, clock)]
+
+    def draw(self, surface: pygame.Surface, clock: float, things: Iterable[Blit] = ()) -> None:
+        """The terrain and all that is behind it. A map's own art may be opaque, so goes first."""
+        props = [*self.blits(Layer.BEHIND, clock), *things]
+        if not self._art:
+            surface.blits(props, False)
         for chunk in self._in_view:
-            if not chunk.ready:
-                self._advance(chunk, CHUNK)
-        for layer in Layer:
-            self.draw_layer(surface, layer, 0, things.blits(layer, self._view, 0) if things else ())
+            if chunk.content:
+                corner = chunk.area.x - self._view.x, chunk.area.y - self._view.y
+                surface.blit(chunk.content.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
+        if self._art:
+            surface.blits(props, False)
 
-    def _draw_chunks(self, surface: pygame.Surface) -> None:
-        for chunk in self._in_view:
-            corner = chunk.area.x - self._view.x, chunk.area.y - self._view.y
-            surface.blit(chunk.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
+    def _old_draw(self, surface, left, top, props):  # OLD EDITOR
+        self.look_at(view := surface.get_rect(topleft=(left, top)))
+        self.finish()
+        TerrainPainter.draw(self, surface, 0, props.blits(Layer.BEHIND, view, 0))
+        for layer in (Layer.FRONT, Layer.GLOW):
+            surface.blits([*self.blits(layer, 0), *props.blits(layer, view, 0)])
 
-    def _advance(self, chunk: _Chunk, rows: int) -> None:
+    def _follow_level(self) -> None:
+        """The terrain tells of its cells and shapes. Anything else repaints it all."""
+        old, new = self._level, self._terrain.level
+        if new is not old:
+            self._level = new
+            if old.artwork or new.artwork or (old.theme, old.rooms) != (new.theme, new.rooms):
+                self._take_art()
+                self.chunks.invalidate()
+
+    def _take_art(self) -> None:
+        level = self._level
+        self._art = _painter_of(level.artwork) if level.artwork else None
+        self._rooms = [room_area(room) for room in level.rooms]
+
+    def _advance(self, chunk: Chunk[_Painted], rows: int) -> None:
         """One step towards ready: paint that many px rows or, when all are painted, add props."""
+        painted = chunk.content = chunk.content or _Painted(blank(chunk.area.size))
         if stale := chunk.stale:
             strip = pygame.Rect(stale.x, stale.y, stale.width, min(rows, stale.height))
-            part = chunk.picture.subsurface(strip.move(-chunk.area.x, -chunk.area.y))
-            self._paint(part, strip)
-            self._crack(part, strip)
-            chunk.stale = stale.clip(stale.move(0, rows))
+            self._paint(painted.picture.subsurface(strip.move(-chunk.area.x, -chunk.area.y)), strip)
+            chunk.stale, painted.props_are_stale = stale.clip(stale.move(0, rows)), True
         else:
-            chunk.props, chunk.ready = self._furnish(chunk.area), True
+            painted.props, painted.props_are_stale = self._props_in(chunk.area), False
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect) -> None:
-        around = area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX)
-        polygons = self._polygons.within(*around.topleft, *around.bottomright)
-        materials.paint(surface, self._ours(area), polygons, area)
+        rooms = [self._rooms[index] for index in area.collidelistall(self._rooms)]
+        if self._rooms and not rooms:
+            surface.fill(palette.INK)
+            return
+        shapes = self._our_shapes(area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX))
+        polygons = [as_polygon(shape) for shape in shapes if not _is_sprites(shape)]
+        materials.paint(surface, self._our_cells(area), polygons, self._level.theme, area)
         if self._art:
-            art = blank(area.size)  # the map's own, with premultiplied alpha, less what has changed
-            self._art.paint(art, *area.topleft)
-            shares = self._art.artwork.background or (0, 0, 0, 0)
-            behind = pygame.Color(*(round(share * 255) for share in shares)).premul_alpha()
-            changed = _window(self._cells, area) != _window(self._original, area)
-            for row, column in np.argwhere(changed[MARGIN:-MARGIN, MARGIN:-MARGIN]).tolist():
-                art.fill(behind, (column * TILE, row * TILE, TILE, TILE))
-            art.blit(surface, (0, 0))
-            surface.fill((0, 0, 0, 0))
-            surface.blit(art, (0, 0))
+            self._put_art_under(surface, self._art, area)
+        self._crack(surface, area)
+        if rooms and not rooms[0].contains(area):
+            painted = surface.copy()
+            surface.fill(palette.INK)
+            for room in rooms:
+                part = room.clip(area).move(-area.x, -area.y)
+                surface.fill((0, 0, 0, 0), part)
+                surface.blit(painted, part, part)
+
+    def _put_art_under(
+        self, surface: pygame.Surface, painter: ArtworkPainter, area: pygame.Rect
+    ) -> None:
+        """The map's own art, with premultiplied alpha, less the cells that play has changed."""
+        art = blank(area.size)
+        painter.paint(art, *area.topleft)
+        shares = painter.artwork.background or (0, 0, 0, 0)
+        behind = pygame.Color(*(round(share * 255) for share in shares)).premul_alpha()
+        changed = _window(self._terrain.cells, area) != _window(self._level.cells, area)
+        for row, column in np.argwhere(changed[MARGIN:-MARGIN, MARGIN:-MARGIN]).tolist():
+            art.fill(behind, (column * TILE, row * TILE, TILE, TILE))
+        art.blit(surface, (0, 0))
+        surface.fill((0, 0, 0, 0))
+        surface.blit(art, (0, 0))
 
     def _crack(self, surface: pygame.Surface, area: pygame.Rect) -> None:
-        stages = sheet("terrain/cracks")[0]
-        for (column, row), strokes in self._damage.items():
+        stages, cells = sheet("terrain/cracks")[0], self._terrain.cells
+        for (column, row), strokes in self._terrain.damage.items():
             if area.collidepoint(column * TILE, row * TILE):
-                stage = strokes * (len(stages) + 1) // KINDS[self._cells[row, column]].strokes
+                stage = strokes * (len(stages) + 1) // KINDS[cells[row, column]].strokes
                 surface.blit(
                     stages[max(0, stage - 1)], (column * TILE - area.x, row * TILE - area.y)
                 )
 
-    def _furnish(self, area: pygame.Rect) -> Props:
-        props, cells = Props(), self._ours(area)
-        tile_sprites.dress(props, cells, area)
-        tile_sprites.fit_tiles(props, cells, area)
-        for block in self._fitted_blocks.within(*area.topleft, *area.bottomright):
-            tile_sprites.fit_block(props, block, area)
+    def _props_in(self, area: pygame.Rect) -> Props:
+        props, cells = Props(), self._our_cells(area)
+        tile_sprites.add_decorations(props, cells, self._level.theme, area)
+        tile_sprites.add_tiles(props, cells, area)
+        for shape in self._our_shapes(area):
+            if isinstance(shape, Block) and _is_sprites(shape):
+                tile_sprites.add_block(props, shape, area)
         return props
 
-    def _ours(self, area: pygame.Rect) -> Cells:
-        """The window's cells, less those that the map's own art shows."""
-        cells = _window(self._cells, area)
+    def _our_cells(self, area: pygame.Rect) -> Cells:
+        """The cells of an area and its margin, less those that the map's own art shows."""
+        cells = _window(self._terrain.cells, area)
         if self._art:
-            ours = (cells != _window(self._original, area)) | where(cells, self._art.stands_in)
+            ours = (cells != _window(self._level.cells, area)) | where(cells, self._art.stands_in)
             return np.where(ours, cells, EMPTY.code)
         return cells
+
+    def _our_shapes(self, area: pygame.Rect) -> list[Block | Polygon]:
+        shapes = self._shapes.within(self._level, area)
+        return [shape for shape in shapes if not self._art or self._art.stands_in(shape.kind)]
 
 
 def _window(cells: Cells, area: pygame.Rect) -> Cells:
@@ -185,8 +213,16 @@ def _window(cells: Cells, area: pygame.Rect) -> Cells:
     return window
 
 
-def _is_fitted(shape: Block | Polygon) -> TypeGuard[Block]:
-    return isinstance(shape, Block) and shape.kind in materials.FITTED
+def _is_sprites(shape: Block | Polygon) -> bool:
+    return isinstance(shape, Block) and shape.kind in materials.SPRITE_KINDS
+
+
+def _cannot_be_drawn(chunk: Chunk[_Painted]) -> bool:
+    return bool(chunk.stale) or not (chunk.content and chunk.content.props)
+
+
+def _is_unfinished(chunk: Chunk[_Painted]) -> bool:
+    return bool(chunk.stale) or not chunk.content or chunk.content.props_are_stale
 
 
 def _gap(area: pygame.Rect, view: pygame.Rect) -> int:

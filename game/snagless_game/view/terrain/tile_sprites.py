@@ -1,4 +1,4 @@
-"""The tiles that are props (belts, lava, ladders...), and the dressing on bare ground."""
+"""The tiles that are sprites (belts, lava, ladders...), and the decorations on bare ground."""
 
 from typing import TypeVar
 
@@ -10,35 +10,36 @@ from numpy.typing import NDArray
 from snagless_game.level import Block
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE, Cells, Kind, where
 from snagless_game.view.actors.animations import Props
-from snagless_game.view.terrain.materials import FITTED, MARGIN
+from snagless_game.view.sprites import themed
+from snagless_game.view.terrain.materials import MARGIN, SPRITE_KINDS
 
 CELL = (TILE, TILE)
-DRESSING = (TILE, 3 * TILE)  # px, centred on its cell; terrain hides what does not fit
+DECORATION = (TILE, 3 * TILE)  # px, centred on its cell; terrain hides what does not fit
 LAVA_RATE, SWAY_RATE = 9, 5  # frames per second
 LAVA_STAGGER = 8  # frames between one tile and the next: a quarter of the loop
-SHARES = {"floor": 0.55, "ceiling": 0.5, "buried": 0.03}  # of the cells that could be dressed
+SHARES = {"floor": 0.55, "ceiling": 0.5, "buried": 0.03}  # of the cells that could have one
 
 Whole = TypeVar("Whole", int, NDArray[np.int64])
 
 
-def fit_tiles(props: Props, cells: Cells, area: pygame.Rect) -> None:
-    """Add the fitted tiles of an area in px. `cells` covers it and MARGIN all round."""
-    fitted = where(cells[MARGIN:-MARGIN, MARGIN:-MARGIN], FITTED.__contains__)
+def add_tiles(props: Props, cells: Cells, area: pygame.Rect) -> None:
+    """Add the sprite tiles of an area in px. `cells` covers it and MARGIN all round."""
+    sprites = where(cells[MARGIN:-MARGIN, MARGIN:-MARGIN], SPRITE_KINDS.__contains__)
     codes = cells.tolist()
-    for row, column in (np.argwhere(fitted) + MARGIN).tolist():
+    for row, column in (np.argwhere(sprites) + MARGIN).tolist():
         left, code, right = codes[row][column - 1 : column + 2]
         corner = area.x + (column - MARGIN) * TILE, area.y + (row - MARGIN) * TILE
-        _fit(
+        _add_tile(
             props, KINDS[code], corner, left == code, right == code, codes[row - 1][column] == code
         )
 
 
-def fit_block(props: Props, block: Block, area: pygame.Rect) -> None:
+def add_block(props: Props, block: Block, area: pygame.Rect) -> None:
     """Cover a block with tiles, the last flush with its end. Adds those that start in the area."""
     xs = _starts(block.x, block.width, area.left, area.right)
     for y, above, _ in _starts(block.y, block.height, area.top, area.bottom):
         for x, left, right in xs:
-            _fit(props, block.kind, (x, y), left, right, above)
+            _add_tile(props, block.kind, (x, y), left, right, above)
 
 
 def _starts(start: float, length: float, low: int, high: int) -> list[tuple[int, bool, bool]]:
@@ -49,7 +50,7 @@ def _starts(start: float, length: float, low: int, high: int) -> list[tuple[int,
     return [(at, at > first, at < last) for at in (*regular, last) if low <= at < high]
 
 
-def _fit(
+def _add_tile(
     props: Props, kind: Kind, corner: tuple[int, int], left: bool, right: bool, above: bool
 ) -> None:
     x, y = corner
@@ -61,7 +62,7 @@ def _fit(
         props.add(name, centre, abs(kind.belt) * TILE, row=left + 2 * right, size=CELL)
 
 
-def dress(props: Props, cells: Cells, area: pygame.Rect) -> None:
+def add_decorations(props: Props, cells: Cells, theme: str, area: pygame.Rect) -> None:
     """Add plants, dripstones and fossils, chosen by position alone so that they never change."""
     free = cells[MARGIN:-MARGIN, MARGIN:-MARGIN] == EMPTY.code
     around = sliding_window_view(cells == KIND["ground"].code, (2 * MARGIN + 1,) * 2)
@@ -75,7 +76,7 @@ def dress(props: Props, cells: Cells, area: pygame.Rect) -> None:
         luck = scramble(xs + area.x, ys + area.y + salt)
         for cell in zip(*np.nonzero(mask & (luck % 256 < SHARES[name] * 256)), strict=True):
             x, y, row = int(xs[cell]) + area.x, int(ys[cell]) + area.y, int(luck[cell]) >> 8
-            props.add(f"tiles/{name}", (x, y), SWAY_RATE, x // 24, row, DRESSING)
+            props.add(themed(f"tiles/{name}", theme), (x, y), SWAY_RATE, x // 24, row, DECORATION)
 
 
 def scramble(x: Whole, y: Whole) -> Whole:
