@@ -42,7 +42,7 @@ def test_digging_and_burning_among_every_tile_and_thing(strategy, guarded, is_ro
     level = rough_level(seed, everything=True)
     world = World(level, Mode(strategy, guarded, is_round))
     faults = faults_in_random_play(world, 1500, seed, wrecking=True)
-    assert (world.terrain.cells != level.cells).any()
+    assert world.seams and world.tick == 1500
     assert not (guarded and faults)
 
 
@@ -53,9 +53,9 @@ def test_the_same_inputs_snag_on_separate_tiles_without_the_guard():
 
 
 def test_rough_levels_hold_every_material():
-    levels = [rough_level(seed) for seed in range(len(STRATEGIES))]
+    levels = [rough_level(seed, everything=True) for seed in range(len(STRATEGIES))]
     found = {KINDS[code] for level in levels for code in level.cells.flat}
-    assert found >= {kind for kind in KINDS if kind.solid or kind.one_way or kind.impales}
+    assert found >= set(KINDS)
     assert all(level.blocks for level in levels)
     assert any(level.places("crate") for level in levels)
 

@@ -31,7 +31,7 @@ def light_paths(world: World) -> list[list[list[float]]]:
 
 def moving_lights(world: World, surface: pygame.Surface) -> Work:
     """Each call lights the surface for the next frame."""
-    lighting, frames = Lighting(world, surface.get_size()), cycle(light_paths(world))
+    lighting, frames = Lighting(world.terrain), cycle(light_paths(world))
 
     def draw() -> None:
         lights = [Light((x, y), RADIUS, COLOUR, BRIGHTNESS) for x, y in next(frames)]

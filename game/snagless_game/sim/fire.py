@@ -60,11 +60,6 @@ class Fire:
         terrain.subscribe(self._forget)
         self.ignite(burning)
 
-    @property
-    def burning(self) -> dict[Cell, int]:
-        everywhere = self.burning_in(0, 0, *self._caught_at.shape[::-1])
-        return {(column, row): age for column, row, age in everywhere.tolist()}
-
     def light(self, hearths: Iterable[Point]) -> None:
         """Add hearths at these places, in tiles."""
         cells = sorted({(int(x), int(y)) for x, y in hearths})
