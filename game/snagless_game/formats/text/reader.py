@@ -35,16 +35,16 @@ LIFT_SPEEDS = 0.1, 20  # tiles per second
 LIGHT_RADII = 0.5, 24  # tiles
 
 _THING_NAMES = tuple(THINGS)
-_SPAWN = len(KINDS) + _THING_NAMES.index("spawn")
+_SPAWN = len(KINDS) + _THING_NAMES.index("spawn")  # the first of them
 _UNKNOWN = 255
 _GLYPHS = [kind.glyph for kind in KINDS] + [thing.glyph for thing in THINGS.values()]
 _BLOCK_KINDS = {kind.name: kind for kind in KINDS if kind is not EMPTY}
 
 # Character -> the code of its kind or, counting on past the kinds, of its thing.
-_CODES = np.full(256, _UNKNOWN, np.uint8)
+_CODES = bytearray([_UNKNOWN] * 256)
 _CODES[ord(" ")] = EMPTY.code
 for _code, _glyph in enumerate(_GLYPHS):
-    _CODES[[ord(_glyph), ord(_glyph.lower())]] = _code
+    _CODES[ord(_glyph)] = _CODES[ord(_glyph.lower())] = _code
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ class Document:
 
 def split_lines(text: str) -> list[str]:
     """Lines as a text editor numbers them; `str.splitlines` also breaks at rarer characters."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").split("\n")
 
 
 def split(text: str) -> Document:
@@ -127,7 +129,7 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
 
 def terrain_of(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The tiles of a grid that also holds things, whose cells are empty."""
-    return np.where(codes < len(KINDS), codes, np.uint8(EMPTY.code))
+    return codes * (codes < len(KINDS))
 
 
 def _read_grid(document: Document, source: Path | str) -> NDArray[np.uint8]:
@@ -137,7 +139,7 @@ def _read_grid(document: Document, source: Path | str) -> NDArray[np.uint8]:
     width = max(map(len, rows))
     check_size(source, width, len(rows))
     characters = "".join(row.ljust(width) for row in rows).encode("ascii", "replace")
-    codes = _CODES.take(np.frombuffer(characters, np.uint8)).reshape(len(rows), width)
+    codes = np.frombuffer(characters.translate(_CODES), np.uint8).reshape(len(rows), width)
     if codes.max() == _UNKNOWN:
         row, column = divmod(int(codes.argmax()), width)
         cause = _why_unknown(rows[row], column)
@@ -157,7 +159,7 @@ def _why_unknown(row: str, column: int) -> str:
 
 
 def _things(codes: NDArray[np.uint8], source: Path | str) -> tuple[Thing, ...]:
-    placed = (codes >= len(KINDS)) & (codes != _SPAWN)
+    placed = codes > _SPAWN
     check_count(source, int(np.count_nonzero(placed)), MAX_THINGS, "things")
     rows, columns = np.divmod(np.flatnonzero(placed), codes.shape[1])
     names = (_THING_NAMES[code - len(KINDS)] for code in codes[rows, columns].tolist())
