@@ -25,6 +25,8 @@ MOVERS = pymunk.ShapeFilter(mask=int(Role.PLAYER | Role.CRATE))
 def mark(shape: pymunk.Shape, role: Role) -> None:
     shape.collision_type = int(role)
     shape.filter = pymunk.ShapeFilter(categories=int(role))
+    if role is Role.ONE_WAY:
+        shape.one_way = 0, -1
 
 
 def blocks_every_side(shape: pymunk.Shape) -> bool:

@@ -1,7 +1,114 @@
-"""One-way platforms: solid for whatever was above them a step ago."""
+"""One-way platforms, decided by height: solid for whatever was above them a step ago.
 
-from pymunk import Shape
+The usual test, by the contact's normal, drops a mover at a seam or at a platform's end, where the
+normal points sideways. A platform is a shape whose `one_way` attribute holds the direction of up:
+(0, -1) or (0, 1). A height here is y times that sign.
+"""
+
+from typing import Any
+
+from pymunk import BB, Arbiter, Body, Shape, Space, Vec2d
+
+from snagless.physics.shapes import body_of
+
+LEEWAY = 1 / 256  # of the mover's height, for rounding
+SHALLOW = 1 / 3  # of the mover's height; no landing sinks it deeper into the ground
 
 
-def is_one_way(shape: Shape) -> bool:
-    return hasattr(shape, "one_way_up")
+def drop_through(body: Body) -> None:
+    """Let a body fall through the one-way platforms that it stands on, and no others."""
+    for shape in body.shapes:
+        _holding(shape).clear()
+        touched = shape.space.bb_query(shape.bb, shape.filter) if shape.space else []
+        vars(shape)["_dropping_through"] = set(touched)
+
+
+def pre_solve(arbiter: Arbiter, space: Space, _data: Any = None) -> None:
+    """A callback for any contact. It leaves alone those that have no platform."""
+    first, second = arbiter.shapes
+    for platform, mover in (first, second), (second, first):
+        if getattr(platform, "one_way", None) and not mover.sensor:
+            resolve(arbiter, platform, mover, is_supported(arbiter, space, platform, mover))
+
+
+def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
+    """Whether the mover stands on the platform or is landing on it."""
+    holding, dropping = _holding(mover), vars(mover).get("_dropping_through", set())
+    if arbiter.is_first_contact:
+        dropping.discard(platform)
+        holding -= {
+            each for each in holding if each is platform or not each.bb.intersects(mover.bb)
+        }
+    if platform in holding:
+        return True
+    up, box = _up(platform), mover.bb
+    climb = up * body_of(mover).velocity.y * space.current_time_step
+    feet_before = _feet(box, up) - climb + space.collision_slop
+    above = platform not in dropping and was_above(space, platform, mover, up * feet_before)
+    if above or (climb <= 0 and _is_on_level_ground(space, platform, mover)):
+        holding.add(platform)
+    return platform in holding
+
+
+def was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> bool:
+    """Whether feet that were at this y before the step were above the platform as it then was."""
+    up, box, dt = _up(platform), mover.bb, space.current_time_step
+    # On a tilted platform the surface under the mover changes as it runs.
+    top = _top_under(platform, box, up, -body_of(mover).velocity.x * dt)
+    top -= up * body_of(platform).velocity.y * dt
+    return up * feet_y >= top - LEEWAY * (box.top - box.bottom)
+
+
+def resolve(arbiter: Arbiter, platform: Shape, mover: Shape, solid: bool) -> None:
+    """Let the mover through, or push it straight up: never off the platform's end."""
+    arbiter.process_collision = solid
+    up = _up(platform)
+    normal = Vec2d(0, up if arbiter.shapes[0] is platform else -up)
+    if solid and arbiter.normal != normal:
+        depth = _top_under(platform, mover.bb, up) - _feet(mover.bb, up)
+        contacts = arbiter.contact_point_set
+        contacts.normal = normal
+        for point in contacts.points:
+            point.point_b = point.point_a - normal * depth
+        arbiter.contact_point_set = contacts
+
+
+def _is_on_level_ground(space: Space, platform: Shape, mover: Shape) -> bool:
+    """Whether its feet are low only because they have sunk into a floor that is level with this."""
+    up, box = _up(platform), mover.bb
+    top, height = _top_under(platform, box, up), box.top - box.bottom
+    if top - _feet(box, up) > SHALLOW * height:
+        return False
+    return any(
+        abs(_top_under(floor, box, up) - top) <= LEEWAY * height
+        for floor in space.bb_query(box, mover.filter)
+        if not floor.sensor and body_of(floor).body_type != Body.DYNAMIC
+        if floor in _holding(mover) or not getattr(floor, "one_way", None)
+    )
+
+
+def _top_under(shape: Shape, box: BB, up: float, shift: float = 0.0) -> float:
+    """The height of the shape beneath a box's two sides, whichever is higher."""
+    left, low, right, high = shape.bb
+    top, bottom = (high, low) if up > 0 else (low, high)
+    margin = LEEWAY * (box.top - box.bottom)
+    heights = []
+    for x in box.left + shift, box.right + shift:
+        x = min(max(x, left + margin), right - margin)
+        hit = shape.segment_query((x, top + up * margin), (x, bottom))
+        heights.append(up * (hit.point.y if hit else top))
+    return max(heights)
+
+
+def _feet(box: BB, up: float) -> float:
+    return box.bottom if up > 0 else -box.top
+
+
+def _up(platform: Shape) -> float:
+    return float(vars(platform)["one_way"][1])
+
+
+def _holding(mover: Shape) -> set[Shape]:
+    """The platforms that have caught it, and so stay solid until it leaves them."""
+    holding: set[Shape] = vars(mover).setdefault("_held_by", set())
+    return holding
