@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pymunk import Shape, Space, Vec2d
 
-from snagless.physics.shapes import Solid, body_of, hull, is_terrain
+from snagless.physics.shapes import Solid, is_terrain, world_hull
 
 SLIVER = 1 / 40  # of the mover's size: a face that shows less than this is not exposed
 HAIR = 1e-5  # of the mover's size: how far off a face the lines of sight end
@@ -33,7 +33,7 @@ class Exposure:
         self._space, self._mover, self._solid, self._touched = space, mover, solid, touched
         self._sliver, self._hair = size * SLIVER, size * HAIR
         self._hulls = {
-            shape: _world_hull(shape) for shape in (mover, *(face.shape for face in touched))
+            shape: world_hull(shape) for shape in (mover, *(face.shape for face in touched))
         }
         self._seen: dict[Face, bool] = {}
         self._sunk, lift = 0.0, Vec2d.zero()
@@ -95,26 +95,14 @@ class Exposure:
 
     def _ends(self, face: Face, spare: float) -> list[Vec2d]:
         """The ends of the part of the face that the mover covers, and `spare` beyond."""
-        tangent, height = face.normal.perpendicular(), self._reach(*face)
-        side = self._outermost(*face)
-        sole = self._outermost(self._mover, -face.normal)
-        along, covered = ([corner.dot(tangent) for corner in each] for each in (side, sole))
+        normal, height = face.normal, self._reach(*face)
+        low, high = self._hulls[face.shape].span(*normal, height - self._sliver)
+        sole = self._reach(self._mover, -normal) - self._sliver
+        first, last = self._hulls[self._mover].span(*-normal, sole)  # along the opposite tangent
         return [
-            face.normal * height + tangent * min(max(end, min(along)), max(along))
-            for end in (min(covered) - spare, max(covered) + spare)
+            normal * height + normal.perpendicular() * min(max(end, low), high)
+            for end in (-last - spare, -first + spare)
         ]
 
     def _reach(self, shape: Shape, direction: Vec2d) -> float:
-        corners, radius = self._hulls[shape]
-        nx, ny = direction
-        return max([x * nx + y * ny for x, y in corners]) + radius
-
-    def _outermost(self, shape: Shape, direction: Vec2d) -> list[Vec2d]:
-        corners, radius = self._hulls[shape]
-        least = self._reach(shape, direction) - radius - self._sliver
-        return [corner for corner in corners if corner.dot(direction) >= least]
-
-
-def _world_hull(shape: Shape) -> tuple[list[Vec2d], float]:
-    (corners, radius), position = hull(shape), body_of(shape).position
-    return [position + corner for corner in corners], radius
+        return self._hulls[shape].support(*direction)

@@ -5,7 +5,8 @@ from math import dist
 
 from pymunk import Shape, Space, Vec2d
 
-from snagless.physics.guard.minkowski import Obstacle, Plane, Surroundings, depth
+from snagless.physics.guard.minkowski import Obstacle, Plane, depth
+from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.shapes import Point, Solid, body_of
 
 REACH = 16  # sizes of the shape; the search costs the cube of its reach
@@ -34,8 +35,11 @@ def nearest_free(
     """
     around = Surroundings(shape, solid)
     reach = REACH * around.size if reach is None else reach
-    spot = way_out(space, around, body_of(shape).position, reach, allowed)
-    return None if spot is None else Vec2d(*spot)
+    offset = body_of(shape).position - around.centre
+    spot = way_out(
+        space, around, around.centre, reach, allowed and (lambda at: allowed(at + offset))
+    )
+    return None if spot is None else offset + spot
 
 
 def way_out(
@@ -46,10 +50,9 @@ def way_out(
     allowed: Callable[[Vec2d], bool] | None = None,
 ) -> Point | None:
     """The nearest point within `reach` that is in no obstacle. Looks close by first."""
-    aside = dist(point, body_of(around.mover).position)
     radius = min(around.size, reach)
     while True:
-        obstacles = around.near(space, aside + radius)
+        obstacles = around.obstacles(around.near(space, point, point, radius))
         for spot in _free_spots(obstacles, point, radius, around.skin):
             if allowed is None or allowed(Vec2d(*spot)):
                 return spot

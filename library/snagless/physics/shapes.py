@@ -1,11 +1,59 @@
 """Plain facts about pymunk shapes: which are terrain, and where their corners are."""
 
 from collections.abc import Callable
+from math import dist, hypot, inf
+from typing import NamedTuple
 
 from pymunk import Body, Circle, Poly, Segment, Shape
 
 Point = tuple[float, float]
 Solid = Callable[[Shape], bool]
+
+ROUNDING = 1e-7  # of a shape's size: a smaller difference is the error of floats
+FAR = 1e6  # sizes of a shape: seen from here, its nearest point is its outermost
+
+
+class Hull(NamedTuple):
+    """A circle, segment or convex polygon: everything within `radius` of its corners' hull."""
+
+    corners: list[Point]
+    radius: float
+
+    def support(self, nx: float, ny: float) -> float:
+        """How far it reaches along a unit normal."""
+        furthest = -inf
+        for x, y in self.corners:
+            if (along := x * nx + y * ny) > furthest:
+                furthest = along
+        return furthest + self.radius
+
+    def span(self, nx: float, ny: float, level: float) -> tuple[float, float]:
+        """The stretch of the tangent (-ny, nx) over which its corners reach `level` on a normal."""
+        low, high, level = inf, -inf, level - self.radius
+        for x, y in self.corners:
+            if x * nx + y * ny >= level:
+                along = y * nx - x * ny
+                low, high = along if along < low else low, along if along > high else high
+        return low, high
+
+    def normals(self) -> list[Point]:
+        """One for each side, pointing out."""
+        sides = zip(self.corners, self.corners[1:] + self.corners[:1], strict=True)
+        return [
+            ((by - ay) / length, (ax - bx) / length)
+            for (ax, ay), (bx, by) in sides
+            if (length := hypot(bx - ax, by - ay))
+        ]
+
+    def placed(self, x: float, y: float, cos: float = 1.0, sin: float = 0.0) -> "Hull":
+        """Turned about the origin, and then moved."""
+        corners = [(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in self.corners]
+        return Hull(corners, self.radius)
+
+    def bounds(self) -> tuple[float, float, float, float]:
+        """In the order of a `BB`."""
+        (xs, ys), radius = zip(*self.corners, strict=True), self.radius
+        return min(xs) - radius, min(ys) - radius, max(xs) + radius, max(ys) + radius
 
 
 def body_of(shape: Shape) -> Body:
@@ -16,26 +64,78 @@ def body_of(shape: Shape) -> Body:
 
 
 def is_terrain(shape: Shape, solid: Solid | None) -> bool:
-    """Terrain is what blocks and cannot be pushed: static or kinematic, and not a sensor."""
-    if shape.sensor or body_of(shape).body_type == Body.DYNAMIC:
+    """Terrain blocks from every side and cannot be pushed: static or kinematic, and no sensor."""
+    if body_of(shape).body_type == Body.DYNAMIC or shape.sensor or solid_side(shape):
         return False
     return solid is None or solid(shape)
 
 
-def hull(shape: Shape) -> tuple[list[Point], float]:
-    """The shape's corners, measured from its body along the world's axes, and their radius."""
-    if isinstance(shape, Poly):
-        corners = shape.get_vertices()
-    elif isinstance(shape, Segment):
-        corners = [shape.a, shape.b]
-    else:
-        assert isinstance(shape, Circle)
-        corners = [shape.offset]
-    cos, sin = body_of(shape).rotation_vector
-    return [(x * cos - y * sin, x * sin + y * cos) for x, y in corners], shape.radius
+def solid_side(shape: Shape) -> Point | None:
+    """The normal of the only side that blocks, if the shape is marked as a one-way platform."""
+    side = vars(shape).get("one_way")
+    return side if isinstance(side, tuple) else None  # a game may have a flag of the same name
 
 
 def size_of(shape: Shape) -> float:
-    """The shorter side of the shape's bounding box: the scale for every tolerance."""
-    left, bottom, right, top = shape.cache_bb()
+    """The shorter side of the shape's unturned bounding box: the scale for every tolerance."""
+    left, bottom, right, top = local_hull(shape).bounds()
     return min(right - left, top - bottom)
+
+
+def local_hull(shape: Shape) -> Hull:
+    """In its body's own coordinates."""
+    if isinstance(shape, Poly):
+        return Hull(list(shape.get_vertices()), shape.radius)
+    if isinstance(shape, Segment):
+        return Hull([shape.a, shape.b], shape.radius)
+    assert isinstance(shape, Circle)
+    return Hull([shape.offset], shape.radius)
+
+
+def hull(shape: Shape) -> Hull:
+    """Measured from its body's position, along the world's axes."""
+    return local_hull(shape).placed(0, 0, *body_of(shape).rotation_vector)
+
+
+def world_hull(shape: Shape) -> Hull:
+    """Where the engine collides with the shape.
+
+    For a static shape that is where it was last indexed, even if its body has moved since. The
+    answer is kept on the shape, for as long as nothing about the shape changes.
+    """
+    body = body_of(shape)
+    if body.body_type != Body.STATIC:
+        return local_hull(shape).placed(*body.position, *body.rotation_vector)
+    bounds = shape.bb
+    key = bounds, body.angle, shape.a if isinstance(shape, Segment) else shape.center_of_gravity
+    known: tuple[object, Hull] | None = shape.__dict__.get("_world_hull")
+    if known is None or known[0] != key:
+        found = local_hull(shape).placed(*body.position, *body.rotation_vector)
+        size = dist(bounds[:2], bounds[2:])
+        if dist(found.bounds(), bounds) > size * ROUNDING:
+            found = _probed(shape, size, found.radius)
+        known = shape.__dict__["_world_hull"] = key, found
+    return known[1]
+
+
+def _probed(shape: Shape, size: float, radius: float) -> Hull:
+    """Ask the engine for the corner furthest beyond each side found so far, until none is new."""
+    middle = shape.bb.center()
+
+    def outermost(nx: float, ny: float) -> Point:
+        hit = shape.point_query(middle + (nx * size * FAR, ny * size * FAR))
+        return hit.point - hit.gradient * radius
+
+    def beyond(a: Point, b: Point) -> list[Point]:
+        [(nx, ny), _] = Hull([a, b], 0).normals()
+        x, y = corner = outermost(nx, ny)
+        if (x - a[0]) * nx + (y - a[1]) * ny <= size * ROUNDING:
+            return []
+        return [*beyond(a, corner), corner, *beyond(corner, b)]
+
+    # Askew, so as to find corners and not the middles of level sides.
+    ends = [(outermost(x, y), outermost(-x, -y)) for x, y in ((0.96, 0.28), (-0.28, 0.96))]
+    a, b = max(ends, key=lambda pair: dist(*pair))
+    if dist(a, b) <= size * ROUNDING:
+        return Hull([a], radius)
+    return Hull([a, *beyond(a, b), b, *beyond(b, a)], radius)

@@ -222,9 +222,9 @@ def test_what_cannot_be_guarded_is_refused_by_name():
     sensor = pymunk.Poly.create_box(body, (1, 1))
     sensor.sensor = True
     refused = {
-        "a Circle": pymunk.Circle(body, 1),
-        "a Segment": pymunk.Segment(body, (0, 0), (1, 0), 1),
-        "a Body": body,
+        "a Segment with no area": pymunk.Segment(body, (0, 0), (1, 0), 0),
+        "no solid shapes": pymunk.Body(1, 1),
+        "a str": "player",
         "a sensor": sensor,
         "static or kinematic": pymunk.Poly.create_box(space.static_body, (1, 1)),
         "no body": pymunk.Poly.create_box(None, (1, 1)),

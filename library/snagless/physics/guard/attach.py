@@ -1,37 +1,338 @@
-"""Share a `pre_solve` slot with its owner. pymunk keeps one callback a slot: the last one set."""
+"""All that ties the guard to pymunk, and every private name of pymunk's that it uses.
+
+    body.position_func     sweeps the mover, and notices a new space or collision type
+    begin, pre_solve       correct contacts, in front of the game's callbacks in the same slots
+    space.on_collision     is wrapped, to stay in front of callbacks that are set later
+
+pymunk has no public way to read a callback (`Space._handlers`, `Body._position_func`), or to give
+a contact two different points. So its C functions are called directly, which is also what keeps
+a contact that needs no correction within twice the cost of a callback that does nothing.
+"""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn, TypeGuard
+from weakref import WeakSet, ref
 
-from pymunk import Arbiter, Space
+from pymunk import Arbiter, Body, Circle, Shape, ShapeFilter, Space, version
+from pymunk._chipmunk_cffi import ffi, lib
+
+from snagless.physics.guard.minkowski import PARALLEL
+from snagless.physics.guard.mover import Mover
+from snagless.physics.guard.push import Push, contact_points
+from snagless.physics.shapes import Solid, body_of
 
 Callback = Callable[[Arbiter, Space, Any], None]
+PositionFunc = Callable[[Body, float], None]
+
+# Callbacks go by collision type, and most shapes have type 0. So that loose bodies pay nothing, a
+# mover of that type has this one during a step, if no callback of the game's could tell.
+BORROWED_TYPE = 0x5EA3_6A2D
+SPECK = 1e-6  # far smaller than any cell of a spatial hash
 
 
-def share_pre_solve(space: Space, collision_type: int | None, ours: Callback) -> None:
-    """Run `ours` ahead of what `space.on_collision(collision_type, None)` sets, now or later."""
-    _go_first(space, collision_type, ours)
-    vars(space).setdefault("shared_pre_solves", {})[collision_type] = ours
-    vars(space)["on_collision"] = partial(_on_collision, space)
+def require_pymunk_7(what: str) -> None:
+    if not hasattr(Space, "on_collision"):
+        raise RuntimeError(f"{what} needs pymunk 7 or later, and this is pymunk {version}.")
+
+
+def attach(space: Space, shape: Shape, solid: Solid | None) -> None:
+    """Guard the shape. A copy or pickle keeps `seam_guard`, and remakes the rest from it."""
+    _release(shape)
+    _hooks_of(space).refuse_spatial_hash(space)
+    vars(shape)["seam_guard"] = (solid,)
+    _hook_body(body_of(shape))
+    _hooks_of(space).admit(space, vars(shape)["_mover"])
+
+
+def detach(shape: Shape) -> None:
+    vars(shape).pop("seam_guard", None)
+    _release(shape)
+    if shape.body:
+        _hook_body(shape.body)
+
+
+def _release(shape: Shape) -> None:
+    mover = vars(shape).pop("_mover", None)
+    if mover and (space := mover.space()):
+        _hooks_of(space).release(space, mover)
+
+
+class Attached(Mover):
+    """A mover, with what the engine's callbacks need to know of it."""
+
+    def __init__(self, shape: Shape, solid: Solid | None) -> None:
+        super().__init__(shape, solid)
+        self.space: Callable[[], Space | None] = lambda: None
+        self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
+        self.start: Any = None
+
+
+# The body
+
+
+def _hook_body(body: Body) -> None:
+    """Wrap the body's position_func while it has guarded shapes, and unwrap it after."""
+    movers = vars(body)["_movers"] = []
+    for shape in body.shapes:
+        if settings := vars(shape).get("seam_guard"):
+            if "_mover" not in vars(shape):
+                vars(shape)["_mover"] = Attached(shape, *settings)
+            movers.append(vars(shape)["_mover"])
+    watch, current = vars(body).pop("_hook", None), body._position_func
+    hook = (
+        current if _is_ours(current, _move) else watch and watch()
+    )  # the game may have wrapped it
+    if movers:
+        if not hook:
+            body.position_func = hook = partial(_move, current)
+        vars(body)["_hook"] = ref(hook, partial(_hook_dropped, ref(body)))
+    elif _is_ours(current, _move):
+        del watch
+        body.position_func = current.args[0] or Body.update_position
+
+
+def _hook_dropped(body_ref: Callable[[], Body | None], _: object) -> None:
+    """The game is setting a position_func of its own. Wrap that, once it has."""
+    if body := body_ref():
+        for space in {body.space, *(mover.space() for mover in vars(body)["_movers"])}:
+            if space:
+                space.add_post_step_callback(lambda *_: _hook_body(body), (_hook_body, body))
+
+
+def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
+    if "_movers" not in body.__dict__:
+        _hook_body(body)
+    raw, movers = body._body, body.__dict__["_movers"]
+    for mover in movers:
+        if lib.cpShapeGetArea(mover.mover._shape) != mover.area:
+            mover.measure()
+        mover.start = lib.cpBodyLocalToWorld(raw, mover.centroid)
+    if theirs:
+        theirs(body, dt)
+    else:
+        lib.cpBodyUpdatePosition(raw, dt)
+
+    for mover in movers:
+        shape = mover.mover
+        space = shape.space
+        if space is None:
+            continue
+        touched, mover.arbiters, mover.passable = mover.arbiters, {}, ()
+        if space is mover.space():
+            hooks = space.__dict__["_hooks"]
+            if (kind := lib.cpShapeGetCollisionType(shape._shape)) not in hooks.mover_types:
+                hooks.listen_to(space, shape, kind)
+        else:  # looking for a spatial hash has to wait until the step is over
+            space.add_post_step_callback(_admit, mover)
+            touched = {}
+        for arbiter in touched.values():
+            if not lib.cpArbiterGetProcessCollision(arbiter):
+                used = {s: a for s, a in touched.items() if lib.cpArbiterGetProcessCollision(a)}
+                touched, mover.passable = used, touched.keys() - used
+                break
+        start, goal = mover.start, lib.cpBodyLocalToWorld(raw, mover.centroid)
+        if stop := mover.move(space, (start.x, start.y), (goal.x, goal.y), touched):
+            body.position += stop[0] - goal.x, stop[1] - goal.y
+            for moved in movers[: movers.index(mover) + 1]:
+                moved.centre = tuple(body.local_to_world(moved.centroid))
+
+
+def _admit(space: Space, mover: Attached) -> None:
+    if vars(mover.mover).get("_mover") is mover:
+        _hooks_of(space).admit(space, mover)
+
+
+# The contacts
+
+
+def _begin(arbiter: Arbiter, space: Space, _data: Any) -> None:
+    _pre_solve(arbiter, space, None, True)
+
+
+def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False) -> None:
+    raw = arbiter._arbiter
+    first = ffi.from_handle(lib.cpShapeGetUserData(raw.a))
+    shape = ffi.from_handle(lib.cpShapeGetUserData(raw.b))
+    mover, sign = first.__dict__.get("_mover"), -1.0  # the normal points from a to b
+    if mover is None:
+        mover, shape, sign = shape.__dict__.get("_mover"), first, 1.0
+    if mover is None or shape in mover.arbiters:  # what a handler has set since then stands
+        return
+    if is_new:
+        if mover.space() is not space or shape.body.body_type == Body.DYNAMIC or shape.sensor:
+            return
+        space.__dict__["_hooks"].meet(space, shape.collision_type)
+    mover.arbiters[shape] = raw
+    normal, push = raw.n, mover.pushes.get(shape)
+    nx, ny = sign * normal.x, sign * normal.y
+    if push and push.lasting and not is_new and nx * push.x + ny * push.y > PARALLEL:
+        return
+    push = mover.push_from(space, shape) if mover.space() is space else None
+    if push and nx * push.x + ny * push.y <= PARALLEL:
+        _aim(raw, mover, shape, push, mover_is_first=(sign < 0) != bool(raw.swapped))
+
+
+def _aim(raw: Any, mover: Mover, shape: Shape, push: Push, mover_is_first: bool) -> None:
+    nx, ny, sign = push.x, push.y, -1.0 if mover_is_first else 1.0
+    points = []
+    for x, y, deep in contact_points(mover, push, mover.pushes.values()):
+        own, other = (x, y), (x + nx * deep, y + ny * deep)
+        points.append((own, other, -deep) if mover_is_first else (other, own, -deep))
+    contacts = raw.count, (sign * nx, sign * ny), (points[0], points[-1])
+    lib.cpArbiterSetContactPointSet(raw, ffi.new("cpContactPointSet *", contacts))
+    # The engine has kept only the part of a belt's speed that lies along the wrong surface.
+    own, other = (lib.cpShapeGetSurfaceVelocity(each._shape) for each in (mover.mover, shape))
+    speed = sign * ((own.y - other.y) * nx - (own.x - other.x) * ny)
+    lib.cpArbiterSetSurfaceVelocity(raw, (-ny * speed, nx * speed))
+
+
+# The space
+
+
+def share_pre_solve(space: Space, collision_type: int, callback: Callback | None) -> None:
+    """Run a callback on each contact of this type, ahead of the game's own. None takes it out."""
+    shared = vars(space).setdefault("shared_pre_solves", {})
+    shared[collision_type] = callback
+    if callback is None:
+        del shared[collision_type]
+    _hooks_of(space).go_first(space)
+
+
+class Hooks:
+    """Which callback slots of one space the guard is in: only those that it needs."""
+
+    def __init__(self) -> None:
+        self.movers: WeakSet[Attached] = WeakSet()
+        self.mover_types: set[int] = set()
+        self._terrain_types: set[int] = set()
+        self._may_borrow = False
+        self._borrowers: list[Shape] = []
+
+    def refuse_spatial_hash(self, space: Space) -> None:
+        """The guard queries the space during a step. With a spatial hash, that hangs the engine."""
+        if "use_spatial_hash" not in vars(space) and _uses_spatial_hash(space):
+            _refuse_spatial_hash()
+        vars(space)["use_spatial_hash"] = _refuse_spatial_hash
+
+    def admit(self, space: Space, mover: Attached) -> None:
+        self.refuse_spatial_hash(space)
+        if (left := mover.space()) and left is not space:
+            _hooks_of(left).release(left, mover)
+        mover.space = ref(space)
+        self.movers.add(mover)
+        for shape in mover.near(space, mover.centre, mover.centre):  # these may never `begin`
+            if body_of(shape).body_type != Body.DYNAMIC:
+                self.meet(space, shape.collision_type)
+
+    def release(self, space: Space, mover: Attached) -> None:
+        self.movers.discard(mover)
+        if not self.movers:
+            vars(space).pop("use_spatial_hash", None)
+            self.mover_types.clear()
+            self.go_first(space)
+
+    def meet(self, space: Space, terrain_type: int) -> None:
+        if terrain_type not in self._terrain_types:
+            self._terrain_types.add(terrain_type)
+            self.go_first(space)
+
+    def listen_to(self, space: Space, shape: Shape, kind: int) -> None:
+        if kind == 0 and self._may_borrow:
+            if not self._borrowers:
+                space.add_post_step_callback(self._return_types, self)
+            self._borrowers.append(shape)
+            lib.cpShapeSetCollisionType(shape._shape, kind := BORROWED_TYPE)
+        if kind not in self.mover_types:
+            self.mover_types.add(kind)
+            self.go_first(space)
+
+    def _return_types(self, *_: object) -> None:
+        for shape in self._borrowers:
+            if lib.cpShapeGetCollisionType(shape._shape) == BORROWED_TYPE:
+                lib.cpShapeSetCollisionType(shape._shape, 0)
+        self._borrowers.clear()
+
+    def go_first(self, space: Space) -> None:
+        """The engine calls the slots (a, b), (b, a), (a, None), (b, None) and (None, None).
+
+        It may take either shape as a. Listening to pairs of types spares mover against mover,
+        and `begin` against anything tells which types the terrain has.
+        """
+        kinds, shared = self.mover_types, vars(space).get("shared_pre_solves", {})
+        pairs = {(kind, other) for kind in kinds for other in self._terrain_types}
+        for slot in pairs | {(kind, None) for kind in (*kinds, *shared)}:
+            Space.on_collision(space, *slot)  # makes the slot if there is none
+        self._may_borrow = True
+        for (a, b), handler in space._handlers.items():
+            begin, pre_solve = _theirs(handler.begin), _theirs(handler.pre_solve)
+            if begin or pre_solve or handler.post_solve or handler.separate:
+                self._may_borrow &= bool(a and b)
+
+            if (a in kinds and b is None) or (begin and kinds and (b is None or kinds & {a, b})):
+                begin = _in_front(_begin, begin)
+            if b is None and a in shared:
+                pre_solve = _in_front(partial(_shared, shared[a], True), pre_solve)
+            elif pre_solve and (early := shared.get(a) or shared.get(b)):
+                pre_solve = _in_front(partial(_shared, early, False), pre_solve)
+            if (a, b) in pairs or (pre_solve and (b, a) in pairs):
+                pre_solve = _in_front(_pre_solve, pre_solve)
+            handler.begin, handler.pre_solve = begin, pre_solve
+            handler.data.setdefault("begin", None)
+            handler.data.setdefault("pre_solve", None)
+
+
+def _hooks_of(space: Space) -> Hooks:
+    if "_hooks" not in vars(space):
+        vars(space).update(_hooks=Hooks(), on_collision=partial(_on_collision, space))
+        vars(space)["_hooks"].go_first(space)
+    hooks: Hooks = vars(space)["_hooks"]
+    return hooks
 
 
 def _on_collision(space: Space, *args: Any, **kwargs: Any) -> None:
     type(space).on_collision(space, *args, **kwargs)
-    for collision_type, ours in vars(space)["shared_pre_solves"].items():
-        _go_first(space, collision_type, ours)
+    _hooks_of(space).go_first(space)
 
 
-def _go_first(space: Space, collision_type: int | None, ours: Callback) -> None:
-    Space.on_collision(space, collision_type, None)  # makes the slot if there is none
-    handler = space._handlers[collision_type, None]  # pymunk has no public way to read a slot
-    theirs = handler.pre_solve
-    if theirs is ours or (isinstance(theirs, partial) and theirs.func is _both):
-        return
-    handler.pre_solve = ours if theirs is None else partial(_both, ours, theirs)
-    handler.data.setdefault("pre_solve", None)
+def _in_front(ours: Callback, theirs: Callback | None) -> Callback:
+    return partial(_both, ours, theirs) if theirs else ours
 
 
 def _both(ours: Callback, theirs: Callback, arbiter: Arbiter, space: Space, data: Any) -> None:
     ours(arbiter, space, data)
     theirs(arbiter, space, data)
+
+
+def _shared(callback: Callback, is_last: bool, arbiter: Arbiter, space: Space, _data: Any) -> None:
+    """Call it in the first of a contact's slots that has it, so that what handlers set stands."""
+    if space.__dict__.get("_served") != arbiter._arbiter:
+        callback(arbiter, space, None)
+    space.__dict__["_served"] = None if is_last else arbiter._arbiter
+
+
+def _theirs(callback: Any) -> Callback | None:
+    """The game's own part of what is in a slot."""
+    while _is_ours(callback, _both):
+        callback = callback.args[1]
+    is_ours = callback in (_begin, _pre_solve) or _is_ours(callback, _shared)
+    return None if is_ours else callback
+
+
+def _is_ours(callback: object, function: object) -> TypeGuard[partial[None]]:
+    return isinstance(callback, partial) and callback.func is function
+
+
+def _refuse_spatial_hash(*_args: object, **_kwargs: object) -> NoReturn:
+    raise ValueError("cannot guard a space with use_spatial_hash: keep pymunk's default tree")
+
+
+def _uses_spatial_hash(space: Space) -> bool:
+    """pymunk does not say. But nudge a shape unannounced, and only a hash still finds it."""
+    body = Body(body_type=Body.STATIC)
+    speck = Circle(body, SPECK, (5 * SPECK, 5 * SPECK))
+    space.add(body, speck)
+    body.position = 10 * SPECK, 0
+    found = speck in space.bb_query(speck.cache_bb(), ShapeFilter())
+    space.remove(speck, body)
+    return found

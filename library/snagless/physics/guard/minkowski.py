@@ -4,21 +4,19 @@ Two tiles that only touch become two obstacles that overlap by the mover's whole
 seam between them is gone, and every question is one about a point and some convex polygons.
 """
 
+from functools import cache
 from itertools import combinations
-from math import cos, dist, hypot, inf, sin, tau
+from math import ceil, cos, inf, sin, sqrt, tau
 
-from pymunk import BB, Shape, Space
+from pymunk import Shape
 
-from snagless.physics.shapes import Point, Solid, body_of, hull, is_terrain, size_of
+from snagless.physics.shapes import Hull, Point
 
 # A unit normal (x, y) that points out of the terrain, and the distance from the origin along it.
 Plane = tuple[float, float, float]
 
-FLUSH = 1 / 40  # of the mover's size: a lower step is a flaw in the map, not a lip
-SKIN = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
 PARALLEL = 1 - 1e-9  # the cosine between two normals that differ only by rounding
-FACETS = [(cos(tau * i / 32), sin(tau * i / 32)) for i in range(32)]  # within 0.5% of a curve
-REMEMBERED = 512  # obstacles; many more than a mover can touch at once
+FACETS = 32  # for a curve of up to twice the mover's size, which they follow to 1% of that size
 
 
 def depth(plane: Plane, point: Point) -> float:
@@ -46,38 +44,25 @@ def is_between(plane: Plane, planes: list[Plane]) -> bool:
     )
 
 
-def _normals(corners: list[Point]) -> list[Point]:
-    edges = zip(corners, corners[1:] + corners[:1], strict=True)
-    return [
-        ((by - ay) / length, (ax - bx) / length)
-        for (ax, ay), (bx, by) in edges
-        if (length := hypot(bx - ax, by - ay))
-    ]
+@cache
+def _facets(count: int) -> list[Point]:
+    return [(cos(tau * i / count), sin(tau * i / count)) for i in range(count)]
 
 
 class Obstacle:
-    """All the positions of the mover's body at which it overlaps one terrain shape."""
+    """All the positions of the mover's centre at which it overlaps one shape."""
 
-    def __init__(self, shape: Shape, mover_corners: list[Point], mover_radius: float) -> None:
-        corners, radius = hull(shape)
-        x, y = body_of(shape).position
-        self.shape = shape
-        self._corners = [(x + dx, y + dy) for dx, dy in corners]
-        self._mirrored = [(-dx, -dy) for dx, dy in mover_corners]
-        self._radius = radius + mover_radius
-        normals = (FACETS if self._radius else []) + _normals(self._mirrored) + _normals(corners)
-        distinct = {(round(x * 1e6), round(y * 1e6)): (x, y) for x, y in dict.fromkeys(normals)}
-        self._facing = {normal: self._support(*normal) for normal in distinct.values()}
-        self.faces = list(self._facing.values())
+    def __init__(self, shape: Shape, hull: Hull, mover: Hull, size: float) -> None:
+        self.shape, self.hull = shape, hull
+        self._mirrored = mover.placed(0, 0, -1.0, 0.0)
+        facets = _facets(FACETS * ceil(sqrt((hull.radius + mover.radius) / (2 * size))))
+        normals = dict.fromkeys(facets + self._mirrored.normals() + hull.normals())
+        distinct = {(round(x * 1e6), round(y * 1e6)): (x, y) for x, y in normals}
+        self.faces = [self.plane_along(*normal) for normal in distinct.values()]
 
     def plane_along(self, nx: float, ny: float) -> Plane:
         """The plane with this normal that just touches the obstacle."""
-        return self._facing.get((nx, ny)) or self._support(nx, ny)
-
-    def _support(self, nx: float, ny: float) -> Plane:
-        terrain = max([x * nx + y * ny for x, y in self._corners])
-        mover = max([x * nx + y * ny for x, y in self._mirrored])
-        return nx, ny, terrain + mover + self._radius
+        return nx, ny, self.hull.support(nx, ny) + self._mirrored.support(nx, ny)
 
     def depth(self, point: Point) -> float:
         """How far inside the point is; negative outside."""
@@ -110,40 +95,3 @@ class Obstacle:
                 elif share > enters:
                     enters, way_in = share, face
         return (enters, leaves, way_in) if enters < leaves else None
-
-
-class Surroundings:
-    """Finds the obstacles around one mover, and remembers them until either shape changes."""
-
-    def __init__(self, mover: Shape, solid: Solid | None) -> None:
-        self.mover = mover
-        self.solid = solid
-        self.size = size_of(mover)
-        self.skin, self.flush = self.size * SKIN, self.size * FLUSH
-        self.passable: set[Shape] = set()  # not terrain, for as long as it stays nearby
-        self._known: dict[Shape, tuple[BB, Obstacle]] = {}
-        self._pose = (inf, inf, inf, inf, inf)
-        self._hull = hull(mover)
-
-    def near(self, space: Space, reach: float) -> list[Obstacle]:
-        """The obstacles that the mover could meet by moving `reach` from where it is."""
-        mover, body = self.mover, body_of(self.mover)
-        left, bottom, right, top = mover.bb
-        x, y = body.position
-        pose = (body.angle * self.size, left - x, bottom - y, right - x, top - y)
-        if dist(pose, self._pose) > self.skin / 10 or len(self._known) > REMEMBERED:
-            self._pose, self._hull, self._known = pose, hull(mover), {}
-        around = BB(left - reach, bottom - reach, right + reach, top + reach)
-        shapes = space.bb_query(around, mover.filter)
-        self.passable.intersection_update(shapes)
-        return [
-            self.obstacle(shape)
-            for shape in shapes
-            if shape is not mover and shape not in self.passable and is_terrain(shape, self.solid)
-        ]
-
-    def obstacle(self, shape: Shape) -> Obstacle:
-        bounds, known = shape.bb, self._known.get(shape)
-        if known is None or known[0] != bounds:
-            known = self._known[shape] = bounds, Obstacle(shape, *self._hull)
-        return known[1]

@@ -1,124 +1,153 @@
-"""Decide how each shape that a mover overlaps is to push it."""
+"""Plan the pushes on a mover by the way that it came. This is exact for an upright polygon.
+
+The mover is a point among obstacles (see `minkowski.py`). It was `before` and is `now`, both a
+little inside the floor, where the engine lets it rest:
+
+              start              rest
+    ------------o--------------->-o---------   1. Lift `before` out of what it had sunk into.
+         A      |      :          |    B       2. Slide from that `start` towards `now`.
+              before   :         now           3. What stops the slide is the surface.
+                   B's buried side             4. Each shape pushes along its part of that.
+
+`now` is nearer to B's side than to its top, so the engine would push back. The slide never meets
+that side. It does meet a real lip, which then blocks. The cases, in `plan_by_sliding`:
+
+    clear      `start` is free. Slide, as drawn.
+    displaced  `start` is inside something, after a teleport or a turn. Slide from a free spot.
+    buried     There is none, and the mover is deep. Side with the engine.
+    squeezed   There is none close by: the gap is too narrow. Leave by the nearest faces.
+    under      Lifting put `start` into something that the mover does not touch. Ignore that.
+    grazing    Nothing stops the slide. Leave by the nearest faces.
+"""
 
 from functools import partial
-from math import dist
-from typing import NamedTuple
+from math import dist, inf
 
-from pymunk import Shape, Space
+from pymunk import Body, Shape, Space
 
-from snagless.physics.guard.minkowski import (
-    PARALLEL,
-    Obstacle,
-    Plane,
-    Surroundings,
-    cosine,
-    depth,
-    is_between,
-)
+from snagless.physics.guard.minkowski import PARALLEL, Obstacle, Plane, cosine, depth, is_between
+from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.slide import project, slide
+from snagless.physics.guard.surroundings import Surroundings, is_upward
 from snagless.physics.placement import way_out
-from snagless.physics.shapes import Point, is_terrain
+from snagless.physics.shapes import Point, body_of
 
 CLOSE = 1.5  # times its depth: far enough to leave a corner
 BURIED_REACH = 8  # sizes of the mover
 
 
-class Push(NamedTuple):
-    x: float
-    y: float
-    depth: float
-    lasting: bool  # False if it hangs on a neighbour, as for the tile diagonally behind a corner
-
-
-Pushes = dict[Shape, Push]
-
-
-def plan(space: Space, around: Surroundings, last: Pushes, before: Point, now: Point) -> Pushes:
-    """The pushes on a mover that has come from `before` to `now`, given those it last had."""
-    skin, travel = around.skin, dist(before, now)
-    sunk = max([push.depth for push in last.values()], default=0)
-    nearby = around.near(space, travel + sunk)
+def plan_by_sliding(space: Space, around: Surroundings, last: Pushes, before: Point) -> Pushes:
+    """The pushes on a mover that has come from `before`, given those that it last had."""
+    now, skin = around.centre, around.skin
+    sunk = [_sunk(around, push, before) for push in last.values()]
+    shapes = around.near(space, now, now, dist(before, now) + min(max([0, *sunk]), around.size))
+    nearby = around.obstacles(shapes)
     touched = [each for each in nearby if each.depth(now) >= -skin]
+    footing = _footing(space, around, shapes)
+    pressed = {each: last[each.shape][:2] for each in nearby if each.shape in last} | footing
 
-    footing = [
-        around.obstacle(shape)
-        for shape in last
-        if shape.space is space and not is_terrain(shape, around.solid)
-    ]
-    start = _unsunk(before, last, nearby + footing, travel + around.flush, skin)
-    if over := {each: deep for each in nearby if (deep := each.depth(start)) > 2 * skin}:
-        # It was teleported, turned or squeezed. Unless it is buried, only a close exit will do.
-        touched_depth = max([over.get(each, 0) for each in touched], default=0)
-        buried = touched_depth >= around.size / 2
-        reach = BURIED_REACH * around.size if buried else CLOSE * max(over.values())
-        free = way_out(space, around, start, reach)
-        if free is not None:
+    start = _lifted(around, before, pressed)
+    if inside := {each: deep for each in nearby if (deep := each.depth(start)) > 2 * skin}:
+        deep = max([inside.get(each, 0) for each in touched], default=0)
+        buried = deep >= around.size / 2
+        reach = BURIED_REACH * around.size if buried else CLOSE * max(inside.values())
+        if (free := way_out(space, around, start, reach)) is not None:  # displaced
             start = free
-        elif buried:  # siding with the engine spares a search at every step
-            return {each.shape: _push(each.nearest_faces(now)[0], now, True) for each in touched}
-        elif touched_depth:  # in a gap too narrow for it
-            return _by_nearest_faces(touched, now)
-        else:  # by sinking, it has got under something that it does not touch
-            nearby = [each for each in nearby if each not in over]
+        elif buried:
+            return {each.shape: _as_the_engine_has_it(around, each) for each in touched}
+        elif deep:  # squeezed
+            return _by_nearest_faces(around, touched)
+        else:  # under
+            nearby = [each for each in nearby if each not in inside]
 
-    footing = [each for each in footing if each.depth(start) <= 2 * skin <= each.depth(now)]
-    touched += footing
-    rest, surface = slide(start, now, nearby + footing, skin, around.flush)
-    if not surface:  # it only grazes
-        return _by_nearest_faces(touched, now)
+    stood_on = [each for each in footing if each.depth(start) <= 2 * skin <= each.depth(now)]
+    rest, surface = slide(start, now, nearby + stood_on, skin, around.flush)
+    if not surface:  # grazing
+        return _by_nearest_faces(around, touched)
     if len(surface) > 1:  # walls first, so that a tile buried behind a corner is not stood on
         down = (*space.gravity, 0.0)
         surface.sort(key=lambda plane: abs(cosine(plane, down)))
-    return _share_out(surface, touched, rest, now, around.flush)
+    pushes = _along_surface(around, surface, touched + stood_on, rest)
+    return {each.shape: pushes[each] for each in touched}
 
 
-def _unsunk(before: Point, last: Pushes, nearby: list[Obstacle], give: float, skin: float) -> Point:
+def _sunk(around: Surroundings, push: Push, centre: Point) -> float:
+    return depth(push[:3], centre) + around.hull.support(-push.x, -push.y)
+
+
+def _footing(space: Space, around: Surroundings, shapes: list[Shape]) -> dict[Obstacle, Point]:
+    """The crates and one-way platforms that the mover stands on, and their normals.
+
+    They are not terrain, but it sinks into them too, and then meets the ground beside them.
+    """
+    footing = {}
+    for shape in shapes:
+        if shape in around.passable or around.is_terrain(shape):
+            continue
+        if body_of(shape).body_type == Body.DYNAMIC:  # in a pile, most are above or beside it
+            below = (shape.bb.center() - around.centre).dot(space.gravity.normalized())
+            if below < around.deepest:
+                continue
+        obstacle = around.obstacle(shape)
+        face, _ = obstacle.nearest_faces(around.centre)
+        if depth(face, around.centre) >= 0 and is_upward(space, *face[:2]):
+            footing[obstacle] = face[:2]
+    return footing
+
+
+def _lifted(around: Surroundings, before: Point, pressed: dict[Obstacle, Point]) -> Point:
     """Where the mover would have been, had it not sunk into what was pushing it."""
-    planes = set()
-    for obstacle in nearby:
-        if push := last.get(obstacle.shape):
-            plane = obstacle.plane_along(push.x, push.y)
-            if depth(plane, before) <= push.depth + give and obstacle.depth(before) >= -skin:
-                planes.add(plane)  # otherwise it has left that face, or been teleported
-    return project(before, sorted(planes), skin)
+    planes = {
+        obstacle.plane_along(*normal)
+        for obstacle, normal in pressed.items()
+        if obstacle.depth(before) >= -around.skin  # otherwise it had left that face
+    }
+    return project(before, sorted(planes), around.skin)
 
 
-def _share_out(
-    surface: list[Plane], touched: list[Obstacle], rest: Point, now: Point, flush: float
-) -> Pushes:
+def _along_surface(
+    around: Surroundings, surface: list[Plane], touched: list[Obstacle], rest: Point
+) -> dict[Obstacle, Push]:
     """Have each obstacle push along the plane of the surface that it lies behind."""
     behind = {
-        obstacle: [plane for plane in surface if _depth_along(obstacle, rest, plane) <= flush]
+        obstacle: [plane for plane in surface if _proud(obstacle, rest, plane) <= around.flush]
         for obstacle in touched
     }
     pushes = {}
     for obstacle, planes in behind.items():
-        if planes:  # with a choice, it sides with an obstacle that has none
+        if planes:  # in a corner it is behind two: prefer one that another obstacle depends on
             plane = next((each for each in planes if [each] in behind.values()), planes[0])
         else:  # only by sinking has the mover reached it, so it may add nothing to the surface
-            plane, _ = obstacle.nearest_faces(now)
+            plane, _ = obstacle.nearest_faces(around.centre)
             if not is_between(plane, surface):
-                plane = min(surface, key=partial(_depth_along, obstacle, rest))
-        overlap = min(depth(plane, now), _depth_along(obstacle, now, plane))
+                plane = min(surface, key=partial(_proud, obstacle, rest))
         lasting = bool(planes) and all(cosine(plane, each) > PARALLEL for each in planes)
-        pushes[obstacle.shape] = Push(plane[0], plane[1], overlap, lasting)
+        pushes[obstacle] = _push(around, obstacle, plane, lasting)
     return pushes
 
 
-def _depth_along(obstacle: Obstacle, point: Point, plane: Plane) -> float:
-    """How far the point would have to go along the plane's normal to clear all of the obstacle."""
+def _proud(obstacle: Obstacle, point: Point, plane: Plane) -> float:
+    """How far the obstacle stands out beyond the point, along the plane's normal."""
     return depth(obstacle.plane_along(plane[0], plane[1]), point)
 
 
-def _by_nearest_faces(touched: list[Obstacle], now: Point) -> Pushes:
+def _by_nearest_faces(around: Surroundings, touched: list[Obstacle]) -> Pushes:
     """With no surface to go by, lift the mover out of one face at a time, the squarest first."""
+    now = around.centre
     spots, pushes = [now], {}
     for obstacle in sorted(touched, key=lambda each: -depth(each.nearest_faces(now)[1], now)):
         face, _ = obstacle.nearest_faces(min(spots, key=obstacle.depth))
         spots.append(project(now, [face], 0))
-        pushes[obstacle.shape] = _push(face, now, lasting=False)
+        pushes[obstacle.shape] = _push(around, obstacle, face, lasting=False)
     return pushes
 
 
-def _push(face: Plane, now: Point, lasting: bool) -> Push:
-    return Push(face[0], face[1], depth(face, now), lasting)
+def _as_the_engine_has_it(around: Surroundings, obstacle: Obstacle) -> Push:
+    """Lasting, which spares a search at every step."""
+    face, _ = obstacle.nearest_faces(around.centre)
+    return _push(around, obstacle, face, lasting=True)._replace(too_deep=-inf)
+
+
+def _push(around: Surroundings, obstacle: Obstacle, plane: Plane, lasting: bool) -> Push:
+    nx, ny, level = plane
+    return push_along(around, obstacle.hull, nx, ny, level - around.hull.support(-nx, -ny), lasting)

@@ -44,7 +44,7 @@ def slide(
             share, face, obstacle = min(hits, key=lambda hit: hit[0])
             if share < 0:  # rounding has left it just inside
                 share, face = 0, obstacle.nearest_faces(here)[0]
-            here = _between(here, target, share)
+            here = between(here, target, share)
             plane = _smoothest(obstacle, face, obstacles, here, flush)
             stops[obstacle] = Stop(plane, 2 * skin if plane is face else flush)
         else:
@@ -116,5 +116,6 @@ def _sides(
     return [plane for plane in found if not is_between(plane, list(found))]
 
 
-def _between(start: Point, end: Point, share: float) -> Point:
+def between(start: Point, end: Point, share: float) -> Point:
+    """The point that lies this share of the way along."""
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
