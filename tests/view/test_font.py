@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 import string
 
 import pygame
@@ -9,16 +10,33 @@ from snagless_game.view import font
 
 def drawn(text):
     surface = pygame.Surface((40, 16), 0, 32)
-    font.draw_text(surface, text, (2, 2))
+    font.draw_text(surface, text, (2, 5))
     return pygame.image.tobytes(surface, "RGB")
 
 
 def test_every_character_looks_different():
-    assert len({drawn(character) for character in font.CHARACTERS}) == len(font.CHARACTERS)
+    characters = set(font.CHARACTERS) - set(font.ACCENTS) | set("éèêëÉüÜñçåčőąйЙёїΩλ€£Ø")
+    assert len(set(map(drawn, characters))) == len(characters)
+
+
+def test_every_letter_of_the_russian_alphabet_can_be_told_from_the_others():
+    letters = {*map(chr, range(0x410, 0x450)), "ё", font.STAND_IN}
+    assert len(set(map(drawn, letters))) == len(letters)
+
+
+def test_an_accent_is_the_same_whether_or_not_it_is_a_character_of_its_own():
+    assert drawn("e\u0301") == drawn("é")
+
+
+@given(st.text(max_size=12))
+def test_any_text_can_be_wrapped_and_drawn(text):
+    for line in font.wrap(text, 30):
+        assert font.text_width(line) <= 30
+        drawn(line)
 
 
 def test_an_unknown_character_gets_the_stand_in():
-    assert drawn("猫") == drawn(font.STAND_IN)
+    assert drawn("猫") == drawn("\0") == drawn("🙂") == drawn(font.STAND_IN)
 
 
 def test_digits_are_of_one_width_so_that_counters_hold_still():

@@ -1,7 +1,12 @@
-"""Our bitmap font: proportional, outlined so that it reads over anything."""
+"""Our bitmap font: proportional, outlined so that it reads over anything.
 
-from functools import cache, lru_cache
+What it lacks comes from the font that pygame ships.
+"""
+# ruff: noqa: RUF001
+
+from functools import lru_cache
 from typing import Literal
+from unicodedata import combining, normalize
 
 import pygame
 
@@ -11,32 +16,66 @@ from snagless_game.view.sprites import image
 from snagless_game.view.surfaces import blank
 
 STAND_IN = "□"
-CHARACTERS = "".join(map(chr, range(32, 127))) + "←→↑↓×·°…" + STAND_IN  # noqa: RUF001
+ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+CHARACTERS = (
+    "".join(map(chr, range(32, 127)))
+    + f"←→↑↓×·°…{STAND_IN}БГДЖЗИЛПУФЦЧШЩЪЫЬЭЮЯЄбвгджзиклмнптфцчшщъыьэюяє"
+    + f"ßæøłı‘’“”„«»–—{ACCENTS}"
+)
+LOOKS_LIKE = str.maketrans("АВЕКМНОРСТХІЈЅаеорсухіјѕ", "ABEKMHOPCTXIJSaeopcyxijs")
 SHEET_COLUMNS = 16
 CELL = (8, 9)  # px: capitals take the top 7 rows, descenders the other 2
+BASELINE = 7
+ABOVE = 3  # px over the capitals, for their accents
 LINE_HEIGHT = 11
 SPACE_WIDTH = 3  # px, besides the 1 px gap that follows every character
 LONGEST_LINE = 400  # characters drawn; more than fit on any screen
+SPARE_SIZE = 15  # at which the capitals of pygame's font are as tall as ours
 
 Align = Literal["left", "centre", "right"]
 
 
-@cache
-def _glyphs() -> dict[str, pygame.Surface]:
-    """Each character's picture, as wide as its ink."""
-    glyphs = {}
-    for index, character in enumerate(CHARACTERS):
-        row, column = divmod(index, SHEET_COLUMNS)
-        cell = image("font").subsurface((column * CELL[0], row * CELL[1]), CELL)
-        glyphs[character] = cell.subsurface(
-            0, 0, cell.get_bounding_rect().right or SPACE_WIDTH, CELL[1]
-        )
-    return glyphs
+@lru_cache(maxsize=1024)
+def _glyph(character: str) -> pygame.Surface:
+    """In white, as wide as its ink. An accented letter is put together from its parts."""
+    letter, *accents = normalize("NFD", " " if character.isspace() else character)
+    letter = letter.translate(LOOKS_LIKE)
+    if letter == "i" and accents and accents != ["\u0328"]:
+        letter = "ı"
+    if not all(part in CHARACTERS for part in (letter, *accents)):
+        return _spare_glyph(character) or _glyph(letter if accents else STAND_IN)
+    parts = [_cell(part) for part in (letter, *accents)]
+    glyph = blank((max(part.get_width() for part in parts), ABOVE + CELL[1]))
+    for part in parts:
+        goes_on_top = part is not parts[0] and part.get_bounding_rect().top < BASELINE
+        y = glyph.get_bounding_rect().top - ABOVE if goes_on_top else ABOVE
+        glyph.blit(part, ((glyph.get_width() - part.get_width() + 1) // 2, y))
+    return glyph
+
+
+def _cell(character: str) -> pygame.Surface:
+    row, column = divmod(CHARACTERS.index(character), SHEET_COLUMNS)
+    cell = image("font").subsurface((column * CELL[0], row * CELL[1]), CELL)
+    return cell.subsurface(0, 0, cell.get_bounding_rect().right or SPACE_WIDTH, CELL[1])
+
+
+def _spare_glyph(character: str) -> pygame.Surface | None:
+    """From the font that comes with pygame, if that has it."""
+    if not character.isprintable() or combining(character):
+        return None
+    pygame.font.init()
+    font = pygame.font.Font(None, SPARE_SIZE)
+    drawn, missing = (font.render(each, True, palette.WHITE) for each in (character, "\uffff"))
+    ink = drawn.get_bounding_rect(64)
+    if not ink or pygame.image.tobytes(drawn, "RGBA") == pygame.image.tobytes(missing, "RGBA"):
+        return None
+    glyph = blank((ink.width, ABOVE + CELL[1]))
+    glyph.blit(drawn, (-ink.x, ABOVE + BASELINE - font.get_ascent()))
+    return glyph
 
 
 def _spell(text: str) -> list[pygame.Surface]:
-    glyphs = _glyphs()
-    return [glyphs.get(character, glyphs[STAND_IN]) for character in text[:LONGEST_LINE]]
+    return list(map(_glyph, normalize("NFC", text[:LONGEST_LINE])))
 
 
 @lru_cache(maxsize=1024)
@@ -48,7 +87,7 @@ def text_width(text: str) -> int:
 def wrap(text: str, width: int) -> list[str]:
     """Lines no wider than `width` px, broken at newlines, at spaces, or else inside a word."""
     lines = []
-    for paragraph in text.split("\n"):
+    for paragraph in normalize("NFC", text).split("\n"):
         rest = paragraph
         while (fitting := _fitting(rest, width)) < len(rest):
             space = rest.rfind(" ", 1, fitting + 1)
@@ -72,7 +111,7 @@ def _fitting(text: str, width: int) -> int:
 
 @lru_cache(maxsize=512)
 def _render(text: str, colour: Colour, scale: int) -> pygame.Surface:
-    ink = blank((text_width(text) + 2, CELL[1] + 2))
+    ink = blank((text_width(text) + 2, ABOVE + CELL[1] + 2))
     x = 1
     for glyph in _spell(text):
         ink.blit(glyph, (x, 1))
@@ -104,5 +143,5 @@ def draw_text(
     width = text_width(text) * scale
     left = round(position[0]) - {"left": 0, "centre": width // 2, "right": width}[align]
     box = pygame.Rect(left, round(position[1]), width, CELL[1] * scale)
-    surface.blit(_render(text, colour, scale), box.move(-scale, -scale))
+    surface.blit(_render(text, colour, scale), box.move(-scale, -(ABOVE + 1) * scale))
     return box

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 import pygame
@@ -50,7 +51,7 @@ class Signs:
 
 def sign_picture(text: str, name_keys: NameKeys) -> pygame.Surface:
     """Shared, and opaque again each time that it is asked for."""
-    picture = _render(tuple(map(name_keys, re.split(r"({\w+})", text))))
+    picture = _render(tuple(map(name_keys, re.split(r"({\w+})", normalize("NFC", text)))))
     picture.set_alpha(255)
     return picture
 
