@@ -59,7 +59,8 @@ def use(path):
     if path.suffix == ".replay":
         formats.replay.read(path)
         return
-    for level in formats.load_all(path):
+    ids = formats.level_ids(path)
+    for level in [*formats.load_all(path), *(formats.load(path, level_id) for level_id in ids)]:
         colliders(level, "sweep")
         "".join([level.name, *level.guesses]).encode()
         if level.artwork:

@@ -1,33 +1,39 @@
 """File to Level. Whatever is wrong with a file, the exception is a LevelError.
 
-Another editor's file goes through four steps: its reader (tiled, ldtk, ogmo) decodes it to a
-RawMap, `meaning` settles what each part is, `layout` puts the parts on one grid, and `assemble`
-adds the spawn, the light and the art.
+Another editor's file goes through these steps, in `maps`: its reader (tiled, ldtk, ogmo) decodes
+each level to a RawMap, `classify` settles what each part is, `layout` puts the parts on one grid,
+`assemble` adds the spawn, the light and the art, and `world` joins the rooms that touch.
 """
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
-from snagless_game.formats.maps import ldtk, ogmo, tiled, tmx
-from snagless_game.formats.maps.assemble import assemble
-from snagless_game.formats.maps.decode import read_document, reading
-from snagless_game.formats.maps.overrides import Corrections, Hints
-from snagless_game.formats.maps.raw_map import RawMap
+from snagless_game.formats.maps.map_file import MapFile
+from snagless_game.formats.maps.overrides import Hints
 from snagless_game.formats.source import read_text, suggest
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
 from snagless_game.level import Level, LevelError
 
-__all__ = ["Hints", "is_text", "level_ids", "load", "load_all", "loaders", "replay", "text"]
+__all__ = [
+    "Hints",
+    "MapFile",
+    "is_text",
+    "level_ids",
+    "load",
+    "load_all",
+    "load_room",
+    "open_map",
+    "replay",
+    "text",
+]
 
 NO_HINTS = Hints()
-MAP_SUFFIXES = {".tmx", ".tmj", ".json", ".xml", ".ldtk", ".oel"}
+MAP_SUFFIXES = {".tmx", ".tmj", ".json", ".xml", ".world", ".ldtk", ".oel"}
 COMPANIONS = {  # files that are easily taken for a level
     **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; open a map that uses it"),
     **dict.fromkeys((".tx", ".tj"), "a Tiled template; open a map that uses it"),
-    **dict.fromkeys((".world", ".tiled-project"), "a set of Tiled maps; open one of them"),
+    ".tiled-project": "a Tiled project; open one of its maps or worlds",
     **dict.fromkeys((".ogmo", ".oep"), "an Ogmo project; open one of its levels"),
     ".ldtkl": "one level of an LDtk project; open the .ldtk file, and pick the level with --level",
 }
@@ -38,58 +44,59 @@ def is_text(path: Path | str) -> bool:
     return Path(path).suffix.lower() not in {*MAP_SUFFIXES, *COMPANIONS}
 
 
-def loaders(path: Path | str, hints: Hints = NO_HINTS) -> dict[str, Callable[[], Level]]:
-    """For each level in the file, in order and by id, a function that builds it. Parses once."""
-    path = Path(path)
+def load(path: Path | str, level_id: str | None = None, hints: Hints = NO_HINTS) -> Level:
+    """The level to play: a room of a world comes joined with all that it leads to.
+
+    The id may be in any case, with or without its world. By default, it is the one with the start.
+    """
     if is_text(path):
-        if hints != NO_HINTS:
-            raise LevelError(path, "--solid and --treat are for other editors' maps, not text")
-        return {path.stem: partial(text.parse, read_text(path), path)}
-    if companion := COMPANIONS.get(path.suffix.lower()):
-        raise LevelError(path, f"this is {companion}")
-    with reading(path):
-        raw_maps, user = _raw_maps(path), Corrections(path, hints)
-
-    def build(level_id: str) -> Level:
-        with reading(path):
-            raw_map = raw_maps[level_id]()
-        return assemble(raw_map, user)
-
-    return {level_id: partial(build, level_id) for level_id in raw_maps}
+        return _text_level(Path(path), level_id, hints)
+    file = open_map(path, hints)
+    return file.playable(_found(path, level_id, file.ids) if level_id else file.opening)
 
 
-def _raw_maps(path: Path) -> dict[str, Callable[[], RawMap]]:
-    """The contents say which editor made a file, since .json and .xml are shared."""
-    match root := read_document(path):
-        case Element(tag="map"):
-            return {path.stem: partial(tiled.read, path, tmx.as_json(root))}
-        case Element(tag="level"):
-            return {path.stem: partial(ogmo.read_version_2, path, root)}
-        case {"defs": _}:
-            return ldtk.levels(path, root)
-        case {"layers": _, "tilewidth": _} | {"layers": _, "tilesets": _}:
-            return {path.stem: partial(tiled.read, path, root)}
-        case {"layers": _}:
-            return {path.stem: partial(ogmo.read_version_3, path, root)}
-    raise ValueError("this is not a Tiled map, an LDtk project or an Ogmo level")
-
-
-def level_ids(path: Path | str) -> list[str]:
-    return list(loaders(path))
+def load_room(path: Path | str, level_id: str | None = None, hints: Hints = NO_HINTS) -> Level:
+    """As `load`, but a room of a world comes by itself."""
+    if is_text(path):
+        return _text_level(Path(path), level_id, hints)
+    file = open_map(path, hints)
+    return file.room(_found(path, level_id, file.ids) if level_id else file.opening)
 
 
 def load_all(path: Path | str, hints: Hints = NO_HINTS) -> list[Level]:
-    return [build() for build in loaders(path, hints).values()]
+    """Each of the file's levels that is not damaged, by itself."""
+    return [load(path, hints=hints)] if is_text(path) else open_map(path, hints).rooms()
 
 
-def load(path: Path | str, level_id: str | None = None, hints: Hints = NO_HINTS) -> Level:
-    """The level with that id, in any case and with or without its world; by default, the first."""
-    found = loaders(path, hints)
-    if not level_id or level_id in found:
-        return found[level_id or next(iter(found))]()
-    near = [key for key in found if f"/{key.lower()}".endswith(f"/{level_id.lower()}")]
+def level_ids(path: Path | str) -> list[str]:
+    """For a Tiled map that a world beside it lists, these are the world's."""
+    return [Path(path).stem] if is_text(path) else open_map(path).ids
+
+
+def open_map(path: Path | str, hints: Hints = NO_HINTS) -> MapFile:
+    if companion := COMPANIONS.get(Path(path).suffix.lower()):
+        raise LevelError(path, f"this is {companion}")
+    return MapFile(Path(path), hints)
+
+
+def _text_level(path: Path, level_id: str | None, hints: Hints) -> Level:
+    if hints != NO_HINTS:
+        raise LevelError(path, "--solid and --treat are for other editors' maps, not text")
+    content = read_text(path)
+    if level_id:
+        _found(path, level_id, [path.stem])
+    return text.parse(content, path)
+
+
+def _found(path: Path | str, level_id: str, ids: Sequence[str]) -> str:
+    if level_id in ids:
+        return level_id
+    near = [key for key in ids if f"/{key.lower()}".endswith(f"/{level_id.lower()}")]
     if len(near) != 1:
-        raise LevelError(
-            path, f"there is no level '{level_id}'; {suggest(level_id, near or found)}"
-        )
-    return found[near[0]]()
+        raise LevelError(path, f"there is no level '{level_id}'; {suggest(level_id, near or ids)}")
+    return near[0]
+
+
+def loaders(path):  # OLD TESTS
+    file = open_map(path)
+    return {key: lambda key=key: file.room(key) for key in file.ids}

@@ -2,9 +2,12 @@
 
 from itertools import groupby
 
+import numpy as np
+
 from snagless_game.artwork import Flips, Pair
 from snagless_game.formats.maps.names import GROUND, words
 from snagless_game.formats.maps.raw_map import Item, Outline, bounds, box, flipped, placed
+from snagless_game.formats.text.reader import LIFT_SPEEDS, LIFT_WIDTHS
 from snagless_game.level import LIFT_SPEED, Block, LiftPath, Polygon
 from snagless_game.tiles import KIND, KINDS, Kind, Point
 
@@ -85,8 +88,9 @@ def lift_path(item: Item, corner: Point, cell: Pair) -> LiftPath:
     assert item.path is not None
     points, loop = placed(item.path, corner, scale=(1 / cell[0], 1 / cell[1]))
     left, _, right, _ = bounds(point for outline in item.outlines for point in outline.points)
-    width = (right - left) / cell[0] or LiftPath.width
-    return LiftPath(points, width, item.speed / cell[0] if item.speed else LIFT_SPEED, loop=loop)
+    width = float(np.clip((right - left) / cell[0] or LiftPath.width, *LIFT_WIDTHS))
+    speed = float(np.clip(item.speed / cell[0], *LIFT_SPEEDS)) if item.speed else LIFT_SPEED
+    return LiftPath(points, width, speed, loop=loop)
 
 
 def _snap(share: float) -> float:

@@ -1,6 +1,7 @@
 """LDtk projects: several levels, perhaps in several worlds and in files of their own."""
 
-from collections.abc import Callable
+import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless_game.artwork import ArtLayer, Flips, Picture
+from snagless_game.artwork import ArtLayer, Flips, Pair, Picture
 from snagless_game.formats.maps.decode import (
     MAX_NUMBER,
     Node,
@@ -16,65 +17,88 @@ from snagless_game.formats.maps.decode import (
     reading,
     whole_numbers,
 )
-from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, box, entity, placed, with_grid
-from snagless_game.formats.source import Ledger
+from snagless_game.formats.maps.ldtk_entities import entity_layer, fields, sheet_picture
+from snagless_game.formats.maps.raw_map import Entry, Item, Layer, Place, RawMap, with_grid
+from snagless_game.formats.maps.sources import Sources
 
+MAX_STACK = 8  # tiles in one cell that can have a meaning; all of them are drawn
 _FLIPS = (Flips.NONE, Flips.HORIZONTAL, Flips.VERTICAL, Flips.HORIZONTAL | Flips.VERTICAL)
+_LINEAR = {"LinearHorizontal": (1, 0), "LinearVertical": (0, 1)}
 
 
-def levels(path: Path, project: Node) -> dict[str, Callable[[], RawMap]]:
-    """A function that decodes each level, by id: WORLD/LEVEL if there are several worlds."""
+def levels(path: Path, project: Node) -> dict[str, Entry]:
+    """Each level, by id: WORLD/LEVEL if there are several worlds."""
     worlds = project.get("worlds") or [project]
-    found: dict[str, Callable[[], RawMap]] = {}
+    shared = hash(json.dumps([project["defs"], project.get("defaultGridSize")]))
+    found: dict[str, Entry] = {}
     for world in worlds:
+        name, corner = str(world.get("identifier", "")), (0.0, 0.0)
+        step = _LINEAR.get(world.get("worldLayout"))
         for level in world["levels"]:
-            prefix = f"{world['identifier']}/" if len(worlds) > 1 else ""
-            level_id = f"{prefix}{level['identifier']}"
-            found[level_id] = partial(_raw_map, path, project, level_id, level)
+            level_id = f"{name}/{level['identifier']}" if len(worlds) > 1 else level["identifier"]
+            place, size = None, None
+            with suppress(KeyError, ValueError):  # it can still be played by itself
+                size = level.pair("pxWid", "pxHei", low=1)
+                if step:
+                    place = Place(name, corner[0], corner[1], linear=True)
+                    corner = corner[0] + step[0] * size[0], corner[1] + step[1] * size[1]
+                else:
+                    depth = level.integer("worldDepth", 0)
+                    place = Place(name, *level.pair("worldX", "worldY"), depth)
+            own_file = level.get("externalRelPath")
+            found[str(level_id)] = Entry(
+                partial(_read, path, project, str(level_id), level),
+                path.parent / own_file if own_file and "\0" not in own_file else path,
+                place,
+                size,
+                partial(_fingerprint, level, shared),
+            )
     if not found:
         raise ValueError("the project has no levels")
     return found
 
 
-def _raw_map(path: Path, project: Node, level_id: str, level: Node) -> RawMap:
-    ledger, level_file = Ledger([path]), path
+def _fingerprint(level: Node, shared: int) -> int:
+    return hash((json.dumps(level, check_circular=False), shared))
+
+
+def _read(path: Path, project: Node, level_id: str, level: Node) -> RawMap:
+    sources, level_file = Sources(path), path
     with reading(path, f"level '{level_id}'"):
         if level.get("layerInstances") is None:
-            level_file = ledger.refer(path, level["externalRelPath"])
+            level_file = sources.find(path, level["externalRelPath"])
             level = read_document(level_file)
     with reading(level_file, f"level '{level_id}'"):
-        layers = [_backdrop(level, ledger)] if level.get("__bgPos") else []
+        size = level.pair("pxWid", "pxHei", low=1)
+        layers = [_backdrop(level, sources)] if level.get("__bgPos") else []
         for node in reversed(level["layerInstances"]):
-            ledger.spend("layers")
+            sources.spend("layers")
             with reading(level_file, f"level '{level_id}', layer '{node['__identifier']}'"):
-                layers.append(_layer(node, project["defs"], ledger))
+                layers.append(_layer(node, project["defs"], size, sources))
         return RawMap(
             id=level_id,
-            size=level.pair("pxWid", "pxHei", low=1),
+            size=size,
             cell=project.pair("defaultGridSize", "defaultGridSize", 16, low=1),
             layers=tuple(layers),
-            files=tuple(ledger.files),
-            properties=_fields(level),
+            files=tuple(sources.files),
+            properties=fields(level),
             background=level.colour("__bgColor"),
+            left_out=sources.left_out,
         )
 
 
-def _fields(node: Node) -> dict[str, object]:
-    return {str(f["__identifier"]): f["__value"] for f in node.children("fieldInstances")}
-
-
-def _backdrop(level: Node, ledger: Ledger) -> Layer:
-    position, image = level["__bgPos"], ledger.refer(ledger.files[0], level["bgRelPath"])
+def _backdrop(level: Node, sources: Sources) -> Layer:
+    position, image = level["__bgPos"], sources.image(sources.files[0], level["bgRelPath"])
     x, y, width, height = map(int, position.numbers("cropRect", 4))
     across, down = position.numbers("scale", 2)
-    left, top = position.numbers("topLeftPx", 2)
     picture = Picture(image, (x, y, width, height), size=(width * across, height * down))
+    places = np.array([(*position.numbers("topLeftPx", 2), 0)])
     repeat = level.get("bgPos") == "Repeat"
-    art = ArtLayer((picture,), places=((left, top, 0),), repeat=(repeat, repeat))
+    art = ArtLayer((picture,), places=places, repeat=(repeat, repeat))
     return Layer(("background image",), art=art)
 
 
-def _layer(node: Node, definitions: Node, ledger: Ledger) -> Layer:
+def _layer(node: Node, definitions: Node, level_size: Pair, sources: Sources) -> Layer:
     layer = Layer(
         (str(node["__identifier"]),),
         cell=node.pair("__gridSize", "__gridSize", low=1),
@@ -82,41 +106,70 @@ def _layer(node: Node, definitions: Node, ledger: Ledger) -> Layer:
         visible=bool(node.get("visible", True)),
         logical=node["__type"] in ("IntGrid", "Entities"),
     )
+    definition = definitions.find("layers", "uid", node.get("layerDefUid"))
+    look = _look(layer, node, definition, level_size)
     if node["__type"] == "Entities":
-        ledger.spend("objects", len(node["entityInstances"]))
-        items = tuple(_entity(entry, definitions) for entry in node["entityInstances"])
-        return replace(layer, items=items)
+        return entity_layer(layer, look, node["entityInstances"], definitions, sources)
 
     width, height = node.integer("__cWid"), node.integer("__cHei")
-    ledger.reserve_grid(width, height)
-    definition = definitions.find("layers", "uid", node.get("layerDefUid"))
+    sources.reserve_grid(width, height)
     tileset = definitions.find("tilesets", "uid", node.get("__tilesetDefUid"))
     tiles = node.children("gridTiles") or node.children("autoLayerTiles")
-    corners = np.array([tile["px"] for tile in tiles], np.int64).reshape(len(tiles), 2)
-    if tiles and abs(corners).max() > MAX_NUMBER:
+    rows = [(*t["px"], *t["src"], t.get("f", 0), t.get("t", 0), t.get("a", 1)) for t in tiles]
+    table = np.array(rows, float).reshape(len(tiles), 7)
+    if not (abs(table) <= MAX_NUMBER).all():
         raise ValueError("a tile lies too far from the level")
-    if node["__type"] == "IntGrid":
-        values, item_of = _int_grid(node, width, height), partial(_value, layer.name, definition)
-    else:
-        values, item_of = np.zeros((height, width), np.int64), partial(_tile, tileset)
-        columns, rows = (corners // int(layer.cell[0])).T
-        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-        ids = np.array([tile.get("t", 0) for tile in tiles], np.int64)
-        values[rows[inside], columns[inside]] = ids[inside] + 1
-    layer = with_grid(layer, values, item_of, ledger)
-    if not tiles or not node.get("__tilesetRelPath"):
-        return layer
+    _, first, look_of = np.unique(_look_keys(table), return_index=True, return_inverse=True)
+    pictures: tuple[Picture, ...] = ()
+    if tiles and node.get("__tilesetRelPath"):
+        size = tileset.integer("tileGridSize", int(layer.cell[0]), low=1)
+        pivot = definition.pair("tilePivotX", "tilePivotY", 0)
+        image = sources.image(sources.files[0], node["__tilesetRelPath"])
+        offset = pivot[0] * layer.cell[0], pivot[1] * layer.cell[1]
+        pictures = tuple(
+            Picture(
+                image,
+                (int(x), int(y), size, size),
+                flips=_FLIPS[int(flips)],
+                pivot=pivot,
+                offset=offset,
+                opacity=min(max(alpha, 0), 1),
+            )
+            for x, y, flips, _, alpha in table[first, 2:].tolist()
+        )
+        places = np.column_stack([table[:, :2], look_of])
+        layer = replace(layer, art=replace(look, pictures=pictures, places=places))
+    elif tiles and tileset.get("embedAtlas"):
+        sources.leave_out("LDtk's built-in icons")
 
-    size = tileset.integer("tileGridSize", int(layer.cell[0]), low=1)
-    across, down = definition.pair("tilePivotX", "tilePivotY", 0)
-    sheet = Picture(
-        ledger.refer(ledger.files[0], node["__tilesetRelPath"]),
-        pivot=(across, down),
-        offset=(across * layer.cell[0], down * layer.cell[1]),
+    if node["__type"] == "IntGrid":
+        item_of = partial(_value, layer.name, definition, definitions, sources)
+        return with_grid(layer, _int_grid(node, width, height), item_of, sources)
+    values = (table[:, 5].astype(np.int64) + 1) * len(_FLIPS) + table[:, 4].astype(np.int64)
+    picture_of = dict(zip(values[first].tolist(), pictures, strict=False))
+    stacks = _stacks(table[:, :2] // layer.cell, values, width, height)
+    return with_grid(layer, stacks, _Tiles(tileset, picture_of).item, sources)
+
+
+def _look_keys(table: NDArray[np.float64]) -> NDArray[np.void]:
+    """One value for each tile, equal for those that look alike."""
+    columns = np.ascontiguousarray(table[:, 2:])
+    return columns.view(f"V{columns.shape[1] * columns.itemsize}").ravel()
+
+
+def _look(layer: Layer, node: Node, definition: Node, level_size: Pair) -> ArtLayer:
+    """How the layer is drawn. LDtk's parallax factor is the share by which it lags."""
+    x, y = definition.pair("parallaxFactorX", "parallaxFactorY", 0)
+    scales = definition.get("parallaxScaling", True)
+    return ArtLayer(
+        (),
+        layer.offset,
+        (1, 1, 1, node.opacity("__opacity")),
+        cell=layer.cell,
+        parallax=(1 - x, 1 - y),
+        parallax_origin=(0, 0) if scales else (level_size[0] / 2, level_size[1] / 2),
+        scale=max(1 - x, 0.01) if scales else 1,
     )
-    pictures, places = _tile_art(tiles, corners, sheet, size)
-    tint = (1, 1, 1, node.opacity("__opacity"))
-    return replace(layer, art=ArtLayer(pictures, layer.offset, tint, places=places))
 
 
 def _int_grid(node: Node, width: int, height: int) -> NDArray[np.integer]:
@@ -128,44 +181,55 @@ def _int_grid(node: Node, width: int, height: int) -> NDArray[np.integer]:
     return values.reshape(height, width)
 
 
-def _value(layer_name: str, definition: Node, value: int) -> Item:
+def _stacks(
+    cells: NDArray[np.float64], values: NDArray[np.int64], width: int, height: int
+) -> NDArray[np.integer]:
+    """A grid of each cell's top tile, then one of the tiles under those, and so on."""
+    columns, rows = cells.astype(np.int64).T
+    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+    at, values = (rows * width + columns)[inside][::-1], values[inside][::-1]
+    order = np.argsort(at, kind="stable")
+    at, values = at[order], values[order].clip(-1, 2**31 - 1)
+    depth = np.arange(len(at)) - np.searchsorted(at, at)
+    kept = depth < MAX_STACK
+    stacks = np.zeros((depth[kept].max(initial=0) + 1, height * width), np.int32)
+    stacks[depth[kept], at[kept]] = values[kept]
+    return stacks.reshape(-1, height, width)
+
+
+def _value(name: str, definition: Node, definitions: Node, sources: Sources, value: int) -> Item:
     """An IntGrid value, with its own name and then its group's."""
-    names = []
-    for position, entry in enumerate(definition.children("intGridValues"), 1):
-        if entry.get("value", position) == value:
-            group = definition.find("intGridValuesGroups", "uid", entry.get("groupUid"))
-            names = [entry.get("identifier"), group.get("identifier")]
-    return Item(f"{layer_name}:{value}", tuple(str(name) for name in names if name))
+    entries = enumerate(definition.children("intGridValues"), 1)
+    entry = next((entry for n, entry in entries if entry.get("value", n) == value), Node())
+    group = definition.find("intGridValuesGroups", "uid", entry.get("groupUid"))
+    return Item(
+        f"{name}:{value}",
+        tuple(str(n["identifier"]) for n in (entry, group) if n.get("identifier")),
+        picture=sheet_picture(entry.child("tile"), definitions, sources, drawn=False),
+        colour=entry.colour("color"),
+    )
 
 
-def _tile(tileset: Node, value: int) -> Item:
-    """A tile, by its id plus one, named by its enum tags."""
-    tags = (tag for tag in tileset.children("enumTags") if value - 1 in tag["tileIds"])
-    label = f"{tileset.get('identifier', 'tile')}:{value - 1}"
-    return Item(label, tuple(str(tag["enumValueId"]) for tag in tags))
+class _Tiles:
+    """A tileset's tiles, named by their enum tags and described by their custom data."""
 
+    def __init__(self, tileset: Node, pictures: dict[int, Picture]) -> None:
+        self._name, self._pictures = tileset.get("identifier", "tile"), pictures
+        self._tags = [
+            (str(t["enumValueId"]), set(t["tileIds"])) for t in tileset.children("enumTags")
+        ]
+        self._data = {
+            entry["tileId"]: str(entry["data"]) for entry in tileset.children("customData")
+        }
 
-def _tile_art(
-    tiles: list[Node], corners: NDArray[np.int64], sheet: Picture, size: int
-) -> tuple[tuple[Picture, ...], tuple[tuple[float, float, int], ...]]:
-    seen: dict[tuple[object, ...], int] = {}
-    looks = [
-        seen.setdefault((*tile["src"], tile.get("f", 0), tile.get("a", 1)), len(seen))
-        for tile in tiles
-    ]
-    pictures = []
-    for tile in dict(zip(looks, tiles, strict=True)).values():
-        x, y = map(int, tile.numbers("src", 2))
-        flips, opacity = _FLIPS[tile.integer("f", 0, low=0)], tile.opacity("a")
-        pictures.append(replace(sheet, area=(x, y, size, size), flips=flips, opacity=opacity))
-    xs, ys = corners.T.tolist()
-    return tuple(pictures), tuple(zip(xs, ys, looks, strict=True))
-
-
-def _entity(node: Node, definitions: Node) -> Item:
-    # Before LDtk 0.8 only the definition had a size and pivot.
-    known = Node(definitions.find("entities", "uid", node.get("defUid")) | node)
-    known.setdefault("__pivot", known.pair("pivotX", "pivotY", 0))
-    (x, y), (across, down) = known.numbers("px", 2), known.numbers("__pivot", 2)
-    frame = placed(box(known.pair("width", "height", 0), (across, down)), (x, y))
-    return entity((node["__identifier"], *node.get("__tags", ())), _fields(node), frame)
+    def item(self, value: int) -> Item:
+        number, flips = divmod(value - len(_FLIPS), len(_FLIPS))
+        names = tuple(tag for tag, tiles in self._tags if number in tiles)
+        data, said = self._data.get(number, "").strip(), {}
+        if data.isidentifier():
+            names += (data,)
+        elif data.startswith("{"):
+            with suppress(ValueError):  # it is free text
+                said = json.loads(data)
+        label, picture = f"{self._name}:{number}", self._pictures.get(value)
+        return Item(label, names, said, flips=_FLIPS[flips], picture=picture)

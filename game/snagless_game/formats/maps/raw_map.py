@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless_game.artwork import ArtLayer, Flips, Pair, Picture, Rgba
+from snagless_game.artwork import NO_PARALLAX, ArtLayer, Flips, Pair, Picture, Rgba
 from snagless_game.formats.source import Ledger
 
 MAX_VALUE = 2**24  # in a grid; tables are indexed by these
@@ -39,6 +39,9 @@ class Item:
     colour: Rgba | None = None  # the editor's, for a grid value or entity that has no picture
     path: Outline | None = None  # of a moving object's top left corner; a closed one is a loop
     speed: float | None = None  # along its path, in pixels a second
+    visible: bool = True
+    id: str = ""  # by which a Tiled object is referred to
+    is_line: bool = False  # drawn as a polyline or polygon
     is_path: bool = False  # a line that another object follows, and so not terrain
 
     @property
@@ -69,6 +72,14 @@ class Layer:
         return () if self.grid is None else (self.grid, *self.beneath)
 
     @property
+    def parallax(self) -> Pair:
+        return self.art.parallax if self.art else NO_PARALLAX
+
+    @property
+    def opacity(self) -> float:
+        return self.art.tint[3] if self.art else 1
+
+    @property
     def is_pictured(self) -> bool:
         return self.art is not None and any(self.art.pictures)
 
@@ -80,6 +91,7 @@ class Place(NamedTuple):
     x: float
     y: float
     depth: int = 0  # maps at different depths never join
+    linear: bool = False  # laid out in a row by the editor, and not by its author
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +111,17 @@ class RawMap:
 
 
 Sketch = RawMap
+
+
+class Entry(NamedTuple):
+    """A map that a file holds or lists, not yet decoded."""
+
+    read: Callable[[], RawMap]
+    file: Path
+    place: Place | None = None
+    size: Pair | None = None  # if it is known without decoding
+    # Of a map that shares its file with others: a number that changes when its own part does.
+    fingerprint: Callable[[], int] | None = None
 
 
 def box(size: Pair, pivot: Pair = (0, 0)) -> Outline:
@@ -126,6 +149,15 @@ def flipped(outline: Outline, flips: Flips, size: Pair) -> Outline:
     return Outline(points, outline.closed)
 
 
+def turned(flips: Flips, degrees: float) -> Flips:
+    """The flips, followed by the quarter turns clockwise that come nearest to that angle."""
+    for _ in range(round(degrees / 90) % 4):
+        before, flips = flips, ~flips & Flips.DIAGONAL
+        flips |= Flips.NONE if before & Flips.VERTICAL else Flips.HORIZONTAL
+        flips |= Flips.VERTICAL if before & Flips.HORIZONTAL else Flips.NONE
+    return flips
+
+
 def bounds(points: Iterable[Pair]) -> tuple[float, float, float, float]:
     """Left, top, right and bottom."""
     xs, ys = zip(*points, strict=True)
@@ -146,7 +178,10 @@ def entity(names: Iterable[object], properties: Properties, frame: Outline) -> I
 def with_grid(
     layer: Layer, values: NDArray[np.integer], item_of: Callable[[int], Item], ledger: Ledger
 ) -> Layer:
-    """The layer with an item for each different value, in rising order. Zero is an empty cell."""
+    """The layer with an item for each different value, in rising order. Zero is an empty cell.
+
+    Stacked tiles come as several grids, the top one first.
+    """
     if values.min() < 0 or values.max() >= MAX_VALUE:
         raise ValueError("its data has a tile or value number that is out of range")
     indices = np.zeros(int(values.max()) + 1, np.uint16)
@@ -158,4 +193,5 @@ def with_grid(
     ledger.spend("sorts of tile over all layers", len(used))
     indices[used] = np.arange(1, len(used) + 1)
     items = Item("nothing"), *map(item_of, used.tolist())
-    return replace(layer, items=items, grid=indices.take(values))
+    grid, *beneath = indices.take(values).reshape(-1, *values.shape[-2:])
+    return replace(layer, items=items, grid=grid, beneath=tuple(beneath))

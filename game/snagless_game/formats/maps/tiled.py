@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless_game.artwork import WHITE, ArtLayer, Flips, Pair, Rgba
+from snagless_game.artwork import WHITE, ArtLayer, Flips, Pair
 from snagless_game.formats.maps.decode import Node, comma_separated, reading, whole_numbers
+from snagless_game.formats.maps.paths import link_lines
 from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, bounds, box, placed, with_grid
-from snagless_game.formats.maps.tilesets import BOTTOM_LEFT, FLAG_SHIFT, Library, Scope, properties
-from snagless_game.formats.source import Ledger
+from snagless_game.formats.maps.sources import Sources
+from snagless_game.formats.maps.tilesets import FLAG_SHIFT, FLIPS, Library, Scope, times
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -25,7 +26,6 @@ else:
 
 MAX_GROUP_DEPTH = 32
 _FLAG_BITS = 32 - FLAG_SHIFT
-_HEXAGONAL_TURN = 1  # a flag that means nothing on square cells, and is sometimes left set
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
@@ -35,8 +35,10 @@ def read(path: Path, root: Node) -> RawMap:
         called = "staggered isometric" if orientation == "staggered" else orientation
         raise ValueError(f"{called} maps are not supported, only orthogonal ones")
     reader = _Reader(path, root)
-    layers = tuple(reader.layers(root, Layer(()), WHITE))
-    origin, size = (0.0, 0.0), _times(root.pair("width", "height", low=0), reader.cell)
+    x, y = root.pair("parallaxoriginx", "parallaxoriginy", 0)
+    look = ArtLayer((), parallax_origin=(-x, -y))  # Tiled adds it to the view's centre
+    layers = link_lines(list(reader.layers(root, Layer(()), look)), reader.cell)
+    origin, size = (0.0, 0.0), times(root.pair("width", "height", low=0), reader.cell)
     if root.get("infinite") and (corners := [p for layer in layers for p in _corners(layer)]):
         left, top, right, bottom = bounds(corners)
         origin, size = (left, top), (right - left, bottom - top)
@@ -45,17 +47,14 @@ def read(path: Path, root: Node) -> RawMap:
         size=size,
         cell=reader.cell,
         layers=layers,
-        files=tuple(reader.ledger.files),
+        files=tuple(reader.sources.files),
         origin=origin,
         endless=bool(root.get("infinite")),
-        properties=properties(root),
+        properties=reader.library.classes.all(root),
         background=root.colour("backgroundcolor"),
         missing=tuple(reader.library.missing),
+        left_out=reader.sources.left_out,
     )
-
-
-def _times(a: Pair, b: Pair) -> Pair:
-    return a[0] * b[0], a[1] * b[1]
 
 
 def _plus(a: Pair, b: Pair) -> Pair:
@@ -76,57 +75,68 @@ class _Reader:
         self.root = root
         self.cell = root.pair("tilewidth", "tileheight", low=1)
         self.scope = Scope(path, root.children("tilesets"))
-        self.ledger = Ledger([path])
-        self.library = Library(self.ledger, self.cell)
+        self.sources = Sources(path)
+        self.library = Library(self.sources, self.cell)
 
-    def layers(self, group: Node, parent: Layer, parent_tint: Rgba) -> Iterator[Layer]:
+    def layers(self, group: Node, parent: Layer, parent_look: ArtLayer) -> Iterator[Layer]:
         """The group's layers, each with all that it inherits worked in."""
         if len(parent.groups) >= MAX_GROUP_DEPTH:
             raise ValueError(f"groups nest deeper than the limit of {MAX_GROUP_DEPTH}")
         for node in group.children("layers"):
-            self.ledger.spend("layers")
+            self.sources.spend("layers")
             name = str(node.get("name", ""))
             with reading(self.scope.path, f"layer '{name}'"):
                 *rgb, alpha = node.colour("tintcolor") or WHITE
-                tint = tuple(map(mul, parent_tint, (*rgb, alpha * node.opacity("opacity"))))
+                look = replace(
+                    parent_look,
+                    offset=_plus(parent.offset, node.pair("offsetx", "offsety", 0)),
+                    tint=tuple(map(mul, parent_look.tint, (*rgb, alpha * node.opacity("opacity")))),
+                    parallax=times(parent_look.parallax, node.pair("parallaxx", "parallaxy", 1)),
+                )
+                if node.get("mode", "normal") != "normal":
+                    self.sources.leave_out(f"the blend mode of layer '{name}'")
                 layer = Layer(
                     (name, str(node["class"])) if node.get("class") else (name,),
                     cell=self.cell,
-                    offset=_plus(parent.offset, node.pair("offsetx", "offsety", 0)),
+                    offset=look.offset,
                     groups=parent.names[:1] + parent.groups,
-                    properties={**parent.properties, **properties(node)},
+                    properties={**parent.properties, **self.library.classes.all(node)},
                     visible=parent.visible and bool(node.get("visible", True)),
                 )
                 match node["type"]:
                     case "group":
-                        yield from self.layers(node, layer, tint)
+                        yield from self.layers(node, layer, look)
                     case "tilelayer":
-                        yield self._tile_layer(node, layer, tint)
+                        yield self._tile_layer(node, layer, look)
                     case "objectgroup":
-                        yield self._object_layer(node, layer, tint)
+                        yield self._object_layer(node, layer, look)
                     case "imagelayer":
-                        yield self._image_layer(node, layer, tint)
+                        yield self._image_layer(node, layer, look)
 
-    def _tile_layer(self, node: Node, layer: Layer, tint: Rgba) -> Layer:
+    def _tile_layer(self, node: Node, layer: Layer, look: ArtLayer) -> Layer:
         if self.root.get("infinite") and not node.get("chunks"):
             return layer
         corner, gids = self._gids(node)
         gids[gids << _FLAG_BITS == 0] = 0  # flags may be left on an empty cell
-        layer = replace(layer, offset=_plus(layer.offset, _times(corner, self.cell)))
+        layer = replace(layer, offset=_plus(layer.offset, times(corner, self.cell)))
         # With the flags moved to the low end, the numbers are small enough to index a table.
-        layer = with_grid(layer, gids << _FLAG_BITS | gids >> FLAG_SHIFT, self._tile, self.ledger)
+        layer = with_grid(layer, gids << _FLAG_BITS | gids >> FLAG_SHIFT, self._tile, self.sources)
         drawn = str(self.root.get("renderorder"))
         order = -1 if "left" in drawn else 1, -1 if "up" in drawn else 1
         pictures = tuple(item.picture for item in layer.items)
-        art = ArtLayer(pictures, layer.offset, tint, layer.grid, order, self.cell)
+        art = replace(
+            look,
+            pictures=pictures,
+            offset=layer.offset,
+            grid=layer.grid,
+            order=order,
+            cell=self.cell,
+        )
         return replace(layer, art=art)
 
     def _tile(self, id_and_flags: int) -> Item:
         tile_id, flags = divmod(id_and_flags, 2**_FLAG_BITS)
-        tile = self.library.tile(self.scope, tile_id)
-        size = self.cell if tile.fits_grid else tile.size
-        foot = (0, self.cell[1])  # a tile stands on its cell's bottom left corner
-        return tile.posed(Flips(flags & ~_HEXAGONAL_TURN), size, BOTTOM_LEFT, foot)
+        return self.library.cell_item(self.scope, tile_id, Flips(flags & FLIPS))
 
     def _gids(self, node: Node) -> tuple[Pair, NDArray[np.uint32]]:
         """The cell at the layer's top left, and its global tile ids."""
@@ -137,7 +147,7 @@ class _Reader:
         ]
         left, top = min(x for x, _, _, _ in areas), min(y for _, y, _, _ in areas)
         right, bottom = max(x + w for x, _, w, _ in areas), max(y + h for _, y, _, h in areas)
-        self.ledger.reserve_grid(right - left, bottom - top)
+        self.sources.reserve_grid(right - left, bottom - top)
         if sum(abs(w * h) for _, _, w, h in areas) > (right - left) * (bottom - top):
             raise ValueError("its chunks overlap")
         gids = np.zeros((bottom - top, right - left), np.uint32)
@@ -148,8 +158,8 @@ class _Reader:
             gids[y - top : y - top + height, x - left : x - left + width] = values
         return (left, top), gids
 
-    def _object_layer(self, node: Node, layer: Layer, tint: Rgba) -> Layer:
-        self.ledger.spend("objects", len(node.children("objects")))
+    def _object_layer(self, node: Node, layer: Layer, look: ArtLayer) -> Layer:
+        self.sources.spend("objects", len(node.children("objects")))
         items, places = [], []
         for index, entry in enumerate(node.children("objects")):
             with reading(self.scope.path, f"layer '{layer.name}', object {entry.get('id', index)}"):
@@ -158,14 +168,15 @@ class _Reader:
             places.append((*at, index))
         if node.get("draworder", "topdown") == "topdown":
             places.sort(key=lambda place: place[1])
-        art = ArtLayer(tuple(i.picture for i in items), layer.offset, tint, places=tuple(places))
+        pictures = tuple(item.picture for item in items)
+        art = replace(look, pictures=pictures, places=np.array(places, float).reshape(-1, 3))
         return replace(layer, items=tuple(items), art=art)
 
-    def _image_layer(self, node: Node, layer: Layer, tint: Rgba) -> Layer:
+    def _image_layer(self, node: Node, layer: Layer, look: ArtLayer) -> Layer:
         picture = self.library.picture(self.scope.path, node)
         place = (*node.pair("x", "y", 0), 0)  # x and y are from before Tiled had offsets
         repeat = bool(node.get("repeatx")), bool(node.get("repeaty"))
-        art = ArtLayer((picture,), layer.offset, tint, places=(place,), repeat=repeat)
+        art = replace(look, pictures=(picture,), places=np.array([place], float), repeat=repeat)
         return replace(layer, art=art)
 
 

@@ -7,15 +7,28 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from snagless_game.artwork import Flips, Pair, Picture
+from snagless_game.artwork import Flips, Frame, Pair, Picture
 from snagless_game.formats.maps import tmx
 from snagless_game.formats.maps.decode import Node, read_document, reading
-from snagless_game.formats.maps.raw_map import UNNAMED, Item, Outline, box, flipped, middle, placed
-from snagless_game.formats.source import Ledger, exists
+from snagless_game.formats.maps.raw_map import (
+    UNNAMED,
+    Item,
+    Outline,
+    box,
+    flipped,
+    middle,
+    placed,
+    turned,
+)
+from snagless_game.formats.maps.sources import Sources, png_size
+from snagless_game.formats.maps.tiled_properties import Classes, class_of
+from snagless_game.formats.source import exists
 
 FLAG_SHIFT = 28  # a global tile id keeps its flips in the bits from here up
+FLIPS = Flips.DIAGONAL | Flips.HORIZONTAL | Flips.VERTICAL  # the fourth flag is for hexagons
 ELLIPSE_SIDES = 16
 BOTTOM_LEFT = (0.0, 1.0)
+_SHAPES = frozenset(("polygon", "polyline", "ellipse", "capsule", "point", "text"))
 _ALIGNMENTS = {
     (down + across or "center"): (x, y)
     for down, y in (("top", 0.0), ("", 0.5), ("bottom", 1.0))
@@ -26,24 +39,30 @@ _ALIGNMENTS = {
 class Tile(NamedTuple):
     """A tile as its tileset has it: unflipped, with outlines from its own top left corner."""
 
-    item: Item
+    item: Item  # without what its class gives it
     size: Pair
+    class_name: str = ""
     offset: Pair = (0, 0)
     alignment: Pair = BOTTOM_LEFT  # as an object
     fits_grid: bool = False
+    keeps_aspect: bool = False
 
-    def posed(self, flips: Flips, size: Pair, pivot: Pair, at: Pair = (0, 0)) -> Item:
-        """Flipped, stretched to the size, and moved so that its pivot is at the point."""
+    def posed(self, flips: Flips, size: Pair, foot: Pair) -> Item:
+        """Stretched to the size, flipped, and stood with its bottom left corner on the point."""
         scale = size[0] / self.size[0], size[1] / self.size[1]
-        offset = at[0] + self.offset[0] * scale[0], at[1] + self.offset[1] * scale[1]
-        width, height = size[::-1] if flips & Flips.DIAGONAL else size
-        corner = offset[0] - pivot[0] * width, offset[1] - pivot[1] * height
+        if self.keeps_aspect:
+            scale = min(scale), min(scale)
+            spare = (size[0] - self.size[0] * scale[0]) / 2, (size[1] - self.size[1] * scale[1]) / 2
+            across, up = spare[::-1] if flips & Flips.DIAGONAL else spare
+            foot, size = (foot[0] + across, foot[1] - up), times(self.size, scale)
+        x, y = foot[0] + self.offset[0] * scale[0], foot[1] + self.offset[1] * scale[1]
+        corner = x, y - size[0 if flips & Flips.DIAGONAL else 1]
         outlines = tuple(
             placed(flipped(placed(outline, (0, 0), scale=scale), flips, size), corner)
             for outline in self.item.outlines
         )
         picture = self.item.picture
-        picture = picture and replace(picture, size=size, flips=flips, pivot=pivot, offset=offset)
+        picture = picture and replace(picture, size=size, flips=flips, offset=corner)
         return replace(self.item, outlines=outlines, flips=flips, picture=picture)
 
 
@@ -54,77 +73,80 @@ class Scope(NamedTuple):
     tilesets: Sequence[Node]
 
 
-def properties(node: Node) -> dict[str, object]:
-    given = node.get("properties") or {}
-    if isinstance(given, dict):  # TMX, and JSON before Tiled 1.2
-        return given
-    found: dict[str, object] = {}
-    for entry in given:
-        value = entry.get("value", "")
-        found |= value if isinstance(value, dict) else {str(entry["name"]): value}  # dict: a class
-    return found
-
-
-def names(node: Node) -> tuple[str, ...]:
-    """Tiled 1.9 alone wrote `class` where the others write `type`."""
-    return tuple(str(node[key]) for key in ("class", "type", "name") if node.get(key))
+def times(a: Pair, b: Pair) -> Pair:
+    return a[0] * b[0], a[1] * b[1]
 
 
 class Library:
     """Opens each tileset and template once, and only if the map uses it."""
 
-    def __init__(self, ledger: Ledger, cell: Pair) -> None:
-        self.ledger, self.cell = ledger, cell
+    def __init__(self, sources: Sources, cell: Pair) -> None:
+        self.sources, self.cell, self.classes = sources, cell, Classes(sources)
         self.missing: list[Path] = []
-        self._open = cache(self._read)
+        self._open, self._png_size = cache(self._read), cache(png_size)
         self._tiles_by_id: dict[int, dict[int, Node]] = {}
+        self._tiles: dict[tuple[Path, int], Tile] = {}
 
-    def tile(self, scope: Scope, tile_id: int) -> Tile:
-        owners = [entry for entry in scope.tilesets if entry.integer("firstgid") <= tile_id]
-        entry = max(owners, key=lambda entry: entry.integer("firstgid"), default=Node())
-        path, tileset = scope.path, entry
-        if "source" in entry:
-            path, tileset = self._open(scope.path, entry["source"])
-        if not tileset:
-            return Tile(Item(f"tile {tile_id}"), self.cell)
-        with reading(path, f"tileset '{tileset.get('name', '')}'"):
-            return self._tile(path, tileset, tile_id - entry.integer("firstgid"))
+    def cell_item(self, scope: Scope, tile_id: int, flips: Flips) -> Item:
+        """A tile in a tile layer, where it stands on its cell's bottom left corner."""
+        tile = self._tile_by_id(scope, tile_id)
+        item = tile.posed(flips, self.cell if tile.fits_grid else tile.size, (0, self.cell[1]))
+        return self._of_class(item, tile.class_name)
 
     def object(self, scope: Scope, node: Node) -> tuple[Item, Pair]:
         """An object, and where its picture goes."""
         node, scope = self._with_template(scope, node)
         at, degrees = node.pair("x", "y", 0), node.number("rotation", 0)
-        item, frame = Item(UNNAMED), self._shape(node)
+        item, frame, class_name = Item(UNNAMED), self._shape(node), class_of(node)
         if gid := int(node.get("gid", 0)):
-            tile = self.tile(scope, gid & (2**FLAG_SHIFT - 1))
+            tile = self._tile_by_id(scope, gid & (2**FLAG_SHIFT - 1))
             width, height = node.pair("width", "height", 0, low=0)
             size = width or tile.size[0], height or tile.size[1]
-            flips = Flips(gid >> FLAG_SHIFT & (Flips.HORIZONTAL | Flips.VERTICAL))
-            item = tile.posed(flips, size, tile.alignment)
+            foot = times((-tile.alignment[0], 1 - tile.alignment[1]), size)
+            item = tile.posed(Flips(gid >> FLAG_SHIFT & FLIPS), size, foot)
             whole = tile._replace(item=Item("", outlines=(box(tile.size),)))
-            [frame] = whole.posed(Flips.NONE, size, tile.alignment).outlines
-            self.ledger.spend("polygon points", sum(len(o.points) for o in item.outlines))
+            [frame] = whole.posed(item.flips & Flips.DIAGONAL, size, foot).outlines
+            self.sources.spend("polygon points", sum(len(o.points) for o in item.outlines))
+            class_name = class_name or tile.class_name
+        if node.get("text"):
+            self.sources.leave_out("the words of a text object")
         outlines = () if node.get("text") else item.outlines or (frame,)
-        picture = item.picture if node.get("visible", True) else None
-        called = names(node) + item.names
-        return Item(
-            called[0] if called else item.label,
-            called,
-            {**item.properties, **properties(node)},
+        visible = bool(node.get("visible", True))
+        picture = item.picture if visible else None
+        item = Item(
+            item.label,
+            (str(node["name"]), *item.names) if node.get("name") else item.names,
+            {**item.properties, **self.classes.own(node)},
             tuple(placed(outline, at, degrees) for outline in outlines),
             middle(placed(frame, at, degrees)),
-            picture=picture and replace(picture, rotation=degrees, opacity=node.opacity("opacity")),
-        ), at
+            turned(item.flips, degrees),
+            picture and replace(picture, rotation=degrees, opacity=node.opacity("opacity")),
+            visible=visible,
+            id=str(node.get("id", "")),
+            is_line=bool(node.get("polygon") or node.get("polyline")) and len(outlines) == 1,
+        )
+        item = self._of_class(item, class_name, first=bool(class_of(node) or not node.get("name")))
+        return replace(item, label=item.names[0]) if item.names else item, at
 
     def picture(self, owner: Path, node: Node) -> Picture | None:
         if not node.get("image"):
+            if node.get("embedded"):
+                self.sources.leave_out("an image that is embedded in the map")
             return None
-        image = self.ledger.refer(owner, node["image"])
+        image = self.sources.image(owner, node["image"])
         return Picture(image, see_through=node.colour("transparentcolor"))
+
+    def _of_class(self, item: Item, name: str, first: bool = True) -> Item:
+        """With the class's name, before or after the item's own, and its defaults."""
+        if not name:
+            return item
+        names = (name, *item.names) if first else (item.names[0], name, *item.names[1:])
+        said = {**self.classes.defaults(name), **item.properties}
+        return replace(item, names=names, properties=said)
 
     def _read(self, owner: Path, relative: str) -> tuple[Path, Node]:
         """A tileset or template, in either form; empty if it is missing."""
-        if not exists(path := self.ledger.refer(owner, relative)):
+        if not exists(path := self.sources.find(owner, relative)):
             self.missing.append(path)
             return path, Node()
         with reading(path):
@@ -141,39 +163,71 @@ class Library:
             base = template["object"]
             if "template" in base:
                 raise ValueError("it refers to a template itself, which Tiled does not allow")
-            merged = Node(base | node, properties=properties(base) | properties(node))
+            merged = Node(base | node, properties=self.classes.own(base) | self.classes.own(node))
+            merged["class"] = class_of(node) or class_of(base)
+            if _SHAPES & node.keys():
+                merged |= dict.fromkeys(_SHAPES - node.keys())
             if "gid" in base and "gid" not in node:
                 scope = Scope(path, [template["tileset"]])
         return merged, scope
 
+    def _tile_by_id(self, scope: Scope, tile_id: int) -> Tile:
+        if (key := (scope.path, tile_id)) not in self._tiles:
+            owners = [entry for entry in scope.tilesets if entry.integer("firstgid") <= tile_id]
+            entry = max(owners, key=lambda entry: entry.integer("firstgid"), default=Node())
+            path, tileset = scope.path, entry
+            if "source" in entry:
+                path, tileset = self._open(scope.path, entry["source"])
+            if not tileset:
+                return Tile(Item(f"tile {tile_id}"), self.cell)
+            with reading(path, f"tileset '{tileset.get('name', '')}'"):
+                self._tiles[key] = self._tile(path, tileset, tile_id - entry.integer("firstgid"))
+        return self._tiles[key]
+
     def _tile(self, path: Path, tileset: Node, index: int) -> Tile:
+        node = self._described(tileset).get(index, Node())
+        picture, (width, height) = self._tile_picture(path, tileset, index)
+        frames = []
+        for frame in node.children("animation"):
+            shown, _ = self._tile_picture(path, tileset, frame.integer("tileid", low=0))
+            if shown and (seconds := frame.number("duration", low=0) / 1000):
+                frames.append(Frame(shown.image, shown.area, shown.index, seconds))
+        picture = picture and replace(picture, frames=tuple(frames))
+
+        outlines, called, said = [], tuple[str, ...](), self.classes.all(tileset)
+        for shape in node.child("objectgroup").children("objects"):
+            shape, _ = self._with_template(Scope(path, ()), shape)
+            at, degrees = shape.pair("x", "y", 0), shape.number("rotation", 0)
+            outlines.append(placed(self._shape(shape), at, degrees))
+            called += tuple(str(name) for name in (class_of(shape), shape.get("name")) if name)
+            said |= {**self.classes.defaults(class_of(shape)), **self.classes.own(shape)}
+        label = f"{tileset.get('name', '')}:{index}"
+        return Tile(
+            Item(label, called, said | self.classes.own(node), tuple(outlines), picture=picture),
+            (width or self.cell[0], height or self.cell[1]),
+            class_of(node),
+            tileset.child("tileoffset").pair("x", "y", 0),
+            _ALIGNMENTS.get(tileset.get("objectalignment", ""), BOTTOM_LEFT),
+            tileset.get("tilerendersize") == "grid",
+            tileset.get("fillmode") == "preserve-aspect-fit",
+        )
+
+    def _tile_picture(self, path: Path, tileset: Node, index: int) -> tuple[Picture | None, Pair]:
         node = self._described(tileset).get(index, Node())
         width, height = tileset.integer("tilewidth", low=0), tileset.integer("tileheight", low=0)
         if picture := self.picture(path, node):  # one of a collection of images
-            width = node.integer("width", node.integer("imagewidth", width), low=0)
-            height = node.integer("height", node.integer("imageheight", height), low=0)
+            # The size that is written down is stale once the image has been edited.
+            stated = node.integer("imagewidth", width, 0), node.integer("imageheight", height, 0)
+            width, height = self._png_size(picture.image) or stated
             if "width" in node:
+                width, height = node.integer("width", low=0), node.integer("height", height, low=0)
                 area = node.integer("x", 0), node.integer("y", 0), width, height
                 picture = replace(picture, area=area)
         elif picture := self.picture(path, tileset):
             margin, spacing = (tileset.integer(key, 0, low=0) for key in ("margin", "spacing"))
             area = margin, margin, width, height
             picture = replace(picture, area=area, index=index, spacing=spacing)
-
-        outlines, called, said = [], names(node), properties(tileset)
-        for shape in node.child("objectgroup").children("objects"):
-            shape, _ = self._with_template(Scope(path, ()), shape)
-            at, degrees = shape.pair("x", "y", 0), shape.number("rotation", 0)
-            outlines.append(placed(self._shape(shape), at, degrees))
-            called, said = called + names(shape), said | properties(shape)
-        label = f"{tileset.get('name', '')}:{index}"
-        return Tile(
-            Item(label, called, said | properties(node), tuple(outlines), picture=picture),
-            (width or self.cell[0], height or self.cell[1]),
-            tileset.child("tileoffset").pair("x", "y", 0),
-            _ALIGNMENTS.get(tileset.get("objectalignment", ""), BOTTOM_LEFT),
-            tileset.get("tilerendersize") == "grid",
-        )
+        return picture, (width, height)
 
     def _described(self, tileset: Node) -> dict[int, Node]:
         """The tiles that the tileset says something about."""
@@ -190,7 +244,7 @@ class Library:
     def _shape(self, node: Node) -> Outline:
         for key in ("polygon", "polyline"):
             if points := node.get(key):
-                self.ledger.spend("polygon points", len(points))
+                self.sources.spend("polygon points", len(points))
                 return Outline(tuple(point.pair("x", "y") for point in points), key == "polygon")
         width, height = node.pair("width", "height", 0)
         if not node.get("ellipse"):

@@ -21,11 +21,7 @@ def as_json(element: Element) -> Node:
     for child in element:
         match element.tag, child.tag:
             case _, "properties":
-                node["properties"] = {
-                    entry.get("name", ""): entry.get("value", entry.text or "")
-                    for entry in child.iter("property")  # the members of a class among them
-                    if entry.get("type") not in ("class", "list")
-                }
+                node["properties"] = [Node(p.attrib, value=_value(p)) for p in child]
             case "layer", "data":
                 node.update(child.attrib)
                 if chunks := child.findall("chunk"):
@@ -34,12 +30,15 @@ def as_json(element: Element) -> Node:
                     node["data"] = _data(child, node)
             case _, "image":
                 node["image"] = child.get("source")
+                node["embedded"] = child.find("data") is not None
                 node["transparentcolor"] = child.get("trans")
                 sides = (side for side in ("width", "height") if side in child.attrib)
                 node.update({f"image{side}": child.get(side) for side in sides})
             case _, "polygon" | "polyline":
                 points = (point.partition(",") for point in child.attrib["points"].split())
                 node[child.tag] = [Node(x=x, y=y) for x, _, y in points]
+            case "tile", "animation":
+                node["animation"] = [Node(frame.attrib) for frame in child]
             case "object", shape:
                 node[shape] = True
             case "map" | "group", tag if tag in _LAYER_TYPES:
@@ -49,6 +48,14 @@ def as_json(element: Element) -> Node:
             case _, "objectgroup" | "tileoffset" | "tileset" | "object":
                 node[child.tag] = as_json(child)
     return node
+
+
+def _value(entry: Element) -> object:
+    if entry.get("type") == "class":
+        return Node({m.get("name", ""): _value(m) for m in entry.iterfind("properties/property")})
+    if entry.get("type") == "list":
+        return list(map(_value, entry))
+    return entry.get("value", entry.text or "")
 
 
 def _data(element: Element, layer: Node) -> str:

@@ -1,200 +1,217 @@
-"""Draws a map in the art of the editor that made it, at TILE pixels to the cell."""
+"""Draws a map in the art of the editor that made it, at TILE pixels to the cell.
+
+What stands still is painted once, into the caller's cached chunks. Parallax layers are drawn in
+every frame, behind or over those. Animated tiles are drawn behind them too, through holes that
+the painting leaves, so that they keep their place among the layers.
+"""
 
 import math
-from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from snagless_game.artwork import WHITE, ArtLayer, Artwork, Flips, Picture, Rgba
-from snagless_game.formats.source import exists
-from snagless_game.tiles import TILE, Kind
+from snagless_game.artwork import NO_PARALLAX, WHITE, Artwork
+from snagless_game.level import Block, LiftPath, Polygon
+from snagless_game.tiles import TILE, Cells, Kind, Point, where
+from snagless_game.view.terrain.map_art_layers import LayerIndex, Placed
+from snagless_game.view.terrain.map_art_stamps import (
+    Stamp,
+    Stamps,
+    premultiplied,
+    straight_alpha,
+    thumbnail,
+)
 
-Whole = NDArray[np.int64]
+__all__ = ["ArtworkPainter", "thumbnail"]
 
-MAX_PIXELS = 64 * 2**20  # over all of a map's pictures once scaled: 256 MB
-SMALLEST_REPEAT = 4  # pixels; an image repeated more finely would take too many blits
+STRIDE = 8 * TILE  # px; what is drawn in every frame is looked up in steps of this
+KEPT_LOOKUPS = 128
+ENDLESS = pygame.Rect(-(2**29), -(2**29), 2**30, 2**30)
 
-
-class Stamp(NamedTuple):
-    """A picture ready to blit, with premultiplied alpha, and its corner from its place."""
-
-    surface: pygame.Surface
-    x: float
-    y: float
+Piece = tuple[Stamp, int, int, pygame.Rect]  # a corner, and the part of the stamp to draw there
 
 
 class ArtworkPainter:
-    def __init__(self, artwork: Artwork) -> None:
-        self.artwork = artwork
-        studio = _Studio((TILE / artwork.cell[0], TILE / artwork.cell[1]))
-        self._layers = [_LayerPainter(layer, artwork, studio) for layer in artwork.layers]
-        problems = list(dict.fromkeys(studio.problems))
-        more = f" (and {len(problems) - 1} more like it)" if len(problems) > 1 else ""
-        self.notices = [f"{first}{more}, so our tiles stand in" for first in problems[:1]]
-        self.complete = not problems
+    """Views and positions are in the level's px."""
 
-    def stands_in(self, kind: Kind) -> bool:
-        """Whether the view must draw its own tiles for terrain of this kind."""
-        return not self.complete or kind.name in self.artwork.unpictured
+    def __init__(self, artwork: Artwork) -> None:
+        stamps = Stamps()
+        self.artwork = self._old = next(iter(artwork.rooms.values()), artwork)  # OLD PAINTER
+        self._boxes = [pygame.Rect([n * TILE for n in area]) for area in artwork.rooms] or [ENDLESS]
+        corners = [box.topleft for box in self._boxes] if artwork.rooms else [(0, 0)]
+        arts = zip(artwork.rooms.values() or [artwork], corners, strict=True)
+        self._maps = [_MapPainter(art, corner, stamps) for art, corner in arts]
+        self.complete = all(painter.complete for painter in self._maps)
+        problems = list(dict.fromkeys(line for painter in self._maps for line in painter.problems))
+        more = f" (and {len(problems) - 1} more like it)" if len(problems) > 1 else ""
+        outcome = "it is left out" if self.complete else "our tiles stand in"
+        self.notices = [f"{first}{more}, so {outcome}" for first in problems[:1]]
+
+    def stands_in(self, kind: Kind) -> bool:  # OLD PAINTER
+        return not self._maps[0].shows(kind)
+
+    def shows(self, cells: Cells, row: int, column: int) -> NDArray[np.bool_]:
+        """Which cells of a window with that top left cell the art depicts, so ours need not."""
+        window = pygame.Rect([n * TILE for n in (column, row, *cells.shape[::-1])])
+        shown = np.zeros(cells.shape, bool)
+        for index in window.collidelistall(self._boxes):
+            part = window.clip(self._boxes[index]).move(-window.x, -window.y)
+            area = np.s_[
+                part.top // TILE : part.bottom // TILE, part.left // TILE : part.right // TILE
+            ]
+            shown[area] = where(cells[area], self._maps[index].shows)
+        return shown
+
+    def shows_shape(self, shape: Block | Polygon) -> bool:
+        if isinstance(shape, Block):
+            x, y = shape.x + shape.width / 2, shape.y + shape.height / 2
+        else:
+            x, y = np.mean(shape.points, axis=0)
+        index = pygame.Rect(x * TILE, y * TILE, 1, 1).collidelist(self._boxes)
+        return index >= 0 and self._maps[index].shows(shape.kind)
+
+    def lift_picture(self, lift: LiftPath) -> tuple[pygame.Surface, Point] | None:
+        """The map's own picture of a lift, and where its corner is from the lift's."""
+        for painter in self._maps:
+            for start, picture in painter.lifts:
+                if math.dist(start, lift.path[0]) < 1e-3:
+                    return picture
+        return None
 
     def paint(self, surface: pygame.Surface, left: int, top: int) -> None:
-        """Draw the window of the level that starts at that pixel and is the surface's size."""
-        if background := self.artwork.background:
-            surface.fill(_bytes(background, premultiplied=True))
-        window = surface.get_rect(topleft=(left, top))
-        for layer in self._layers:
+        """On a clear surface, the still layers in the window that starts at that px."""
+        for painter, part, window in self._parts(surface, surface.get_rect(topleft=(left, top))):
+            painter.paint(part, window)
+
+    def draw_behind(self, surface: pygame.Surface, view: pygame.Rect, clock: float) -> None:
+        for painter, part, window in self._parts(surface, view):
+            if background := painter.artwork.background:
+                part.fill(premultiplied(background))
+            painter.draw_parallax(painter.behind, part, window, view, clock)
+            painter.fill_holes(part, window, clock)
+
+    def draw_over(self, surface: pygame.Surface, view: pygame.Rect, clock: float) -> None:
+        for painter, part, window in self._parts(surface, view):
+            painter.draw_parallax(painter.over, part, window, view, clock)
+
+    def _parts(
+        self, surface: pygame.Surface, view: pygame.Rect
+    ) -> Iterator[tuple["_MapPainter", pygame.Surface, pygame.Rect]]:
+        """Each map in view, with its part of the surface and that part's place in the map."""
+        view = view.clip(surface.get_rect(topleft=view.topleft))
+        for index in view.collidelistall(self._boxes):
+            painter, window = self._maps[index], view.clip(self._boxes[index])
+            part = surface.subsurface(window.move(-view.x, -view.y))
+            yield painter, part, painter.own(window)
+
+
+class _MapPainter:
+    """One map's layers. Windows are in px from that map's own top left corner."""
+
+    def __init__(self, artwork: Artwork, corner: tuple[int, int], stamps: Stamps) -> None:
+        self.artwork, self._corner = artwork, corner
+        layers = [LayerIndex(layer, artwork, stamps) for layer in artwork.layers]
+        self.problems = [line for index in layers for line in index.problems]
+        self.complete = not any(index.problems and index.layer.has_terrain for index in layers)
+        # The chunks can hold one unbroken run of layers that scroll with the level: the last.
+        flat = [index.layer.parallax == NO_PARALLAX for index in layers]
+        end = max((n + 1 for n in range(len(flat)) if flat[n]), default=len(flat))
+        start = max((n + 1 for n in range(end) if not flat[n]), default=0)
+        self.behind, self._still, self.over = layers[:start], layers[start:end], layers[end:]
+        self._animated = [index for index in self._still if index.is_animated]
+        self._pieces: Callable[[int, int], list[Piece]] = lru_cache(KEPT_LOOKUPS)(self._cut)
+        self._nearby = lru_cache(4 * (len(layers) - len(self._still)))(_within)
+
+        self.lifts = []
+        scale = TILE / artwork.cell[0], TILE / artwork.cell[1]
+        for (x, y), picture in artwork.lifts.items():
+            if isinstance(stamp := stamps.make(picture, WHITE, scale), Stamp):
+                at = x + corner[0] / TILE, y + corner[1] / TILE
+                self.lifts.append((at, (straight_alpha(stamp.frames[0]), (stamp.x, stamp.y))))
+
+    def own(self, area: pygame.Rect) -> pygame.Rect:
+        return area.move(-self._corner[0], -self._corner[1])
+
+    def shows(self, kind: Kind) -> bool:
+        return self.complete and kind.name not in self.artwork.unpictured
+
+    def paint(self, surface: pygame.Surface, window: pygame.Rect) -> None:
+        for index in self._still:
+            _draw(surface, index.within(window), window, 0)
+        for hole in self._holes(window):
+            surface.fill((0, 0, 0, 0), hole.clip(window).move(-window.x, -window.y))
+
+    def draw_parallax(
+        self,
+        layers: Sequence[LayerIndex],
+        surface: pygame.Surface,
+        window: pygame.Rect,
+        view: pygame.Rect,
+        clock: float,
+    ) -> None:
+        view = self.own(view)
+        for index in layers:
+            moved = index.scrolled(view)
+            part = window.move(moved.x - view.x, moved.y - view.y)
+            strides = (edge // STRIDE for edge in (*part.topleft, *part.bottomright))
+            _draw(surface, self._nearby(index, *strides), part, clock)
+
+    def fill_holes(self, surface: pygame.Surface, window: pygame.Rect, clock: float) -> None:
+        if self._animated:
+            left, top = window.topleft
             blits = [
-                (image, (x - left, y - top), None, pygame.BLEND_PREMULTIPLIED)
-                for image, x, y in layer.visible(window)
+                (stamp.at(clock), (x - left, y - top), part, pygame.BLEND_PREMULTIPLIED)
+                for square in _squares(window, STRIDE)
+                for stamp, x, y, part in self._pieces(*square)
             ]
-            surface.blits(blits, False)  # type: ignore[arg-type]
+            surface.blits(blits, False)
+
+    def _holes(self, window: pygame.Rect) -> list[pygame.Rect]:
+        """The cells in the window that an animated picture reaches."""
+        cells = {
+            square
+            for index in self._animated
+            for stamp, x, y in index.within(window.inflate(2 * TILE, 2 * TILE))
+            if stamp.ends
+            for square in _squares(_box(stamp, x, y).clip(window.inflate(2 * TILE, 2 * TILE)), TILE)
+        }
+        return [hole for cell in cells if (hole := pygame.Rect(cell, (TILE, TILE))).clip(window)]
+
+    def _cut(self, left: int, top: int) -> list[Piece]:
+        """What every still layer has in the holes of one square."""
+        square = pygame.Rect(left, top, STRIDE, STRIDE)
+        holes, pieces = self._holes(square), []
+        for index in self._still if holes else ():
+            for stamp, x, y in index.within(square):
+                box = _box(stamp, x, y)
+                for part in (box.clip(holes[n]) for n in box.collidelistall(holes)):
+                    pieces.append((stamp, part.x, part.y, part.move(-x, -y)))
+        return pieces
 
 
-class _Studio:
-    """Loads each image once, and makes each picture once."""
-
-    def __init__(self, scale: tuple[float, float]) -> None:
-        self.scale = scale
-        self.problems: list[str] = []
-        self.stamp, self._image = cache(self._make), cache(_load)
-        self._pixels = 0
-
-    def _make(self, picture: Picture, tint: Rgba) -> Stamp | None:
-        if not (image := self._image(picture.image, picture.see_through)):
-            trouble = "cannot be read as an image" if exists(picture.image) else "is missing"
-            self.problems.append(f"{picture.image.name} {trouble}")
-            return None
-        area = _area(picture, image)
-        if not area:
-            self.problems.append(f"{picture.image.name} lacks a tile that the map uses")
-            return None
-        surface, (width, height) = image.subsurface(area), picture.size or area.size
-        flips = picture.flips
-        if flips & Flips.DIAGONAL:
-            surface = pygame.transform.flip(pygame.transform.rotate(surface, -90), True, False)
-            width, height = height, width
-        surface = pygame.transform.flip(surface, Flips.HORIZONTAL in flips, Flips.VERTICAL in flips)
-
-        width, height = width * self.scale[0], height * self.scale[1]
-        size = max(round(width), 1), max(round(height), 1)
-        pixels = (sum(size) ** 2 // 2) if picture.rotation else math.prod(size)
-        if self._pixels + pixels > MAX_PIXELS:
-            self.problems.append(f"{picture.image.name} is drawn too large")
-            return None
-        self._pixels += pixels
-        shrinks = size[0] < surface.get_width() or size[1] < surface.get_height()
-        resize = pygame.transform.smoothscale if shrinks else pygame.transform.scale
-        surface = resize(surface, size)
-        if (tint := (*tint[:3], tint[3] * picture.opacity)) != WHITE:
-            surface.fill(_bytes(tint, premultiplied=True), special_flags=pygame.BLEND_RGBA_MULT)
-
-        centre = pygame.Vector2(
-            picture.offset[0] * self.scale[0] + (0.5 - picture.pivot[0]) * width,
-            picture.offset[1] * self.scale[1] + (0.5 - picture.pivot[1]) * height,
-        )
-        if degrees := picture.rotation % 360:
-            surface, centre = pygame.transform.rotate(surface, -degrees), centre.rotate(degrees)
-        return Stamp(surface, *(centre - pygame.Vector2(surface.get_size()) / 2))
+def _within(index: LayerIndex, left: int, top: int, right: int, bottom: int) -> list[Placed]:
+    strides = left, top, right + 1 - left, bottom + 1 - top
+    return index.within(pygame.Rect([count * STRIDE for count in strides]))
 
 
-def _load(path: Path, see_through: Rgba | None) -> pygame.Surface | None:
-    try:
-        loaded = pygame.image.load(path)
-    except (pygame.error, OSError):
-        return None
-    pixels = bytearray(pygame.image.tobytes(loaded, "RGBA"))  # `convert_alpha` needs a window
-    rgba = np.frombuffer(pixels, np.uint8).reshape(-1, 4)
-    if see_through:
-        rgba[(rgba[:, :3] == _bytes(see_through)[:3]).all(axis=1)] = 0
-    rgba[:, [0, 2]] = rgba[:, [2, 0]]  # the order that pygame blits fastest
-    return pygame.image.frombuffer(pixels, loaded.get_size(), "BGRA").premul_alpha()
+def _box(stamp: Stamp, x: int, y: int) -> pygame.Rect:
+    return stamp.frames[0].get_rect(topleft=(x, y))
 
 
-def _area(picture: Picture, image: pygame.Surface) -> pygame.Rect:
-    """The picture's part of the image; empty if it lies outside."""
-    if picture.area is None:
-        return image.get_rect()
-    x, y, width, height = picture.area
-    across, down = width + picture.spacing, height + picture.spacing
-    if picture.index and across:
-        columns = max((image.get_width() - x + picture.spacing) // across, 1)
-        row, column = divmod(picture.index, columns)
-        x, y = x + column * across, min(y + row * down, image.get_height())
-    return pygame.Rect(x, y, max(width, 0), max(height, 0)).clip(image.get_rect())
+def _squares(area: pygame.Rect, side: int) -> Iterable[tuple[int, int]]:
+    """The top left corner of each square of a grid that the area touches."""
+    xs = range(area.left - area.left % side, area.right, side) if area else ()
+    return product(xs, range(area.top - area.top % side, area.bottom, side))
 
 
-def _bytes(colour: Rgba, premultiplied: bool = False) -> tuple[int, ...]:
-    *rgb, alpha = colour
-    shares = (*(channel * alpha for channel in rgb), alpha) if premultiplied else colour
-    return tuple(round(share * 255) for share in shares)
-
-
-class _LayerPainter:
-    """Finds what of one layer shows in a window."""
-
-    def __init__(self, layer: ArtLayer, artwork: Artwork, studio: _Studio) -> None:
-        self.layer = layer
-        stamps = [picture and studio.stamp(picture, layer.tint) for picture in layer.pictures]
-        self.surfaces = [stamp and stamp.surface for stamp in stamps]
-        self.corners = np.array([stamp[1:] if stamp else (0, 0) for stamp in stamps])
-        self.sizes = np.array([stamp.surface.get_size() if stamp else (0, 0) for stamp in stamps])
-        self.shown = self.sizes[:, 0] > 0
-        self.offset = np.subtract(layer.offset, artwork.origin) * studio.scale
-        self.step = np.multiply(layer.cell, studio.scale)
-        places = np.array(layer.places, float).reshape(-1, 3)
-        self.placed = places[:, 2].astype(int)
-        self.starts = self._starts(places[:, :2] * studio.scale, self.placed)
-        self.ends = self.starts + self.sizes[self.placed]
-
-    def visible(self, window: pygame.Rect) -> Iterator[tuple[pygame.Surface | None, int, int]]:
-        """Surfaces and their corners in level pixels, back to front."""
-        if self.layer.grid is not None:
-            indices, starts = self._on_grid(self.layer.grid, window)
-        elif any(self.layer.repeat):
-            indices, starts = self._repeated(window)
-        else:
-            (left, top), (right, bottom) = self.starts.T, self.ends.T
-            near = (right > window.left) & (left < window.right)
-            near &= (bottom > window.top) & (top < window.bottom)
-            indices, starts = self.placed[near], self.starts[near]
-        shown = self.shown[indices]
-        for index, (x, y) in zip(indices[shown].tolist(), starts[shown].tolist(), strict=True):
-            yield self.surfaces[index], x, y
-
-    def _starts(self, places: NDArray[np.number], indices: Whole) -> Whole:
-        corners = places + self.offset + self.corners[indices]
-        return np.asarray(np.floor(corners + 0.5), np.int64)
-
-    def _on_grid(self, grid: NDArray[np.uint16], window: pygame.Rect) -> tuple[Whole, Whole]:
-        """Cells some way outside the window count too, if pictures reach that far from theirs."""
-        first = (window.topleft - self.offset - (self.corners + self.sizes).max(axis=0)) / self.step
-        last = (window.bottomright - self.offset - self.corners.min(axis=0)) / self.step
-        columns, rows = (
-            np.arange(max(math.floor(low), 0), min(math.ceil(high), count))[::order]
-            for low, high, count, order in zip(
-                first, last, grid.shape[::-1], self.layer.order, strict=True
-            )
-        )
-        cells = _pairs(columns, rows)
-        indices = grid[cells[:, 1], cells[:, 0]].astype(np.int64)
-        return indices, self._starts(cells * self.step, indices)
-
-    def _repeated(self, window: pygame.Rect) -> tuple[Whole, Whole]:
-        periods = np.maximum(self.sizes[0], SMALLEST_REPEAT)
-        edges = window.topleft, window.bottomright
-        axes = zip(self.starts[0], periods, *edges, self.layer.repeat, strict=True)
-        xs, ys = (
-            np.arange(low - (low - start) % period, high, period) if repeats else np.array([start])
-            for start, period, low, high, repeats in axes
-        )
-        return np.zeros(len(xs) * len(ys), np.int64), _pairs(xs, ys)
-
-
-def _pairs(xs: Whole, ys: Whole) -> Whole:
-    """Every x with every y, row by row."""
-    return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+def _draw(surface: pygame.Surface, placed: list[Placed], window: pygame.Rect, clock: float) -> None:
+    left, top = window.topleft
+    blits = [
+        (stamp.at(clock), (x - left, y - top), None, pygame.BLEND_PREMULTIPLIED)
+        for stamp, x, y in placed
+    ]
+    surface.blits(blits, False)  # type: ignore[arg-type]
