@@ -8,7 +8,7 @@ from pymunk import Vec2d
 from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK
 from snagless_game.sim.grid import Cell, cell_at, standing_at
-from snagless_game.sim.mover import Contact, Mover, floor_depth
+from snagless_game.sim.mover import Mover, floor_depth
 from snagless_game.sim.roles import Role
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Point
@@ -29,14 +29,6 @@ class Crate(Mover):
     @property
     def previous(self) -> Vec2d:
         return self.position if self.body.is_sleeping else self.position - self.velocity * TICK
-
-    @property
-    def sole(self) -> float:
-        return self.feet - max(self.velocity.y * TICK, 0) - 3
-
-    @property
-    def contacts(self) -> list[Contact]:
-        return self.touching()
 
     @property
     def floor_depth(self) -> float:

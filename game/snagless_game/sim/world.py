@@ -48,7 +48,6 @@ class World:
         self.mode = mode
         self.step_seconds = 0.0  # the engine's share of the last tick, for the benchmark
         self._events: list[Event] = []
-        self._movers: dict[pymunk.Shape, Mover] = {}
         self.terrain = Terrain(level)
         self.terrain.build(mode.strategy, progress)
         self._start()
@@ -201,19 +200,17 @@ class World:
         self._enclose()
         for lift in self.lifts:  # first, so that they know their speed before their riders ask
             lift.enter(space)
-        self._movers.clear()
         for crate in self.crates:
             self._admit(crate)
         self.crates.settle(self.crates)
         self._admit(player, self.mode.round_player)
-        space.on_collision(Role.ONE_WAY, None, pre_solve=one_way.decide, data=self._movers)
+        one_way.install(space, player)
         space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=player.sensed)
         self._meter = SnagMeter(space, player.shape, TILE, solid=blocks_every_side, border=is_wall)
 
     def _admit(self, mover: Mover, is_round: bool = False) -> None:
         mover.enter(self.space, is_round)
-        self._movers[mover.shape] = mover
-        if self.mode.guarded and not is_round:
+        if self.mode.guarded:
             guard(self.space, mover.shape, solid=blocks_every_side)
 
     def _enclose(self) -> None:
@@ -272,7 +269,6 @@ class World:
         for crate in [each for each in self.crates if ("crate", each.place) in gone]:
             crate.leave(self.space)
             self.crates.remove(crate)
-            del self._movers[crate.shape]
 
     def _lay_lifts(self) -> None:
         """Lifts whose paths are the same go on as they were."""
