@@ -44,7 +44,7 @@ def levels(path: Path, project: Node) -> dict[str, Entry]:
                     corner = corner[0] + step[0] * size[0], corner[1] + step[1] * size[1]
                 else:
                     depth = level.integer("worldDepth", 0)
-                    place = Place(name, *level.pair("worldX", "worldY"), depth)
+                    place = Place(name, *level.pair("worldX", "worldY"), depth=depth)
             own_file = level.get("externalRelPath")
             found[str(level_id)] = Entry(
                 partial(_read, path, project, str(level_id), level),

@@ -6,9 +6,10 @@ the painting leaves, so that they keep their place among the layers.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import product
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
@@ -42,9 +43,12 @@ class ArtworkPainter:
         stamps = Stamps()
         self.artwork = self._old = next(iter(artwork.rooms.values()), artwork)  # OLD PAINTER
         self._boxes = [pygame.Rect([n * TILE for n in area]) for area in artwork.rooms] or [ENDLESS]
-        corners = [box.topleft for box in self._boxes] if artwork.rooms else [(0, 0)]
-        arts = zip(artwork.rooms.values() or [artwork], corners, strict=True)
-        self._maps = [_MapPainter(art, corner, stamps) for art, corner in arts]
+        self._corners = [box.topleft for box in self._boxes] if artwork.rooms else [(0, 0)]
+        self._maps = []
+        for art in artwork.rooms.values() or [artwork]:
+            if art not in _PAINTERS:
+                _PAINTERS[art] = _MapPainter(art, stamps)
+            self._maps.append(_PAINTERS[art])
         self.complete = all(painter.complete for painter in self._maps)
         problems = list(dict.fromkeys(line for painter in self._maps for line in painter.problems))
         more = f" (and {len(problems) - 1} more like it)" if len(problems) > 1 else ""
@@ -76,44 +80,45 @@ class ArtworkPainter:
 
     def lift_picture(self, lift: LiftPath) -> tuple[pygame.Surface, Point] | None:
         """The map's own picture of a lift, and where its corner is from the lift's."""
-        for painter in self._maps:
-            for start, picture in painter.lifts:
-                if math.dist(start, lift.path[0]) < 1e-3:
+        for painter, (left, top) in zip(self._maps, self._corners, strict=True):
+            for (x, y), picture in painter.lifts.items():
+                if math.dist((x + left / TILE, y + top / TILE), lift.path[0]) < 1e-3:
                     return picture
         return None
 
     def paint(self, surface: pygame.Surface, left: int, top: int) -> None:
         """On a clear surface, the still layers in the window that starts at that px."""
-        for painter, part, window in self._parts(surface, surface.get_rect(topleft=(left, top))):
+        for painter, part, window, _ in self._parts(surface, surface.get_rect(topleft=(left, top))):
             painter.paint(part, window)
 
     def draw_behind(self, surface: pygame.Surface, view: pygame.Rect, clock: float) -> None:
-        for painter, part, window in self._parts(surface, view):
-            if background := painter.artwork.background:
+        for painter, part, window, centre in self._parts(surface, view):
+            if background := painter.background:
                 part.fill(premultiplied(background))
-            painter.draw_parallax(painter.behind, part, window, view, clock)
+            painter.draw_parallax(painter.behind, part, window, centre, clock)
             painter.fill_holes(part, window, clock)
 
     def draw_over(self, surface: pygame.Surface, view: pygame.Rect, clock: float) -> None:
-        for painter, part, window in self._parts(surface, view):
-            painter.draw_parallax(painter.over, part, window, view, clock)
+        for painter, part, window, centre in self._parts(surface, view):
+            painter.draw_parallax(painter.over, part, window, centre, clock)
 
     def _parts(
         self, surface: pygame.Surface, view: pygame.Rect
-    ) -> Iterator[tuple["_MapPainter", pygame.Surface, pygame.Rect]]:
-        """Each map in view, with its part of the surface and that part's place in the map."""
+    ) -> Iterator[tuple["_MapPainter", pygame.Surface, pygame.Rect, Point]]:
+        """Each map in view: its part of the surface, and that and the view's centre in its px."""
         view = view.clip(surface.get_rect(topleft=view.topleft))
         for index in view.collidelistall(self._boxes):
             painter, window = self._maps[index], view.clip(self._boxes[index])
             part = surface.subsurface(window.move(-view.x, -view.y))
-            yield painter, part, painter.own(window)
+            left, top = self._corners[index]
+            yield painter, part, window.move(-left, -top), view.move(-left, -top).center
 
 
 class _MapPainter:
     """One map's layers. Windows are in px from that map's own top left corner."""
 
-    def __init__(self, artwork: Artwork, corner: tuple[int, int], stamps: Stamps) -> None:
-        self.artwork, self._corner = artwork, corner
+    def __init__(self, artwork: Artwork, stamps: Stamps) -> None:
+        self.background, self._unpictured = artwork.background, artwork.unpictured
         layers = [LayerIndex(layer, artwork, stamps) for layer in artwork.layers]
         self.problems = [line for index in layers for line in index.problems]
         self.complete = not any(index.problems and index.layer.has_terrain for index in layers)
@@ -122,27 +127,23 @@ class _MapPainter:
         end = max((n + 1 for n in range(len(flat)) if flat[n]), default=len(flat))
         start = max((n + 1 for n in range(end) if not flat[n]), default=0)
         self.behind, self._still, self.over = layers[:start], layers[start:end], layers[end:]
-        self._animated = [index for index in self._still if index.is_animated]
-        self._pieces: Callable[[int, int], list[Piece]] = lru_cache(KEPT_LOOKUPS)(self._cut)
+        self._is_animated = any(index.is_animated for index in self._still)
+        self._pieces = lru_cache(KEPT_LOOKUPS)(partial(_pieces, self._still))
         self._nearby = lru_cache(4 * (len(layers) - len(self._still)))(_within)
 
-        self.lifts = []
+        self.lifts = {}
         scale = TILE / artwork.cell[0], TILE / artwork.cell[1]
-        for (x, y), picture in artwork.lifts.items():
+        for start, picture in artwork.lifts.items():
             if isinstance(stamp := stamps.make(picture, WHITE, scale), Stamp):
-                at = x + corner[0] / TILE, y + corner[1] / TILE
-                self.lifts.append((at, (straight_alpha(stamp.frames[0]), (stamp.x, stamp.y))))
-
-    def own(self, area: pygame.Rect) -> pygame.Rect:
-        return area.move(-self._corner[0], -self._corner[1])
+                self.lifts[start] = straight_alpha(stamp.frames[0]), (stamp.x, stamp.y)
 
     def shows(self, kind: Kind) -> bool:
-        return self.complete and kind.name not in self.artwork.unpictured
+        return self.complete and kind.name not in self._unpictured
 
     def paint(self, surface: pygame.Surface, window: pygame.Rect) -> None:
         for index in self._still:
             _draw(surface, index.within(window), window, 0)
-        for hole in self._holes(window):
+        for hole in _holes(self._still, window):
             surface.fill((0, 0, 0, 0), hole.clip(window).move(-window.x, -window.y))
 
     def draw_parallax(
@@ -150,18 +151,16 @@ class _MapPainter:
         layers: Sequence[LayerIndex],
         surface: pygame.Surface,
         window: pygame.Rect,
-        view: pygame.Rect,
+        centre: Point,
         clock: float,
     ) -> None:
-        view = self.own(view)
         for index in layers:
-            moved = index.scrolled(view)
-            part = window.move(moved.x - view.x, moved.y - view.y)
+            part = window.move(index.scroll(centre))
             strides = (edge // STRIDE for edge in (*part.topleft, *part.bottomright))
             _draw(surface, self._nearby(index, *strides), part, clock)
 
     def fill_holes(self, surface: pygame.Surface, window: pygame.Rect, clock: float) -> None:
-        if self._animated:
+        if self._is_animated:
             left, top = window.topleft
             blits = [
                 (stamp.at(clock), (x - left, y - top), part, pygame.BLEND_PREMULTIPLIED)
@@ -170,27 +169,34 @@ class _MapPainter:
             ]
             surface.blits(blits, False)
 
-    def _holes(self, window: pygame.Rect) -> list[pygame.Rect]:
-        """The cells in the window that an animated picture reaches."""
-        cells = {
-            square
-            for index in self._animated
-            for stamp, x, y in index.within(window.inflate(2 * TILE, 2 * TILE))
-            if stamp.ends
-            for square in _squares(_box(stamp, x, y).clip(window.inflate(2 * TILE, 2 * TILE)), TILE)
-        }
-        return [hole for cell in cells if (hole := pygame.Rect(cell, (TILE, TILE))).clip(window)]
 
-    def _cut(self, left: int, top: int) -> list[Piece]:
-        """What every still layer has in the holes of one square."""
-        square = pygame.Rect(left, top, STRIDE, STRIDE)
-        holes, pieces = self._holes(square), []
-        for index in self._still if holes else ():
-            for stamp, x, y in index.within(square):
-                box = _box(stamp, x, y)
-                for part in (box.clip(holes[n]) for n in box.collidelistall(holes)):
-                    pieces.append((stamp, part.x, part.y, part.move(-x, -y)))
-        return pieces
+_PAINTERS = WeakKeyDictionary[Artwork, _MapPainter]()  # shared by split screens, and over reloads
+
+
+def _holes(layers: Sequence[LayerIndex], window: pygame.Rect) -> list[pygame.Rect]:
+    """The cells in the window that an animated picture reaches."""
+    around = window.inflate(2 * TILE, 2 * TILE)
+    cells = {
+        cell
+        for index in layers
+        if index.is_animated
+        for stamp, x, y in index.within(around)
+        if stamp.ends
+        for cell in _squares(_box(stamp, x, y).clip(around), TILE)
+    }
+    return [hole for cell in cells if (hole := pygame.Rect(cell, (TILE, TILE))).clip(window)]
+
+
+def _pieces(layers: Sequence[LayerIndex], left: int, top: int) -> list[Piece]:
+    """What the layers have in the holes of one square, back to front."""
+    square = pygame.Rect(left, top, STRIDE, STRIDE)
+    holes, pieces = _holes(layers, square), []
+    for index in layers if holes else ():
+        for stamp, x, y in index.within(square):
+            box = _box(stamp, x, y)
+            for part in (box.clip(holes[n]) for n in box.collidelistall(holes)):
+                pieces.append((stamp, part.x, part.y, part.move(-x, -y)))
+    return pieces
 
 
 def _within(index: LayerIndex, left: int, top: int, right: int, bottom: int) -> list[Placed]:

@@ -7,7 +7,7 @@ import pygame
 from numpy.typing import NDArray
 
 from snagless_game.artwork import ArtLayer, Artwork
-from snagless_game.tiles import TILE
+from snagless_game.tiles import TILE, Point
 from snagless_game.view.terrain.map_art_stamps import Stamp, Stamps
 
 Whole = NDArray[np.int64]
@@ -39,11 +39,11 @@ class LayerIndex:
         self._starts = self._corners_at(layer.places[:, :2] * scale, self._placed)
         self._ends = self._starts + self._sizes[self._placed]
 
-    def scrolled(self, view: pygame.Rect) -> pygame.Rect:
-        """The part of the layer that parallax brings into that view."""
-        axes = zip(view.center, self._rest, self.layer.parallax, strict=True)
-        x, y = (round((centre - rest) * (factor - 1)) for centre, rest, factor in axes)
-        return view.move(x, y) if max(abs(x), abs(y)) < 2**28 else view
+    def scroll(self, centre: Point) -> tuple[int, int]:
+        """How far parallax moves the window on the layer, with the view centred there."""
+        axes = zip(centre, self._rest, self.layer.parallax, strict=True)
+        x, y = (round((at - rest) * (factor - 1)) for at, rest, factor in axes)
+        return (x, y) if max(abs(x), abs(y)) < 2**28 else (0, 0)  # beyond that, a Rect overflows
 
     def within(self, window: pygame.Rect) -> list[Placed]:
         """Back to front. Some may lie just outside the window."""

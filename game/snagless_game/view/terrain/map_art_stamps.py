@@ -35,13 +35,16 @@ class Stamps:
     """Loads each image once, and makes each picture once."""
 
     def __init__(self) -> None:
-        self.make, self._image = cache(self._make), cache(_load)
-        self._pixels = 0
+        self._made: dict[tuple[Picture, Rgba, Pair], Stamp | str] = {}
+        self._image, self._pixels = cache(_load), 0
 
-    def _make(self, picture: Picture, tint: Rgba, scale: Pair) -> Stamp | str:
+    def make(self, picture: Picture, tint: Rgba, scale: Pair) -> Stamp | str:
         """The stamp, or else what is wrong."""
-        if not picture.frames:
-            return self._still(picture, tint, scale)
+        if not (made := self._made.get(key := (picture, tint, scale))):
+            made = self._made[key] = self._animated(*key) if picture.frames else self._still(*key)
+        return made
+
+    def _animated(self, picture: Picture, tint: Rgba, scale: Pair) -> Stamp | str:
         stamps = []
         for image, area, index, _ in picture.frames:
             frame = replace(picture, image=image, area=area, index=index, frames=())
