@@ -40,13 +40,6 @@ class Ledger:
         check_size(self.files[0], width, height)
         self.spend("cells over all layers", width * height)
 
-    def refer(self, owner: Path, relative: str) -> Path:
-        """The file that `owner` names, now listed among the level's."""
-        if "\0" in relative:
-            raise ValueError(f"{relative!r:.40} is not a file name")
-        self.files.append(owner.parent / relative.replace("\\", "/"))
-        return self.files[-1]
-
 
 def read_bytes(path: Path) -> bytes:
     try:

@@ -197,6 +197,7 @@ class World:
         space, player = self.space, self.player
         space.gravity = 0, CRATE_GRAVITY
         space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
+        self._size_solver()
         self._enclose()
         for lift in self.lifts:  # first, so that they know their speed before their riders ask
             lift.enter(space)
@@ -212,6 +213,10 @@ class World:
         mover.enter(self.space, is_round)
         if self.mode.guarded:
             guard(self.space, mover.shape, solid=blocks_every_side)
+
+    def _size_solver(self) -> None:
+        """A tall pile needs more passes than pymunk's ten, or it sways and is slow to sleep."""
+        self.space.iterations = 10 + len(self.crates) // 40
 
     def _enclose(self) -> None:
         self._border = Border(self.level)
@@ -254,6 +259,7 @@ class World:
                     beetles.append(Beetle((thing.x, thing.y)))
         self.fire.light(hearths)
         self.crates += crates
+        self._size_solver()
         self.crates.settle(crates)
         self.beetles += beetles
         for beetle in beetles:  # now, so that the first tick has no more to do than the others
