@@ -18,10 +18,12 @@ def key_event(kind, key, mod=0):
 
 
 class Driver:
-    def __init__(self, path, drawing=None, preferences_path=None):
+    def __init__(self, path, drawing=None, preferences_path=None, collects=False):
         if drawing:
             path.write_text(dedent(drawing))
         self.path, self.app, self.file = path, windowless_app(preferences_path), LevelFile(path)
+        if not collects:  # it would scan all that pytest holds, which takes longer than a test
+            self.app.collect_soon = lambda: None
         self.play = Play(self.app, self.file, self.file.load(), Mode())
         self.app.push(self.play)
         self.wait(0.2)
@@ -45,6 +47,13 @@ class Driver:
         self.app.frame(1 / 60, [key_event(pygame.KEYDOWN, key)])
         self.wait(seconds)
         self.app.frame(1 / 60, [key_event(pygame.KEYUP, key)])
+
+    def choose(self, *labels):
+        """Go to each item of the menu on top, by the keys, and choose it."""
+        for label in labels:
+            menu = self.app.screens[-1]
+            index = [item.label for item in menu.items()].index(label)
+            self.tap(*["down"] * ((index - menu.index) % len(menu.items())), "return")
 
     def type(self, text):
         self.send(pygame.TEXTINPUT, text=text)

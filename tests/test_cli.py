@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pygame
 import pytest
@@ -39,7 +40,8 @@ def test_export_lists_the_bodies_that_the_game_builds(capsys, tmp_path):
     merged, per_tile = (printed(capsys, f"export room.txt --merge {m}") for m in ("sweep", "off"))
     assert [body["kind"] for body in merged["bodies"]].count("rock") == 2
     assert (len(merged["bodies"]), len(per_tile["bodies"])) == (6, 30)
-    assert main(["export", "room.txt", "-o", "out.json"]) == 0
+    for _ in ("new", "over the last"):
+        assert main(["export", "room.txt", "-o", "out.json"]) == 0
     assert json.loads((tmp_path / "out.json").read_text()) == merged
     assert main(["export", "room.txt", "-o", "out.png"]) == 0
     assert pygame.image.load("out.png").get_width() > 14
@@ -51,8 +53,9 @@ def test_check_refuses_what_play_would(capsys, tmp_path):
     assert main(["check", "big.txt", "--merge", "off"]) == 2
 
 
-@pytest.mark.parametrize("command", ["play", "compare"])
-def test_a_screenshot_is_not_written_over_the_map_s_own_tileset(tmp_path, command):
+@pytest.mark.parametrize("level", ["map.tmx", "room.txt"])
+@pytest.mark.parametrize("command", ["play --screenshot", "compare --screenshot", "export -o"])
+def test_no_picture_is_written_over_a_map_s_tileset(tmp_path, command, level):
     tile = 'tilewidth="16" tileheight="16"'
     (tmp_path / "map.tmx").write_text(
         f'<map width="1" height="2" {tile}><tileset firstgid="1" {tile}><image source="tiles.png"/>'
@@ -60,8 +63,40 @@ def test_a_screenshot_is_not_written_over_the_map_s_own_tileset(tmp_path, comman
         "</map>"
     )
     pygame.image.save(pygame.Surface((16, 16)), "tiles.png")
-    assert main([command, "map.tmx", "--screenshot", "tiles.png"]) == 2
+    assert main([*command.split(), "tiles.png", level]) == 2
     assert pygame.image.load("tiles.png").get_size() == (16, 16)
+
+
+def test_export_does_not_replace_another_level(tmp_path):
+    (other := tmp_path / "other.json").write_text('{"layers": []}')
+    assert main(["export", "room.txt", "-o", "other.json"]) == 2
+    assert other.read_text() == '{"layers": []}'
+
+
+def test_a_read_only_file_is_left_alone(capsys, tmp_path):
+    (out := tmp_path / "out.json").touch(0o444)
+    assert main(["export", "room.txt", "-o", "out.json"]) == 2
+    assert "read-only" in capsys.readouterr().err and not out.read_text()
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_check_names_what_will_not_work(capsys, tmp_path):
+    (tmp_path / "rail.txt").write_text("P.+\n###")
+    assert main(["check", "rail.txt"]) == 0
+    assert "problem at 2.5, 0.5: no lift uses this rail" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("flags", "same_as"),
+    [("", "--merge off --circle"), ("--no-circle --merge rows", "--merge rows"),
+     ("--guard --no-circle", "--merge off --guard")],
+)  # fmt: skip
+def test_a_recording_replays_in_its_own_mode_unless_a_flag_says_otherwise(capsys, flags, same_as):
+    recording = "play gauntlet --replay gauntlet --frames 90 --merge off --circle --record r.replay"
+    assert main(recording.split()) == 0
+    Path("bare.replay").write_text(Path("r.replay").read_text().partition("\n")[2])
+    expected = printed(capsys, f"replay gauntlet bare.replay --json {same_as}")
+    assert printed(capsys, f"replay gauntlet r.replay --json {flags}") == expected
 
 
 def test_replay(capsys):
@@ -89,6 +124,8 @@ def test_the_guard_is_off_by_default_only_without_merging(capsys):
         ("play run.replay --frames 1", "run.replay:1:1:"),
         ("replay room.txt room.txt", "room.txt:2:1:"),
         ("export room.txt -o room.txt", "room.txt: the level is read from this file"),
+        ("export room.txt -o run.replay", "not an earlier output"),
+        ("play room.txt --frames 1 --replay run.replay --record ./run.replay", "an input"),
         ("export room.txt -o nowhere/out.json", "cannot write it"),
         ("play room.txt --frames 1 --record room.txt", "not a .replay file"),
         (f"play room.txt --frames 1 --record {'n' * 300}", "cannot write it"),
@@ -110,10 +147,30 @@ def test_an_empty_name_is_refused(capsys, command):
     assert "the name is empty" in capsys.readouterr().err
 
 
-def run_without_devices(*words):
+def run_without_devices(*words, stdout=subprocess.PIPE, **settings):
     bare = {k: v for k, v in os.environ.items() if not k.startswith("SDL") and "DISPLAY" not in k}
     command = [sys.executable, "-m", "snagless_game", *words]
-    return subprocess.run(command, env=bare, capture_output=True, text=True, timeout=60)
+    return subprocess.run(
+        command, env=bare | settings, stdout=stdout, stderr=subprocess.PIPE, text=True, timeout=60
+    )
+
+
+def test_names_reach_any_terminal_as_text(capsys, tmp_path):
+    layer = {"type": "tilelayer", "name": "solid Пол\x1b[2J\a", "width": 1, "height": 2}
+    sizes = {"width": 1, "height": 2, "tilewidth": 16, "tileheight": 16, "tilesets": []}
+    (tmp_path / "map.tmj").write_text(json.dumps({**sizes, "layers": [layer | {"data": [0, 1]}]}))
+    done = run_without_devices("check", "map.tmj", PYTHONIOENCODING="cp1252")
+    assert done.returncode == 0 and r"\u041f\u043e\u043b\x1b[2J\x07" in done.stdout
+    assert main(["check", "no\x1b.txt"]) == 2
+    assert r"no\x1b.txt" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_on_standard_output_gets_one_message():
+    with Path("/dev/full").open("w") as full:
+        done = run_without_devices("check", "room.txt", stdout=full)
+    assert done.returncode == 2
+    assert done.stderr == "standard output: cannot write it: No space left on device\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

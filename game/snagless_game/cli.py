@@ -1,6 +1,8 @@
 """The `snagless` command: its arguments, and where each command lives."""
 
 import argparse
+import errno
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -9,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from snagless.geometry.strategies import STRATEGIES
+from snagless_game.escaping import printable
 from snagless_game.level import LevelError
 from snagless_game.sim.mode import DEFAULT_STRATEGY
 
@@ -30,19 +33,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
         words.insert(0, "play")
-    options = _parser().parse_args(words)
-    module = import_module(f"snagless_game.{COMMANDS[options.command][0]}")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows lacks most alphabets
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        getattr(module, options.command)(options)
-        sys.stdout.flush()
+        _run(words)
     except LevelError as error:
-        print(error, file=sys.stderr)
+        print(printable(str(error)), file=sys.stderr)
         return BAD_INPUT
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if error.filename:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the reader, such as `head`, is done
+            print(f"standard output: cannot write it: {error.strerror}", file=sys.stderr)
+            return BAD_INPUT
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _run(words: list[str]) -> None:
+    try:
+        options = _parser().parse_args(words)
+        module = import_module(f"snagless_game.{COMMANDS[options.command][0]}")
+        getattr(module, options.command)(options)
+    finally:
+        print(end="", flush=True)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -50,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         "snagless", description="Why a box catches on tile seams, and the cure."
     )
     parser.add_argument("--version", action="version", version=version("snagless"))
+    parser.set_defaults(guard=None, circle=None, replay=None)  # for the commands that lack them
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     parsers = {
         name: subparsers.add_parser(name, help=summary, description=summary)
@@ -75,12 +92,12 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="correct a guess, as in Water=ignore",
     )
-    reading("--merge", choices=STRATEGIES, default=DEFAULT_STRATEGY, help="default: %(default)s")
+    reading("--merge", choices=STRATEGIES, help=f"default: {DEFAULT_STRATEGY}")
     simulating = option("play edit export replay")
     simulating(
         "--guard", action=argparse.BooleanOptionalAction, help="default: on, unless --merge off"
     )
-    simulating("--circle", action="store_true", help="make the player round")
+    simulating("--circle", action=argparse.BooleanOptionalAction, help="make the player round")
     option("check replay bench")("--json", action="store_true", help="print JSON")
 
     showing = option("play compare")

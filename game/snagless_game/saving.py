@@ -1,17 +1,26 @@
-"""Writing files so that a crash or a full disk leaves the old one whole."""
+"""Writing files so that a crash, a full disk or a slip of the hand leaves the old one whole."""
 
 import os
 import shutil
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from snagless_game.level import Level, LevelError
 
+WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+# Other editors' files that name the pictures which they use.
+PICTURE_USERS = {".tmx", ".tmj", ".tsx", ".tsj", ".json", ".xml", ".ldtk", ".ogmo", ".oep"}
+
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    target = path.resolve()  # through a link, not over it
+    target = Path(os.path.realpath(path))  # through a link, not over it
     if os.path.lexists(target) and not target.is_file():
         raise LevelError(path, "cannot write it: it is not an ordinary file")
+    if not is_writable(target):
+        raise LevelError(path, "cannot write it: it is read-only")
     draft = unused_name(target.with_name(f".{target.name}.tmp"))
     try:
         with draft.open("xb") as file:
@@ -22,18 +31,70 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        if os.path.lexists(draft):
+        with suppress(OSError):
             draft.unlink()
         raise LevelError(path, f"cannot write it: {error.strerror}") from error
 
 
-def refuse_own_file(level: Level, output: Path) -> None:
-    """Raise if writing there would destroy something that the level is read from."""
-    if output.resolve() in [path.resolve() for path in level.files]:
+def is_writable(path: Path) -> bool:
+    """A rename replaces even a read-only file, and root may write anywhere: so ask first."""
+    try:
+        return bool(path.stat().st_mode & WRITE_BITS) and os.access(path, os.W_OK)
+    except OSError:
+        return True
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LevelError(folder, f"cannot make this folder: {error.strerror}") from error
+
+
+def refuse_own_file(
+    level: Level, output: Path, *, inputs: Iterable[Path] = (), begins: bytes = b""
+) -> None:
+    """Raise if writing there would destroy an input, a level or a part of one.
+
+    An earlier output of the same kind, which may be replaced, is known by how it `begins`.
+    """
+    if any(_is_same(output, path) for path in level.files):
         raise LevelError(output, "the level is read from this file; choose another place")
+    if any(_is_same(output, path) for path in inputs):
+        raise LevelError(output, "this file is an input of the command; choose another place")
+    with suppress(OSError):  # there is nothing there to lose, or writing will say what is wrong
+        if not output.is_file():
+            return
+        with output.open("rb") as file:
+            if file.read(len(begins)) not in (begins, b""):
+                cause = "this file is not an earlier output, and may be a level or a part of one"
+                raise LevelError(output, f"{cause}; choose another place")
+        if output.suffix.lower() == ".png" and (user := _map_that_uses(output, level)):
+            raise LevelError(output, f"{user.name} uses this picture; choose another place")
 
 
 def unused_name(path: Path) -> Path:
     """The path itself if it is free, else the first free one with a number added."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
     return next(p for p in numbered if not os.path.lexists(p)) if os.path.lexists(path) else path
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _map_that_uses(picture: Path, level: Level) -> Path | None:
+    """One that lies with the level's files, with the picture, or in the folder above that."""
+    picture = picture.resolve()
+    names = [f"{before}{picture.name.lower()}".encode() for before in '"/\\>']
+    for folder in {*picture.parents[:2], *(path.parent for path in level.files)}:
+        for path in folder.glob("*"):
+            if path.suffix.lower() in PICTURE_USERS and path.is_file():
+                with suppress(OSError):
+                    content = path.read_bytes().lower()
+                    if any(name in content for name in names):
+                        return path
+    return None

@@ -7,7 +7,7 @@ from driving import Driver
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.colliders import plan
 from snagless_game.formats.text import replay
-from snagless_game.screens import compare, pane
+from snagless_game.screens import compare
 from snagless_game.screens.compare import Compare
 from snagless_game.sim.mode import Mode
 from snagless_game.tiles import TILE
@@ -125,7 +125,7 @@ def test_it_can_run_to_the_very_tick_of_the_next_snag_and_step_on(driver):
     screen = hopping(driver)
     driver.tap("]")
     run(screen, 400)
-    assert screen.pace.frozen
+    assert screen.clock.frozen
     assert sum(each(screen, lambda world: world.snags)) >= 1
     tick = screen.panes[0].world.tick
     driver.tap(".")
@@ -141,5 +141,5 @@ def test_the_panes_share_a_view_but_never_lose_their_own_player(tmp_path):
     stray.world.place(stray.world.player, (65 * TILE, 2 * TILE))
     driver.wait(0.05)
     x, y = stray.scene.camera.to_screen(stray.world.player.position)
-    assert 0 < x < pane.WIDTH
-    assert 0 < y < pane.HEIGHT
+    assert 0 < x < screen.pane_size[0]
+    assert 0 < y < screen.pane_size[1]

@@ -8,12 +8,12 @@ from random import Random
 
 import psutil
 import pygame
-import pytest
 
 from driving import Driver, key_event
 from snagless_game.app.actions import ACTIONS
-from snagless_game.app.shell import SIZE
-from snagless_game.screens.main_menu import LevelList
+from snagless_game.app.scaling import LARGEST_SIZE, SIZE
+from snagless_game.screens.file_menus import FileBrowser, NewLevel
+from snagless_game.screens.level_list import LevelList
 from snagless_game.screens.options import Rebinding
 from snagless_game.sim.grid import cell_at
 from snagless_game.sim.world import World
@@ -30,11 +30,6 @@ ROOM = r"""
 """
 MOVES = [action.keys[0] for action in ACTIONS.values() if action.control]
 KEYS = [action.keys[0] for action in ACTIONS.values()] + list("123qfyz-=") + ["return"] * 2
-
-
-@pytest.fixture
-def no_collection_after_each_job():
-    """Overrides the one in conftest.py: this test looks for leaks, so it needs the real thing."""
 
 
 def mashed_events(chance):
@@ -86,28 +81,33 @@ def win(game):
 DETOURS = (
     win,
     lambda game: game.play.show_title(),
-    lambda game: game.app.push(LevelList(game.app, game.play.open)),
+    lambda game: game.app.push(LevelList(game.play)),
     lambda game: game.play.on_action("edit"),
     lambda game: game.play.on_action("compare"),
     lambda game: game.app.push(Rebinding(game.app)),
     lambda game: game.app.preferences.keys.clear(),
+    lambda game: game.app.push(FileBrowser(game.play)),
+    lambda game: game.app.push(NewLevel(game.play)),
 )
 
 
 def test_mashing_breaks_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     chance, game, seen, memory = Random(1), None, set(), []
     detours = cycle(DETOURS)
     for frame in range(SECONDS * 60):
         if not (game and game.app.screens):  # it found Quit
-            game = Driver(tmp_path / "room.txt", ROOM)
+            game = Driver(tmp_path / "room.txt", ROOM, collects=SECONDS > 60)
         if chance.random() < 0.005:
             game.path.write_text(scribbled(chance))
-        if frame % 120 == 0:  # or it would seldom find the deeper screens, or its way back
+        if frame % 100 == 0:  # or it would seldom find the deeper screens, or its way back
             back_to_play(game)
-            game.play.open(chance.choice([game.play.sitting.file, game.file]))
+            game.play.open(chance.choice([game.play.opened.file, game.file]))
             next(detours)(game)
+        if chance.random() < 0.005:
+            game.resize(tuple(map(chance.randint, SIZE, LARGEST_SIZE)))
         seen.add(game.top)
         game.app.frame(1 / 60, list(mashed_events(chance)))
         assert not is_in_a_wall(game.world)

@@ -1,16 +1,21 @@
+import gc
+from dataclasses import replace
+from weakref import WeakSet
+
 import pygame
 import pytest
 from pytest import approx
 
 from driving import Driver
 from snagless_game.app.level_file import campaign
+from snagless_game.app.tick_clock import CatchUpLimit, TickClock
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
 from snagless_game.screens.recorder import Recorder
-from snagless_game.screens.tuner import SLIDERS
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
+from snagless_game.tuning import Tuning
 
 ROOM = """\
 ############
@@ -27,15 +32,23 @@ def game(tmp_path):
     game.app.quit()
 
 
-def test_m_flips_both_switches_and_g_only_the_guard(game):
-    modes = []
-    for key in "mgmgnmm":
+def modes_after(game, keys):
+    for key in keys:
         game.tap(key)
-        modes.append((game.world.mode.strategy, game.world.mode.guarded))
-    assert modes == [
-        ("off", False), ("off", True), ("sweep", True), ("sweep", False),
-        ("sizes", False), ("off", False), ("sizes", True),
+        yield game.world.mode.strategy, game.world.mode.guarded
+
+
+def test_m_flips_both_switches_and_g_only_the_guard(game):
+    assert list(modes_after(game, "mgmnmm")) == [
+        ("off", False), ("off", True), ("sweep", True),
+        ("sizes", True), ("off", False), ("sizes", True),
     ]  # fmt: skip
+
+
+def test_with_the_guard_turned_off_m_changes_merging_alone(game):
+    assert list(modes_after(game, "gmm")) == [("sweep", False), ("off", False), ("sweep", False)]
+    game.play.open(game.file)
+    assert list(modes_after(game, "mm")) == [("off", False), ("sweep", False)]
 
 
 @pytest.mark.parametrize("key", ["right", "d"])
@@ -97,14 +110,14 @@ def test_a_broken_file_leaves_the_last_good_level_running(game, damage, place):
     world = game.world
     damage(game.path)
     game.wait(0.4)
-    error = game.play.sitting.error
+    error = game.play.opened.error
     assert game.world is world and (error.line, error.column) == place
 
     replacement = game.path.with_name("new.tmp")
     replacement.write_text(ROOM + "---\nname = 'Mended'")
     replacement.replace(game.path)
     game.wait(0.4)
-    assert game.world.level.name == "Mended" and not game.play.sitting.error
+    assert game.world.level.name == "Mended" and not game.play.opened.error
 
 
 def test_the_save_that_completes_a_half_written_grid_puts_the_player_back(game):
@@ -119,11 +132,12 @@ def test_the_save_that_completes_a_half_written_grid_puts_the_player_back(game):
 
 def test_losing_the_focus_pauses_but_still_reloads(game):
     game.send(pygame.WINDOWFOCUSLOST)
+    tick = game.world.tick
     game.path.write_text(ROOM + "---\nname = 'Edited'")
     game.wait(0.5)
-    assert (game.world.level.name, game.world.tick) == ("Edited", 0)
+    assert (game.world.level.name, game.world.tick) == ("Edited", tick)
     game.send(pygame.WINDOWFOCUSGAINED)
-    assert game.world.tick
+    assert game.world.tick > tick
 
 
 def test_a_switch_past_the_shape_limit_is_refused_and_play_goes_on(tmp_path):
@@ -148,7 +162,7 @@ def test_a_recording_replays_to_the_same_place(game, tmp_path):
 
 def test_the_tuner_changes_movement_and_prints_settings_that_load(game, capsys):
     game.tap("t")
-    game.send(pygame.MOUSEBUTTONDOWN, button=1, pos=SLIDERS["jump_height"].center)
+    game.send(pygame.MOUSEBUTTONDOWN, button=1, pos=game.play.tuner.sliders["jump_height"].center)
     game.tap("right", mod=pygame.KMOD_SHIFT)
     game.tap("return")
     tuning = game.world.player.tuning
@@ -174,21 +188,6 @@ def test_reaching_the_goal_shows_the_results(game):
     assert game.top == "Results"
 
 
-def test_a_won_level_keeps_a_best_time_and_leads_on_to_the_ending(tmp_path):
-    levels, settings = campaign(), tmp_path / "settings.json"
-    game = Driver(levels[-2].path, preferences_path=settings)
-    for level in levels[-2:]:
-        assert game.play.sitting.file == level
-        ((x, y),) = game.world.level.places("goal")
-        game.world.place(game.world.player, (x * TILE, y * TILE))
-        game.wait(1.3)
-        heading = game.app.screens[-1].heading
-        game.tap("return")
-    assert heading == "The End"
-    best = Driver(levels[0].path, preferences_path=settings).app.preferences.best_ticks
-    assert list(best) == [level.path.stem for level in levels[-2:]]
-
-
 def test_a_gamepad_moves_and_lets_go_when_unplugged(game):
     axis = pygame.CONTROLLER_AXIS_LEFTX
     game.send(pygame.CONTROLLERAXISMOTION, instance_id=3, axis=axis, value=30000)
@@ -200,9 +199,114 @@ def test_a_gamepad_moves_and_lets_go_when_unplugged(game):
     assert game.world.player.velocity.x == 0
 
 
-def test_a_key_is_rebound_through_the_menus(game):
-    game.tap("escape", "down", "down", "down", "return")
-    game.tap("up", "up", "return", *["down"] * 5, "return", "q")
-    game.tap("escape", "escape", "escape", "q")
-    assert game.top == "Play" and game.world.player.velocity.y < 0
-    assert game.app.preferences.name_keys("{jump} {nonsense} {0}") == "Q {nonsense} {0}"
+def test_a_reload_and_a_restart_keep_the_world_its_shapes_and_the_scene(game):
+    def kept():
+        return game.world, game.world.space, game.play.opened.scene
+
+    before = kept()
+    game.path.write_text(ROOM.replace("#..........#", "#SS........#"))
+    game.tap("f5", "r")
+    assert kept() == before and game.world.tick < 5
+
+
+def test_only_one_world_outlives_any_change(tmp_path):
+    game = Driver(tmp_path / "room.txt", ROOM, collects=True)
+    spaces, worlds = WeakSet(), WeakSet()
+
+    def resize():
+        game.path.write_text("#\n" + ROOM)
+        game.tap("f5")
+
+    def break_and_leave():
+        game.path.write_text("?")
+        game.tap("f5")
+        game.play.open(campaign()[0])
+
+    def compare():
+        game.tap("tab")
+        worlds.update(pane.world for pane in game.app.screens[-1].panes)
+        game.tap("escape")
+
+    def edit():
+        game.tap("e", "e")
+
+    game.tap("o", "i")
+    for change in (lambda: game.tap("m", "r", "r"), resize, compare, edit, break_and_leave):
+        spaces.add(game.world.space)
+        worlds.add(game.world)
+        change()
+        game.wait(1 / 30)
+        assert set(worlds) <= {game.world} and set(spaces) <= {game.world.space}
+    gc.unfreeze()
+
+
+def test_a_reload_pays_for_no_full_collection(game, monkeypatch):
+    del game.app.collect_soon
+    monkeypatch.setattr(gc, "collect", lambda: pytest.fail("it collected"))
+    game.path.write_text(ROOM.replace("#..........#", "#SS........#"))
+    game.tap("f5", "r", "r")
+    assert game.world.terrain.kind_at((1, 1)).name == "sand"
+
+
+@pytest.fixture
+def past_a_flag(tmp_path):
+    game = Driver(tmp_path / "flag.txt", f"#{'.' * 20}#\n#P.K*{'.' * 16}#\n{'#' * 22}")
+    game.hold("right", 1)
+    return game
+
+
+def test_one_stray_r_wipes_nothing_and_a_second_restarts(past_a_flag):
+    game = past_a_flag
+    game.tap("r")
+    game.wait(6)
+    game.tap("r")
+    assert game.world.pickups.taken and game.world.pickups.checkpoint
+    game.tap("r")
+    assert not game.world.pickups.taken and not game.world.pickups.checkpoint
+
+
+@pytest.mark.parametrize("by_menu", [False, True])
+def test_going_back_to_the_flag_keeps_the_gems(past_a_flag, by_menu):
+    game = past_a_flag
+    game.tap("escape" if by_menu else "backspace")
+    game.choose(*["Back to the last flag"] * by_menu)
+    assert game.world.player.position.x == approx(3.5 * TILE, abs=4)
+    assert game.world.pickups.taken and not game.world.deaths
+
+
+def test_tuned_movement_stays_except_where_a_save_changes_it(game):
+    game.tap("t")
+    game.tap("right", "down", "right", mod=pygame.KMOD_SHIFT)
+    tuned = game.world.player.tuning
+    game.tap("f5", "e", "e", "r", "r")
+    assert game.top == "Play" and game.world.player.tuning == tuned != Tuning()
+    game.path.write_text(ROOM + "---\n[movement]\nrun_speed = 3")
+    game.tap("f5")
+    assert game.world.player.tuning == replace(tuned, run_speed=3)
+    game.tap("delete")
+    assert game.world.player.tuning == Tuning(run_speed=3)
+
+
+def test_a_switch_ends_the_recording_in_the_mode_that_it_began_in(game, tmp_path):
+    game.play.recorder = Recorder(tmp_path / "run.replay")
+    game.tap("r", "m")
+    assert not game.play.recorder
+    assert replay.recorded_mode(tmp_path / "run.replay")[:2] == ("sweep", True)
+
+
+@pytest.mark.parametrize(("tick_cost", "longest"), [(0.002, 0.03), (0.01, 0.03), (0.03, 0.07)])
+def test_slow_ticks_slow_the_game_evenly_and_never_pile_up(tick_cost, longest):
+    limit, clock, frames = CatchUpLimit(), TickClock(), [0.5]
+    for _ in range(60):
+        seconds = limit.allow(frames[-1])
+        ticks, _ = clock.advance(seconds)
+        limit.note(seconds, ticks * tick_cost)
+        frames.append(max(1 / 60, ticks * tick_cost + 0.005))
+    assert max(frames[1:]) < longest and max(frames[1:]) - min(frames[1:]) <= tick_cost
+
+
+def test_slow_drawing_alone_does_not_slow_the_game():
+    limit = CatchUpLimit()
+    for _ in range(5):
+        limit.note(limit.allow(1 / 20), 0.001)
+    assert limit.allow(1 / 20) == 1 / 20

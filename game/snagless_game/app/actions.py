@@ -1,9 +1,12 @@
 """The one table of keys. Help, signs and rebinding are all made from it."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pygame
 
+from snagless_game.app import keyboard
 from snagless_game.controls import Controls
 
 
@@ -11,7 +14,7 @@ from snagless_game.controls import Controls
 class Action:
     name: str
     help: str
-    keys: tuple[str, ...]  # as SDL names them
+    keys: tuple[str, ...]  # on a US keyboard
     pad: str = ""  # a key of PAD_BUTTONS
     control: Controls = Controls.NONE
 
@@ -32,10 +35,10 @@ PAD_BUTTONS = {
 }
 GROUPS = {
     "Move": (
-        Action("left", "left", ("left", "a"), "Left", Controls.LEFT),
-        Action("right", "right", ("right", "d"), "Right", Controls.RIGHT),
+        Action("left", "run left", ("left", "a"), "Left", Controls.LEFT),
+        Action("right", "run right", ("right", "d"), "Right", Controls.RIGHT),
         Action("up", "climb, aim up", ("up", "w"), "Up", Controls.UP),
-        Action("down", "aim down; + jump drops", ("down", "s"), "Down", Controls.DOWN),
+        Action("down", "aim down; with jump, drop", ("down", "s"), "Down", Controls.DOWN),
         Action("jump", "jump", ("space", "z"), "A", Controls.JUMP),
         Action("dig", "dig", ("x", "j"), "X", Controls.DIG),
         Action("throw", "throw a flame", ("c", "k"), "B", Controls.THROW),
@@ -60,8 +63,10 @@ GROUPS = {
     "Level": (
         Action("edit", "editor", ("e",)),
         Action("tune", "tune movement", ("t",)),
+        Action("layers", "an imported map's layers", ("f4",)),
         Action("reload", "reload the file", ("f5",)),
-        Action("restart", "restart", ("r",)),
+        Action("flag", "back to the last flag", ("backspace",)),
+        Action("restart", "restart the level", ("r",)),
         Action("previous", "previous level", ("page up", "[")),
         Action("next", "next level", ("page down", "]")),
     ),
@@ -80,8 +85,37 @@ FIXED = ("confirm", "menu")  # so that no rebinding can lock a player out of the
 _KEY_LABELS = {
     "left": "←", "right": "→", "up": "↑", "down": "↓",
     "escape": "Esc", "return": "Enter", "page up": "PgUp", "page down": "PgDn",
+    "ß": "ß",
 }  # fmt: skip
 
 
 def key_label(key: str) -> str:
     return _KEY_LABELS.get(key, key.title())
+
+
+def bindings(chosen: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
+    """Each action's keys on the present layout, given those that the player has chosen."""
+    frozen = tuple((action, tuple(keys)) for action, keys in chosen.items() if action in ACTIONS)
+    return _bindings(frozen, tuple(keyboard.layout().values()))
+
+
+@lru_cache(maxsize=1)
+def _bindings(
+    chosen: tuple[tuple[str, tuple[str, ...]], ...], layout: tuple[str, ...]
+) -> dict[str, list[str]]:
+    """Movement keeps its keys' positions, and the rest their letters, where those are free."""
+    bound = {action: list(keys) for action, keys in chosen}
+
+    def free(keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if not any(key in taken for taken in bound.values())]
+
+    for action in ACTIONS.values():  # movement comes first
+        if action.name not in bound:
+            by_position = map(keyboard.in_place_of, action.keys)
+            by_letter = filter(keyboard.has_key, action.keys)
+            bound[action.name] = free(by_position if action.control else by_letter)
+    for action in ACTIONS.values():
+        if not bound[action.name]:
+            spare = (key for key in layout if not key.isdigit())
+            bound[action.name] = free([*map(keyboard.in_place_of, action.keys), *spare])[:1]
+    return bound

@@ -3,6 +3,7 @@
 import pygame
 from pygame._sdl2 import controller
 
+from snagless_game.app import keyboard
 from snagless_game.app.actions import ACTIONS, CHOOSING, GOING_BACK, PAD_BUTTONS
 from snagless_game.app.preferences import Preferences
 from snagless_game.controls import Controls
@@ -29,9 +30,12 @@ class Devices:
         """Take note of an event, and name the action that it starts, if any."""
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
-                key = pygame.key.name(event.key)
-                action = self._preferences.action_of(key)
-                return self._set((None, key), action if event.type == pygame.KEYDOWN else None)
+                pressed = event.type == pygame.KEYDOWN
+                action = self._preferences.action_of(keyboard.key_name(event)) if pressed else None
+                # By position, so that a key is let go even if the layout has changed meanwhile.
+                return self._set((None, f"key {event.scancode or event.key}"), action)
+            case pygame.KEYMAPCHANGED:
+                keyboard.layout.cache_clear()
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
                 pressed = event.type == pygame.CONTROLLERBUTTONDOWN
                 action = PAD_ACTIONS.get(event.button) if pressed else None
@@ -62,10 +66,6 @@ class Devices:
         """So that the press which closed a menu is not also a jump or a throw."""
         self._tapped = Controls.NONE
         self._held = {s: a for s, a in self._held.items() if a not in CHOOSING + GOING_BACK}
-
-    def let_go(self) -> None:
-        """The window has gone, and with it the news of keys coming up."""
-        self._held.clear()
 
     def _set(self, source: Source, action: str | None) -> str | None:
         before = self._held.pop(source, None)

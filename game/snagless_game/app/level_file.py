@@ -25,14 +25,14 @@ class LevelFile:
     def load(self) -> Level:
         return formats.load(self.path, self.level_id, self.hints)
 
-    def neighbour(self, level: Level, step: int) -> "LevelFile | None":
+    def neighbour(self, level_id: str, step: int) -> "LevelFile | None":
         """The level before or after this one, among the shipped ones or within its own file."""
         if self in (row := shipped()):
             index = row.index(self)
         else:
             ids = formats.level_ids(self.path)
-            row = [replace(self, level_id=level_id) for level_id in ids]
-            index = ids.index(level.id) if level.id in ids else 0
+            row = [replace(self, level_id=other) for other in ids]
+            index = ids.index(level_id) if level_id in ids else 0
         return row[(index + step) % len(row)] if len(row) > 1 else None
 
 

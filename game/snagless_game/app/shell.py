@@ -4,24 +4,26 @@ import gc
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from time import perf_counter
 from typing import Literal, TypeVar
 
 import pygame
 
-from snagless_game.app import preferences, widgets
+from snagless_game.app import widgets
 from snagless_game.app.devices import Devices
+from snagless_game.app.level_file import LevelFile, shipped
+from snagless_game.app.preferences import Preferences, PreferencesFile
+from snagless_game.app.scaling import SIZE as SIZE
+from snagless_game.app.tick_clock import CatchUpLimit
 from snagless_game.level import LevelError
 from snagless_game.view.sound import Sound
 
-SIZE = 640, 360  # px; the least that the surface can be
-LARGEST_SIZE = 1280, 720
 KEY_REPEAT = 400, 35  # ms before a held key repeats in a text field, and between repeats
-LONGEST_FRAME = 0.1  # seconds; after a longer stall the game slows instead of leaping
 LONGEST_NOTICE = 12.0  # seconds
 PATIENCE = 0.2  # seconds of waiting before a progress bar appears
 
 Result = TypeVar("Result")
-Switch = Literal["muted", "calm", "fullscreen"]  # the preferences that are on or off
+Toggle = Literal["muted", "calm", "fullscreen", "whole_pixels"]
 
 
 class Screen:
@@ -43,6 +45,9 @@ class Screen:
     def on_action(self, action: str) -> None:
         """React to a press, named as in the table of actions."""
 
+    def on_drop(self, path: Path) -> None:
+        """A file was dropped on the window. Only the lowest screen is told."""
+
     def update(self, seconds: float) -> None:
         """Called for every screen in the stack; ask `is_top` before letting time pass."""
 
@@ -56,22 +61,18 @@ class Screen:
 class App:
     """Needs no window: give it any surface, and call `frame`."""
 
-    def __init__(
-        self,
-        surface: pygame.Surface,
-        preferences_path: Path | None = None,
-        present: Callable[[], None] = lambda: None,
-    ) -> None:
-        self.surface, self._present, self._preferences_path = surface, present, preferences_path
+    def __init__(self, surface: pygame.Surface, preferences_path: Path | None = None) -> None:
+        self.surface = surface  # it may be replaced between frames, by one of another size
+        self.present: Callable[[], None] = lambda: None  # shows the surface during slow work
         self.screens: list[Screen] = []
         self.notice, self._notice_seconds = "", 0.0
         self.mouse: tuple[int, int] | None = None  # on the surface; None outside the window
         self._typing: bool | None = None
         self._share_done: float | None = None
-        self.preferences = preferences.Preferences()
-        if preferences_path:
-            self.preferences, trouble = preferences.load(preferences_path)
-            self.say(trouble)
+        self._catch_up, self._collection_due = CatchUpLimit(), False
+        self._file = preferences_path and PreferencesFile(preferences_path)
+        self.preferences, trouble = self._file.load() if self._file else (Preferences(), "")
+        self.say(trouble)
         self.devices = Devices(self.preferences)
         self.sound = Sound()
         self._apply_volume()
@@ -83,9 +84,17 @@ class App:
         self.screens.pop()
         self.devices.forget_presses()
 
+    def pop_to(self, screen: Screen) -> None:
+        while self.screens and not screen.is_top:
+            self.pop()
+
     def quit(self) -> None:
-        while self.screens:
-            self.screens.pop().close()
+        if self.screens:
+            try:
+                while self.screens:
+                    self.screens.pop().close()
+            finally:
+                self.keep_preferences()
 
     def say(self, notice: str) -> None:
         """Show a line for as long as it takes to read."""
@@ -95,32 +104,43 @@ class App:
         """For a level that cannot be built as asked, such as one that needs too many shapes."""
         self.say(f"This level {error.cause}")
 
-    def flip(self, setting: Switch) -> None:
+    def note_opened(self, file: LevelFile) -> None:
+        """For the list of recent files."""
+        if file not in shipped():
+            self.preferences.note_opened(file.path)
+            self.keep_preferences()
+
+    def flip(self, setting: Toggle) -> None:
         setattr(self.preferences, setting, not getattr(self.preferences, setting))
         self.keep_preferences()
 
     def keep_preferences(self) -> None:
         self._apply_volume()
         try:
-            if self._preferences_path:
-                self.preferences.save(self._preferences_path)
+            if self._file:
+                self._file.save(self.preferences)
         except LevelError as error:
             self.say(str(error))
 
     def frame(self, seconds: float, events: Iterable[pygame.event.Event] = ()) -> None:
+        if self._collection_due:
+            self._collection_due = False
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()  # what is left lasts for the level, and need not be scanned in mid-jump
         for event in events:
             if self.screens:
                 self._dispatch(event)
         self._follow_typing()
-        seconds = min(seconds, LONGEST_FRAME)
+        seconds, started = self._catch_up.allow(seconds), perf_counter()
         for screen in self.screens.copy():
             screen.update(seconds)
-        lowest = max((i for i, screen in enumerate(self.screens) if screen.covers_all), default=0)
-        for screen in self.screens[lowest:]:
-            screen.draw(self.surface)
-        self._notice_seconds -= seconds
-        if self.notice and self._notice_seconds > 0 and self.screens:
-            widgets.notice(self.surface, self.notice, top=self.screens[-1].notice_top)
+        self._catch_up.note(seconds, perf_counter() - started)
+        self._draw(seconds)
+
+    def collect_soon(self) -> None:
+        """A World or its space has been replaced: free the old one, once nothing holds it."""
+        self._collection_due = True
 
     def work(self, label: str, job: Callable[..., Result], *arguments: object) -> Result:
         """Do something that may be slow, such as building a World, and keep the window alive.
@@ -134,7 +154,7 @@ class App:
             while not wait([outcome], patience).done:
                 widgets.progress_bar(self.surface, label, self._share_done)
                 pygame.event.pump()
-                self._present()
+                self.present()
                 patience = 1 / 20
         return outcome.result()
 
@@ -149,6 +169,8 @@ class App:
             self.mouse = event.dict.get("pos")
         if event.type == pygame.QUIT:
             self.quit()
+        elif event.type == pygame.DROPFILE:
+            self.screens[0].on_drop(Path(event.file))
         elif top.on_event(event) or is_typed:
             return
         elif action == "fullscreen":
@@ -158,6 +180,16 @@ class App:
             self.flip("muted")
         elif action:
             top.on_action(action)
+
+    def _draw(self, seconds: float) -> None:
+        lowest = max((i for i, screen in enumerate(self.screens) if screen.covers_all), default=0)
+        for screen in self.screens[lowest:]:
+            screen.draw(self.surface)
+        self._notice_seconds -= seconds
+        if self._notice_seconds <= 0:
+            self.notice = ""
+        if self.notice and self.screens:
+            widgets.notice(self.surface, self.notice, top=self.screens[-1].notice_top)
 
     def _follow_typing(self) -> None:
         """SDL starts with text input on, and an input method then swallows the game's keys."""
@@ -172,12 +204,9 @@ class App:
 
 
 def _with_collector_held(job: Callable[..., Result], *arguments: object) -> Result:
+    """Building makes many objects and little garbage, so scanning them only takes time."""
     gc.disable()
     try:
         return job(*arguments)
     finally:
-        # What survives now lasts for the level. Frozen, it is not scanned again in mid-jump.
         gc.enable()
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()

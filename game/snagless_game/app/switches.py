@@ -1,6 +1,6 @@
 """What the keys for the cures and the lighting do, and how a Mode is put into words."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.app.shell import App
@@ -9,36 +9,52 @@ from snagless_game.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
 from snagless_game.sim.world import World
 from snagless_game.view.scene import LightingMode
 
+SWITCHES = "merge", "guard", "strategy", "round"  # the actions that change a Mode
 
-def merging_for(strategy: str) -> str:
-    """The strategy that turning merging on gives, for someone who started with this one."""
-    return DEFAULT_STRATEGY if strategy == PER_TILE else strategy
+
+@dataclass
+class Cures:
+    """The strategy and the guard that the player last chose, which turning merging on restores."""
+
+    strategy: str = DEFAULT_STRATEGY
+    guarded: bool = True
+
+    @classmethod
+    def of(cls, mode: Mode) -> "Cures":
+        return cls(mode.strategy, mode.guarded) if mode.merged else cls()
+
+    def switch(self, app: App, world: World, action: str) -> bool:
+        """Do one of SWITCHES. False if that is refused, which leaves the world as it was."""
+        mode = self._after(world.mode, action)
+        try:
+            app.work(f"Building with --merge {mode.strategy}", world.switch, mode, app.progress)
+        except LevelError as error:
+            app.say_refused(error)
+            return False
+        finally:
+            app.collect_soon()
+        if mode.merged:
+            self.strategy = mode.strategy
+        if action == "guard":
+            self.guarded = mode.guarded
+        return True
+
+    def _after(self, mode: Mode, action: str) -> Mode:
+        match action:
+            case "merge" if mode.merged:
+                return replace(mode, strategy=PER_TILE, guarded=False)
+            case "merge":
+                return replace(mode, strategy=self.strategy, guarded=self.guarded)
+            case "guard":
+                return replace(mode, guarded=not mode.guarded)
+            case "round":
+                return replace(mode, round_player=not mode.round_player)
+        names = list(STRATEGIES)
+        return replace(mode, strategy=names[(names.index(mode.strategy) + 1) % len(names)])
 
 
 def switched(mode: Mode, action: str, merging: str) -> Mode:
-    """The mode after an action. `merging` is the strategy to return to from per-tile."""
-    match action:
-        case "merge":
-            strategy = PER_TILE if mode.merged else merging
-            return replace(mode, strategy=strategy, guarded=not mode.merged)
-        case "guard":
-            return replace(mode, guarded=not mode.guarded)
-        case "strategy":
-            names = list(STRATEGIES)
-            return replace(mode, strategy=names[(names.index(mode.strategy) + 1) % len(names)])
-        case "round":
-            return replace(mode, round_player=not mode.round_player)
-    return mode
-
-
-def rebuild(app: App, world: World, mode: Mode) -> bool:
-    """Switch a world to a mode. False if that is refused, which leaves it as it was."""
-    try:
-        app.work(f"Building with --merge {mode.strategy}", world.switch, mode, app.progress)
-    except LevelError as error:
-        app.say_refused(error)
-        return False
-    return True
+    return Cures(merging)._after(mode, action)
 
 
 def relit(lighting: LightingMode, action: str) -> LightingMode:
@@ -49,9 +65,8 @@ def relit(lighting: LightingMode, action: str) -> LightingMode:
 
 def described(mode: Mode) -> str:
     terrain = f"Merge {mode.strategy}: {STRATEGIES[mode.strategy].summary}."
-    if mode.round_player:
-        return f"{terrain} Circle player, which the guard does not cover."
-    return f"{terrain} Guard {'on' if mode.guarded else 'off'}."
+    guard = "on" if mode.guarded else "off"
+    return f"{terrain} Guard {guard}.{' Circle player.' * mode.round_player}"
 
 
 def as_flags(mode: Mode) -> str:

@@ -1,11 +1,16 @@
-"""Real time into whole ticks, with freezing, stepping and slow motion."""
+"""Real time into whole ticks, with freezing, stepping, slow motion and a limit on catching up."""
+
+from collections import deque
+from statistics import median
 
 from snagless_game.controls import TICK
 
 SLOW_SPEEDS = (1.0, 1 / 4, 1 / 16)
+FRAME = 1 / 60  # seconds; a frame may always simulate this much
+LONGEST_FRAME = 1 / 15  # seconds; after a longer stall the game slows instead of leaping
 
 
-class Pace:
+class TickClock:
     def __init__(self) -> None:
         self.frozen = False
         self.speed = 1.0
@@ -18,7 +23,7 @@ class Pace:
 
     @property
     def label(self) -> str:
-        """Empty at the normal pace."""
+        """Empty at the normal speed."""
         if self.frozen:
             return "frozen"
         return f"1/{1 / self.speed:.0f} speed" if self.speed < 1 else ""
@@ -40,3 +45,21 @@ class Pace:
             return steps, steps * TICK
         ticks, self._owed = divmod(self._owed + seconds * self.speed / TICK, 1)
         return int(ticks), seconds * self.speed
+
+
+class CatchUpLimit:
+    """Keeps a slow frame from owing more ticks, which would make the next one slower still.
+
+    A frame gets as much game time as recent frames say can be simulated in one FRAME of real
+    time. Their median is used, so that the speed is even and one reload does not lower it.
+    """
+
+    def __init__(self) -> None:
+        self._rates: deque[float] = deque([1.0], maxlen=7)  # game seconds per second of work
+
+    def allow(self, seconds: float) -> float:
+        return min(seconds, FRAME * max(1.0, median(self._rates)), LONGEST_FRAME)
+
+    def note(self, simulated: float, spent: float) -> None:
+        if simulated and spent:
+            self._rates.append(simulated / spent)

@@ -23,7 +23,7 @@ class KeyRow(NamedTuple):
     pad: str = ""  # the gamepad's button
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _veil(size: Size, opacity: int) -> pygame.Surface:
     veil = blank(size)
     veil.fill((*palette.INK, opacity))
@@ -56,6 +56,24 @@ def keycap(surface: pygame.Surface, label: str, x: int, y: int) -> int:
     return cap.right
 
 
+def pad_button(surface: pygame.Surface, label: str, right: int, y: int) -> None:
+    """A gamepad's button, which is round where a key is square."""
+    button = pygame.Rect(0, y - 3, max(13, text_width(label) + 8), 13)
+    button.right = right
+    pygame.draw.rect(surface, palette.COOL, button, 1, border_radius=6)
+    draw_text(surface, label, (button.centerx, y), palette.COOL, align="centre")
+
+
+@lru_cache(maxsize=256)
+def clipped(text: str, width: int, keep_end: bool = False) -> str:
+    """As much as fits in `width` px, with an ellipsis where the rest was."""
+    kept, shown = len(text), text
+    while kept and text_width(shown) > width:
+        kept = max(0, min(kept - 1, width))
+        shown = f"…{text[len(text) - kept :]}" if keep_end else f"{text[:kept]}…"
+    return shown
+
+
 def key_hints(surface: pygame.Surface, hints: Iterable[tuple[str, str]], x: int, y: int) -> int:
     """A row of keys, each with what it does. Returns its right edge."""
     for key, meaning in hints:
@@ -69,6 +87,7 @@ def key_list(
     corner: tuple[int, int],
     indent: int,
     row_height: int,
+    pad_right: int = 0,
 ) -> None:
     """A column of a help screen: under each heading, keys with their meanings `indent` px in."""
     x, y = corner
@@ -78,8 +97,9 @@ def key_list(
             y, right = y + row_height, x
             for key in keys:
                 right = keycap(surface, key, right, y) + 2
-            right = draw_text(surface, meaning, (max(right + 3, x + indent), y)).right
-            draw_text(surface, pad, (right + 5, y), palette.COOL)
+            draw_text(surface, meaning, (max(right + 3, x + indent), y))
+            if pad:
+                pad_button(surface, pad, x + pad_right, y)
         y += row_height + 9
 
 
@@ -112,6 +132,13 @@ def progress_bar(surface: pygame.Surface, label: str, share: float | None) -> No
 def gauge(surface: pygame.Surface, area: pygame.Rect, share: float, colour: Colour) -> None:
     surface.fill(palette.EDGE, area)
     surface.fill(colour, (area.topleft, (round(area.width * share), area.height)))
+
+
+def scroll_bar(surface: pygame.Surface, track: pygame.Rect, start: float, share: float) -> None:
+    """`start` and `share` are the parts of the whole that lie above the view, and in it."""
+    surface.fill(palette.EDGE, track)
+    thumb = pygame.Rect(track.x, track.y + start * track.h, track.w, max(6, share * track.h + 1))
+    surface.fill(palette.ACCENT, thumb.clamp(track))
 
 
 def clock_text(ticks: int) -> str:

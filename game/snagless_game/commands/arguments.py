@@ -1,11 +1,15 @@
 """What the options that several commands share come to."""
 
+import sys
 from argparse import Namespace
+from pathlib import Path
 
 from snagless_game.app.level_file import LevelFile, locate
+from snagless_game.escaping import printable
 from snagless_game.formats.maps.overrides import Hints
 from snagless_game.formats.text import replay
-from snagless_game.sim.mode import PER_TILE, Mode
+from snagless_game.level import Level
+from snagless_game.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
 
 
 def file_of(options: Namespace, default: str = "") -> LevelFile:
@@ -13,10 +17,23 @@ def file_of(options: Namespace, default: str = "") -> LevelFile:
     return LevelFile(locate(options.file or default), options.level, hints)
 
 
+def replay_of(options: Namespace) -> Path | None:
+    return locate(options.replay, ".replay") if options.replay else None
+
+
 def mode_of(options: Namespace) -> Mode:
-    guarded = options.merge != PER_TILE if options.guard is None else options.guard
-    return Mode(options.merge, guarded, options.circle)
+    """A flag comes first, then what the replay says of itself, and then the default."""
+    path = replay_of(options)
+    recorded = replay.recorded_mode(path) if path else replay.RecordedMode()
+    strategy = options.merge or recorded.strategy or DEFAULT_STRATEGY
+    guarded = options.guard
+    if guarded is None and strategy == (recorded.strategy or strategy):
+        guarded = recorded.guarded  # another --merge brings its own default, as it always has
+    is_round = recorded.round_player if options.circle is None else options.circle
+    return Mode(strategy, strategy != PER_TILE if guarded is None else guarded, bool(is_round))
 
 
-def replay_named(name: str) -> list[replay.Stretch]:
-    return replay.read(locate(name, ".replay"))
+def warn_of_doubts(level: Level) -> None:
+    """With no window there is nobody to ask."""
+    for doubt in level.doubts:
+        print(f"snagless: unsure: {printable(doubt)}", file=sys.stderr)

@@ -21,11 +21,11 @@ def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) 
 
     y = 5
     merging = f"on · {mode.strategy}" if mode.merged else "off · per-tile"
-    guarding = "none · circle" if mode.round_player else "on" if mode.guarded else "off"
+    guarding = ("on" if mode.guarded else "off") + " · circle" * mode.round_player
     x = widgets.keycap(surface, keys.label("merge"), 4, y)
     x = _pair(surface, "merge", merging, x + 3, y, _verdict(mode.merged))
     x = widgets.keycap(surface, keys.label("guard"), max(x, 124), y)
-    x = _pair(surface, "guard", guarding, x + 3, y, _verdict(guarding == "on"))
+    x = _pair(surface, "guard", guarding, x + 3, y, _verdict(mode.guarded))
     x = _pair(surface, "bodies", f"{terrain.body_count:,}", max(x, 214), y)
     x = _pair(surface, "shapes", f"{terrain.shape_count:,}", x, y)
     x = _pair(surface, "built in", f"{terrain.build_seconds * 1000:,.1f} ms", x, y)
@@ -34,13 +34,14 @@ def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) 
 
     y = height - BOTTOM_BAR + 4
     x = widgets.key_hints(surface, [(keys.label(a), hint) for a, hint in HINTS.items()], 4, y)
-    draw_text(surface, status, (x + 4, y), palette.ACCENT)
+    left = draw_text(surface, status, (x + 4, y), palette.ACCENT).right
     pickups = world.pickups
     x = draw_text(surface, widgets.clock_text(world.tick), (width - 5, y), align="right").left
     if pickups.gem_count:
         gems = f"gems {len(pickups.taken)}/{pickups.gem_count}"
         x = draw_text(surface, gems, (x - 12, y), palette.COOL, align="right").left
-    draw_text(surface, world.level.name[:32], (x - 12, y), palette.DIM, align="right")
+    name = widgets.clipped((world.room or world.level).name, x - 16 - left)
+    draw_text(surface, name, (x - 12, y), palette.DIM, align="right")
 
 
 def snags_text(world: World) -> str:
@@ -48,7 +49,7 @@ def snags_text(world: World) -> str:
 
 
 def seams_text(world: World) -> str:
-    return f"in {world.seams:,} seam{'s' * (world.seams != 1)}"
+    return f"in {world.seams:,} seam{'s' * (world.seams != 1)} met"
 
 
 def _verdict(good: bool) -> Colour:

@@ -1,4 +1,4 @@
-"""The main menu, as the title screen and as a pause, and its list of levels."""
+"""The main menu, as the title screen and as a pause."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,35 +6,47 @@ from functools import partial
 import pygame
 
 from snagless_game.app import widgets
-from snagless_game.app.level_file import LevelFile, shipped
-from snagless_game.app.shell import App
-from snagless_game.level import LevelError
+from snagless_game.app.shell import Screen
+from snagless_game.screens import progress
+from snagless_game.screens.file_menus import FileBrowser, NewLevel, Recent
+from snagless_game.screens.help import Help
+from snagless_game.screens.level_list import Game, LevelList
 from snagless_game.screens.menu import ROW_HEIGHT, Item, Menu
-from snagless_game.screens.options import Help, Options
+from snagless_game.screens.options import Options
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 from snagless_game.view.sprites import image
 
-OpenLevel = Callable[[LevelFile], object]
+TITLE_HEIGHT = 290  # px, from the top of the logo to the last line
 
 
 class Pause(Menu):
     heading = "Paused"
-    width = 160
+    width = 170
 
-    def __init__(self, app: App, open_level: OpenLevel, *leading: Item) -> None:
-        super().__init__(app)
-        self._open_level, self._leading = open_level, leading
+    def __init__(self, game: Game, *leading: Item) -> None:
+        """The `leading` items come first, and each closes the menu."""
+        super().__init__(game.app)
+        self._game, self._leading = game, leading
 
     def items(self) -> list[Item]:
+        leading = [item._replace(choose=partial(self._leave, item)) for item in self._leading]
+        return leading + self.common_items()
+
+    def common_items(self) -> list[Item]:
         app = self.app
         return [
-            *(item._replace(choose=partial(self._leave, item)) for item in self._leading),
-            Item("Levels", lambda: app.push(LevelList(app, self._open_level))),
+            self._opening("Levels", LevelList),
+            self._opening("New level…", NewLevel),
+            self._opening("Open…", FileBrowser),
+            *([self._opening("Recent", Recent)] if app.preferences.recent else []),
             Item("Options", lambda: app.push(Options(app))),
             Item("Help", lambda: app.push(Help(app))),
             Item("Quit", app.quit),
         ]
+
+    def _opening(self, label: str, screen: Callable[[Game], Screen]) -> Item:
+        return Item(label, lambda: self.app.push(screen(self._game)))
 
     def _leave(self, item: Item) -> None:
         self.app.pop()
@@ -43,42 +55,21 @@ class Pause(Menu):
 
 
 class Title(Pause):
+    def __init__(self, game: Game, start: Item) -> None:
+        super().__init__(game, start)
+        self._progress = progress.summary(game.app.preferences)
+
     def draw(self, surface: pygame.Surface) -> None:
         screen, logo = surface.get_rect(), image("logo")
         widgets.dim(surface, screen, 70)
         if not self.is_top:
             return
-        below = surface.blit(logo, logo.get_rect(midtop=(screen.centerx, 44))).bottom
-        motto = "Why boxes catch on tile seams, and the cure"
-        draw_text(surface, motto, (screen.centerx, below + 8), palette.TEXT, align="centre")
-        box = pygame.Rect(screen.centerx - 66, 150, 132, len(self.items()) * ROW_HEIGHT + 12)
+        centred = partial(draw_text, surface, align="centre")
+        x, top = screen.centerx, (screen.height - TITLE_HEIGHT) // 2
+        below = surface.blit(logo, logo.get_rect(midtop=(x, top))).bottom
+        centred("Why boxes catch on tile seams, and the cure", (x, below + 8))
+        box = pygame.Rect(x - 66, top + 106, 132, len(self.items()) * ROW_HEIGHT + 12)
         widgets.panel(surface, box)
         self.draw_items(surface, box.x + 6, box.y + 6, box.width - 12)
-
-
-class LevelList(Menu):
-    heading = "Levels"
-    width = 280
-
-    def __init__(self, app: App, open_level: OpenLevel) -> None:
-        super().__init__(app)
-        self._open_level = open_level
-        self._items = [self._item(file) for file in shipped()]
-
-    def items(self) -> list[Item]:
-        return self._items
-
-    def _item(self, file: LevelFile) -> Item:
-        stem = file.path.stem
-        try:
-            name = file.load().name
-        except LevelError:
-            name = stem  # choosing it shows the error
-        best = self.app.preferences.best_ticks.get(stem)
-        label = f"{stem[0] if stem[0].isdigit() else ' ·'}   {name}"
-        return Item(label, partial(self._pick, file), widgets.clock_text(best) if best else "")
-
-    def _pick(self, file: LevelFile) -> None:
-        while not self.app.screens[-1].covers_all:
-            self.app.pop()
-        self._open_level(file)
+        centred(self._progress, (x, box.bottom + 9), palette.COOL)
+        centred("Drop a map on this window to play it", (x, screen.bottom - 16), palette.DIM)

@@ -7,12 +7,14 @@ import pygame
 
 from snagless_game.app import widgets
 from snagless_game.app.actions import CHOOSING, GOING_BACK
-from snagless_game.app.shell import App, Screen
+from snagless_game.app.shell import KEY_REPEAT, App, Screen
 from snagless_game.view import palette
-from snagless_game.view.font import draw_text
+from snagless_game.view.font import draw_text, text_width
 
 ROW_HEIGHT = 15
-MOST_ROWS = 17
+MARGIN = 120  # px of the screen's height that rows may not take: the heading, and room for notices
+STEPS = {"up": -1, "down": 1}
+WHEEL_ROWS = 3
 
 
 class Item(NamedTuple):
@@ -24,13 +26,15 @@ class Item(NamedTuple):
 
 class Menu(Screen):
     covers_all = False
-    heading = ""
+    heading = footnote = ""
     width = 220
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.index = 0
+        self._first = 0  # the topmost item in view
         self._rows: dict[int, pygame.Rect] = {}
+        self._repeating, self._repeat_in = "", 0.0  # a held direction, and seconds
 
     def items(self) -> list[Item]:
         raise NotImplementedError
@@ -41,9 +45,12 @@ class Menu(Screen):
     def on_action(self, action: str) -> None:
         items = self.items()
         item, sound = items[self.index], self.app.sound
-        if action in ("up", "down"):
-            self.index = (self.index + (1 if action == "down" else -1)) % len(items)
+        if action in STEPS:
+            self.index = (self.index + STEPS[action]) % len(items)
+            self._repeating, self._repeat_in = action, KEY_REPEAT[0] / 1000
             sound.effect("menu_move")
+        elif action in ("previous", "next"):
+            self._move(self._most_rows * (1 if action == "next" else -1))
         elif action in ("left", "right") and item.adjust:
             item.adjust(1 if action == "right" else -1)
             sound.effect("menu_move")
@@ -55,37 +62,67 @@ class Menu(Screen):
 
     def on_event(self, event: pygame.event.Event) -> bool:
         clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-        if clicked or event.type == pygame.MOUSEMOTION:
+        if event.type == pygame.MOUSEWHEEL:
+            self._first -= WHEEL_ROWS * event.y
+            self._move(-WHEEL_ROWS * event.y)
+        elif clicked or event.type == pygame.MOUSEMOTION:
             for index, row in self._rows.items():
-                if row.collidepoint(event.pos):
+                if row.collidepoint(event.pos) and index < len(self.items()):
                     self.index = index
                     if clicked:
                         self.on_action("confirm")
-                        break
+                    break
         return False
+
+    def update(self, seconds: float) -> None:
+        if not (self.is_top and self.app.devices.is_held(self._repeating)):
+            self._repeating = ""
+            return
+        self._repeat_in -= seconds
+        if self._repeat_in <= 0:
+            self._repeat_in = KEY_REPEAT[1] / 1000
+            self._move(STEPS[self._repeating])
 
     def draw(self, surface: pygame.Surface) -> None:
         if not self.is_top:
             return
-        height = min(len(self.items()), MOST_ROWS) * ROW_HEIGHT + 46
-        box = widgets.dialog(surface, (self.width, height))
+        rows = min(len(self.items()), self._most_rows) + bool(self.footnote)
+        box = widgets.dialog(surface, (self.width, rows * ROW_HEIGHT + 46))
         centre = box.centerx, box.y + 11
         draw_text(surface, self.heading, centre, palette.ACCENT, align="centre", scale=2)
         self.draw_items(surface, box.x + 8, box.y + 38, box.width - 16)
+        footnote = widgets.clipped(self.footnote, box.width - 16, keep_end=True)
+        draw_text(surface, footnote, (box.centerx, box.bottom - 16), palette.COOL, align="centre")
 
     def draw_items(self, surface: pygame.Surface, x: int, y: int, width: int) -> None:
         items = self.items()
-        first = min(self._rows, default=0)  # scroll only when the choice would leave the list
-        first = max(min(first, self.index), self.index - MOST_ROWS + 1)
-        self._rows = {}
-        for index, item in list(enumerate(items))[first : first + MOST_ROWS]:
+        shown = min(len(items), self._most_rows)
+        first = min(max(self._first, self.index - shown + 1, 0), self.index, len(items) - shown)
+        self._first, self._rows = first, {}
+        if shown < len(items):
+            width -= 7
+            track = pygame.Rect(x + width + 4, y, 3, shown * ROW_HEIGHT)
+            widgets.scroll_bar(surface, track, first / len(items), shown / len(items))
+        for index, item in enumerate(items[first : first + shown], first):
             row = pygame.Rect(x, y + (index - first) * ROW_HEIGHT, width, ROW_HEIGHT)
-            self._rows[index], chosen = row, index == self.index
-            colour = palette.ACCENT if chosen else palette.TEXT
-            if chosen:
-                pygame.draw.rect(surface, palette.PANEL, row, border_radius=2)
-                surface.fill(palette.ACCENT, (row.x, row.y + 1, 2, row.height - 2))
-            draw_text(surface, item.label, (row.x + 8, row.y + 4), colour)
-            value = f"← {item.value} →" if chosen and item.adjust else item.value
-            shade = colour if chosen else palette.DIM
-            draw_text(surface, value, (row.right - 6, row.y + 4), shade, align="right")
+            self._rows[index] = row
+            _draw_item(surface, item, row, index == self.index)
+
+    @property
+    def _most_rows(self) -> int:
+        return (self.app.surface.get_height() - MARGIN) // ROW_HEIGHT - bool(self.footnote)
+
+    def _move(self, rows: int) -> None:
+        self.index = min(max(self.index + rows, 0), len(self.items()) - 1)
+
+
+def _draw_item(surface: pygame.Surface, item: Item, row: pygame.Rect, is_chosen: bool) -> None:
+    colour = palette.ACCENT if is_chosen else palette.TEXT
+    if is_chosen:
+        pygame.draw.rect(surface, palette.PANEL, row, border_radius=2)
+        surface.fill(palette.ACCENT, (row.x, row.y + 1, 2, row.height - 2))
+    label = widgets.clipped(item.label, row.width - 14 - min(text_width(item.value), row.w // 3))
+    room = row.right - draw_text(surface, label, (row.x + 8, row.y + 4), colour).right - 14
+    value = f"← {item.value} →" if is_chosen and item.adjust else item.value
+    value, shade = widgets.clipped(value, room, keep_end=True), colour if is_chosen else palette.DIM
+    draw_text(surface, value, (row.right - 6, row.y + 4), shade, align="right")

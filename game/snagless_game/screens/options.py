@@ -1,17 +1,13 @@
-"""The screens for settings, rebinding keys, and help."""
+"""The screens for settings and for rebinding keys."""
 
 from functools import partial
 
 import pygame
 
-from snagless_game.app import widgets
-from snagless_game.app.actions import ACTIONS, FIXED, GROUPS, Action, key_label
-from snagless_game.app.shell import App, Screen, Switch
+from snagless_game.app.actions import ACTIONS, FIXED, key_label
+from snagless_game.app.keyboard import key_name
+from snagless_game.app.shell import App, Toggle
 from snagless_game.screens.menu import Item, Menu
-from snagless_game.view import palette
-from snagless_game.view.font import draw_text
-
-HELP_COLUMNS = (("Move", "Game"), ("Seams", "Look closer"), ("Level",))
 
 
 class Options(Menu):
@@ -24,6 +20,7 @@ class Options(Menu):
             self._switch("Sound", "muted", not chosen.muted),
             self._switch("Flicker and shake", "calm", not chosen.calm),
             self._switch("Full screen", "fullscreen", chosen.fullscreen),
+            self._switch("Whole-number scaling", "whole_pixels", chosen.whole_pixels),
             Item("Keys…", lambda: self.app.push(Rebinding(self.app))),
             Item("Back", self.back),
         ]
@@ -32,13 +29,14 @@ class Options(Menu):
         self.app.preferences.volume = min(max(self.app.preferences.volume + step, 0), 10)
         self.app.keep_preferences()
 
-    def _switch(self, label: str, setting: Switch, is_on: bool) -> Item:
+    def _switch(self, label: str, setting: Toggle, is_on: bool) -> Item:
         flip = partial(self.app.flip, setting)
         return Item(label, flip, "on" if is_on else "off", lambda _step: flip())
 
 
 class Rebinding(Menu):
     heading = "Keys"
+    footnote = "Choose an action, then press its new key"
     width = 280
 
     def __init__(self, app: App) -> None:
@@ -53,13 +51,26 @@ class Rebinding(Menu):
         ]
 
     def on_event(self, event: pygame.event.Event) -> bool:
-        if not self._awaited or event.type != pygame.KEYDOWN:
+        if not self._awaited:
             return super().on_event(event)
-        if key := pygame.key.name(event.key):
-            self.app.preferences.bind(self._awaited, key)
-            self.app.keep_preferences()
+        if event.type == pygame.KEYDOWN:
+            self._bind(self._awaited, key_name(event))
+        elif event.type not in (pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN):
+            return False
         self._awaited = None
         return True
+
+    def _bind(self, action: str, key: str) -> None:
+        chosen, label = self.app.preferences, key_label(key)
+        loser = chosen.action_of(key)
+        if loser in FIXED:
+            self.app.say(f"Nothing is changed: the menus need {label}")
+            return
+        chosen.bind(action, key)
+        if loser and loser != action:
+            keys = " or ".join(map(key_label, chosen.keys_of(loser)))
+            self.app.say(f'{label} was the key for "{ACTIONS[loser].help}", which is now {keys}')
+        self.app.keep_preferences()
 
     def _await(self, action: str) -> None:
         self._awaited = action
@@ -72,24 +83,3 @@ class Rebinding(Menu):
         if action == self._awaited:
             return "press a key…"
         return " or ".join(map(key_label, self.app.preferences.keys_of(action)))
-
-
-class Help(Screen):
-    covers_all = False
-
-    def on_action(self, action: str) -> None:
-        self.app.pop()
-
-    def draw(self, surface: pygame.Surface) -> None:
-        box = surface.get_rect().inflate(-24, -90)
-        widgets.panel(surface, box)
-        for column, groups in enumerate(HELP_COLUMNS):
-            rows = {group: list(map(self._row, GROUPS[group])) for group in groups}
-            corner = box.x + 14 + column * 210, box.y + 14
-            widgets.key_list(surface, rows, corner, indent=50, row_height=15)
-        corner = box.right - 14, box.bottom - 20
-        draw_text(surface, "Gamepad buttons are in blue", corner, palette.COOL, align="right")
-
-    def _row(self, action: Action) -> widgets.KeyRow:
-        labels = list(map(key_label, self.app.preferences.keys_of(action.name)))
-        return widgets.KeyRow(labels, action.help, action.pad)

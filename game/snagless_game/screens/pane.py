@@ -6,7 +6,6 @@ import pygame
 from pymunk import Vec2d
 
 from snagless_game.app import widgets
-from snagless_game.app.shell import SIZE
 from snagless_game.controls import Controls
 from snagless_game.sim.events import Event
 from snagless_game.sim.world import World
@@ -14,12 +13,11 @@ from snagless_game.tiles import TILE, Colour
 from snagless_game.view import palette
 from snagless_game.view.actors.moving import between
 from snagless_game.view.font import draw_text
-from snagless_game.view.overlays.physics import Overlays
 from snagless_game.view.scene import Scene
+from snagless_game.view.surfaces import Size
 
-WIDTH, HEIGHT = SIZE[0], 7 * TILE  # px; the first row of tiles is behind the header
 HEADER = 16  # px
-ROAMING = WIDTH - 6 * TILE, HEIGHT - HEADER - 20  # px; the part of the view that keeps the player
+MARGINS = 6 * TILE, HEADER + 20  # px of the view's width and height that the player is kept out of
 DOT_TICKS = 4  # between the dots of a trail, which therefore bunch where the player was held up
 TRAIL_DOTS, BOLD_DOTS = 360, 90  # twelve seconds, and three
 ASTRAY = TILE / 4  # px from the leader's player, past which the gap is shown
@@ -28,8 +26,8 @@ ASTRAY = TILE / 4  # px from the leader's player, past which the gap is shown
 class Pane:
     """The `leader` is the pane that the others are measured against, and whose view they share."""
 
-    def __init__(self, world: World, overlays: Overlays) -> None:
-        self.world, self.overlays, self.scene = world, overlays, Scene(world, (WIDTH, HEIGHT))
+    def __init__(self, world: World, size: Size) -> None:
+        self.world, self.scene = world, Scene(world, size)
         self.trail: deque[Vec2d] = deque(maxlen=TRAIL_DOTS)
 
     def step(self, controls: Controls) -> list[Event]:
@@ -42,12 +40,12 @@ class Pane:
     def update(self, seconds: float, blend: float, leader: "Pane") -> None:
         self.scene.update(seconds, blend)
         if leader is not self:
-            near_player = pygame.Rect((0, 0), ROAMING)
+            near_player = self.scene.camera.view.inflate(-MARGINS[0], -MARGINS[1])
             near_player.center = self._player_box(blend).move(0, -HEADER // 2).center
             middle = pygame.Rect(leader.scene.camera.view.center, (0, 0)).clamp(near_player)
             self.scene.camera.centre_on(middle.topleft)
 
-    def draw(self, surface: pygame.Surface, blend: float, contacts: bool, leader: "Pane") -> None:
+    def draw(self, surface: pygame.Surface, blend: float, leader: "Pane") -> None:
         camera = self.scene.camera
         self.scene.draw(surface, blend)
         for age, point in enumerate(reversed(self.trail)):
@@ -56,32 +54,32 @@ class Pane:
         if self._gap_to(leader):
             where_it_should_be = leader._player_box(blend).move(-camera.left, -camera.top)
             pygame.draw.rect(surface, leader._colour, where_it_should_be, 1)
-        self.overlays.draw(surface, self.world, camera, contacts)
 
     def draw_header(self, surface: pygame.Surface, key: str, chosen: bool, leader: "Pane") -> None:
         world, mode, y = self.world, self.world.mode, 5
-        surface.fill(palette.PANEL if chosen else palette.INK, (0, 0, WIDTH, HEADER))
+        right = surface.get_width()
+        surface.fill(palette.PANEL if chosen else palette.INK, (0, 0, right, HEADER))
         title = f"Merged ({mode.strategy})" if mode.merged else "A body per tile"
-        title += ", circle player" if mode.round_player else " + seam guard" * mode.guarded
+        title += " + seam guard" * mode.guarded + ", circle" * mode.round_player
         x = widgets.keycap(surface, f"{key} →" if chosen else key, 4, y)
         x = draw_text(surface, title, (x + 5, y), self._colour).right
         if gap := self._gap_to(leader):
             draw_text(surface, f"{gap / TILE:,.1f} tiles off course", (x + 10, y), palette.DIM)
         for x, count, noun in (
-            (336, world.terrain.body_count, "bodies"),
-            (412, world.terrain.shape_count, "shapes"),
-            (480, world.seams, "seams crossed"),
+            (right - 290, world.terrain.body_count, "bodies"),
+            (right - 214, world.terrain.shape_count, "shapes"),
+            (right - 140, world.seams, "seams met"),
         ):
             draw_text(surface, f"{count:,}", (x, y), align="right")
             draw_text(surface, noun, (x + 4, y), palette.DIM)
         verdict = palette.BAD if world.snags else palette.GOOD
-        draw_text(surface, f"{world.snags:,}", (604, 1), verdict, align="right", scale=2)
-        draw_text(surface, "snag" if world.snags == 1 else "snags", (609, y), verdict)
+        draw_text(surface, f"{world.snags:,}", (right - 36, 1), verdict, align="right", scale=2)
+        draw_text(surface, "snag" if world.snags == 1 else "snags", (right - 31, y), verdict)
 
     @property
     def _colour(self) -> Colour:
         mode = self.world.mode
-        if mode.guarded and not mode.round_player:
+        if mode.guarded:
             return palette.GOOD
         return palette.ACCENT if mode.merged else palette.BAD
 

@@ -1,6 +1,7 @@
 """The screen on which a level is played."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from time import perf_counter
 
 import pygame
@@ -8,20 +9,20 @@ import pygame
 from snagless_game.app import widgets
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
-from snagless_game.app.switches import described, merging_for, rebuild, relit, switched
-from snagless_game.app.tick_clock import Pace
-from snagless_game.controls import Controls
+from snagless_game.app.switches import SWITCHES, Cures, relit
+from snagless_game.app.tick_clock import TickClock
+from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.editor import Editor
 from snagless_game.level import Level, LevelError
-from snagless_game.screens import hud
+from snagless_game.screens import hud, progress
 from snagless_game.screens.compare import Compare
 from snagless_game.screens.graph import Graph
+from snagless_game.screens.help import Help
 from snagless_game.screens.main_menu import Pause, Title
 from snagless_game.screens.menu import Item
-from snagless_game.screens.open_level import Sitting
-from snagless_game.screens.options import Help
+from snagless_game.screens.open_level import OpenLevel
 from snagless_game.screens.recorder import Recorder
-from snagless_game.screens.scores import Scores
+from snagless_game.screens.results import Results
 from snagless_game.screens.tuner import Tuner, copy_settings
 from snagless_game.sim.grid import in_pixels
 from snagless_game.sim.mode import Mode
@@ -31,55 +32,80 @@ from snagless_game.view import palette
 from snagless_game.view.overlays.physics import Overlays
 from snagless_game.view.scene import LightingMode
 
+CELEBRATION = 0.7  # seconds between reaching the goal and the results
+SHORT_ATTEMPT = 3 * TICK_RATE  # ticks; with no flag or gem, this little restarts without asking
+
 
 class Play(Screen):
     def __init__(self, app: App, file: LevelFile, level: Level, mode: Mode) -> None:
         super().__init__(app)
-        self.sitting = Sitting(app, file, level, mode)
+        self.opened = OpenLevel(app, file, level, mode, Cures.of(mode))
         self.script: Iterator[Controls] | None = None  # a replay, in place of the devices
         self.recorder: Recorder | None = None
-        self.pace, self.overlays = Pace(), Overlays()
-        self._scores = Scores(app, self.open, self._restart)
+        self.clock, self.overlays = TickClock(), Overlays()
         self.lighting: LightingMode = "on"
-        self._merging = merging_for(mode.strategy)
+        self.tuner: Tuner | None = None
         self._editor: Editor | None = None
-        self._tuner: Tuner | None = None
         self._graph: Graph | None = None
+        self._results: Results | None = None
+        self._results_in = 0.0  # seconds
+        self._by_hand = False  # the last buttons in this level were the player's
         self._away = False  # another window has the focus
         self._physics_seconds = self._effects_seconds = 0.0
-        self.sitting.tell_guesses()
+        self._introduce()
 
     @property
     def world(self) -> World:
-        return self.sitting.world
+        return self.opened.world
 
     def show_title(self) -> None:
-        self.app.push(Title(self.app, self.open, Item("Play")))
+        """Over the level, with the player back at the flag where they stopped."""
+        is_resumed = progress.resume(self.app.preferences, self.opened)
+        self.app.push(Title(self, Item("Continue" if is_resumed else "Play")))
 
-    def open(self, file: LevelFile) -> None:
+    def open(self, file: LevelFile) -> bool:
+        """Close whatever covers the game, and play another level. False if it is broken."""
+        app = self.app
         try:
-            level = self.app.work(f"Reading {file.path.name}", file.load)
-            self.sitting = Sitting(self.app, file, level, self.world.mode)
+            level = app.work(f"Reading {file.path.name}", file.load)
+            opened = OpenLevel(app, file, level, self.world.mode, self.opened.cures)
         except LevelError as error:
-            self.app.say(str(error))
-            return
+            app.say(str(error))
+            return False
+        app.pop_to(self)
+        app.say("This level has its own movement, without your tuning" * self.opened.is_tuned)
+        self._remember_place()
         self._close_editor()
+        self.opened, self._by_hand, self._results = opened, False, None
+        self._introduce()
         self._depart_from_replay()
-        self.sitting.tell_guesses()
+        return True
 
-    def edit(self) -> None:
-        sitting = self.sitting
+    def restart(self) -> None:
+        self.script = None
+        if self.recorder:
+            self.opened.rebuild()
+        else:
+            self.opened.restart()
+
+    def edit(self) -> Editor:
+        opened = self.opened
         if not self._editor:
             level = self.world.level
-            self._editor = Editor(self.app, sitting.file, level, self._play_test, sitting.follow)
+            self._editor = Editor(self.app, opened.file, level, self._play_test, opened.follow)
         self._editor.open_at(self.world.player.position / TILE, self.world.mode)
+        return self._editor
 
     def close(self) -> None:
+        self._remember_place()
         self._close_editor()
         if self._graph:
             self._graph.close()
         if self.recorder:
             self.recorder.save()
+
+    def on_drop(self, path: Path) -> None:
+        self.open(LevelFile(path))
 
     def on_event(self, event: pygame.event.Event) -> bool:
         if event.type == pygame.WINDOWFOCUSLOST:
@@ -87,18 +113,20 @@ class Play(Screen):
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN):
             self._away = False
         player = self.world.player
-        if self._tuner and (tuning := self._tuner.on_event(event, player.tuning)) != player.tuning:
-            player.tuning, self.sitting.is_fair_run = tuning, False
-            self._depart_from_replay()
+        if self.tuner:
+            tuning = self.tuner.on_event(event, player.tuning, self.world.level.tuning)
+            if tuning != player.tuning:
+                player.tuning, self.opened.is_fair_run = tuning, False
+                self._depart_from_replay()
         return False
 
     def on_action(self, action: str) -> None:
-        app, world = self.app, self.world
-        self.pace.on_action(action)
+        app = self.app
+        self.clock.on_action(action)
         self.overlays.on_action(action)
         match action:
-            case "merge" | "guard" | "strategy" | "round":
-                self._switch(switched(world.mode, action, self._merging))
+            case _ if action in SWITCHES:
+                self.opened.switch(action)
             case "lighting" | "canvas":
                 self.lighting = relit(self.lighting, action)
             case "graph" if self._graph:
@@ -107,13 +135,15 @@ class Play(Screen):
             case "graph":
                 self._graph = Graph()
             case "tune":
-                self._tuner = None if self._tuner else Tuner()
-            case "confirm" if self._tuner:
-                app.say(copy_settings(world.player.tuning))
+                self.tuner = None if self.tuner else Tuner(app)
+            case "confirm" if self.tuner:
+                app.say(copy_settings(self.world.player.tuning))
             case "reload":
                 self._reload()
+            case "flag":
+                self._back_to_flag()
             case "restart":
-                self._restart()
+                self._restart_if_sure()
             case "previous" | "next":
                 self._step_level(1 if action == "next" else -1)
             case "edit":
@@ -123,96 +153,121 @@ class Play(Screen):
             case "help":
                 app.push(Help(app))
             case "menu":
-                app.push(Pause(app, self.open, Item("Resume"), Item("Restart", self._restart)))
+                flag = Item("Back to the last flag", self._back_to_flag)
+                app.push(Pause(self, Item("Resume"), flag, Item("Restart", self.restart)))
 
     def update(self, seconds: float) -> None:
-        if self.sitting.file_changed(seconds):
+        if self.opened.file_changed(seconds):
             self._reload()
+        if self.recorder and not self.recorder.fits(self.world):
+            self._stop_recording()
         started = perf_counter()
         if self.is_top and not self._away:
-            ticks, seconds = self.pace.advance(seconds)
+            ticks, seconds = self.clock.advance(seconds)
             for _ in range(ticks):
                 self._tick()
-            self._scores.update(seconds, self.world)
+            self._show_results_when_due(seconds)
         self._physics_seconds = perf_counter() - started
-        self.sitting.scene.calm = self.app.preferences.calm
-        self.sitting.scene.update(seconds, self.pace.blend)
+        self.opened.scene.calm = self.app.preferences.calm
+        self.opened.scene.update(seconds, self.clock.blend)
         self._effects_seconds = perf_counter() - started - self._physics_seconds
 
     def draw(self, surface: pygame.Surface) -> None:
-        started, scene, keys = perf_counter(), self.sitting.scene, self.app.preferences
+        started, scene, keys = perf_counter(), self.opened.scene, self.app.preferences
         under_title = any(isinstance(screen, Title) for screen in self.app.screens)
         scene.lighting_mode = self.lighting
         scene.sign_text = keys.name_keys if self.is_top else lambda _: ""
-        scene.draw(surface, self.pace.blend)
+        scene.draw(surface, self.clock.blend)
         if under_title:
             return
-        self.overlays.draw(surface, self.world, scene.camera, contacts=bool(self.pace.label))
+        self.overlays.draw(surface, self.world, scene.camera, contacts=bool(self.clock.label))
         hud.draw(surface, self.world, keys, self._status())
+        top = max(hud.TOP_BAR, self.overlays.legend_bottom) + 6
         is_low = scene.camera.to_screen(self.world.player.position)[1] > 0.7 * surface.get_height()
-        self.notice_top = hud.TOP_BAR + 6 if is_low and not self.sitting.error else None
-        if self._tuner:
-            self._tuner.draw(surface, self.world.player.tuning)
-        if error := self.sitting.error:
-            widgets.notice(surface, _explained(error), palette.BAD, top=hud.TOP_BAR + 6)
+        self.notice_top = top if is_low and not self.opened.error else None
+        if self.tuner:
+            self.tuner.draw(surface, self.world.player.tuning)
+        if error := self.opened.error:
+            widgets.notice(surface, _explained(error), palette.BAD, top)
         if self._graph:
             drawing = perf_counter() - started - scene.lighting_seconds + self._effects_seconds
             self._graph.add_frame(self._physics_seconds, scene.lighting_seconds, drawing)
             self._graph.draw(surface)
 
     def _tick(self) -> None:
-        controls = self.app.devices.controls()
-        if self._tuner and pygame.key.get_mods() & pygame.KMOD_SHIFT:
+        opened, controls = self.opened, self.app.devices.controls()
+        if self.tuner and pygame.key.get_mods() & pygame.KMOD_SHIFT:
             controls = Controls.NONE
         if self.script:
             scripted = next(self.script, None)
             if scripted is None:
                 self.script = None
                 self.app.say("The replay is over: the controls are yours")
-            controls, self.sitting.is_fair_run = scripted or Controls.NONE, False
+            controls = scripted or Controls.NONE
+        if self.script or self.clock.label:
+            opened.is_fair_run = False
         if controls:
-            self.sitting.place_before_reload = None
+            opened.before_resize, self._by_hand = None, not self.script
         if self.recorder:
             self.recorder.note(self.world, controls)
         events = self.world.step(controls)
-        self.sitting.scene.notice(events)
+        opened.scene.notice(events)
+        self.overlays.notice(events, self.world)
         self.app.sound.play(events)
-        if any(event.name == "win" for event in events):
-            self._scores.record(self.sitting)
+        names = {event.name for event in events}
+        if "win" in names:
+            note = progress.record_win(self.app.preferences, opened, counts=not self.script)
+            self._results, self._results_in = Results(self, note), CELEBRATION
+        if names & {"win", "checkpoint"}:
+            self._remember_place()
+            self.app.keep_preferences()
 
-    def _switch(self, mode: Mode) -> None:
-        world, news = self.world, described(mode)
-        if world.seams:
-            news += f"\nBefore this switch: {hud.snags_text(world)} {hud.seams_text(world)}"
-        if mode != world.mode and rebuild(self.app, world, mode):
-            if mode.merged:
-                self._merging = mode.strategy
-            self.app.say(news)
-            self._stop_recording()
+    def _show_results_when_due(self, seconds: float) -> None:
+        self._results_in -= seconds
+        if self._results and self._results_in <= 0:
+            if self.world.won:  # or play has started afresh since
+                self.app.push(self._results)
+            self._results = None
+
+    def _introduce(self) -> None:
+        self.app.note_opened(self.opened.file)
+        self.opened.tell_guesses()
+
+    def _remember_place(self) -> None:
+        if self._by_hand:
+            progress.remember_place(self.app.preferences, self.opened)
 
     def _reload(self) -> None:
-        if self.sitting.reload():
+        if self.opened.reload():
             self._depart_from_replay()
-            self.app.say(f"Reloaded {self.sitting.file.path.name}")
             if self._editor:
                 self._editor.follow(self.world.level)
 
-    def _restart(self) -> None:
-        tuning = self.world.player.tuning
-        self.script = None
-        self.sitting.start(self.world.level)
-        self.world.player.tuning = tuning
-        self.sitting.is_fair_run = tuning == self.world.level.tuning and not self._editor
+    def _back_to_flag(self) -> None:
+        self._depart_from_replay()
+        self.world.back_to_flag()
+
+    def _restart_if_sure(self) -> None:
+        pickups = self.world.pickups
+        is_far = pickups.checkpoint or pickups.taken or self.world.tick > SHORT_ATTEMPT
+        question = self.app.preferences.name_keys(
+            "{restart} again starts the whole level afresh. {flag} goes back to the last flag."
+        )
+        if is_far and not self.world.won and self.app.notice != question:
+            self.app.say(question)
+        else:
+            self.app.say("")
+            self.restart()
 
     def _play_test(self, level: Level, place: Point | None) -> None:
         """Come back from the editor, to play its level from a place in tiles."""
         self._depart_from_replay()
-        self.sitting.start(level, place and in_pixels(place))
-        self.sitting.is_fair_run = False
+        self.opened.restart(level, place and in_pixels(place))
 
     def _step_level(self, step: int) -> None:
+        room = self.world.room or self.world.level
         try:
-            file = self.sitting.file.neighbour(self.world.level, step)
+            file = self.opened.file.neighbour(room.id, step)
         except LevelError as error:
             self.app.say(str(error))
             return
@@ -222,9 +277,10 @@ class Play(Screen):
             self.app.say("This file holds one level only")
 
     def _compare(self) -> None:
+        world, strategy = self.world, self.opened.cures.strategy
         try:
-            place = self.world.player.position / TILE
-            self.app.push(Compare(self.app, self.world.level, self._merging, start=place))
+            place = world.player.position / TILE
+            self.app.push(Compare(self.app, world.level, strategy, start=place))
         except LevelError as error:
             self.app.say_refused(error)
 
@@ -246,9 +302,10 @@ class Play(Screen):
     def _status(self) -> str:
         states = {
             "paused": self._away,
-            self.pace.label: self.pace.label,
+            self.clock.label: self.clock.label,
             "replay": self.script,
             "recording": self.recorder is not None,
+            "tuned": self.opened.is_tuned,
             "unsaved edits": self._editor and self._editor.unsaved,
             "lighting off": self.lighting == "off",
             "light canvas": self.lighting == "canvas",

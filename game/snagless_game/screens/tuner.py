@@ -1,23 +1,24 @@
 """Tunes the movement while you play, and shows the result as level settings."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 import pygame
 
-from snagless_game.app import widgets
-from snagless_game.app.shell import SIZE
+from snagless_game.app import clipboard, widgets
+from snagless_game.app.shell import App
 from snagless_game.screens.hud import TOP_BAR
 from snagless_game.tuning import RANGES, Tuning
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 
 WIDTH, ROW = 212, 12  # px
-PANEL = pygame.Rect(SIZE[0] - WIDTH - 4, TOP_BAR + 4, WIDTH, (len(RANGES) + 4) * ROW + 10)
-SLIDERS = {
-    name: pygame.Rect(PANEL.right - 72, PANEL.y + 6 + (index + 1) * ROW, 64, 7)
-    for index, name in enumerate(RANGES)
-}
 NOTCHES = 40  # key presses from one end of a slider to the other
+HINTS = {
+    "Shift + arrows": "or drag to change",
+    "Enter": "copy, to paste below ---",
+    "Delete": "back to the level's own",
+}
 
 
 def as_settings(tuning: Tuning) -> list[str]:
@@ -27,33 +28,47 @@ def as_settings(tuning: Tuning) -> list[str]:
 def copy_settings(tuning: Tuning) -> str:
     """Print the settings, put them on the clipboard if there is one, and say which was done."""
     text = "\n".join(as_settings(tuning)) + "\n"
-    print(text, flush=True)
-    try:
-        pygame.scrap.init()
-        pygame.scrap.put("text/plain;charset=utf-8", text.encode())
-    except pygame.error:
-        return "The settings are printed in the terminal"
-    return "The settings are on the clipboard, and printed in the terminal"
+    with suppress(OSError):  # a closed pipe or a full disk is no reason to end the game
+        print(text, flush=True)
+    if clipboard.put_text(text):
+        return "The settings are on the clipboard, and printed in the terminal"
+    return "The settings are printed in the terminal"
 
 
 class Tuner:
     """Worked by the mouse, or by the arrows with Shift held, so that the player can still run."""
 
-    def __init__(self) -> None:
-        self._chosen = next(iter(RANGES))
+    def __init__(self, app: App) -> None:
+        self._app, self._chosen = app, next(iter(RANGES))
         self._dragging = False
 
-    def on_event(self, event: pygame.event.Event, tuning: Tuning) -> Tuning:
+    @property
+    def sliders(self) -> dict[str, pygame.Rect]:
+        panel = self._panel
+        return {
+            name: pygame.Rect(panel.right - 72, panel.y + 6 + row * ROW, 64, 7)
+            for row, name in enumerate(RANGES, 1)
+        }
+
+    @property
+    def _panel(self) -> pygame.Rect:
+        left = self._app.surface.get_width() - WIDTH - 4
+        return pygame.Rect(left, TOP_BAR + 4, WIDTH, (len(RANGES) + 5) * ROW + 11)
+
+    def on_event(self, event: pygame.event.Event, tuning: Tuning, untuned: Tuning) -> Tuning:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_DELETE:
+            return untuned
         names = list(RANGES)
         if event.type == pygame.MOUSEBUTTONDOWN:
-            under = [n for n, bar in SLIDERS.items() if bar.inflate(8, 5).collidepoint(event.pos)]
+            bars = self.sliders.items()
+            under = [name for name, bar in bars if bar.inflate(8, 5).collidepoint(event.pos)]
             self._dragging, self._chosen = bool(under), next(iter(under), self._chosen)
         elif event.type == pygame.MOUSEBUTTONUP:
             self._dragging = False
         low, high = RANGES[self._chosen]
         value = getattr(tuning, self._chosen)
         if self._dragging and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
-            bar = SLIDERS[self._chosen]
+            bar = self.sliders[self._chosen]
             value = low + (high - low) * (event.pos[0] - bar.x) / bar.width
         elif event.type == pygame.KEYDOWN and event.mod & pygame.KMOD_SHIFT:
             across = (event.key == pygame.K_RIGHT) - (event.key == pygame.K_LEFT)
@@ -67,15 +82,15 @@ class Tuner:
         return replace(tuning, **{self._chosen: min(max(round(value, 2), low), high)})
 
     def draw(self, surface: pygame.Surface, tuning: Tuning) -> None:
-        widgets.panel(surface, PANEL)
+        panel = self._panel
+        widgets.panel(surface, panel)
         heading, *lines = as_settings(tuning)
-        x = PANEL.x + 8
-        draw_text(surface, heading, (x, PANEL.y + 6), palette.COOL)
-        for line, (name, bar) in zip(lines, SLIDERS.items(), strict=True):
+        x = panel.x + 8
+        draw_text(surface, heading, (x, panel.y + 6), palette.COOL)
+        for line, (name, bar) in zip(lines, self.sliders.items(), strict=True):
             colour = palette.ACCENT if name == self._chosen else palette.TEXT
             low, high = RANGES[name]
             draw_text(surface, line, (x, bar.y), colour)
             widgets.gauge(surface, bar, (getattr(tuning, name) - low) / (high - low), colour)
-        foot = PANEL.bottom - 2 * ROW - 3
-        widgets.key_hints(surface, [("Shift + arrows", "or drag to change")], x, foot)
-        widgets.key_hints(surface, [("Enter", "copy, to paste below ---")], x, foot + ROW + 1)
+        for row, hint in enumerate(HINTS.items(), -len(HINTS)):
+            widgets.key_hints(surface, [hint], x, panel.bottom - 1 + row * (ROW + 1))

@@ -1,0 +1,43 @@
+"""How large to draw the picture, and where it goes, so that it fills a window of any size."""
+
+from math import ceil
+from typing import NamedTuple
+
+import pygame
+
+from snagless_game.view.surfaces import Size
+
+SIZE = 640, 360  # px; the least that the picture can be
+LARGEST_SIZE = 1280, 720  # px; only a window over twice as wide or as tall as SIZE's shape has bars
+
+
+class Fit(NamedTuple):
+    size: Size  # of the picture
+    area: pygame.Rect  # that it covers in the window; a part of a pixel may overhang
+
+    @property
+    def scale(self) -> float:
+        return self.area.width / self.size[0]
+
+    def to_picture(self, x: float, y: float) -> tuple[int, int]:
+        area, (width, height) = self.area, self.size
+        return int((x - area.x) * width // area.w), int((y - area.y) * height // area.h)
+
+
+def fit(window: Size, whole_pixels: bool = False) -> Fit:
+    """Magnify SIZE until it meets two edges, and show more of the level to meet the other two.
+
+    >>> fit((1000, 700)).size, fit((1920, 1040)).size, fit((1920, 1040), whole_pixels=True).size
+    ((640, 448), (665, 360), (960, 520))
+    """
+    window = max(window[0], 1), max(window[1], 1)
+    scale = min(window[0] / SIZE[0], window[1] / SIZE[1])
+    if whole_pixels and scale > 1:
+        scale = int(scale)
+    width, height = (
+        min(ceil(round(side / scale, 6)), most)
+        for side, most in zip(window, LARGEST_SIZE, strict=True)
+    )
+    area = pygame.Rect(0, 0, round(width * scale), round(height * scale))
+    area.topleft = max(0, (window[0] - area.width) // 2), max(0, (window[1] - area.height) // 2)
+    return Fit((width, height), area)

@@ -1,0 +1,75 @@
+"""The Levels menu: the rooms of the open file, and the shipped levels with their records."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
+
+from snagless_game import formats
+from snagless_game.app import widgets
+from snagless_game.app.level_file import LevelFile, campaign, shipped
+from snagless_game.app.shell import App
+from snagless_game.level import LevelError
+from snagless_game.screens import progress
+from snagless_game.screens.menu import Item, Menu
+from snagless_game.screens.open_level import OpenLevel
+
+
+class Game(Protocol):
+    """What the menus need of the Play screen."""
+
+    app: App
+    opened: OpenLevel
+
+    def open(self, file: LevelFile) -> bool: ...
+    def restart(self) -> None: ...
+    def edit(self) -> object: ...
+
+
+class LevelList(Menu):
+    heading = "Levels"
+    width = 340
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game.app)
+        self._game, opened = game, game.opened
+        self.footnote = progress.summary(self.app.preferences)
+        rooms, here = self._room_ids(), (opened.world.room or opened.world.level).id
+        self._items = [
+            *(self._room(room, room == here) for room in rooms),
+            *map(self._shipped, shipped()),
+        ]
+        if here in rooms:
+            self.index = rooms.index(here)
+        elif opened.file in shipped():
+            self.index = shipped().index(opened.file)
+
+    def items(self) -> list[Item]:
+        return self._items
+
+    def _room_ids(self) -> list[str]:
+        path = self._game.opened.file.path
+        try:
+            ids = self.app.work(f"Reading {path.name}", formats.level_ids, path)
+        except LevelError:  # the game is showing why
+            return []
+        return ids if len(ids) > 1 else []
+
+    def _room(self, room_id: str, is_here: bool) -> Item:
+        file = replace(self._game.opened.file, level_id=room_id)
+        note = "you are here" if is_here else file.path.name
+        return Item(room_id, partial(self._game.open, file), note)
+
+    def _shipped(self, file: LevelFile) -> Item:
+        stem, saved, choose = file.path.stem, self.app.preferences, partial(self._game.open, file)
+        try:
+            level = file.load()
+        except LevelError:
+            return Item(stem, choose)  # choosing it shows the error
+        if file not in campaign():
+            return Item(f" ·   {level.name}", choose)
+        records = []
+        if saved.has_finished(stem):
+            best, gems = saved.best_ticks.get(stem), saved.gems.get(stem)
+            records.append("" if gems is None else f"gems {gems}/{len(level.places('gem'))}")
+            records.append(f"best {widgets.clock_text(best)}" if best else "finished")
+        return Item(f"{stem[0]}   {level.name}", choose, "    ".join(records))

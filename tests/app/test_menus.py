@@ -1,0 +1,145 @@
+"""The menus, and what the game remembers between runs."""
+
+import pygame
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from driving import Driver
+from snagless_game.app.level_file import campaign
+from snagless_game.app.scaling import LARGEST_SIZE, SIZE, fit
+from snagless_game.screens import file_menus, progress
+from snagless_game.sim.grid import in_pixels
+
+ROOM = "#....#\n#.P..#\n######\n"
+
+
+@pytest.fixture
+def game(tmp_path):
+    return Driver(tmp_path / "room.txt", ROOM, tmp_path / "settings.json")
+
+
+def touch(game, thing, index=0):
+    game.world.place(game.world.player, in_pixels(game.world.level.places(thing)[index]))
+    game.tap("up")
+
+
+def started_again(game, settings):
+    game.app.quit()
+    saved = Driver(campaign()[0].path, preferences_path=settings).app.preferences
+    game = Driver(progress.last_level(saved).path, preferences_path=settings)
+    game.play.show_title()
+    return game
+
+
+def test_a_won_level_keeps_its_records_and_leads_on_to_the_ending(tmp_path):
+    levels, settings = campaign(), tmp_path / "settings.json"
+    game = Driver(levels[-2].path, preferences_path=settings)
+    for level in levels[-2:]:
+        assert game.play.opened.file == level
+        touch(game, "gem")
+        touch(game, "goal")
+        game.wait(1.3)
+        heading = game.app.screens[-1].heading
+        game.tap("return")
+    assert heading == "Daylight at last"
+    game = started_again(game, settings)
+    assert progress.summary(game.app.preferences) == "2 of 8 caves finished, 2 gems found"
+    game.choose("Levels")
+    values = [item.value for item in game.app.screens[-1].items()]
+    assert [value.startswith("gems 1/") for value in values[:8]] == [False] * 6 + [True] * 2
+    assert "best 0:00" in values[7]
+
+
+@pytest.mark.parametrize(("keys", "counts"), [("pp", True), ("p.p", False), (",,,", False)])
+def test_stepping_and_slow_motion_earn_no_best_time(keys, counts):
+    game = Driver(campaign()[0].path)
+    for key in keys:
+        game.tap(key)
+        game.wait(0.05)
+    touch(game, "goal")
+    assert game.app.preferences.has_finished("1-seams")
+    assert bool(game.app.preferences.best_ticks) == counts
+
+
+def test_continue_goes_back_to_the_flag_with_the_gems_but_earns_no_best_time(tmp_path):
+    settings = tmp_path / "settings.json"
+    game = Driver(campaign()[2].path, preferences_path=settings)
+    touch(game, "checkpoint")
+    touch(game, "gem")
+    flag, gems = game.world.pickups.checkpoint, game.world.pickups.taken
+    game = started_again(game, settings)
+    game.choose("Continue")
+    assert game.play.opened.file == campaign()[2] and game.world.pickups.taken == gems
+    assert game.world.player.position.get_distance(in_pixels(flag)) < 8
+    touch(game, "goal")
+    assert not game.app.preferences.best_ticks
+    assert started_again(game, settings).play.opened.file == campaign()[3]
+
+
+def test_a_key_is_rebound_and_a_clash_is_explained(game):
+    game.tap("escape")
+    game.choose("Options", "Keys…", "jump")
+    game.tap("m")
+    assert game.app.notice == 'M was the key for "merged or per-tile", which is now Space'
+    game.tap("escape", "escape", "escape", "m")
+    assert game.top == "Play" and game.world.player.velocity.y < 0
+    assert game.app.preferences.name_keys("{jump} {nonsense} {0}") == "M {nonsense} {0}"
+
+
+def test_new_makes_a_level_and_edits_it_but_replaces_none(game, tmp_path, monkeypatch):
+    monkeypatch.setattr(file_menus, "data_folder", lambda: tmp_path)
+    game.tap("escape")
+    game.choose("New level…")
+    game.type("../room")
+    game.tap("return")
+    assert game.top == "NewLevel" and game.path.read_text() == ROOM
+    game.tap("backspace")
+    game.type("f")
+    game.tap("return")
+    assert game.top == "Editor" and game.play.opened.file.path == tmp_path / "roof.txt"
+
+
+def test_open_walks_folders_and_recent_leads_back(game, tmp_path):
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps/deep.txt").write_text(ROOM)
+    game.tap("escape")
+    game.choose("Open…", "maps/", "deep.txt")
+    assert game.top == "Play" and game.world.level.id == "deep"
+    game = started_again(game, tmp_path / "settings.json")
+    game.choose("Recent")
+    assert [item.label for item in game.app.screens[-1].items()] == ["deep.txt", "room.txt"]
+    game.choose("room.txt")
+    assert game.top == "Play" and game.world.level.id == "room"
+
+
+@pytest.mark.parametrize("key", ["up", "escape", "e", "tab"])
+def test_a_dropped_file_opens_from_any_screen_unless_it_is_broken(game, tmp_path, key):
+    game.tap(key)
+    top, dropped = game.top, tmp_path / "dropped.txt"
+    dropped.write_text("?")
+    game.send(pygame.DROPFILE, file=str(dropped))
+    assert game.top == top and "dropped.txt:1:1" in game.app.notice
+    dropped.write_text(ROOM)
+    game.send(pygame.DROPFILE, file=str(dropped))
+    assert game.top == "Play" and game.world.level.id == "dropped"
+
+
+def test_levels_lists_the_open_file_s_rooms_first(request):
+    game = Driver(request.config.rootpath / "tests/formats/fixtures/ldtk/caves.ldtk")
+    game.app.pop_to(game.play)
+    game.tap("escape")
+    game.choose("Levels")
+    second = game.app.screens[-1].items()[1].label
+    game.choose(second)
+    assert game.world.level.id == second and game.play.opened.file.path == game.path
+
+
+@given(st.integers(1, 5000), st.integers(1, 3000), st.booleans())
+def test_the_picture_fills_the_window_with_square_pixels(width, height, whole):
+    size, area = fitted = fit((width, height), whole)
+    for axis, side in enumerate((width, height)):
+        assert SIZE[axis] <= size[axis] <= LARGEST_SIZE[axis]
+        assert size[axis] == LARGEST_SIZE[axis] or 0 <= area.size[axis] - side <= fitted.scale + 1
+        assert area.size[axis] == pytest.approx(size[axis] * fitted.scale, abs=1.5)
+    assert not whole or fitted.scale <= 1 or fitted.scale.is_integer()
