@@ -16,8 +16,9 @@ from PIL import Image, ImageChops
 
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.app.level_file import LevelFile, locate
+from snagless_game.app.tick_clock import FRAME
 from snagless_game.colliders.plan import colliders
-from snagless_game.commands.launch import FRAME, windowless_app
+from snagless_game.commands.launch import windowless_app
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
 from snagless_game.screens.compare import DEMONSTRATION, Compare

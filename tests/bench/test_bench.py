@@ -4,7 +4,7 @@ import pytest
 
 from snagless_game import formats
 from snagless_game.bench.features import time_features
-from snagless_game.bench.harness import Rig, mask_of, written
+from snagless_game.bench.harness import Harness, mask_of, written
 from snagless_game.bench.sample_files import SAND_CELL, WRITERS
 
 
@@ -15,16 +15,16 @@ def test_each_format_holds_the_same_terrain(tmp_path, name):
     assert (formats.load(path).cells.astype(bool) == mask).all()
 
 
-def test_the_rig_really_digs_and_paints(tmp_path):
-    rig = Rig(written(tmp_path / "cave.txt", mask_of("cave", 0), torches=64))
-    assert len(rig.play.world.level.places("torch")) == 64
-    rig.dig()
-    assert rig.play.world.terrain.kind_at(SAND_CELL).name == "empty"
-    rig.play.edit()
+def test_the_harness_really_digs_and_paints(tmp_path):
+    harness = Harness(written(tmp_path / "cave.txt", mask_of("cave", 0), torches=64))
+    assert len(harness.play.world.level.places("torch")) == 64
+    harness.dig()
+    assert harness.play.world.terrain.kind_at(SAND_CELL).name == "empty"
+    harness.play.edit()
     counts = []
     for _ in range(3):
-        rig.stroke()
-        counts.append(rig.app.screens[-1].draft.cells.astype(bool).sum())
+        harness.stroke()
+        counts.append(harness.app.screens[-1].draft.cells.astype(bool).sum())
     assert counts[0] == counts[2] > counts[1] + 9
 
 

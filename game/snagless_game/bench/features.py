@@ -9,7 +9,7 @@ from pathlib import Path
 from snagless import merge, trace
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game import formats
-from snagless_game.bench.harness import Rig, mask_of
+from snagless_game.bench.harness import Harness, mask_of
 from snagless_game.bench.sample_files import WRITERS
 from snagless_game.bench.timing import Work, best_seconds
 from snagless_game.level import LevelError
@@ -35,21 +35,21 @@ def time_features(folder: Path, terrain: str, size: int) -> Iterator[tuple[str, 
 
     path = folder / "text.txt"
     try:
-        rig = Rig(path)
+        harness = Harness(path)
     except LevelError:
         return
-    play = rig.play
+    play = harness.play
     yield timed("build", partial(World, play.world.level))
     yield timed("tick", partial(next, wander(World(play.world.level), sys.maxsize)), batch=960)
-    yield timed("frame", rig.frame, batch=10)
-    yield "lighting", min(rig.lighting_seconds() for _ in range(50))
-    yield timed("dig + frame", rig.dig, batch=10)
+    yield timed("frame", harness.frame, batch=10)
+    yield "lighting", min(harness.lighting_seconds() for _ in range(50))
+    yield timed("dig + frame", harness.dig, batch=10)
     yield timed("reload", partial(play.on_action, "reload"))
     for name in ("toggle to per-tile", "toggle back"):
         before = play.world.mode
         seconds = best_seconds(partial(play.on_action, "merge"), patience=0)[0]
         yield name, seconds if play.world.mode != before else None
     play.edit()
-    yield timed("stroke + frame", rig.stroke, batch=10)
+    yield timed("stroke + frame", harness.stroke, batch=10)
     command = [sys.executable, "-m", "snagless_game", "play", str(path), "--frames", "1"]
     yield timed("start-up", partial(subprocess.run, command, check=True))

@@ -7,9 +7,10 @@ import pygame
 
 from snagless.geometry.masks import Mask
 from snagless_game.app.level_file import LevelFile
+from snagless_game.app.tick_clock import FRAME
 from snagless_game.bench.masks import TERRAINS
 from snagless_game.bench.sample_files import SAND_CELL, SCREEN, as_text
-from snagless_game.commands.launch import FRAME, windowless_app
+from snagless_game.commands.launch import windowless_app
 from snagless_game.screens.play import Play
 from snagless_game.sim.mode import Mode
 from snagless_game.tiles import KIND
@@ -29,7 +30,7 @@ def written(path: Path, mask: Mask, torches: int = 0) -> Path:
     return path
 
 
-class Rig:
+class Harness:
     def __init__(self, path: Path) -> None:
         self.app, file = windowless_app(), LevelFile(path)
         self.play = Play(self.app, file, file.load(), Mode())
@@ -43,7 +44,7 @@ class Rig:
 
     def lighting_seconds(self) -> float:
         self.frame()
-        return self.play.sitting.scene.lighting_seconds
+        return self.play.opened.scene.lighting_seconds
 
     def dig(self) -> None:
         """Take a tile away, or put it back, and draw the frame that shows it."""
@@ -51,7 +52,7 @@ class Rig:
         if terrain.kind_at(SAND_CELL).strokes:
             terrain.strike(SAND_CELL)
         else:
-            terrain.place(SAND_CELL, KIND["sand"])
+            terrain[SAND_CELL[::-1]] = KIND["sand"].code
         self.frame()
 
     def stroke(self) -> None:

@@ -5,7 +5,7 @@ from itertools import cycle
 import numpy as np
 import pygame
 
-from snagless_game.app.shell import SIZE
+from snagless_game.app.scaling import SIZE
 from snagless_game.bench.timing import Work
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE

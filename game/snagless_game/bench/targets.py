@@ -13,8 +13,8 @@ import pymunk
 from snagless import add_tiles, guard
 from snagless_game import formats
 from snagless_game.app.level_file import LevelFile
-from snagless_game.app.shell import SIZE
-from snagless_game.bench.harness import Rig, mask_of, written
+from snagless_game.app.scaling import SIZE
+from snagless_game.bench.harness import Harness, mask_of, written
 from snagless_game.bench.lights import LIGHTS, frame_unit, moving_lights
 from snagless_game.bench.timing import Work, best_seconds
 from snagless_game.controls import TICK
@@ -50,13 +50,13 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
         yield Target(work, float(guarded / bare), 2)
 
     screen = mask_of("cave", 0, size)
-    torchlit = Rig(written(folder / "torchlit.txt", screen, torches=LIGHTS))
+    torchlit = Harness(written(folder / "torchlit.txt", screen, torches=LIGHTS))
     yield Target("a whole frame with 64 torches", ratio(torchlit.frame, frame_unit()), 40, "F")
     lighting = moving_lights(torchlit.play.world, black(SIZE))
     yield Target("lighting with 64 moving lights", ratio(lighting, frame_unit()), 30, "F")
 
-    small = Rig(written(folder / "small.txt", screen))
-    large = Rig(written(folder / "large.txt", mask_of("cave", size)))
+    small = Harness(written(folder / "small.txt", screen))
+    large = Harness(written(folder / "large.txt", mask_of("cave", size)))
     against = f"at {size}x{size}, against one screen"
     yield Target(f"a frame {against}", ratio(large.frame, small.frame), 1.2)
     yield Target(f"digging {against}", ratio(large.dig, small.dig), 1.5)
@@ -99,11 +99,11 @@ def _worst_frame(path: Path) -> float:
     """Each frame counts at the quicker of two playthroughs, to leave out other programs' noise."""
     playthroughs = []
     for _ in range(2):
-        rig, frames = Rig(path), []
-        rig.play.on_action("restart")
-        rig.play.script = replay.per_tick(replay.read(path.with_suffix(".replay")))
-        while rig.play.script and not rig.play.world.won:
-            frames.append(best_seconds(rig.frame, patience=0)[0])
+        harness, frames = Harness(path), []
+        harness.play.on_action("restart")
+        harness.play.script = replay.per_tick(replay.read(path.with_suffix(".replay")))
+        while harness.play.script and not harness.play.world.won:
+            frames.append(best_seconds(harness.frame, patience=0)[0])
         playthroughs.append(frames)
     frames = list(map(min, *playthroughs))
     return max(frames) / median(frames)
