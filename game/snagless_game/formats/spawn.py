@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless_game.level import Block, Polygon, Thing
+from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, PLAYER_SIZE, TILE, Cells, Kind, Point, where
 
 Mask = NDArray[np.bool_]
 Parts = Sequence[Block | Polygon]
 
-PERILS = ("fire", "beetle", "goal")  # things not to start on
+PERILS = {name for name, thing in THINGS.items() if thing.perilous}
+HEAD_ROOM = 3  # open cells over a floor, for it to count as a room's and not a cavity's
+INDOORS = 2  # how many floors under the open sky one floor of a closed room is worth
 GRAZE = 0.01  # tiles; a shape that reaches no further into a cell leaves it free
 
 
@@ -24,8 +27,15 @@ def covered(cells: Cells, parts: Parts, test: Callable[[Kind], object]) -> Mask:
         if isinstance(part, Block):
             mask[_span(part.y, part.height), _span(part.x, part.width)] = True
         else:
-            _mark_polygon(mask, part)
+            mark_polygon(mask, part.points, part.closed)
     return mask
+
+
+def has_floor_under(place: Point, cells: Cells, parts: Parts = ()) -> bool:
+    """Whether a player who is dropped there lands on anything at all."""
+    wide = PLAYER_SIZE[0] / TILE
+    below = np.s_[max(int(place[1]), 0) :, _span(place[0] - wide / 2, wide)]
+    return bool(covered(cells, parts, lambda kind: kind.solid or kind.one_way)[below].any())
 
 
 def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
@@ -47,20 +57,23 @@ def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
     return column + 0.5, row + 0.5
 
 
-def find_spawn(cells: Cells, parts: Parts = (), things: Sequence[Thing] = ()) -> tuple[Point, str]:
+def find_spawn(
+    cells: Cells, parts: Parts = (), things: Sequence[Thing] = (), sights: Sequence[Point] = ()
+) -> tuple[Point, str]:
     """The centre of the best cell to start in, and a few words on the choice.
 
-    The player is smaller than a cell, so any cell that nothing reaches into will hold it.
+    `sights` are places that the player is meant to reach. The player is smaller than a cell, so
+    any cell that nothing reaches into will hold it.
     """
     perils = [Block(KIND["lava"], t.x - 0.5, t.y - 0.5, 1, 1) for t in things if t.name in PERILS]
     danger, footing, standing = _floors(cells, [*parts, *perils])
     free = ~(footing | danger)
     if standing.any():
         solid = covered(cells, parts, lambda kind: kind.solid)
-        places = standing & _roomiest_region(~solid, standing)
-        steady = _neighbour(~where(cells, lambda kind: kind.belt or kind.rise), down=1)
-        level_floor = _neighbour(standing, right=-1) & _neighbour(standing, right=1)
-        for wish in (steady, _neighbour(free, down=-1), level_floor):
+        places = standing & _play_area(~solid, standing, sights)
+        steady = neighbour(~where(cells, lambda kind: kind.belt or kind.rise), down=1)
+        level_floor = neighbour(standing, right=-1) & neighbour(standing, right=1)
+        for wish in (steady, neighbour(free, down=-1), level_floor):
             if (places & wish).any():
                 places &= wish
         column = int(places.any(axis=0).argmax())
@@ -78,10 +91,10 @@ def _floors(cells: Cells, parts: Parts) -> tuple[Mask, Mask, Mask]:
     """The cells that harm, those that are safe to stand on, and the free ones just above those."""
     danger = covered(cells, parts, lambda kind: kind.harmful or kind.impales)
     footing = covered(cells, parts, lambda kind: kind.solid or kind.one_way) & ~danger
-    return danger, footing, ~(footing | danger) & _neighbour(footing, down=1)
+    return danger, footing, ~(footing | danger) & neighbour(footing, down=1)
 
 
-def _neighbour(mask: Mask, *, right: int = 0, down: int = 0) -> Mask:
+def neighbour(mask: Mask, *, right: int = 0, down: int = 0) -> Mask:
     """For each cell, the mask's value one step away; False beyond the edge."""
     height, width = mask.shape
     return np.pad(mask, 1)[1 + down : 1 + down + height, 1 + right : 1 + right + width]
@@ -92,9 +105,9 @@ def _span(start: float, length: float) -> slice:
     return slice(max(first, 0), max(math.ceil(start + length - GRAZE), first + 1, 0))
 
 
-def _mark_polygon(mask: Mask, polygon: Polygon) -> None:
+def mark_polygon(mask: Mask, corners: tuple[Point, ...], closed: bool) -> None:
     """Mark the cells that its edges pass through and, if it is closed, those within."""
-    points = polygon.points + polygon.points[: polygon.closed]
+    points = corners + corners[:closed]
     crossings: dict[int, list[float]] = {}
     for (x0, y0), (x1, y1) in pairwise(points):
         top, bottom = sorted((y0, y1))
@@ -106,7 +119,7 @@ def _mark_polygon(mask: Mask, polygon: Polygon) -> None:
                     for y in (row, row + 0.5, row + 1)
                 )
             mask[row, _span(min(left, right), abs(right - left))] = True
-            if polygon.closed and top <= row + 0.5 < bottom:
+            if closed and top <= row + 0.5 < bottom:
                 crossings.setdefault(row, []).append(middle)
     for row, xs in crossings.items():
         xs.sort()
@@ -114,9 +127,27 @@ def _mark_polygon(mask: Mask, polygon: Polygon) -> None:
             mask[row, _span(enter, leave - enter)] = True
 
 
-def _roomiest_region(open_cells: Mask, standing: Mask) -> Mask:
-    """The connected open space that has the most floor, so never a sealed pocket."""
-    starts = open_cells & ~_neighbour(open_cells, right=-1)
+def _play_area(open_cells: Mask, standing: Mask, sights: Sequence[Point]) -> Mask:
+    """The connected open space with the most sights, or else with the most floor.
+
+    So it is never a sealed pocket. Nor is it the roof of a room that is drawn in empty space.
+    """
+    regions = _regions(open_cells)
+    count, (height, width) = int(regions.max()) + 1, regions.shape
+    roomy = standing.copy()
+    for rise in range(1, HEAD_ROOM):
+        roomy[rise:] &= open_cells[:-rise]
+    floor, room_floor = (np.bincount(regions[mask], minlength=count) for mask in (standing, roomy))
+    room_floor[regions[0]] = 0
+    seen = [regions[int(y), int(x)] for x, y in sights if 0 <= x < width and 0 <= y < height]
+    held = np.bincount(np.array(seen, int), minlength=count) * (floor > 0)
+    best: Mask = regions == np.lexsort((floor + (INDOORS - 1) * room_floor, held))[-1]
+    return best
+
+
+def _regions(open_cells: Mask) -> NDArray[np.int32]:
+    """A number for each connected open space, and 0 for the other cells."""
+    starts = open_cells & ~neighbour(open_cells, right=-1)
     runs = np.cumsum(starts, dtype=np.int32).reshape(starts.shape)  # each row's runs, numbered
     links = open_cells[:-1] & open_cells[1:] & (starts[:-1] | starts[1:])
     upper, lower = runs[:-1][links], runs[1:][links]
@@ -129,5 +160,4 @@ def _roomiest_region(open_cells: Mask, standing: Mask) -> Mask:
         upper, lower = region[upper], region[lower]
         apart = upper != lower
         upper, lower = upper[apart], lower[apart]
-    roomiest: Mask = region == np.bincount(region[runs[standing]]).argmax()
-    return roomiest.take(runs)
+    return region.take(runs) * open_cells

@@ -1,140 +1,243 @@
-"""From a Sketch to a Level: meanings, terrain, the spawn, the light and the art."""
+"""From the RawMaps of one file to Levels: meanings, terrain, the start, the light and the art."""
 
-from collections.abc import Callable, Collection, Mapping
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from itertools import islice
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from snagless_game.artwork import Artwork
-from snagless_game.formats.maps.classification import SOLID_KINDS, Reading
-from snagless_game.formats.maps.classify import interpret
+from snagless_game.artwork import Pair
+from snagless_game.formats.maps import start
+from snagless_game.formats.maps.art import artwork
+from snagless_game.formats.maps.classification import FLOOR_KINDS, SOLID_KINDS, ClassifiedLayer
+from snagless_game.formats.maps.classify import propose, settle
 from snagless_game.formats.maps.layout import Layout
-from snagless_game.formats.maps.names import GROUND, IGNORE, SPAWN_WORDS, is_on, spawn_rank
+from snagless_game.formats.maps.names import IGNORE, is_on
 from snagless_game.formats.maps.overrides import Corrections
-from snagless_game.formats.maps.raw_map import Sketch
-from snagless_game.formats.spawn import clear_spawn, find_spawn
-from snagless_game.level import DEFAULT_AMBIENT, Block, Level, Polygon
+from snagless_game.formats.maps.raw_map import RawMap
+from snagless_game.formats.maps.solids import Contest, Main, Outcome, main_solid
+from snagless_game.formats.maps.survey import Survey
+from snagless_game.formats.spawn import clear_spawn, find_spawn, has_floor_under
+from snagless_game.level import DEFAULT_AMBIENT, Block, Level, LevelError, Polygon
 from snagless_game.things import THINGS
-from snagless_game.tiles import KIND, KINDS, Grouping, Point
+from snagless_game.tiles import KIND, Point
 
 SKY = 8  # cells: room for the highest jump
-_PICTURED_THINGS = ("torch", "lamp", "crystal", "goal", "checkpoint")  # the others move or vanish
+NEAR = 2  # tiles by which a marked start may miss its floor
+ROOMS_JUDGED = 3  # the main solid is chosen from this many, the opening one first
+
+
+class ImportedRoom(NamedTuple):
+    level: Level
+    layers: list[ClassifiedLayer]
+    origin: Pair  # of the level's top left corner, in the map's pixels
+    cell: Pair
+
+
+class _Study:
+    """What one room says, and how its candidates lie. It holds no RawMap: see `_studies`."""
+
+    def __init__(self, raw: RawMap, user: Corrections) -> None:
+        self.fingerprint = user.fingerprint
+        self.layers = [propose(layer, user) for layer in raw.layers if layer.items]
+        self.marks = start.marks(self.layers)
+        if raw.id in user.starts:
+            where = f"the place given in {user.side_file.name}"
+            self.marks = [start.Mark(start.TOLD, 0, user.starts[raw.id], 0, where)]
+        self.has_start = any(mark.is_spawn for mark in self.marks)
+        # A start that the user has moved says nothing of what its author made solid.
+        marked = self.marks[0] if self.has_start and raw.id not in user.starts else None
+        marked = marked or next((m for m in start.marks(self.layers) if m.is_spawn), None)
+        self.survey = Survey(raw, self.layers, marked and (marked.centre, marked.height))
+        self.contest = Contest(self.layers, self.survey)
+        self.built: dict[Main | None, ImportedRoom] = {}
+
+
+# A reload hands over the same RawMap for a room that has not changed, which is then not redone.
+_studies = WeakKeyDictionary[RawMap, _Study]()
 
 
 class Importer:
     """The levels of one file, judged together."""
 
-    def __init__(self, raw_maps: Mapping[str, Callable[[], Sketch]], user: Corrections) -> None:
-        self._raw_maps = {level_id: cache(read) for level_id, read in raw_maps.items()}
+    def __init__(self, raw_maps: Mapping[str, Callable[[], RawMap]], user: Corrections) -> None:
+        self._readers, self._raw_maps = raw_maps, dict[str, RawMap]()
+        self.correct(user)
+
+    def correct(self, user: Corrections) -> None:
         self.user = user
+        self._opening: str | None = None
 
     @property
     def opening(self) -> str:
         """The id of the level that opens when none is asked for."""
-        return next(iter(self._raw_maps))
-
-    def correct(self, user: Corrections) -> None:
-        self.user = user
+        self._opening = self._opening or self._find_opening()
+        return self._opening
 
     def level(self, level_id: str) -> Level:
-        return assemble(self._raw_maps[level_id](), self.user)
+        return self.room(level_id).level
+
+    def grid(self, level_id: str) -> tuple[Pair, Pair]:
+        """The level's top left corner and the size of a cell, in the map's pixels."""
+        room = self.room(level_id)
+        return room.origin, room.cell
+
+    def has_start(self, level_id: str) -> bool:
+        return self._study(self.raw_map(level_id)).has_start
+
+    def raw_map(self, level_id: str) -> RawMap:
+        if level_id not in self._raw_maps:
+            self._raw_maps[level_id] = self._readers[level_id]()
+        return self._raw_maps[level_id]
+
+    def room(self, level_id: str) -> ImportedRoom:
+        raw = self.raw_map(level_id)
+        study, judged = self._study(raw), self._sound_rooms(self.opening)
+        main = main_solid([self._study(room).contest for room in islice(judged, ROOMS_JUDGED)])
+        if not main or all(layer.name != main.key[0] for layer in raw.layers):
+            main = main_solid([study.contest])
+        if main not in study.built:
+            study.built = {main: self._build(raw, study, main)}
+        return study.built[main]
+
+    def _study(self, raw: RawMap) -> _Study:
+        if raw not in _studies or _studies[raw].fingerprint != self.user.fingerprint:
+            _studies[raw] = _Study(raw, self.user)
+        return _studies[raw]
+
+    def _sound_rooms(self, *first: str) -> Iterator[RawMap]:
+        """The rooms that can be read: those named, the rest, and last the menus and tests."""
+        for level_id in dict.fromkeys([*first, *sorted(self._readers, key=start.level_rank)]):
+            with suppress(LevelError):
+                yield self.raw_map(level_id)
+
+    def _find_opening(self) -> str:
+        """The one where the user last put the start, or else the first with the best spawn."""
+        ranks: dict[str, tuple[bool, int, bool]] = {}
+        chosen = [level_id for level_id in self.user.starts if level_id in self._readers]
+        if chosen or len(self._readers) == 1:
+            return (chosen or list(self._readers))[-1]
+        for raw in self._sound_rooms():
+            layers = [propose(layer, self.user) for layer in raw.layers if layer.items]
+            spawns = [mark.rank for mark in start.marks(layers) if mark.is_spawn]
+            is_empty = not any(any(layer.counts) for layer in layers if layer.is_grid)
+            rank = max(min(spawns, default=start.LOOSELY_NAMED), 0)
+            ranks[raw.id] = not spawns, rank + is_empty + (start.level_rank(raw.id) > 1), is_empty
+            if not any(ranks[raw.id]):
+                break
+        return min(ranks, key=ranks.__getitem__, default=next(iter(self._readers)))
+
+    def _build(self, raw: RawMap, study: _Study, main: Main | None) -> ImportedRoom:
+        user = self.user
+        warnings = user.warnings(raw, self._sound_rooms())
+        if len(self._readers) == 1 and not any(any(layer.counts) for layer in study.layers):
+            raise LevelError(raw.files[0], "it has no tiles and no objects")
+        outcome = study.contest.outcome(main, not user.solid) if main else Outcome({}, [])
+        layers = [settle(layer, outcome.verdicts.get(layer, {})) for layer in study.layers]
+        main_layer = main.key[0] if main and main.key[2] and not user.solid else ""
+        layout = Layout(raw, layers, main_layer)
+        spawn, spawn_note = _spawn(study, layout)
+        if raw.endless and spawn[1] < 0:
+            raw = _with_sky(raw)
+            layout = Layout(raw, layers, main_layer)
+            spawn, spawn_note = _spawn(study, layout)
+
+        doubts = [] if user.checked else outcome.doubts
+        if not any(layer.indices({*FLOOR_KINDS, "lift"}) for layer in layers):
+            is_shaft = main and raw.id != self.opening
+            doubts = [] if is_shaft else ["nothing in it was found to be solid"]
+        elif not user.checked and study.has_start and self._falls(raw, study, layout, spawn):
+            doubts = [*doubts, f"nothing solid was found under {study.marks[0].description}"]
+        elif not has_floor_under(spawn, layout.cells, layout.parts):
+            doubts = [*doubts, "there is no safe floor to start on"]
+
+        ambient = _ambient(raw) if user.ambient is None else user.ambient
+        meanings = {each.layer: [verdict.meaning for verdict in each.items] for each in layers}
+        level = Level(
+            id=raw.id,
+            name=raw.id,
+            cells=layout.cells,
+            spawn=spawn,
+            things=tuple(layout.things),
+            blocks=tuple(part for part in layout.parts if isinstance(part, Block)),
+            polygons=tuple(part for part in layout.parts if isinstance(part, Polygon)),
+            lifts=tuple(layout.lifts),
+            ambient=ambient,
+            tuning=user.tuning,
+            part_tiles=layout.part_tiles,
+            artwork=artwork(raw, meanings, layout.origin, layout.cell),
+            guesses=(*warnings, *_account(layers, layout, spawn_note, ambient), *raw.left_out),
+            doubts=tuple(doubts),
+            files=tuple(dict.fromkeys((*raw.files, user.side_file))),
+        )
+        return ImportedRoom(level, layers, layout.origin, layout.cell)
+
+    def _falls(self, raw: RawMap, study: _Study, layout: Layout, spawn: Point) -> bool:
+        """Whether the marked start has no floor under it or close by, nor another room."""
+        marked = study.marks[0].centre
+        place = layout.in_tiles(marked)
+        if 0 < math.dist(place, spawn) <= NEAR or has_floor_under(
+            place, layout.cells, layout.parts
+        ):
+            return False
+        return not raw.place or not any(
+            room.place
+            and room.place.y == raw.place.y + raw.size[1]
+            and 0 <= raw.place.x + marked[0] - room.place.x < room.size[0]
+            for room in self._sound_rooms()
+        )
 
 
-def assemble(sketch: Sketch, user: Corrections) -> Level:
-    warnings, readings = user.warnings(sketch), interpret(sketch, user)
-    layout = Layout(sketch, readings)
-    spawn, spawn_note = _spawn(layout)
-    if sketch.endless and spawn[1] < 0:
-        return assemble(_with_sky(sketch), user)
-    ambient = _ambient(sketch) if user.ambient is None else user.ambient
-
-    def account(meanings: Collection[str]) -> list[str]:
-        return [line for reading in readings for line in reading.account(meanings)]
-
-    # The game has room for only the first few lines.
-    notes = [*warnings, *account(SOLID_KINDS), spawn_note]
-    notes += account({*KIND, *THINGS} - {*SOLID_KINDS, "spawn"})
-    if ambient < 1:
-        notes.append(f"it asks for darkness: the ambient light is {ambient:g}")
-    if layout.cell[0] != layout.cell[1]:
-        notes.append("cells of {:g}x{:g} pixels are stretched to squares".format(*layout.cell))
-    notes += account([IGNORE])
-    left, top = layout.origin
-    if left or top:
-        notes.append(f"the level's corner is at {left:g}, {top:g} in the map's pixels")
-    return Level(
-        id=sketch.id,
-        name=sketch.id,
-        cells=layout.cells,
-        spawn=spawn,
-        things=tuple(layout.things),
-        blocks=tuple(part for part in layout.parts if isinstance(part, Block)),
-        polygons=tuple(part for part in layout.parts if isinstance(part, Polygon)),
-        ambient=ambient,
-        tuning=user.tuning,
-        part_tiles=layout.part_tiles,
-        artwork=_artwork(sketch, readings, layout),
-        guesses=tuple(notes),
-        files=tuple(dict.fromkeys((*sketch.files, user.side_file))),
-    )
-
-
-def _spawn(layout: Layout) -> tuple[Point, str]:
-    """The likeliest of the marked spawns, or else a place found for it, and what to tell."""
-    if not layout.spawns:
-        spawn, reason = find_spawn(layout.cells, layout.parts, layout.things)
+def _spawn(study: _Study, layout: Layout) -> tuple[Point, str]:
+    """The likeliest of the marked starts, or else a place found for one, and what to tell."""
+    if not study.marks:
+        sights = [layout.in_tiles(place) for place in study.survey.places()]
+        spawn, reason = find_spawn(layout.cells, layout.parts, layout.things, sights)
         return spawn, f"no spawn is marked: {reason}"
-
-    def doubt(reading: Reading, index: int) -> int:
-        ranks = map(spawn_rank, reading.layer.items[index].names or reading.layer.names)
-        best = min((rank for rank in ranks if rank is not None), default=len(SPAWN_WORDS))
-        return -1 if reading.items[index].told else best
-
-    marked, reading, index = min(layout.spawns, key=lambda spawn: doubt(*spawn[1:]))
-    names = reading.layer.items[index].names
-    mark = f"'{names[0]}'" if names else "the mark"
-    note = f"the player starts at {mark} in layer '{reading.layer.name}'"
-    if len(layout.spawns) > 1:
-        note += f", the likeliest of {len(layout.spawns):,} spawns"
+    note = f"the player starts at {study.marks[0].description}"
+    if not study.has_start:
+        note = f"no spawn is marked: {note}"
+    elif len(study.marks) > 1:
+        note += f", the likeliest of {len(study.marks):,} spawns"
+    marked = layout.in_tiles(study.marks[0].centre)
     spawn = clear_spawn(marked, layout.cells, layout.parts)
     return spawn, note if spawn == marked else f"{note}, moved to the nearest safe floor"
 
 
-def _with_sky(sketch: Sketch) -> Sketch:
+def _account(
+    layers: list[ClassifiedLayer], layout: Layout, spawn_note: str, ambient: float
+) -> Iterator[str]:
+    """What was taken for what, the most important first: the game shows only a few lines."""
+
+    def of(meanings: Collection[str]) -> list[str]:
+        return [line for layer in layers for line in layer.account(meanings)]
+
+    yield from of(SOLID_KINDS)
+    yield spawn_note
+    yield from of({*KIND, *THINGS} - {*SOLID_KINDS, "spawn"})
+    if ambient < 1:
+        yield f"it asks for darkness: the ambient light is {ambient:g}"
+    if layout.cell[0] != layout.cell[1]:
+        yield "cells of {:g}x{:g} pixels are stretched to squares".format(*layout.cell)
+    yield from of([IGNORE])
+    for layer in layers:
+        yield from layer.paths_left_out()
+    if any(layout.origin):
+        yield "the level's corner is at {:g}, {:g} in the map's pixels".format(*layout.origin)
+
+
+def _with_sky(raw: RawMap) -> RawMap:
     """With more of an endless map taken in, for one whose only floor is its top row."""
-    (left, top), (width, height), sky = sketch.origin, sketch.size, SKY * sketch.cell[1]
-    return replace(sketch, origin=(left, top - sky), size=(width, height + sky), endless=False)
+    (left, top), (width, height), sky = raw.origin, raw.size, SKY * raw.cell[1]
+    return replace(raw, origin=(left, top - sky), size=(width, height + sky), endless=False)
 
 
-def _ambient(sketch: Sketch) -> float:
+def _ambient(raw: RawMap) -> float:
     """Bright, unless the map has a property `ambient` from 0 to 1, or `dark`."""
-    said = {key.lower(): value for key, value in sketch.properties.items() if value is not None}
+    said = {key.lower(): value for key, value in raw.properties.items() if value is not None}
     with suppress(ValueError):  # `ambient` is as often a colour or a sound
         if 0 <= (ambient := float(str(said.get("ambient")))) <= 1:
             return ambient
     return DEFAULT_AMBIENT if is_on(said.get("dark")) else 1.0
-
-
-def _artwork(sketch: Sketch, readings: list[Reading], layout: Layout) -> Artwork | None:
-    """The map's pictures, less those of whatever the game moves, breaks or takes away."""
-    unpictured = {kind.name for kind in KINDS if kind.grouping is Grouping.TILE}
-    live = unpictured | (THINGS.keys() - _PICTURED_THINGS)
-    arts = {layer: layer.art for layer in sketch.layers if layer.visible and layer.art}
-    for reading in readings:
-        layer = reading.layer
-        gone = {index for index, item, _ in reading.holding(live) if item.picture}
-        if gone and layer in arts:
-            kept = [None if i in gone else item.picture for i, item in enumerate(layer.items)]
-            arts[layer] = replace(arts[layer], pictures=tuple(kept))
-        # LDtk's entities have no art here, nor have tiles from a tileset with no image.
-        if (layer in arts and not layer.is_pictured) if reading.is_grid else layer.logical:
-            unpictured |= {verdict.meaning for _, _, verdict in reading.holding(KIND)}
-    arts = {layer: art for layer, art in arts.items() if any(art.pictures)}
-    if not arts:
-        return None
-    if not any(layer.items for layer in arts):  # there is only a backdrop
-        unpictured = set(KIND)
-    elif GROUND in unpictured:  # ground whose collision shape is a triangle has become a slope
-        unpictured |= {kind.name for kind in KINDS if kind.rise}
-    layers = tuple(arts.values())
-    return Artwork(layers, layout.origin, layout.cell, sketch.background, frozenset(unpictured))

@@ -1,32 +1,45 @@
-"""What each layer and item of a Sketch is taken for, and how that is told to the user."""
+"""What each layer and item of a RawMap is taken for, and how that is told to the user."""
 
 import textwrap
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless_game.formats.maps.names import GROUND, IGNORE
+from snagless_game.formats.maps.names import GROUND, IGNORE, type_of
 from snagless_game.formats.maps.raw_map import UNNAMED, Item, Layer
 from snagless_game.tiles import KIND
 
-SOLID_KINDS = [name for name, kind in KIND.items() if kind.solid]
-FULL = 0.95  # a layer of looks that covers this share of its cells is a floor seen from above
+SOLID_KINDS = frozenset(name for name, kind in KIND.items() if kind.solid)
+FLOOR_KINDS = SOLID_KINDS | {name for name, kind in KIND.items() if kind.one_way}
 NAMES_WIDTH = 60  # characters of names in one line of the account
 _SPOKEN = {GROUND: "solid", "platform": "one-way", "lava": "hazard", "rock": "breakable"}
 
 
 class Verdict(NamedTuple):
-    meaning: str  # the name of a kind or thing, or IGNORE; until settled, a solid clue or UNKNOWN
+    meaning: str  # the name of a kind or thing, or IGNORE; until settled, also a Clue or UNKNOWN
     reason: str
     told: bool = False  # by the user, and so not a guess
 
 
+def spoken(meaning: str) -> str:
+    """The word for a meaning in messages and side files."""
+    return _SPOKEN.get(meaning, meaning)
+
+
+def sort_of(layer: Layer, item: Item) -> str:
+    """What items of one sort have in common: "Coin" for Coin1 and Coin2, or a tile's number."""
+    if layer.grid is not None:
+        return item.names[0] if layer.logical and item.names else item.label
+    name = item.names[0] if item.names else type_of(item.properties)
+    return name.rstrip("0123456789 _-") or name or item.label
+
+
 @dataclass(eq=False)
-class Reading:
+class ClassifiedLayer:
     """A layer, with a verdict on it and one on each of its items."""
 
     layer: Layer
@@ -34,11 +47,14 @@ class Reading:
     items: list[Verdict]
     counts: list[int]  # of each item
 
-    def named(self, *meanings: str) -> bool:
-        return self.verdict.meaning in meanings
+    @property
+    def is_grid(self) -> bool:
+        return self.layer.grid is not None
 
-    def has(self, *meanings: str) -> bool:
-        return any(self.holding(meanings))
+    @property
+    def is_painted(self) -> bool:
+        """A layer of tiles, as against one of objects or of an IntGrid's values."""
+        return self.is_grid and not self.layer.logical
 
     def holding(self, meanings: Collection[str]) -> Iterator[tuple[int, Item, Verdict]]:
         """The items that have any of these meanings, each with its index and verdict."""
@@ -46,22 +62,28 @@ class Reading:
             if self.counts[index] and verdict.meaning in meanings:
                 yield index, item, verdict
 
-    def count(self, meanings: Collection[str]) -> int:
-        return sum(self.counts[index] for index, _, _ in self.holding(meanings))
+    def indices(self, meanings: Collection[str]) -> list[int]:
+        return [index for index, _, _ in self.holding(meanings)]
 
-    def cells_of(self, indices: list[int]) -> NDArray[np.bool_]:
+    def count(self, indices: Sequence[int]) -> int:
+        return sum(self.counts[index] for index in indices)
+
+    def sorts(self) -> dict[str, list[int]]:
+        """The indices of the items of each sort."""
+        found: dict[str, list[int]] = {}
+        for index, item in enumerate(self.layer.items):
+            if self.counts[index]:
+                found.setdefault(sort_of(self.layer, item), []).append(index)
+        return found
+
+    def cells_of(self, indices: Sequence[int]) -> NDArray[np.bool_]:
         """The mask of the grid's cells that hold any of these items."""
-        assert self.layer.grid is not None
-        return np.isin(range(len(self.items)), indices).take(self.layer.grid)
-
-    @property
-    def is_grid(self) -> bool:
-        return self.layer.grid is not None
-
-    @property
-    def is_full(self) -> bool:
-        grid = self.layer.grid
-        return grid is not None and not self.layer.logical and sum(self.counts) >= FULL * grid.size
+        wanted = np.zeros(len(self.items), bool)
+        wanted[list(indices)] = True
+        mask, *beneath = (wanted.take(grid) for grid in self.layer.grids)
+        for more in beneath:
+            mask |= more
+        return mask
 
     def account(self, meanings: Collection[str]) -> Iterator[str]:
         """A line for each different verdict in the layer that has one of these meanings."""
@@ -71,19 +93,20 @@ class Reading:
             labels.setdefault(verdict, {})[item.names[0] if item.names else item.label] = None
         for verdict, count in counts.most_common():
             names = ", ".join(labels[verdict])
-            most_tiles = self.is_grid and not self.layer.logical and 2 * count > sum(self.counts)
+            most_tiles = self.is_painted and 2 * count > sum(self.counts)
             width = max(NAMES_WIDTH, len(next(iter(labels[verdict]))) + 5)
             which = f" ({textwrap.shorten(names, width, placeholder=' ...')})"
-            what = self._so_many(count) + ("" if most_tiles or names == UNNAMED else which)
-            taken = f"taken as {_SPOKEN.get(verdict.meaning, verdict.meaning)}"
-            taken = "ignored" if verdict.meaning == IGNORE else taken
+            what = self.so_many(count) + ("" if most_tiles or names == UNNAMED else which)
+            meaning = verdict.meaning
+            taken = "ignored" if meaning == IGNORE else f"taken as {spoken(meaning)}"
             yield f"layer '{self.layer.name}': {what} {taken}, {verdict.reason}"
 
-    def summary(self) -> str:
-        """With a full layer's commonest tile, which in a side view is the sky."""
-        commonest = self.layer.items[int(np.argmax(self.counts))].label
-        full = f", fills the map, most often with {commonest}" if self.is_full else ""
-        return f"'{self.layer.name}' ({self._so_many(sum(self.counts))}{full})"
+    def paths_left_out(self) -> Iterator[str]:
+        """A line for the objects that have a path and are not lifts, such as enemies on patrol."""
+        pairs = zip(self.layer.items, self.items, strict=True)
+        still = [item for item, verdict in pairs if item.path and verdict.meaning != "lift"]
+        if still:
+            yield f"layer '{self.layer.name}': the path of {self.so_many(len(still))} is left out"
 
-    def _so_many(self, count: int) -> str:
+    def so_many(self, count: int) -> str:
         return f"{count:,} {'cell' if self.is_grid else 'object'}{'' if count == 1 else 's'}"

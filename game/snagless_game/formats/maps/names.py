@@ -1,6 +1,7 @@
-"""What people call things in their maps. Each word here is listed in docs/other-editors.md."""
+"""What people call things in their maps. docs/other-editors.md lists the English words."""
 
 import re
+import unicodedata
 from enum import StrEnum, auto
 from functools import lru_cache
 from itertools import pairwise
@@ -15,14 +16,17 @@ UNKNOWN = ""
 
 
 class Clue(StrEnum):
-    """A hint of solidity. Which of them win depends on what else the map has."""
+    """What a name suggests about solidity, strongest first. The map's geometry has the last say."""
 
     COLLISION = auto()
     TERRAIN = auto()
     LEDGE = auto()
     MATERIAL = auto()
     FOREGROUND = auto()
+    PROP = auto()
 
+
+UNDECIDED = frozenset({UNKNOWN, *Clue})
 
 # What the user may say, and the kind or thing that it stands for.
 MEANINGS = {
@@ -38,14 +42,16 @@ MEANINGS = {
 
 # A name means the first entry that has one of its words, or two of them run together.
 VOCABULARY = (
-    (IGNORE, "background bg backdrop back deco decor decoration decorative decal detail shadow"),
-    (IGNORE, "parallax scenery sky nocollide nocollision nonsolid"),
-    ("platform", "oneway jumpthru jumpthrough passthrough dropthrough semisolid semicollision"),
-    ("platform", "movingplatform"),
+    (IGNORE, "background bg backdrop back behind deco decor decoration decorative decal detail"),
+    (IGNORE, "shadow parallax scenery sky nocollide nocollision nonsolid fake tutorial"),
+    ("lift", "movingplatform lift elevator"),
+    ("platform", "oneway onesided jumpthru jumpthrough passthrough dropthrough fallthrough"),
+    ("platform", "semisolid unisolid semicollision"),
     ("ladder", "ladder climb climbable"),
-    ("lava", "lava spike saw lethal danger dangerous death deadly kill hazard acid"),
-    ("lava", "harmful hurt bomb trap donttouch"),
-    (IGNORE, "water air empty passable enemy npc camera trigger sensor path"),
+    ("spikes", "spike thorn"),
+    ("lava", "lava saw lethal danger dangerous death deadly die dead kill killing killer hazard"),
+    ("lava", "acid poison harmful hurt damage bomb trap donttouch"),
+    (IGNORE, "water air empty passable enemy mob npc camera trigger sensor path"),
     ("conveyor_left", "conveyorleft"),
     ("conveyor_right", "conveyorright"),
     ("slope_up", "slopeup"),
@@ -53,30 +59,54 @@ VOCABULARY = (
     ("ice", "ice icy slippery"),
     ("rock", "breakable destructible destructable diggable smashable"),
     (Clue.COLLISION, "collision collide collider collidable colliding solid blocked blocking"),
-    (Clue.COLLISION, "impassable hitbox"),
+    (Clue.COLLISION, "blocker impassable hitbox physics"),
     (Clue.FOREGROUND, "foreground fg"),
-    (Clue.LEDGE, "platform ledge"),
-    (Clue.TERRAIN, "terrain ground wall floor ceiling main block level world slope ramp"),
-    (Clue.TERRAIN, "obstacle obstruction barrier"),
+    (Clue.LEDGE, "platform ledge bridge"),
+    (Clue.TERRAIN, "terrain ground land wall floor ceiling main block level world slope ramp"),
+    (Clue.TERRAIN, "obstacle obstruction barrier midground middleground geometry walkable"),
     (Clue.MATERIAL, "dirt stone rock brick grass sand earth metal wood pipe"),
-    ("checkpoint", "checkpoint savepoint"),
-    ("goal", "goal finish"),
-    ("gem", "coin gem diamond collectible collectable fruit treasure"),
-    ("crate", "crate pushable"),
-    ("torch", "torch"),
-    ("lamp", "lamp light lantern spotlight"),
+    *((name, thing.aliases) for name, thing in THINGS.items() if thing.aliases),
+    (Clue.PROP, "prop item pickup key door exit end portal teleporter flag sign text button lever"),
+    (Clue.PROP, "switch chest tree bush plant flower flora foliage vine chain rope cloud overlay"),
 )
-_WEAKEST = len(VOCABULARY)
+
+# The commonest names in Spanish, Portuguese, French, Italian, German, Dutch and Russian.
+TRANSLATIONS = {
+    "background": "fondo fundo fond arriere sfondo hintergrund achtergrond фон",
+    "decoration": "decoracion decoracao decoracoes decorado decorazioni deko dekoration декор",
+    "ladder": "escalera escada echelle leiter leitern лестница",
+    "spike": "pincho espinho pique stachel stacheln шипы",
+    "death": "muerte morte mort tod",
+    "water": "agua eau acqua wasser вода",
+    "enemy": "enemigo inimigo ennemi nemici gegner враги",
+    "collision": "colision colisiona colisionable colisao colisoes collisioni kollision коллизия",
+    "solid": "solido solide",
+    "platform": "plataforma plateforme platforme piattaforme plattform plattformen платформы",
+    "ground": "suelo piso chao terreno tierra sol boden grond земля",
+    "wall": "pared parede muro mur wand wande muur стены",
+    "block": "bloque bloco bloc",
+    "coin": "moneda moeda munze munzen монеты",
+    "player": "jugador jogador joueur giocatore spieler speler игрок",
+    "start": "inicio debut depart старт",
+}
+
+# A start's name has one of these, best first, and otherwise only filler: "EnemySpawn" is not one.
+_SPAWN = "player hero spawn start starting character entrance respawn spawner"
+SPAWN_WORDS = _SPAWN.split()
+FIRST_WORDS = {"initial", "first", "default", "one"}
+_FILLER = "point pos position location marker main level entity object area zone tile layer map is"
+FILLER = {*_FILLER.split(), *FIRST_WORDS}
+_QUALIFIERS = "grid int auto box shape left right top bottom front has can"
+QUALIFIERS = {*_QUALIFIERS.split(), *FILLER}  # these leave the word before them the main one
 _RANKS = {
     word: (rank, clue) for rank, (clue, words) in enumerate(VOCABULARY) for word in words.split()
 }
-
-# A spawn's name has one of these, best first, and otherwise only filler: "EnemySpawn" is not one.
-_SPAWN = "player hero spawn start starting character"
-_FILLER = "point pos position location marker main level entity object area zone tile layer map"
-SPAWN_WORDS, FILLER = _SPAWN.split(), _FILLER.split()
-_WORDS = (*_RANKS, *SPAWN_WORDS, *FILLER)
-_KNOWN = {a + b: (a, b) for a in _WORDS for b in _WORDS} | {word: (word,) for word in _WORDS}
+_WEAKEST = len(VOCABULARY)
+_ENGLISH = {word: word for word in (*_RANKS, *SPAWN_WORDS, *QUALIFIERS)} | {
+    word: english for english, words in TRANSLATIONS.items() for word in words.split()
+}
+_LONGEST_PAIR = 2 * max(map(len, _ENGLISH))
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _NEGATIONS = {"no", "non", "not", "ignore"}
 _TYPE_PROPERTIES = {"type", "class", "kind", "material", "collision", "collisiontype", "bodytype"}
 _BODY_TYPES = {"static": Clue.COLLISION, "dynamic": "crate"}
@@ -84,18 +114,24 @@ _BODY_TYPES = {"static": Clue.COLLISION, "dynamic": "crate"}
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
-    """In lower case, without a plural's ending, and parted where two known words run together.
+    """In lower case and English, without a plural's ending, and parted where two run together.
 
-    >>> words("nez:isOneWayPlatforms"), words("Don't_TOUCH 2"), words("killzones")
-    (('nez', 'is', 'one', 'way', 'platform'), ('dont', 'touch'), ('kill', 'zone'))
+    >>> words("isOneWayPlatforms"), words("Don't_TOUCH 2"), words("killzones"), words("Chão")
+    (('is', 'one', 'way', 'platform'), ('dont', 'touch'), ('kill', 'zone'), ('ground',))
     """
-    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name.replace("'", ""))
-    return tuple(part for word in found for part in _parts(word.lower()))
+    plain = re.sub("['\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+    found = re.findall(r"[^\W\d_]+", _CAMEL_HUMP.sub(" ", plain).lower())
+    return tuple(part for word in found for part in _parts(word))
 
 
 def _parts(word: str) -> tuple[str, ...]:
     forms = word, word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y")
-    return next((_KNOWN[form] for form in forms if form in _KNOWN), (word,))
+    whole = [(form,) for form in forms]
+    halves = [(f[:cut], f[cut:]) for f in forms for cut in range(2, min(len(f), _LONGEST_PAIR))]
+    for parts in (*whole, *halves):
+        if all(part in _ENGLISH for part in parts):
+            return tuple(_ENGLISH[part] for part in parts)
+    return (word,)
 
 
 def spawn_rank(name: str) -> int | None:
@@ -111,22 +147,29 @@ def _ranked_clue(name: str, noun: bool) -> tuple[int, str] | None:
     if spawn_rank(name) is not None:
         return _WEAKEST, "spawn"
     said = words(name)
-    last = next((word for word in reversed(said) if word not in FILLER), "")
+    last = next((word for word in reversed(said) if word not in QUALIFIERS), "")
     found = [_RANKS[a + b] for a, b in pairwise(said) if a + b in _RANKS]
     for before, word in pairwise(("", *said)):
-        if word in _RANKS:
-            rank, clue = _RANKS[word]
-            if before in _NEGATIONS:
-                found += [(0, IGNORE)] if clue == Clue.COLLISION else []
-            elif not noun or not isinstance(clue, Clue) or word == last:
-                found.append((rank, clue))
+        if word not in _RANKS:
+            continue
+        rank, clue = _RANKS[word]
+        if before in _NEGATIONS:
+            found += [(0, IGNORE)] if clue == Clue.COLLISION else []
+        elif not isinstance(clue, Clue) or clue == Clue.PROP or last in (word, ""):
+            found.append((rank, clue))
+        elif not noun:  # "TerrainColor" says less than "Terrain"
+            found.append((rank, Clue.MATERIAL if clue == Clue.TERRAIN else clue))
     return min(found, default=None)
 
 
-def name_clue(name: str, noun: bool = False) -> str:
-    """A meaning, a Clue or UNKNOWN. As a `noun`, "StoneWall" is a wall and "WallSwitch" is not."""
-    ranked = _ranked_clue(name, noun)
-    return ranked[1] if ranked else UNKNOWN
+def name_clue(names: tuple[str, ...], noun: bool = False) -> str:
+    """The first meaning among the names, or else the strongest Clue, or UNKNOWN.
+
+    As a `noun`, "StoneWall" is a wall and "WallSwitch" is not.
+    """
+    found = [ranked for name in names if (ranked := _ranked_clue(name, noun))]
+    meanings = [clue for _, clue in found if clue not in UNDECIDED]
+    return meanings[0] if meanings else min(found, default=(0, UNKNOWN))[1]
 
 
 def is_on(value: object) -> bool:
@@ -134,22 +177,46 @@ def is_on(value: object) -> bool:
     return str(value).lower() in ("true", "1", "yes", "")
 
 
-def property_clue(properties: Properties) -> tuple[str, str] | None:
-    """The strongest clue among the properties, and the name of the one that gave it."""
-    found = [(*said, key) for key, value in properties.items() if (said := _said(key, value))]
+def type_of(properties: Properties) -> str:
+    """The text of a property such as `type`, which is as good as a name."""
+    given = (value for key, value in properties.items() if key.lower() in _TYPE_PROPERTIES)
+    return next((value for value in given if isinstance(value, str) and not is_on(value)), "")
+
+
+def property_clue(properties: Properties, named: bool = False) -> tuple[str, str] | None:
+    """The strongest clue among the properties, and the name of the one that gave it.
+
+    On an object that is `named`, most properties are settings: `closeAfterPassThrough` does not
+    make a gate a platform. There a property counts only if it says nothing else.
+    """
+    found = [
+        (*said, key)
+        for key, value in properties.items()
+        if (said := _said(key, value)) and not (named and is_on(value) and _says_more(key))
+    ]
+    if any(clue == Clue.COLLISION for _, clue, _ in found):  # "shadows = true" does not undo it
+        found = [said for said in found if said[1] != IGNORE]
     return min(found)[1:] if found else None
+
+
+def _says_more(key: str) -> bool:
+    said = words(key.rpartition(":")[2])
+    paired = {word for pair in pairwise(said) if "".join(pair) in _RANKS for word in pair}
+    return any(word not in _ENGLISH and word not in paired | _NEGATIONS for word in said)
 
 
 def _said(key: str, value: object) -> tuple[int, str] | None:
     ranked, plain_key, text = _ranked_clue(key, True), "".join(words(key)), str(value).lower()
     if is_on(value):
-        if not ranked or ranked[1] not in (Clue.TERRAIN, Clue.MATERIAL, Clue.FOREGROUND):
-            return ranked
-        if "obstacle" in words(key):  # a layer of obstacles is one of several; this is a mark
+        if "obstacle" in words(key) and ranked:  # a layer of obstacles is one of several
             return ranked[0], Clue.COLLISION
-        return None if text == "1" else ranked  # a door with "floor = 1" is no floor
+        is_vague = ranked and ranked[1] in UNDECIDED - {Clue.COLLISION}
+        is_amount = text == "1" and (is_vague or plain_key == "damage")
+        return None if is_amount else ranked  # a door with "floor = 1" is no floor
     if text in ("false", "0", "no"):
         return (_WEAKEST, IGNORE) if ranked and ranked[1] == Clue.COLLISION else None
     if plain_key == "bodytype" and text in _BODY_TYPES:
         return _WEAKEST, _BODY_TYPES[text]
+    if plain_key == "slope" and value is not None:
+        return ranked
     return _ranked_clue(str(value), True) if plain_key in _TYPE_PROPERTIES else None

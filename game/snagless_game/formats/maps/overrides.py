@@ -1,11 +1,15 @@
 """The user's corrections to what a map's names are taken to mean."""
 
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from snagless_game.formats.maps.classification import Verdict
+from snagless_game.artwork import Pair
+from snagless_game.formats.maps.classification import Verdict, sort_of
 from snagless_game.formats.maps.names import GROUND, MEANINGS, is_on
-from snagless_game.formats.maps.raw_map import Item, Layer, Sketch
+from snagless_game.formats.maps.raw_map import Item, Layer, Properties, RawMap
 from snagless_game.formats.source import exists, read_text, suggest
 from snagless_game.formats.toml_table import Table
 from snagless_game.level import LevelError
@@ -29,7 +33,11 @@ class Corrections:
         self.path, self.side_file = path, path.with_suffix(SIDE_SUFFIX)
         written = read_text(self.side_file) if exists(self.side_file) else ""
         side = Table.parse(written, self.side_file)
-        side.allow("solid", "ambient", "treat", "movement")
+        side.allow("solid", "ambient", "checked", "treat", "start", "movement")
+        self.fingerprint = self.side_file, written, hints  # equal, if the corrections are
+        self.checked = side.flag("checked", False)  # the user has seen the guesses, and agrees
+        starts = side.table("start")
+        self.starts = {level_id: _point(starts, level_id) for level_id in starts.values}
         self.ambient = side.number("ambient", 0, 1) if "ambient" in side.values else None
         self.tuning = side.movement()
         self.solid = hints.solid or side.texts("solid")  # with any, no layer is guessed to be solid
@@ -45,37 +53,45 @@ class Corrections:
                 raise LevelError(path, f"--treat takes NAME=MEANING, not '{flag}'")
             self._told[name.lower()] = self._meaning(word, f"--treat {name}"), "--treat"
 
-    def verdict(self, named: Layer | Item) -> Verdict | None:
-        for name in _callings(named) if self._told else ():
+    def layer_verdict(self, layer: Layer) -> Verdict | None:
+        return self._verdict(_layer_names(layer), layer.name, layer.properties)
+
+    def item_verdict(self, layer: Layer, item: Item) -> Verdict | None:
+        names = _item_names(layer, item) if self._told else []
+        return self._verdict(names, item.label, item.properties)
+
+    def _verdict(self, names: list[str], label: str, properties: Properties) -> Verdict | None:
+        for name in names:
             if name.lower() in self._told:
                 meaning, said_by = self._told[name.lower()]
                 return Verdict(meaning, f"by {said_by}", told=True)
-        for key, value in named.properties.items():
+        for key, value in properties.items():
             if key.lower() == OWN_PROPERTY and value:
-                whose = f"the property {key} of '{_callings(named)[0]}'"
+                whose = f"the property {key} of '{label}'"
                 return Verdict(self._meaning(str(value), whose), f"by the property {key}", True)
         return None
 
-    def warnings(self, sketch: Sketch) -> list[str]:
-        """Refuses a missing file or solid. Any other missing name may be in another level."""
+    def warnings(self, raw: RawMap, rooms: Iterable[RawMap]) -> list[str]:
+        """Refuses a missing file, or a solid that none of the file's `rooms` has."""
         notes = []
-        for path in sketch.missing:
+        for path in raw.missing:
             if path.name.lower() not in self._told:
                 remedy = f"--treat {path.name}=ignore does without it"
                 raise LevelError(self.path, f"it needs {path}, which is missing; {remedy}")
             notes.append(f"{path.name} is missing, so any shapes and properties in it are too")
-        known = {path.name.lower() for path in sketch.missing}
-        for layer in sketch.layers if self._told else ():
-            known.update(map(str.lower, _callings(layer)))
-            known.update(name.lower() for item in layer.items for name in _callings(item))
+        unknown = dict(self._told)
+        for room in chain([raw], rooms) if unknown else ():
+            for name in _names_in(room):
+                unknown.pop(name.lower(), None)
+            if not unknown:
+                break
         for name in self.solid:
-            if name.lower() not in known:
-                layers = suggest(name, (layer.name for layer in sketch.layers))
+            if name.lower() in unknown:
+                layers = suggest(name, (layer.name for layer in raw.layers))
                 raise LevelError(self.path, f"nothing is named '{name}'; {layers}")
         return notes + [
             f"{said_by} names '{name}', which is not in this level"
-            for name, (_, said_by) in self._told.items()
-            if name not in known
+            for name, (_, said_by) in unknown.items()
         ]
 
     def _meaning(self, word: str, whose: str) -> str:
@@ -85,9 +101,34 @@ class Corrections:
         return MEANINGS[spelt]
 
 
-def _callings(named: Layer | Item) -> list[str]:
-    """All the names by which the user can point at it."""
-    tags = [key for key, value in named.properties.items() if is_on(value)]
-    if isinstance(named, Layer):
-        return [*named.names, *tags, *named.groups]
-    return [named.label, *named.names, *tags]
+def name_within(layer: Layer, sort: str) -> str:
+    """The name for one sort of item in one layer, and nowhere else."""
+    return f"{layer.name}/{sort}"
+
+
+def _layer_names(layer: Layer) -> list[str]:
+    return [*layer.names, *_tags(layer.properties), *layer.groups]
+
+
+def _item_names(layer: Layer, item: Item) -> list[str]:
+    """All the names by which the user can point at it, the most exact first."""
+    exact = name_within(layer, sort_of(layer, item))
+    return [exact, item.label, *item.names, *_tags(item.properties)]
+
+
+def _tags(properties: Properties) -> list[str]:
+    return [key for key, value in properties.items() if is_on(value)]
+
+
+def _names_in(raw: RawMap) -> Iterator[str]:
+    yield from (path.name for path in raw.missing)
+    for layer in raw.layers:
+        yield from _layer_names(layer)
+        yield from (name for item in layer.items for name in _item_names(layer, item))
+
+
+def _point(table: Table, key: str) -> Pair:
+    match table.values[key]:
+        case [int(x) | float(x), int(y) | float(y)] if math.isfinite(x + y):
+            return x, y
+    raise table.error(key, f"the start of '{key}' must be [x, y], in the map's pixels")

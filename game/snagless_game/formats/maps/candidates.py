@@ -1,0 +1,162 @@
+"""The parts of a map that might be solid, and how strongly their names claim to be."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from snagless_game.artwork import Pair
+from snagless_game.formats.maps.classification import FLOOR_KINDS, ClassifiedLayer, Verdict, sort_of
+from snagless_game.formats.maps.names import IGNORE, UNDECIDED, UNKNOWN, Clue, is_on, type_of, words
+from snagless_game.formats.maps.raw_map import UNNAMED, Item, bounds
+from snagless_game.things import THINGS
+
+
+class Claim(IntEnum):
+    """The points that a candidate starts with."""
+
+    COLLISION = 8
+    MARKED = 6  # its tiles have a property that says so
+    TERRAIN = 5
+    LEDGE = 4  # also, its tiles have collision shapes
+    MATERIAL = 3
+    NAMELESS = 1
+    FOREGROUND = 0
+    PROP = -2  # also, an object whose name is not known
+    SCENERY = -4
+    OTHER = -6  # a layer that is named for ladders or a hazard
+
+
+@dataclass(eq=False)
+class Candidate:
+    """Items of one layer that are solid together or not at all."""
+
+    source: ClassifiedLayer
+    indices: list[int]
+    claim: Claim
+    verdict: Verdict  # what its name makes it, and why
+    sort: str = ""  # of its objects
+
+    @property
+    def key(self) -> tuple[str, str, bool]:
+        """The same in every room of a project."""
+        return self.source.layer.name, self.sort, self.source.is_grid
+
+    @property
+    def is_logical_grid(self) -> bool:
+        return self.source.is_grid and self.source.layer.logical
+
+    @property
+    def is_bare(self) -> bool:
+        """Shapes that are not drawn in the game."""
+        layer = self.source.layer
+        is_drawn = layer.logical or any(layer.items[index].picture for index in self.indices)
+        return not self.source.is_grid and not is_drawn
+
+    def __str__(self) -> str:
+        layer = self.source.layer
+        is_whole = self.source.is_grid or len(self.indices) == len(layer.items)
+        return f"layer '{layer.name}'" if is_whole else f"'{self.sort}' in layer '{layer.name}'"
+
+
+def candidates(source: ClassifiedLayer) -> Iterator[Candidate]:
+    """One for a grid, and one for each sort of object; and apart, whatever the user calls solid."""
+    whole = source.verdict
+    floors = source.indices(FLOOR_KINDS)
+    if told := [index for index in floors if source.items[index].told]:
+        yield Candidate(source, told, Claim.TERRAIN, source.items[told[0]], "told")
+    if whole.meaning in THINGS or (whole.told and whole.meaning not in FLOOR_KINDS):
+        return
+    usable = sorted({*source.indices(UNDECIDED), *floors} - set(told))
+    if not source.is_grid:
+        yield from _objects(source, [i for i in usable if source.layer.items[i].has_extent])
+    elif usable:
+        yield _values(source, usable) if source.layer.logical else _tiles(source, usable)
+
+
+def _claim(verdict: Verdict) -> Claim:
+    if verdict.meaning in FLOOR_KINDS:
+        return Claim.LEDGE if verdict.meaning == "platform" else Claim.TERRAIN
+    if verdict.meaning == UNKNOWN:
+        return Claim.NAMELESS
+    if verdict.meaning in UNDECIDED:
+        return Claim[verdict.meaning.upper()]
+    return Claim.SCENERY if verdict.meaning == IGNORE else Claim.OTHER
+
+
+def _is_all_solid(source: ClassifiedLayer) -> bool:
+    """Whether the layer's own name leaves no need for a mark on each item."""
+    return source.verdict.meaning == Clue.COLLISION or source.verdict.meaning in FLOOR_KINDS
+
+
+def _values(source: ClassifiedLayer, usable: list[int]) -> Candidate:
+    """An IntGrid speaks through its values' names as well as its own."""
+    verdict = source.verdict
+    if not _is_all_solid(source) and _claim(verdict) > Claim.SCENERY:
+        for clue in (Clue.COLLISION, Clue.TERRAIN, Clue.MATERIAL):
+            if source.indices([clue]) and Claim[clue.upper()] > _claim(verdict):
+                verdict = Verdict(clue, "by the names in it")
+        usable = [index for index in usable if source.items[index].meaning != Clue.PROP] or usable
+    return Candidate(source, usable, _claim(verdict), verdict)
+
+
+def _tiles(source: ClassifiedLayer, usable: list[int]) -> Candidate:
+    """Where the author has marked some tiles as solid, the others are not."""
+    verdict, claim = source.verdict, _claim(source.verdict)
+    if _is_all_solid(source) or not (found := _marks(source, usable)):
+        return Candidate(source, usable, claim, verdict)
+    marked, by_marks, reason = found
+    # A tileset's marks come along into every layer, so they do not make a foreground solid.
+    if claim >= Claim.NAMELESS:
+        claim = max(claim, by_marks)
+    named = {Clue.TERRAIN, Clue.LEDGE, *FLOOR_KINDS}
+    kept = [index for index in usable if index in marked or source.items[index].meaning in named]
+    return Candidate(source, kept, claim, verdict._replace(reason=reason))
+
+
+def _marks(source: ClassifiedLayer, usable: list[int]) -> tuple[set[int], Claim, str] | None:
+    """The marked tiles: by a word for collision, by collision shapes, or by any common property."""
+    layer, half = source.layer, source.count(usable) / 2
+    if marked := source.indices([Clue.COLLISION]):
+        return set(marked), Claim.MARKED, source.items[marked[0]].reason
+
+    shaped = [index for index in usable if layer.items[index].outlines]
+    # Nobody draws a square around a tile that is solid anyway.
+    squares = [index for index in shaped if _fills(layer.items[index], layer.cell)]
+    is_named = _claim(source.verdict) >= Claim.LEDGE
+    if source.count(squares) > half if is_named else squares or source.count(shaped) > half:
+        return set(shaped), Claim.LEDGE, "by its collision shapes"
+
+    tagged, cells = dict[str, set[int]](), Counter[str]()
+    for index in usable:
+        for key, value in layer.items[index].properties.items():
+            if is_on(value) and value != "" and source.items[index].meaning not in FLOOR_KINDS:
+                tagged.setdefault(key, set()).add(index)
+                cells[key] += source.counts[index]
+    for key, count in cells.most_common(1):
+        if count > half:
+            return tagged[key], Claim.MATERIAL, f"by the property {key}"
+    return None
+
+
+def _fills(tile: Item, cell: Pair) -> bool:
+    return any(len(points) == 4 and bounds(points) == (0, 0, *cell) for points, _ in tile.outlines)
+
+
+def _objects(source: ClassifiedLayer, usable: list[int]) -> Iterator[Candidate]:
+    """An object goes by its own name. With none, or in a collision layer, it goes by its layer's."""
+    layer, whole, groups = source.layer, source.verdict, dict[tuple[str, Verdict], list[int]]()
+    if _claim(whole) <= Claim.SCENERY:
+        return
+    is_marked = layer.is_pictured and bool(source.indices([Clue.COLLISION]))
+    for index in usable:
+        item, own = layer.items[index], source.items[index]
+        is_named = any(map(words, item.names)) or type_of(item.properties)
+        if _is_all_solid(source) and own.meaning not in (Clue.LEDGE, *FLOOR_KINDS):
+            own = whole
+        elif own.meaning == UNKNOWN:
+            own = own._replace(meaning=Clue.PROP) if is_named or is_marked else whole
+        sort = sort_of(layer, item) if is_named else UNNAMED
+        groups.setdefault((sort, own), []).append(index)
+    for (sort, own), indices in groups.items():
+        yield Candidate(source, indices, _claim(own), own, sort)
