@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from snagless_game.formats.maps.decode import reading
 from snagless_game.formats.maps.raw_map import Entry, RawMap
 from snagless_game.formats.source import read_bytes
 from snagless_game.level import Level, LevelError
@@ -29,12 +30,20 @@ class MapCache:
         self._earlier = {key: kept for maps in _BY_LEVEL.values() for key, kept in maps.items()}
         self._used: dict[Hashable, _Kept] = {}
         self._hash = cache(_hash)
+        self.damaged: dict[str, LevelError] = {}
 
     def decode(self, level_id: str, entry: Entry) -> RawMap:
+        if level_id in self.damaged:
+            raise self.damaged[level_id]
         key = entry.file, level_id, entry.place, entry.fingerprint and entry.fingerprint()
         kept = self._earlier.get(key)
         if not kept or kept.contents != self._contents(kept.raw, entry):
-            raw = replace(entry.read(), id=level_id, place=entry.place)
+            try:
+                with reading(entry.file):
+                    raw = replace(entry.read(), id=level_id, place=entry.place)
+            except LevelError as error:
+                self.damaged[level_id] = error
+                raise
             kept = _Kept(raw, self._contents(raw, entry))
         self._used[key] = kept
         return kept.raw

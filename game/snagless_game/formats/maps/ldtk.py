@@ -202,12 +202,12 @@ def _value(name: str, definition: Node, definitions: Node, sources: Sources, val
     entries = enumerate(definition.children("intGridValues"), 1)
     entry = next((entry for n, entry in entries if entry.get("value", n) == value), Node())
     group = definition.find("intGridValuesGroups", "uid", entry.get("groupUid"))
-    return Item(
-        f"{name}:{value}",
-        tuple(str(n["identifier"]) for n in (entry, group) if n.get("identifier")),
-        picture=sheet_picture(entry.child("tile"), definitions, sources, drawn=False),
-        colour=entry.colour("color"),
-    )
+    names = tuple(str(each["identifier"]) for each in (entry, group) if each.get("identifier"))
+    item = Item(f"{name}:{value}", names)
+    with sources.optional(f"the picture of {item.label}"):
+        picture = sheet_picture(entry.child("tile"), definitions, sources, drawn=False)
+        item = replace(item, picture=picture, colour=entry.colour("color"))
+    return item
 
 
 class _Tiles:

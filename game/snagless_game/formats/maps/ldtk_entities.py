@@ -29,10 +29,13 @@ def entity_layer(
         size = known.pair("width", "height", 0)
         names = node["__identifier"], *node.get("__tags", ())
         item = entity(names, fields(node), placed(box(size, (across, down)), (x, y)))
-        picture = sheet_picture(known.child("__tile"), definitions, sources)
-        picture = picture and _fitted(picture, known, size, (across, down))
-        item = replace(item, picture=picture, colour=known.colour("color"))
-        items.append(_with_path(item, known, layer.cell))
+        with sources.optional(f"the path of '{item.label}'"):
+            item = _with_path(item, known, layer.cell)
+        with sources.optional(f"the picture of '{item.label}'"):
+            picture = sheet_picture(known.child("__tile"), definitions, sources)
+            picture = picture and _fitted(picture, known, size, (across, down))
+            item = replace(item, picture=picture, colour=known.colour("color"))
+        items.append(item)
         places.append((x, y, index))
     pictures = tuple(item.picture for item in items)
     art = replace(look, pictures=pictures, places=np.array(places, float).reshape(-1, 3))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -18,91 +18,86 @@ from snagless_game.formats.maps.overrides import Corrections, Hints
 from snagless_game.formats.maps.raw_map import Entry, Place, RawMap
 from snagless_game.level import Level, LevelError
 
+Refusals = dict[str, LevelError]  # by level id
+
 
 class MapFile:
     """A level is decoded when it is first needed. One that is damaged is noted in the others."""
 
     def __init__(self, path: Path, hints: Hints) -> None:
         self._path, self._cache = path, MapCache()
-        self._damage: dict[str, LevelError] = {}
         self._index, self._entries = _contents(path)  # the file that lists the levels, and those
-        self._raw = cache(self._decode)
-        readers = {key: partial(self._raw, key) for key in self._entries}
-        self.importer = Importer(readers, Corrections(self._index, hints))
         self.ids = list(self._entries)
-        # Of a Tiled world that was opened through one of its maps, only that one.
-        self.own_ids = self.ids if self._index == path else [path.stem]
+        # Of a Tiled world that was opened through one of its maps, only that map is the file's own.
+        self._own_ids = self.ids if self._index == path else [path.stem]
+        readers = {key: partial(self._cache.decode, key, self._entries[key]) for key in self.ids}
+        self.importer = Importer(readers, Corrections(self._index, hints))
 
     @property
     def opening(self) -> str:
-        return self.own_ids[0] if len(self.own_ids) == 1 else self.importer.opening
+        return self._own_ids[0] if len(self._own_ids) == 1 else self.importer.opening
 
     def room(self, level_id: str) -> Level:
         """The level by itself."""
-        return self._finished(self.importer.level(level_id))
+        return self._finished([self.importer.level(level_id)], {})[0]
 
     def rooms(self) -> list[Level]:
         """Each level that can be read, by itself."""
-        levels = [level for key in self.own_ids if (level := self._level(key))]
+        refused: Refusals = {}
+        levels = [level for key in self._own_ids if (level := self._level(key, refused))]
         if not levels:
-            raise self._damage[self.own_ids[0]]
-        return list(map(self._finished, levels))
+            raise refused[self._own_ids[0]]
+        return self._finished(levels, refused)
 
     def playable(self, level_id: str) -> Level:
-        """The level, joined with every room that can be reached from it."""
+        """The level, joined with every room that it leads to."""
         level, place = self.importer.level(level_id), self._entries[level_id].place
-        if place and len(self._entries) > 1 and hasattr(self.importer, "grid"):
-            boxes = dict(self._boxes(place.world, place.depth))
-
-            def part_of(key: str) -> world.Part | None:
-                found = level if key == level_id else self._level(key)
-                return self._part(found) if found else None
-
+        refused: Refusals = {}
+        if place and len(self.ids) > 1:
+            boxes, part_of = dict(self._boxes(place)), partial(self._part, refused)
             level = world.join(level_id, boxes, part_of, place.linear)
-        return self._finished(level)
+        return self._finished([level], refused)[0]
 
-    def _decode(self, level_id: str) -> RawMap:
-        if level_id not in self._damage:
-            try:
-                with reading(self._entries[level_id].file):
-                    return self._cache.decode(level_id, self._entries[level_id])
-            except LevelError as error:
-                self._damage[level_id] = error
-        raise self._damage[level_id]
-
-    def _level(self, level_id: str) -> Level | None:
+    def _level(self, level_id: str, refused: Refusals) -> Level | None:
         try:
             return self.importer.level(level_id)
         except LevelError as error:
-            self._damage[level_id] = error
+            refused[level_id] = error
             return None
 
-    def _boxes(self, name: str, depth: int) -> Iterator[tuple[str, world.Box]]:
+    def _boxes(self, beside: Place) -> Iterator[tuple[str, world.Box]]:
+        """The pixels that each level covers, of those in the same world and at the same depth."""
         for key, (_, _, place, size, _) in self._entries.items():
-            if place and (place.world, place.depth) == (name, depth):
+            if place and (place.world, place.depth) == (beside.world, beside.depth):
                 with suppress(LevelError):
-                    x, y = (0.0, 0.0) if size else self._raw(key).origin
-                    width, height = size or self._raw(key).size
+                    x, y = (0.0, 0.0) if size else self.importer.raw_map(key).origin
+                    width, height = size or self.importer.raw_map(key).size
                     yield key, (place.x + x, place.y + y, place.x + x + width, place.y + y + height)
 
-    def _part(self, level: Level) -> world.Part:
-        place, ((x, y), cell) = self._entries[level.id].place, self.importer.grid(level.id)
-        assert place is not None
-        corner = place.x + x, place.y + y
-        return world.Part(level, corner, cell, place.linear and self.importer.has_start(level.id))
+    def _part(self, refused: Refusals, level_id: str) -> world.Part | None:
+        level, place = self._level(level_id, refused), self._entries[level_id].place
+        if not level or not place:
+            return None
+        (x, y), cell = self.importer.grid(level_id)
+        return world.Part(
+            level, (place.x + x, place.y + y), cell, self.importer.has_start(level_id)
+        )
 
-    def _finished(self, level: Level) -> Level:
-        """With word of damaged levels, and with every file whose saving could change it."""
+    def _finished(self, levels: list[Level], refused: Refusals) -> list[Level]:
+        """With word of damaged levels, and with every file whose saving could change them."""
+        damaged = self._cache.damaged | refused
         notes = [
             f"level '{key}' is left out: {error.cause.removeprefix(f'level {key!r}').lstrip(',: ')}"
-            for key, error in self._damage.items()
+            for key, error in damaged.items()
         ]
-        files = [self._path, *level.files, self._index]
-        files += [entry.file for entry in self._entries.values()]
-        files += [Path(error.source) for error in self._damage.values()]
-        level = replace(level, guesses=(*notes, *level.guesses), files=tuple(dict.fromkeys(files)))
-        self._cache.keep_for(level)
-        return level
+        files = dict.fromkeys([self._index, *(entry.file for entry in self._entries.values())])
+        files |= dict.fromkeys(Path(error.source) for error in damaged.values())
+        finished = []
+        for level in levels:
+            watched = tuple(dict.fromkeys((self._path, *level.files)) | files)
+            finished.append(replace(level, guesses=(*notes, *level.guesses), files=watched))
+            self._cache.keep_for(finished[-1])
+        return finished
 
 
 def _contents(path: Path) -> tuple[Path, dict[str, Entry]]:

@@ -3,7 +3,9 @@
 import base64
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
@@ -31,6 +33,7 @@ from snagless_game.formats.maps.raw_map import (
     with_grid,
 )
 from snagless_game.formats.maps.sources import Sources, png_size, project_files
+from snagless_game.formats.source import exists
 
 _SHEET_STRIDE = 4096  # makes one number of a tile's column and row in its sheet
 _CELL_KEYS = ("grid", "grid2D", "data", "data2D", "dataCoords", "dataCoords2D")
@@ -124,8 +127,10 @@ def _project(
 
 def _colour(text: str | None) -> Rgba | None:
     """From #RRGGBBAA."""
-    digits = (text or "").removeprefix("#")
-    return Node(colour=digits[6:] + digits[:6]).colour("colour")
+    digits = str(text).removeprefix("#")
+    with suppress(ValueError):  # it is only for show
+        return Node(colour=digits[6:] + digits[:6]).colour("colour")
+    return None
 
 
 def _padded(rows: Sequence[Any], width: int, height: int) -> NDArray[np.int64]:
@@ -143,18 +148,31 @@ def _tile_number(column: int, row: int = 0) -> int:
 
 def _image(name: str, data_uri: str | None, sources: Sources) -> Picture:
     """Ogmo 3 keeps a copy of each image in the project, and shows that if the file has gone."""
-    embedded = base64.b64decode((data_uri or "").partition(",")[2])
-    find = sources.find if embedded else sources.image
-    return Picture(find(sources.files[1], name), embedded=embedded)
+    return Picture(sources.find(sources.files[1], name), embedded=_decoded(data_uri or ""))
 
 
-def _sheet(picture: Picture, tile: Pair, gap: Pair, first: Pair, border: float) -> _Sheet | None:
-    """`border` is the width of the image that is left when the tiles and their gaps are taken."""
+@lru_cache(maxsize=16)
+def _decoded(data_uri: str) -> bytes:
+    return base64.b64decode(data_uri.partition(",")[2])
+
+
+def _size(picture: Picture) -> Pair:
     if not (size := png_size(picture.image, picture.embedded)):
-        return None
+        trouble = "is not a PNG" if exists(picture.image) else "is missing"
+        raise ValueError(f"{picture.image.name} {trouble}")
+    return size
+
+
+def _sheet(picture: Picture, tile: Pair, gap: Pair, first: Pair, border: float) -> _Sheet:
+    """`border` is the width of the image that is left when the tiles and their gaps are taken."""
     area = int(first[0]), int(first[1]), int(tile[0]), int(tile[1])
     step = tile[0] + gap[0], tile[1] + gap[1]
-    return _Sheet(replace(picture, area=area), step, max(int((size[0] - border) // step[0]), 1))
+    columns = max(int((_size(picture)[0] - border) // step[0]), 1)
+    return _Sheet(replace(picture, area=area), step, columns)
+
+
+def _flips(across: object, down: object) -> Flips:
+    return Flips(Flips.HORIZONTAL * bool(across) | Flips.VERTICAL * bool(down))
 
 
 def _tile_layer(
@@ -192,23 +210,13 @@ def _entity(
     names: Iterable[object], node: Node, picture: Picture | None, radians: bool, cell: Pair
 ) -> tuple[Item, Pair]:
     """From version 3's keys, with whatever the level leaves to the project filled in."""
-    at, (x, y), size = (
-        node.pair("x", "y"),
-        node.pair("originX", "originY"),
-        node.pair("width", "height"),
-    )
-    degrees = _degrees(node, radians)
-    flips = Flips.HORIZONTAL * bool(node.get("flippedX")) | Flips.VERTICAL * bool(
-        node.get("flippedY")
-    )
-    item = entity(
-        names, dict(node.child("values")), placed(placed(box(size), (-x, -y)), at, degrees)
-    )
-    picture = picture and replace(picture, flips=Flips(flips), offset=(-x, -y), rotation=degrees)
+    at, (x, y) = node.pair("x", "y"), node.pair("originX", "originY")
+    degrees, flips = _degrees(node, radians), _flips(node.get("flippedX"), node.get("flippedY"))
+    frame = placed(placed(box(node.pair("width", "height")), (-x, -y)), at, degrees)
     item = replace(
-        item,
-        flips=turned(Flips(flips), degrees),
-        picture=picture,
+        entity(names, dict(node.child("values")), frame),
+        flips=turned(flips, degrees),
+        picture=picture and replace(picture, flips=flips, offset=(-x, -y), rotation=degrees),
         colour=_colour(node.get("color")),
     )
     stops = (stop.pair("x", "y") for stop in node.children("nodes"))
@@ -225,8 +233,7 @@ def _layer_3(node: Node, project: Node, size: Pair, sources: Sources) -> Layer:
     if key is None:
         entities, decals = node.children("entities"), node.children("decals")
         sources.spend("objects", len(entities) + len(decals))
-        images: dict[str, Picture | None] = {}
-        objects = [_entity_3(entry, project, cell, images, sources) for entry in entities]
+        objects = [_entity_3(entry, project, cell, sources) for entry in entities]
         objects += [_decal(entry, definition, project, sources) for entry in decals]
         return _object_layer(Layer((name,), cell=cell, logical="entities" in node), objects)
 
@@ -276,50 +283,48 @@ def _cells_3(node: Node, layer: Layer, size: Pair, count: int | None) -> tuple[i
 
 
 def _sheet_3(node: Node, project: Node, sources: Sources) -> _Sheet | None:
-    if not (tileset := project.find("tilesets", "label", node.get("tileset"))):
-        sources.leave_out(f"the art of layer '{node['name']}', as no .ogmo project has its tileset")
-        return None
-    gap = tileset.pair("tileSeparationX", "tileSeparationY", 0, low=0)
-    x, y = tileset.pair("tileMarginX", "tileMarginY", 0, low=0)
-    image = _image(tileset["path"], tileset.get("image"), sources)
-    tile = tileset.pair("tileWidth", "tileHeight", low=1)
-    return _sheet(image, tile, gap, (gap[0] + x, gap[1] + y), gap[0] + 2 * x)
+    with sources.optional(f"the art of layer '{node['name']}'"):
+        if not (tileset := project.find("tilesets", "label", node.get("tileset"))):
+            raise ValueError("no .ogmo project has its tileset")
+        gap = tileset.pair("tileSeparationX", "tileSeparationY", 0, low=0)
+        x, y = tileset.pair("tileMarginX", "tileMarginY", 0, low=0)
+        image = _image(tileset["path"], tileset.get("image"), sources)
+        tile = tileset.pair("tileWidth", "tileHeight", low=1)
+        return _sheet(image, tile, gap, (gap[0] + x, gap[1] + y), gap[0] + 2 * x)
+    return None
 
 
-def _entity_3(
-    node: Node, project: Node, cell: Pair, images: dict[str, Picture | None], sources: Sources
-) -> tuple[Item, Pair]:
+def _entity_3(node: Node, project: Node, cell: Pair, sources: Sources) -> tuple[Item, Pair]:
     template = project.find("entities", "name", name := node["name"])
     width, height = template.child("size").pair("x", "y", 0)
     x, y = template.child("origin").pair("x", "y", 0)
     known = {"width": width, "height": height, "originX": x, "originY": y}
     full = Node(known | {key: template.get(key) for key in ("color", "nodeDisplay")} | node)
-    if name not in images:
-        texture = template.get("texture")
-        images[name] = _image(texture, template.get("textureImage"), sources) if texture else None
-    picture = images[name]
-    if picture and width and height and (own := png_size(picture.image, picture.embedded)):
-        across, down = full.pair("width", "height")
-        picture = replace(picture, size=(own[0] * across / width, own[1] * down / height))
+    picture = None
+    if template.get("texture") and width and height:
+        with sources.optional(f"the picture of '{name}'"):
+            image = _image(template["texture"], template.get("textureImage"), sources)
+            own, (across, down) = _size(image), full.pair("width", "height")
+            picture = replace(image, size=(own[0] * across / width, own[1] * down / height))
     names = name, *template.get("tags", ())
     return _entity(names, full, picture, project.get("anglesRadians", True), cell)
 
 
 def _decal(node: Node, definition: Node, project: Node, sources: Sources) -> tuple[Item, Pair]:
-    name, at = str(node["texture"]), node.pair("x", "y", 0)
-    if not project:
-        sources.leave_out("a decal, as no .ogmo project was found")
-        return Item(name), at
-    image = sources.image(sources.files[1], f"{definition.get('folder') or '.'}/{name}")
-    (across, down), (x, y) = node.pair("scaleX", "scaleY", 1), node.pair("originX", "originY", 0.5)
-    own = png_size(image)
-    picture = Picture(
-        image,
-        size=own and (own[0] * abs(across), own[1] * abs(down)),
-        flips=Flips(Flips.HORIZONTAL * (across < 0) | Flips.VERTICAL * (down < 0)),
-        pivot=(1 - x if across < 0 else x, 1 - y if down < 0 else y),
-        rotation=_degrees(node, project.get("anglesRadians", True)),
-    )
+    name, at, picture = str(node["texture"]), node.pair("x", "y", 0), None
+    with sources.optional("a decal"):
+        if not project:
+            raise ValueError("no .ogmo project was found")
+        image = _image(f"{definition.get('folder') or '.'}/{name}", None, sources)
+        (across, down), own = node.pair("scaleX", "scaleY", 1), _size(image)
+        x, y = node.pair("originX", "originY", 0.5)
+        picture = replace(
+            image,
+            size=(own[0] * abs(across), own[1] * abs(down)),
+            flips=_flips(across < 0, down < 0),
+            pivot=(1 - x if across < 0 else x, 1 - y if down < 0 else y),
+            rotation=_degrees(node, project.get("anglesRadians", True)),
+        )
     return Item(name, centre=at, picture=picture), at
 
 
@@ -355,16 +360,18 @@ def _layer_2(
         values[top : top + down, left : left + across] = value
     if layer.logical:
         return with_grid(layer, values, lambda value: Item(f"{node.tag}:{value}"), sources)
-    sheet = _sheet_2(node.get("tileset"), project, sources)
+    sheet = _sheet_2(node, project, sources)
     return _tile_layer(layer, values * _FLAGS, sheet, mode == "XMLCoords", sources)
 
 
-def _sheet_2(name: str | None, project: Element, sources: Sources) -> _Sheet | None:
+def _sheet_2(node: Element, project: Element, sources: Sources) -> _Sheet | None:
     for tileset in project.iterfind("Tilesets/Tileset"):
-        if tileset.findtext("Name") == name:
-            known = Node({part.tag: part.text for part in tileset.iter()})
-            gap, tile = known.number("TileSep", 0, low=0), known.pair("Width", "Height", low=1)
-            return _sheet(_image(known["FilePath"], None, sources), tile, (gap, gap), (0, 0), -gap)
+        if tileset.findtext("Name") == node.get("tileset"):
+            with sources.optional(f"the art of layer '{node.tag}'"):
+                known = Node({part.tag: part.text for part in tileset.iter()})
+                gap, tile = known.number("TileSep", 0, low=0), known.pair("Width", "Height", low=1)
+                image = _image(known["FilePath"], None, sources)
+                return _sheet(image, tile, (gap, gap), (0, 0), -gap)
     return None
 
 
@@ -380,9 +387,10 @@ def _entities_2(
         full["nodes"] = [Node(stop.attrib) for stop in node.iterfind("node")]
         picture = None
         for look in template.iterfind("ImageDefinition[@DrawMode='Image']"):
-            picture = replace(
-                _image(look.attrib["ImagePath"], None, sources),
-                size=full.pair("width", "height"),
-                borders=(0, 0, 0, 0) if look.get("Tiled") == "true" else None,
-            )
+            with sources.optional(f"the picture of '{node.tag}'"):
+                picture = replace(
+                    _image(look.attrib["ImagePath"], None, sources),
+                    size=full.pair("width", "height"),
+                    borders=(0, 0, 0, 0) if look.get("Tiled") == "true" else None,
+                )
         yield _entity([node.tag], full, picture, radians, cell)

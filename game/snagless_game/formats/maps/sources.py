@@ -3,13 +3,16 @@
 import os
 import re
 import struct
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from snagless_game.formats.maps.decode import reading
 from snagless_game.formats.source import Ledger, exists
+from snagless_game.level import LevelError
 
 PROJECT_SEARCH_DEPTH = 5  # folders, counting the map's own
 ART_FOLDERS = frozenset(
@@ -27,26 +30,38 @@ class Sources(Ledger):
         super().__init__([path])
         self.find, self._listing = cache(self._find), cache(_listing)
         self._left_out = Counter[str]()
+        self._missing_images: dict[str, None] = {}
 
     def image(self, owner: Path, name: str) -> Path:
         path = self.find(owner, name)
         if path.suffix.lower() in EDITABLE_IMAGES:
             path = self.find(owner, f"{name[: -len(path.suffix)]}.png")
             if not exists(path):
-                self._left_out[f"the image {Path(name).name}, until exported beside it as PNG"] = 1
+                self._left_out[f"{Path(name).name}, until it is exported as {path.name}"] = 1
         elif not exists(path):
-            self._left_out[f"the image {path.name}, which is missing"] = 1
+            self._missing_images[path.name] = None
         return path
+
+    @contextmanager
+    def optional(self, what: str) -> Iterator[None]:
+        """For a part that the map plays without: if it is faulty, it is left out."""
+        try:
+            with reading(self.files[0]):
+                yield
+        except LevelError as error:
+            self.leave_out(f"{what}, as {error.cause}")
 
     def leave_out(self, what: str) -> None:
         self._left_out[what] += 1
 
     @property
     def left_out(self) -> tuple[str, ...]:
-        return tuple(
-            f"left out: {what}" + (f" ({count:,} times)" if count > 1 else "")
-            for what, count in self._left_out.items()
-        )
+        lines = [what + (f" ({n:,} times)" if n > 1 else "") for what, n in self._left_out.items()]
+        if names := ", ".join(self._missing_images):
+            lines.append(
+                f"images that are missing: {textwrap.shorten(names, 200, placeholder=' ...')}"
+            )
+        return tuple(f"left out: {line}" for line in lines)
 
     def _find(self, owner: Path, name: str) -> Path:
         """The file that `owner` names, now listed among the map's. It may not exist."""

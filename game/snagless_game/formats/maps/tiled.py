@@ -35,8 +35,7 @@ def read(path: Path, root: Node) -> RawMap:
         called = "staggered isometric" if orientation == "staggered" else orientation
         raise ValueError(f"{called} maps are not supported, only orthogonal ones")
     reader = _Reader(path, root)
-    x, y = root.pair("parallaxoriginx", "parallaxoriginy", 0)
-    look = ArtLayer((), parallax_origin=(-x, -y))  # Tiled adds it to the view's centre
+    look = ArtLayer((), parallax_origin=root.pair("parallaxoriginx", "parallaxoriginy", 0))
     layers = link_lines(list(reader.layers(root, Layer(()), look)), reader.cell)
     origin, size = (0.0, 0.0), times(root.pair("width", "height", low=0), reader.cell)
     if root.get("infinite") and (corners := [p for layer in layers for p in _corners(layer)]):

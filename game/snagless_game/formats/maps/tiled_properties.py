@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from snagless_game.formats.maps.decode import Node, read_document, reading
+from snagless_game.formats.maps.decode import Node, read_document
 from snagless_game.formats.maps.paths import Reference
 from snagless_game.formats.maps.sources import Sources, project_files
-from snagless_game.level import LevelError
 
 
 def class_of(node: Node) -> str:
@@ -21,20 +19,22 @@ class Classes:
     """The classes of the nearest Tiled project, beside the map or above it."""
 
     def __init__(self, sources: Sources) -> None:
+        self._defaults: dict[str, Mapping[str, object]] = {}
         self._members: dict[str, list[Node]] = {}
-        self.defaults = cache(self._defaults)
         for path in next(filter(None, project_files(sources.files[0], ".tiled-project")), [])[:1]:
             sources.files.append(path)
-            try:
-                with reading(path):
-                    self._members = _read_project(path, sources)
-                    list(map(self.defaults, self._members))
-            except LevelError as error:  # the map plays without it
-                self._members = {}
-                self.defaults.cache_clear()
-                sources.leave_out(
-                    f"the defaults of classes, as {path.name} is damaged: {error.cause}"
-                )
+            with sources.optional(f"the defaults of classes in {path.name}"):
+                self._members = _read_project(path, sources)
+                for name in self._members:
+                    self.defaults(name)
+            self._members = {}  # whatever has not been worked out is faulty
+
+    def defaults(self, name: str) -> Mapping[str, object]:
+        if name not in self._defaults:
+            # Empty text that was typed in is a tag, but as a default it is only a blank.
+            found = self._flat(self._members.get(name, []))
+            self._defaults[name] = {key: value for key, value in found.items() if value != ""}
+        return self._defaults[name]
 
     def own(self, node: Node) -> dict[str, object]:
         """The properties that are set on it. Those of a class stand among them, at any depth."""
@@ -44,11 +44,6 @@ class Classes:
     def all(self, node: Node) -> dict[str, object]:
         """The properties of a map, layer or tileset."""
         return {**self.defaults(str(node.get("class", ""))), **self.own(node)}
-
-    def _defaults(self, name: str) -> Mapping[str, object]:
-        # Empty text that was typed in is a tag, but as a default it is only a blank.
-        found = self._flat(self._members.get(name, []))
-        return {key: value for key, value in found.items() if value != ""}
 
     def _flat(self, entries: list[Node]) -> dict[str, object]:
         found: dict[str, object] = {}

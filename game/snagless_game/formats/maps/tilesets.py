@@ -1,7 +1,7 @@
 """What a Tiled map's numbers refer to: tilesets, their tiles, templates and objects."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -187,12 +187,9 @@ class Library:
     def _tile(self, path: Path, tileset: Node, index: int) -> Tile:
         node = self._described(tileset).get(index, Node())
         picture, (width, height) = self._tile_picture(path, tileset, index)
-        frames = []
-        for frame in node.children("animation"):
-            shown, _ = self._tile_picture(path, tileset, frame.integer("tileid", low=0))
-            if shown and (seconds := frame.number("duration", low=0) / 1000):
-                frames.append(Frame(shown.image, shown.area, shown.index, seconds))
-        picture = picture and replace(picture, frames=tuple(frames))
+        if picture and node.get("animation"):
+            with self.sources.optional(f"the animation of tile {index}"):
+                picture = replace(picture, frames=tuple(self._frames(path, tileset, node)))
 
         outlines, called, said = [], tuple[str, ...](), self.classes.all(tileset)
         for shape in node.child("objectgroup").children("objects"):
@@ -211,6 +208,12 @@ class Library:
             tileset.get("tilerendersize") == "grid",
             tileset.get("fillmode") == "preserve-aspect-fit",
         )
+
+    def _frames(self, path: Path, tileset: Node, tile: Node) -> Iterator[Frame]:
+        for frame in tile["animation"]:
+            shown, _ = self._tile_picture(path, tileset, frame.integer("tileid", low=0))
+            if shown and (seconds := frame.number("duration", low=0) / 1000):
+                yield Frame(shown.image, shown.area, shown.index, seconds)
 
     def _tile_picture(self, path: Path, tileset: Node, index: int) -> tuple[Picture | None, Pair]:
         node = self._described(tileset).get(index, Node())
