@@ -47,11 +47,12 @@ class ThingKind:
 # fmt: off
 THINGS = {kind.name: kind for kind in (
     ThingKind("spawn", "P"),
-    ThingKind("goal", "G", "goal finish", Glow(96, (255, 216, 96), 1.1), trigger_height=2,
-              perilous=True),
-    ThingKind("checkpoint", "K", "checkpoint savepoint",
+    ThingKind("goal", "G", "goal finish victory win finishline", Glow(96, (255, 216, 96), 1.1),
+              trigger_height=2, perilous=True),
+    ThingKind("checkpoint", "K", "checkpoint savepoint savespot",
               Glow(26, (200, 220, 255), 0.5, shadowed=False), trigger_height=4),
-    ThingKind("gem", "*", "coin gem diamond collectible collectable fruit treasure",
+    ThingKind("gem", "*", "coin gem diamond collectible collectable fruit treasure star cherry "
+              "strawberry apple banana ring gold",
               Glow(22, (255, 110, 200), 0.9, shadowed=False), trigger_height=1),
     ThingKind("crate", "C", "crate pushable", moves=True),
     ThingKind("torch", "T", "torch", Glow(104, (255, 144, 12), 1.7, flicker=0.12),
