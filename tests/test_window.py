@@ -34,6 +34,8 @@ def desktop(tmp_path):
             "SDL_RENDER_DRIVER": "software",
             "SDL_FRAMEBUFFER_ACCELERATION": "0",
             "XDG_CONFIG_HOME": str(tmp_path),
+            "XDG_DATA_HOME": str(tmp_path),
+            "XDG_STATE_HOME": str(tmp_path),
         }
         server.terminate()
 
@@ -87,7 +89,6 @@ def test_move_toggle_save_and_reload(desktop, tmp_path):
 
         xdotool("key F11")
         eventually(lambda: '"fullscreen": true' in settings())
-        time.sleep(1)  # for the new window
         xdotool("mousemove 320 41 key m")
         eventually(lambda: shows(palette.GOOD, 0, TOP_BAR, right=120))
 
@@ -96,6 +97,64 @@ def test_move_toggle_save_and_reload(desktop, tmp_path):
     finally:
         game.kill()
     assert any(stretch.controls.name == "RIGHT" for stretch in replay.read(record))
+
+
+@pytest.mark.skipif(not shutil.which("setxkbmap"), reason="needs setxkbmap")
+@pytest.mark.parametrize(("layout", "m_key"), [("ru", "58"), ("fr", "47")])
+def test_wasd_keeps_its_place_on_other_layouts(desktop, tmp_path, layout, m_key):
+    def shows(colour):
+        return (screen_in(tmp_path)[:TOP_BAR, :120] == colour).all(axis=2).any()
+
+    level, record = tmp_path / "room.txt", tmp_path / "run.replay"
+    level.write_text(ROOM)
+    subprocess.run(["setxkbmap", layout], env=desktop, check=True)
+    command = [sys.executable, "-m", "snagless_game", level, "--record", record]
+    with subprocess.Popen(command, env=desktop) as game:
+        try:
+            eventually(lambda: shows(palette.GOOD))
+            by_keycode = f"mousemove 320 40 sleep 0.3 key 25 38 39 40 52 sleep 1 key {m_key}"
+            subprocess.run(["xdotool", *by_keycode.split()], env=desktop, check=True)
+            eventually(lambda: shows(palette.BAD))
+        finally:
+            game.kill()
+    assert {"up", "left", "down", "right", "jump"} <= set(record.read_text().split())
+
+
+PLUGGED_IN = """
+import ctypes
+from snagless_game.app import window
+from snagless_game.app.sdl import sdl
+from snagless_game.app.shell import Screen
+
+class Listener(Screen):
+    frames = 0
+    def on_action(self, action):
+        print(action)
+    def draw(self, surface):
+        self.frames += 1
+        if self.frames == 5:
+            sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
+            sdl.SDL_JoystickSetVirtualButton(ctypes.c_void_p(sdl.SDL_JoystickOpen(self.pad)), 0, 1)
+        elif self.frames == 10:
+            sdl.SDL_JoystickDetachVirtual(self.pad)
+        elif self.frames == 15:
+            self.app.quit()
+
+def start(app):
+    Listener.pad = sdl.SDL_JoystickAttachVirtual(1, 6, 15, 0)
+    app.push(Listener(app))
+
+window.run(start)
+"""
+
+
+def test_a_gamepad_that_is_there_at_launch_works_in_full_screen_and_can_leave(desktop, tmp_path):
+    (tmp_path / "snagless").mkdir()
+    (tmp_path / "snagless/settings.json").write_text('{"fullscreen": true}')
+    unfocused = {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": "1"}
+    command = [sys.executable, "-c", PLUGGED_IN]
+    heard = subprocess.check_output(command, env=desktop | unfocused, text=True, timeout=60)
+    assert heard.splitlines()[-1] == "jump"
 
 
 @pytest.mark.parametrize("ending", ["SIGHUP", "SIGTERM", "SIGINT"])

@@ -167,6 +167,8 @@ class App:
         is_typed = top.typing and event.type == pygame.KEYDOWN
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.WINDOWLEAVE):
             self.mouse = event.dict.get("pos")
+        elif event.type == pygame.WINDOWFOCUSGAINED:
+            self._typing = None  # Windows can be told only while the window has the focus
         if event.type == pygame.QUIT:
             self.quit()
         elif event.type == pygame.DROPFILE:

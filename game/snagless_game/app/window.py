@@ -60,15 +60,17 @@ class Window:
 
     def __init__(self, preferences: Preferences) -> None:
         self._preferences, self._fullscreen = preferences, False
-        self._open()
+        place = _opening_place(preferences.window)
+        self._open(place)
         if _is_emulated_gl():  # SDL's own software renderer is three to four times as quick
             del self._renderer
             self._window.destroy()
             sdl.SDL_SetHint(b"SDL_RENDER_DRIVER", b"software")
             sdl.SDL_SetHint(b"SDL_FRAMEBUFFER_ACCELERATION", b"0")
-            self._open()
+            self._open(place)
         self._window.set_icon(image("icon"))
         self._window.show()
+        self._window.position = place.topleft  # again, now that SDL knows the title bar's height
         self._renderer.draw_color = pygame.Color("black")
         if preferences.maximized:
             self._window.maximize()
@@ -79,11 +81,9 @@ class Window:
         """With the mouse in the picture's pixels."""
         events = pygame.event.get()
         self._follow_window()
-        # On a Retina display and the like, the window is measured in larger units than pixels.
-        density = self._renderer.get_viewport().width / max(1, next(iter(self._window.size)))
         for event in events:
             if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-                event.pos = self._fit.to_picture(event.pos[0] * density, event.pos[1] * density)
+                event.pos = self._fit.to_picture(*event.pos)
             elif event.type in (pygame.WINDOWMOVED, pygame.WINDOWSIZECHANGED):
                 self._remember_place()
         return events
@@ -104,10 +104,9 @@ class Window:
         picture.draw(dstrect=self._fit.area)
         renderer.present()
 
-    def _open(self) -> None:
-        place = _opening_place(self._preferences.window)
+    def _open(self, place: pygame.Rect) -> None:
         self._window = video.Window(
-            "Snagless", place.size, place.topleft, resizable=True, allow_highdpi=True, hidden=True
+            "Snagless", place.size, place.topleft, resizable=True, hidden=True
         )
         self._renderer = video.Renderer(self._window, vsync=True)
 

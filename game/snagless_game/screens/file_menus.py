@@ -33,11 +33,11 @@ class NewLevel(Menu):
         super().__init__(game.app)
         self._game, self._name = game, ""
         self._suggestion = unused_name(data_folder() / "my-level.txt").stem
-        self.footnote = f"Type a name. It is kept in {_shown(data_folder())}"
+        self.footnote = f"It is kept in {_shown(data_folder())}"
 
     def items(self) -> list[Item]:
-        name = f"{self._name}_" if self._name else self._suggestion
-        return [Item("Create and edit", self._create, f"{name}.txt"), Item("Back", self.back)]
+        label = f"Name: {self._name or self._suggestion}_"
+        return [Item(label, self._create, "Enter creates it"), Item("Back", self.back)]
 
     def on_event(self, event: pygame.event.Event) -> bool:
         if event.type == pygame.TEXTINPUT:
