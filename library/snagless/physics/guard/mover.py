@@ -41,11 +41,12 @@ class Mover(Surroundings):
                 end = goal = goal[0] + dx, goal[1] + dy
         self._before, self.centre, self._posed, self._planned_from = start, goal, False, None
 
-        at_risk, (x, y) = dist(start, goal) > deepest, goal
+        travel, (x, y) = dist(start, goal), goal
+        at_risk = travel > deepest
         for shape, push in pushes.items():
             if shape not in touched:
                 self.pushes = {each: pushes[each] for each in pushes if each in touched}
-            elif push.x * x + push.y * y < push.too_deep:
+            elif push.x * x + push.y * y - travel < push.too_deep:  # the surface may bend, too
                 at_risk = True
         if at_risk and not self.mover.sensor and body_of(self.mover).body_type == Body.DYNAMIC:
             self._pose()
@@ -94,6 +95,8 @@ class Mover(Surroundings):
             if any(each.x * nx + each.y * ny < PARALLEL or not each.lasting for each in planes):
                 return None
             push = push_along(self, hull, nx, ny, level)
+        elif not push.lasting and hull.support(push.x, push.y) > push.level + self.flush:
+            return None
 
         # That holds while the mover's deepest part is over a face that lies in the plane.
         nx, ny, (x, y) = push.x, push.y, self.centre

@@ -55,13 +55,16 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
         push = raw[shape]
         planes = [each for each in surface if _is_behind(push, each, flush)]
         if not planes and shape in buried:
-            # A curve touches a face at one point. A polygon may also touch the part that shows.
             planes = [each for each in surface if _height(spots[shape], each) <= flush]
-            if not planes or len(around.hull.corners) > 2:
+            if not planes:
                 return None
         if planes:
             nx, ny, level = planes[0][:3]
             lasting = all(each.x * nx + each.y * ny > PARALLEL for each in planes)
+            if push.hull.support(nx, ny) > level + flush:  # the foot of a wall or a slope
+                if len(around.hull.corners) > 2:
+                    return None  # a curve has yet to reach the part that shows, but a side may have
+                lasting = False
             push = push_along(around, push.hull, nx, ny, level, lasting)
         else:
             surface.append(push)

@@ -35,33 +35,13 @@ def sweep(
 
     `touched` is what it was in contact with as it set off, and `pushes` how that pushed it.
     """
-    held = {
+    # The planes that it may slide along, and the shape that each is a face of.
+    planes = {
         (push.x, push.y, push.level + around.hull.support(-push.x, -push.y)): shape
         for shape, push in pushes.items()
         if _is_static(shape) and shape.space is space and world_hull(shape) == push.hull
     }
-    limits, pressed = [], None
-    for plane, shape in held.items():
-        allowed = max(around.deepest, depth(plane, start))
-        if depth(plane, goal) > allowed:
-            allowed, pressed = max(depth(plane, start), around.flush), shape
-        limits.append((plane[0], plane[1], plane[2] - allowed))
-    if pressed:
-        goal = project(goal, limits, around.skin)
-    if dist(start, goal) > around.deepest:
-        return _first_impact(space, around, list(held), touched, start, goal) or (goal, pressed)
-    return goal, pressed
-
-
-def _first_impact(
-    space: Space,
-    around: Surroundings,
-    planes: list[Plane],
-    touched: Collection[Shape],
-    start: Point,
-    goal: Point,
-) -> tuple[Point, Shape] | None:
-    """What lies wholly behind one of the `planes` is slid over."""
+    end, pressed = _held_back(around, planes, start, goal)
 
     def is_behind(shape: Shape, plane: Plane) -> bool:
         nx, ny, level = plane
@@ -70,27 +50,38 @@ def _first_impact(
 
     obstacles = [
         around.obstacle(shape)
-        for shape in _in_the_way(space, around, start, goal)
+        for shape in _in_the_way(space, around, start, end)
         if not any(is_behind(shape, plane) for plane in planes)
     ]
-    hits = [
-        (span, each) for each in obstacles if (span := each.crossing(start, goal, around.flush))
-    ]
+    hits = [(span, each) for each in obstacles if (span := each.crossing(start, end, around.flush))]
+    is_long = dist(start, end) > around.size
     for (share, _, face), obstacle in sorted(hits, key=lambda hit: hit[0][0]):
         shape, set_off_inside = obstacle.shape, share < 0
         if set_off_inside:
             face = obstacle.nearest_faces(start)[0]
-        if depth(face, start) > around.deepest or any(is_behind(shape, each) for each in planes):
-            continue
+        if depth(face, start) > around.size / 2 or any(is_behind(shape, each) for each in planes):
+            continue  # it was put there, or slides over it
         if not _blocks(obstacle, face, set_off_inside and shape not in touched):
             continue
-        lands = any(each.depth(goal) >= 0 and is_behind(each.shape, face) for each in obstacles)
-        if not lands and dist(start, goal) < around.size:
-            continue  # too short a step to clear a wall: it only cuts a corner, as slow ones do
-        if depth(face, goal) > around.deepest or not (lands or set_off_inside):
-            return between(start, goal, max(share, 0)), shape
-        planes.append(face)  # the engine will find this contact where the step ends
-    return None
+        lands = any(each.depth(end) >= 0 and is_behind(each.shape, face) for each in obstacles)
+        if is_long and not set_off_inside and (not lands or depth(face, end) > around.deepest):
+            return between(start, end, share), shape
+        if lands or is_long:  # else it only cuts a corner, as slow movers do
+            planes[face] = shape
+    return _held_back(around, planes, start, goal) if hits else (end, pressed)
+
+
+def _held_back(
+    around: Surroundings, planes: dict[Plane, Shape], start: Point, goal: Point
+) -> tuple[Point, Shape | None]:
+    """The goal, or if that is too deep behind a plane, the nearest point that is no deeper."""
+    limits, pressed = [], None
+    for plane, shape in planes.items():
+        allowed = max(around.deepest, depth(plane, start))
+        if depth(plane, goal) > allowed + around.skin:
+            allowed, pressed = max(depth(plane, start), around.flush), shape
+        limits.append((plane[0], plane[1], plane[2] - allowed))
+    return project(goal, limits, around.skin) if pressed else goal, pressed
 
 
 def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -> list[Shape]:
