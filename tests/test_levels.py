@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 from itertools import islice
+from math import dist
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +14,17 @@ from snagless_game.colliders.plan import colliders
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.formats import load
 from snagless_game.formats.text import replay
+from snagless_game.problems import problems
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.study.random_play import random_controls
+from snagless_game.themes import THEMES
 from snagless_game.tiles import KINDS, TILE, where
 
 ROOT = Path(__file__).parents[1]
 LEVELS = {path.stem: load(path) for path in sorted((ROOT / "levels").glob("*.txt"))}
 WITH_GOAL = [name for name, level in LEVELS.items() if level.places("goal")]
+RELEASED = ROOT / "tests" / "released" / "levels"
 SCREEN = 40, 23  # tiles
 
 
@@ -40,6 +44,30 @@ def played(name, mode=Mode()):
 def test_the_replay_wins_with_no_snag_and_no_death(name):
     world = played(name)
     assert (world.won, world.snags, world.deaths) == (True, 0, 0)
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.txt")), ids=lambda path: path.stem)
+def test_a_released_replay_still_wins_its_released_level(path):
+    world = World(load(path))
+    for controls in replay.per_tick(replay.read(path.with_suffix(".replay"))):
+        world.step(controls)
+    assert (world.won, world.snags, world.deaths) == (True, 0, 0)
+
+
+def test_each_level_has_a_theme_of_its_own_and_keeps_its_released_name():
+    assert sorted(LEVELS[name].theme for name in WITH_GOAL) == sorted(THEMES)
+    assert sorted(path.stem for path in RELEASED.glob("*.txt")) == WITH_GOAL
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_all_that_is_painted_works(name):
+    assert not problems(LEVELS[name])
+
+
+def test_in_the_dark_a_flame_can_be_had_by_every_flag():
+    level = LEVELS["5-darkness"]
+    for flag in level.places("checkpoint"):
+        assert min(dist(flag, torch) for torch in level.places("torch")) < 6
 
 
 def test_eight_levels_take_over_three_minutes():
@@ -91,6 +119,24 @@ def test_a_newcomer_snags_within_ten_seconds_of_turning_merging_off(seed):
         if world.snags:
             break
     assert world.snags
+
+
+def snags_at(column, mode, seed, columns):
+    """Of ten seconds of running and hopping within some columns of the first level."""
+    world = World(LEVELS["1-seams"], mode)
+    world.place(world.player, (column * TILE, 19.5 * TILE))
+    for controls in islice(random_controls(seed), 10 * TICK_RATE):
+        world.step(controls & (Controls.LEFT | Controls.RIGHT | Controls.JUMP))
+        if int(world.player.position.x // TILE) not in columns:
+            world.place(world.player, (column * TILE, 19.5 * TILE))
+    return world.snags
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_first_levels_two_steps_are_true(seed):
+    assert not snags_at(26, Mode(guarded=False), seed, range(8, 45))
+    assert snags_at(74, Mode(guarded=False), seed, range(61, 88))
+    assert not snags_at(74, Mode(), seed, range(61, 88))
 
 
 def test_the_gauntlet_tells_the_three_modes_apart():

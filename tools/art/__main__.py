@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import backdrop
+import caves
 import fittings
 import lettering
 import logo
@@ -25,7 +26,7 @@ def main():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         return folder / name
 
-    for painter in (lettering, materials, fittings, things, miner, backdrop, logo):
+    for painter in (lettering, materials, fittings, things, miner, backdrop, caves, logo):
         for name, picture in painter.pictures():
             to_image(picture).save(place(f"{name}.png"), optimize=True)
     for name, peak, samples in sounds.sounds():

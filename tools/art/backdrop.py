@@ -84,24 +84,33 @@ def middle(rng):
 def near(rng):
     """A wall of slabs, which shows off light and shadow, with great holes in it."""
     owner, xs, ys = cobbles(rng, SIZE, [(24, 90), (16, 700), (10, 2500), (6, 2500)], 1.7)
-    field = noise(rng, SIZE, (128, 102)) + 0.25 * noise(rng, SIZE, (48, 48))
-    slabs = (field > np.quantile(field, 0.47))[ys, xs][owner]
-    slabs = grow(shrink(grow(slabs, 3), 9), 6)
-    rock = dripstone(rng, slabs, 130, 44)
+    stones = slabs(rng, owner, xs, ys, 0.53)
+    return wall(rng, dripstone(rng, stones, 130, 44), stones, owner, xs, ys)
 
+
+def slabs(rng, owner, xs, ys, share):
+    """Clumps of whole stones, which cover about this share of the picture."""
+    field = noise(rng, SIZE, (128, 102)) + 0.25 * noise(rng, SIZE, (48, 48))
+    return grow(shrink(grow((field > np.quantile(field, 1 - share))[ys, xs][owner], 3), 9), 6)
+
+
+def wall(rng, rock, stones, owner, xs, ys):
+    """Shade the rock: as jointed slabs where it is `stones`, and plain where it has dripped."""
     tone = 2 + (noise(rng, SIZE, (64, 48))[ys, xs] + rng.random(len(xs)) * 0.5 > 0.8)[owner]
     worn = noise(rng, SIZE, (22, 16)) > 0.3
     tone = tone + ((owner != shift(owner, 1, 2)) & (owner != shift(owner, 0, 2)) & worn)
     tone = np.where((owner != shift(owner, -2, -3)) & worn, tone.clip(0, 3) - 1, tone)
     tone = np.where((owner != shift(owner, 0, -1)) & worn, 0, tone)
     tone = tone - ((noise(rng, SIZE, (6, 2)) > 0.9) & (tone > 1))
-    tone = np.where(slabs, tone, 2)
+    tone = np.where(stones, tone, 2)
     tone = np.where(~shift(rock, -2, -2), 1, tone)
     tone = np.where(rim(rock, 1), 4, tone)
-    wall = np.where(rock, ramp("LMNOP", tone), CLEAR)
+    picture = np.where(rock, ramp("LMNOP", tone), CLEAR)
 
     damp = noise(rng, SIZE, (64, 64)) * noise(rng, SIZE, (3, 512))
-    ledges = (owner != shift(owner, 0, 1)) & slabs & rock
+    ledges = (owner != shift(owner, 0, 1)) & stones & rock
     for drop in range(7):  # lichen, trailing from the joints
-        wall[shift(ledges & (damp > 0.4 + drop * 0.05), 0, drop) & rock] = "S" if drop < 1 else "R"
-    return wall
+        picture[shift(ledges & (damp > 0.4 + drop * 0.05), 0, drop) & rock] = (
+            "S" if drop < 1 else "R"
+        )
+    return picture

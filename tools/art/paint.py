@@ -159,13 +159,13 @@ def pixel_maps(name):
     return maps
 
 
-def to_image(picture):
+def to_image(picture, colours=()):
     """Letters become colours; a picture that is already RGBA stays as it is."""
     if picture.ndim == 3:
         return Image.fromarray(picture.astype(np.uint8))
     rgba = np.zeros((*picture.shape, 4), np.uint8)
     for letter in set(np.unique(picture)) - {CLEAR}:
-        rgba[picture == letter] = (*COLOURS[letter], 255)
+        rgba[picture == letter] = (*(COLOURS | dict(colours))[letter], 255)
     return Image.fromarray(rgba)
 
 

@@ -156,6 +156,14 @@ def hop(world: World, cell: Cell) -> Buttons:
         yield Controls.JUMP
 
 
+def bounce(world: World, cell: Cell) -> Buttons:
+    """Steer onto the spring in this cell, and leave the flight to the next move."""
+    while world.player.is_sprung:
+        yield _steer(world, _footing(cell).x)
+    while not world.player.is_sprung:
+        yield _steer(world, _footing(cell).x)
+
+
 def push(world: World, cell: Cell) -> Buttons:
     """Push the nearest crate until it is in this cell."""
     crate = min(world.crates, key=lambda c: c.position.get_distance(world.player.position))
@@ -164,7 +172,9 @@ def push(world: World, cell: Cell) -> Buttons:
         yield SIDEWAYS[side]
 
 
-_MOVES = run, jump, touch, scale, climb, drop, dig, mine, throw, wait, board, ride, hop, push
+_MOVES = (
+    run, jump, touch, scale, climb, drop, dig, mine, throw, wait, board, ride, hop, bounce, push,
+)  # fmt: skip
 MOVES = {move.__name__: move for move in _MOVES}
 
 

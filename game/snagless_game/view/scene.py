@@ -14,7 +14,7 @@ from snagless_game.tiles import TILE
 from snagless_game.view.actors.animations import Layer
 from snagless_game.view.actors.effects import DUST, Effects
 from snagless_game.view.actors.fire import Blaze
-from snagless_game.view.actors.lifts import Tracks, deck
+from snagless_game.view.actors.lifts import Lifts
 from snagless_game.view.actors.moving import Actors, crate_box, drawn_at
 from snagless_game.view.actors.scenery import Scenery
 from snagless_game.view.actors.signs import NameKeys, Signs
@@ -26,6 +26,7 @@ from snagless_game.view.surfaces import Size, black
 from snagless_game.view.terrain.painter import TerrainPainter
 
 SLIDE_DUST_RATE = 14  # puffs per second
+SHADOW_REACH = 6 * TILE  # px from the view within which a crate or a lift blocks light
 UNLIT_SHADE = (140, 140, 150)  # multiplies a layout's backdrop, so that it is not taken for terrain
 
 LightingMode = Literal["on", "canvas", "off"]
@@ -45,7 +46,7 @@ class Scene:
         whole = pygame.Rect(0, 0, level.width * TILE, level.height * TILE)
         self.camera = Camera(size, self._room_area() or whole)
         self.camera.jump_to(world.player.position)
-        self._terrain, self._tracks = TerrainPainter(world.terrain), Tracks()
+        self._terrain, self._lifts = TerrainPainter(world.terrain), Lifts()
         self._scenery, self._actors = Scenery(world), Actors(world, self.camera)
         self._effects, self._signs = Effects(), Signs()
         self._lighting, self._lights = Lighting(world.terrain), LightSources(world)
@@ -92,17 +93,20 @@ class Scene:
         view, level = self.camera.view, self.world.terrain.level
         self._terrain.look_at(view, self._next_views())
         self._scenery.look_at(view, self._clock)
-        self._tracks.look_at(level, view)
+        self._lifts.look_at(level, self._terrain.art, view)
+        near = view.inflate(2 * SHADOW_REACH, 2 * SHADOW_REACH)
         blaze = Blaze(self.world.fire, view)
-        lifts, crates = self._actors.boxes(blend)
-        *bodies, miner = self._actors.bodies(lifts, crates, blend)
+        lifts, decks = self._lifts.decks(self.world.lifts, blend, near, view)
+        crates = self._actors.crates(blend, near)
+        *bodies, miner = *decks, *self._actors.bodies(crates, blend)
         in_front = self._props(Layer.FRONT, view)
         covered, clear = _split_by_cover(bodies, in_front)
 
-        self._terrain.draw_background(surface)
+        self._terrain.draw_background(surface, self._clock)
         self._draw_terrain(surface, view)
         surface.blits([*blaze.charring(), *covered, miner, *in_front], False)
         self._effects.draw(surface, view, glowing=False)
+        self._terrain.draw_foreground(surface, self._clock)
         # What moves is drawn after the lighting: never bleached, nor lost in the dark.
         unlit = [*clear, *(_cut_out(surface, body) for body in (*covered, miner))]
         started = perf_counter()
@@ -127,18 +131,18 @@ class Scene:
         self._terrain.look_at(view)
         self._terrain.finish()
         things = self._scenery.look_at_layout(view)
-        self._tracks.look_at(self.world.terrain.level, view)
-        lifts = [lift for lift in self._tracks.decks_at_start() if lift.colliderect(view)]
+        self._lifts.look_at(self.world.terrain.level, self._terrain.art, view)
+        lifts, decks = self._lifts.decks(self._lifts.at_start, 1, view.inflate(TILE, TILE), view)
 
-        self._terrain.draw_background(surface)
+        self._terrain.draw_background(surface, self._clock)
         if not lit:
             surface.blit(_veil(view.size), (0, 0), None, pygame.BLEND_RGB_MULT)
         self._draw_terrain(surface, view)
         surface.blits(self._props(Layer.FRONT, view), False)
+        self._terrain.draw_foreground(surface, self._clock)
         if lit:
             crates = [crate_box(t.x * TILE, t.y * TILE + 1) for t in things if t.name == "crate"]
             self._lighting.draw(surface, *corner, self._lights.as_placed(view), lifts + crates)
-        decks = [deck(lift.move(-view.x, -view.y)) for lift in lifts]
         surface.blits([*self._props(Layer.GLOW, view), *decks], False)
 
     def _room_area(self) -> pygame.Rect | None:
@@ -158,7 +162,7 @@ class Scene:
         self._lighting.keep(home)
 
     def _things(self, layer: Layer, view: pygame.Rect) -> Iterable[Blit]:
-        for props in (self._tracks.props, self._scenery.props):
+        for props in (self._lifts.props, self._scenery.props):
             yield from props.blits(layer, view, self._clock)
 
     def _props(self, layer: Layer, view: pygame.Rect) -> list[Blit]:

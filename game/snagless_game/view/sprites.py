@@ -23,14 +23,16 @@ def themed(name: str, theme: str) -> str:
     return own if asset(f"{own}.png").is_file() else name
 
 
-@cache
-def image(name: str) -> pygame.Surface:
+def load(name: str) -> pygame.Surface:
     """A whole picture, in the pixel format that blits fastest. Needs no window."""
     with asset(f"{name}.png").open("rb") as file:
         loaded = pygame.image.load(file)
     picture = blank(loaded.get_size())
     picture.blit(loaded, (0, 0))
     return picture
+
+
+image = cache(load)
 
 
 @cache

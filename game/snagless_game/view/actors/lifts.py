@@ -1,5 +1,6 @@
 """The pictures of lifts: their decks, and the studs along their tracks."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from math import dist
@@ -7,44 +8,63 @@ from math import dist
 import numpy as np
 import pygame
 
-from snagless_game.level import Level
+from snagless_game.level import Level, LiftPath
 from snagless_game.rails import lift_paths
 from snagless_game.sim.lift import THICKNESS, Lift
 from snagless_game.tiles import TILE, Point
 from snagless_game.view.actors.animations import Props
+from snagless_game.view.actors.moving import between
+from snagless_game.view.chunks import NOWHERE
 from snagless_game.view.nearby import STRIDE, Box, Nearby, sides
-from snagless_game.view.sprites import Blit, centred, frames
+from snagless_game.view.sprites import Blit, frames
 from snagless_game.view.surfaces import blank
+from snagless_game.view.terrain.map_art import ArtworkPainter
 
 STUD_GAP = 8  # px
 
 Leg = tuple[Point, Point]  # a straight part of the way of a deck's centre, in world px
 
 
-class Tracks:
-    """Every lift's track, with a wheel at each end and bend."""
+class Lifts:
+    """Every lift's deck, and its track, which has a wheel at each end and bend."""
 
     def __init__(self) -> None:
         self._made_from: object = None
-        self._lifts: list[Lift] = []  # as they start
+        self.at_start: list[Lift] = []
+        self._own_art: dict[LiftPath, tuple[pygame.Surface, Point]] = {}
         self._legs = Nearby[Leg]((), _leg_box)
-        self._area = pygame.Rect(0, 0, 0, 0)  # that the props cover
+        self._area = NOWHERE  # that the props cover
         self.props = Props()
 
-    def look_at(self, level: Level, view: pygame.Rect) -> None:
-        if (level.things, level.lifts) != self._made_from:
-            self._lifts = list(map(Lift, lift_paths(level)))
-            legs: list[Leg] = [leg for lift in self._lifts for leg in pairwise(lift.track)]
-            if self._legs.update(legs):
-                self._area = pygame.Rect(0, 0, 0, 0)
-        self._made_from = level.things, level.lifts
+    def look_at(self, level: Level, art: ArtworkPainter | None, view: pygame.Rect) -> None:
+        made_from = level.things, level.lifts, art
+        if made_from != self._made_from:
+            self.at_start = list(map(Lift, lift_paths(level)))
+            self._own_art = {p: own for p in level.lifts if art and (own := art.lift_picture(p))}
+            ours = (lift for lift in self.at_start if lift.path not in self._own_art)
+            if self._legs.update([leg for lift in ours for leg in pairwise(lift.track)]):
+                self._area = NOWHERE
+        self._made_from = made_from
         if not self._area.contains(view.inflate(TILE, TILE)):
             self._area, self.props = view.inflate(2 * STRIDE, 2 * STRIDE), Props()
             for leg in self._legs.within(*sides(self._area)):
                 self._add_studs(*leg)
 
-    def decks_at_start(self) -> list[pygame.Rect]:
-        return [deck_box(lift.position, lift.width) for lift in self._lifts]
+    def decks(
+        self, lifts: Iterable[Lift], blend: float, area: pygame.Rect, view: pygame.Rect
+    ) -> tuple[list[pygame.Rect], list[Blit]]:
+        """The boxes of the decks in an area of world px, and their pictures placed for a view."""
+        boxes, blits = [], []
+        for lift in lifts:
+            if not area.inflate(lift.width, 0).collidepoint(lift.position):
+                continue
+            x, y = between(lift, blend)
+            left, top = round(x - lift.width / 2), round(y - THICKNESS / 2)
+            boxes.append(pygame.Rect(left, top, lift.width, THICKNESS))
+            ours = _deck(lift.width), (0, (THICKNESS - TILE) // 2)
+            picture, (dx, dy) = self._own_art.get(lift.path, ours)
+            blits.append((picture, (left + round(dx) - view.x, top + round(dy) - view.y)))
+        return boxes, blits
 
     def _add_studs(self, start: Point, end: Point) -> None:
         if not (studs := round(dist(start, end) / STUD_GAP)):
@@ -54,16 +74,6 @@ class Tracks:
         for stud in np.flatnonzero(inside).tolist():
             name = "sprites/rail" if stud in (0, studs) else "sprites/stud"
             self.props.add(name, tuple(places[stud].tolist()))
-
-
-def deck_box(centre: Point, width: int) -> pygame.Rect:
-    box = pygame.Rect(0, 0, width, THICKNESS)
-    box.center = round(centre[0]), round(centre[1])
-    return box
-
-
-def deck(box: pygame.Rect) -> Blit:
-    return centred(_deck(box.width), *box.center)
 
 
 def _leg_box(leg: Leg) -> Box:

@@ -14,7 +14,6 @@ from snagless_game.sim.events import Event
 from snagless_game.sim.player import Player
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Point
-from snagless_game.view.actors.lifts import deck, deck_box
 from snagless_game.view.camera import Camera
 from snagless_game.view.sprites import Blit, centred, frames, sheet
 
@@ -30,7 +29,7 @@ STRETCHES = {"jump": 0.25, "wall_jump": 0.2, "respawn": 0.4, "spring": 0.4}  # s
 SQUASH_PER_SPEED, DEEPEST_SQUASH = 1 / 900, 0.35  # of a landing
 RECOVERY_RATE = 11.0  # per second, back into shape
 STROKES = {"swing", "chip", "break"}
-SHADOW_REACH = 6 * TILE  # px from the view within which a crate or a lift blocks light
+CROWD = 24  # crates in view, past which each is drawn just where it is, which is far quicker
 
 
 class Moving(Protocol):
@@ -50,13 +49,8 @@ def drawn_at(player: Player, blend: float) -> Vec2d:
 
 
 def crate_box(x: float, y: float) -> pygame.Rect:
-    return pygame.Rect(x - Crate.width // 2, y - Crate.height // 2, Crate.width, Crate.height)
-
-
-def _rounded(mover: Moving, blend: float, raised: float = 0) -> tuple[int, int]:
-    """As `between`, without a vector's cost for each of a crowd."""
-    (x0, y0), (x1, y1) = mover.previous, mover.position
-    return round(x0 + (x1 - x0) * blend), round(y0 + (y1 - y0) * blend - raised)
+    width, height = Crate.width, Crate.height
+    return pygame.Rect(round(x - width / 2), round(y - height / 2), width, height)
 
 
 class Actors:
@@ -89,26 +83,20 @@ class Actors:
         self._stretch *= exp(-RECOVERY_RATE * dt)
         self._clock += dt
 
-    def boxes(self, blend: float) -> tuple[list[pygame.Rect], list[pygame.Rect]]:
-        """The lifts and the crates whose shadows may fall in view, in world px."""
-        near = self._camera.view.inflate(2 * SHADOW_REACH, 2 * SHADOW_REACH)
-        lifts = [deck_box(between(lift, blend), lift.width) for lift in self._world.lifts]
-        crates = [
-            crate_box(*_rounded(crate, blend, crate.floor_depth))
-            for crate in self._world.crates
-            if near.collidepoint(crate.position)
-        ]
-        return [lift for lift in lifts if near.colliderect(lift)], crates
+    def crates(self, blend: float, area: pygame.Rect) -> list[pygame.Rect]:
+        """The boxes of the crates in an area of world px."""
+        near = [(c, at) for c in self._world.crates if area.collidepoint(at := c.position)]
+        if len(near) > CROWD:
+            return [crate_box(*at) for _, at in near]
+        return [crate_box(*between(c, blend) - (0, c.floor_depth)) for c, _ in near]
 
-    def bodies(
-        self, lifts: list[pygame.Rect], crates: list[pygame.Rect], blend: float
-    ) -> list[Blit]:
-        """Back to front, from what `boxes` gave."""
-        (left, top), crate = self._camera.view.topleft, frames("crate")[0]
-        blits = [deck(lift.move(-left, -top)) for lift in lifts]
-        dx, dy = left + crate.get_width() // 2, top + crate.get_height() // 2
-        blits += [(crate, (box.centerx - dx, box.centery - dy)) for box in crates]
-        return [*blits, *self._beetles(blend), self._miner(blend)]
+    def bodies(self, crates: list[pygame.Rect], blend: float) -> list[Blit]:
+        """Back to front."""
+        view, crate = self._camera.view, frames("crate")[0]
+        dx, dy = view.x + crate.get_width() // 2, view.y + crate.get_height() // 2
+        seen = (crates[index] for index in view.inflate(TILE, TILE).collidelistall(crates))
+        blits = [(crate, (box.centerx - dx, box.centery - dy)) for box in seen]
+        return [*blits, *self._beetles(), self._miner(blend)]
 
     def glows(self, blend: float) -> Iterator[Blit]:
         return (self._looping("flame", place) for place in self._flames(blend))
@@ -121,14 +109,13 @@ class Actors:
         if self._world.player.has_flame:
             yield drawn_at(self._world.player, blend) - (0, 12 + round(TILE * self._stretch))
 
-    def _beetles(self, blend: float) -> Iterator[Blit]:
+    def _beetles(self) -> Iterator[Blit]:
         near = self._camera.view.inflate(2 * TILE, 2 * TILE)
         frame, (dx, dy) = self._looping("beetle", (0, 0))
         facing = {-1: _posed(frame, True, 0), 1: frame}
         for beetle in self._world.beetles:
             if near.collidepoint(beetle.x, beetle.y):
-                x, y = _rounded(beetle, blend)
-                yield facing[beetle.facing], (x + dx, y + dy)
+                yield facing[beetle.facing], (round(beetle.x) + dx, round(beetle.y) + dy)
 
     def _looping(self, name: str, place: Point) -> Blit:
         loop = frames(name)

@@ -15,10 +15,11 @@ from snagless_game.themes import Theme
 from snagless_game.view.light.lights import HEADROOM, TEXEL
 from snagless_game.view.light.occluders import AIR, FIXTURE, SOLID
 from snagless_game.view.palette import WHITE
-from snagless_game.view.surfaces import Size, black
+from snagless_game.view.surfaces import Size, black, blank
 
 MARGIN = 8  # texels round the view; more than seeping and blurring together reach
 CEILING = (1.8, 1.5, 1.25)  # the most red, green and blue that light can add up to
+DUSK = 64  # texels under the horizon over which daylight fades
 RIM_DEPTH = 3  # texels of each solid that stay readable however dark it is
 RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost of them, in pitch dark
 
@@ -68,6 +69,16 @@ class Canvas:
         _blur(darkness, 4 * row, self._sums)
         lift = (_rims(matter, row) * self._rim_step).view(np.uint8)
         darkness -= np.minimum(darkness, lift, out=lift)
+
+    def let_in_day(self, horizon: int) -> None:
+        """Above this world px, and fading out under it, give full light and no more."""
+        row, day = horizon // TEXEL - self.area.y, (255 - 255 // HEADROOM,) * 3
+        if row > -DUSK:
+            self.surface.fill(day, (0, 0, self.area.width, max(0, row)))
+            fade = blank((self.area.width, DUSK))
+            fade.fill(day)
+            pygame.surfarray.pixels_alpha(fade)[:] = np.linspace(255, 0, DUSK)
+            self.surface.blit(fade, (0, row))
 
     def show(self, scene: pygame.Surface) -> None:
         """Draw the canvas itself in place of the scene."""

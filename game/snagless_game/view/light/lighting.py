@@ -17,6 +17,7 @@ from snagless_game.view.light.occluders import Occluders, box_edges
 from snagless_game.view.light.shadows import lit_polygons
 from snagless_game.view.palette import WHITE
 from snagless_game.view.surfaces import black
+from snagless_game.view.terrain.backdrop import horizon
 
 
 @dataclass
@@ -61,6 +62,8 @@ class Lighting:
         canvas.clear(left, top)
         self._subtract(canvas, lights, movers)
         canvas.soften(self._occluders.matter(canvas.area))
+        if (sky_ends := horizon(level)) is not None:
+            canvas.let_in_day(sky_ends)
         if canvas_only:
             canvas.show(surface)
         else:

@@ -1,24 +1,66 @@
-"""The cave behind the level, in layers that slide past at different speeds."""
+"""The cave behind the level, and any sky over it, in layers that slide past at different speeds."""
 
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
+import numpy as np
 import pygame
 
-from snagless_game.view.sprites import image, themed
+from snagless_game.level import Level
+from snagless_game.themes import THEMES
+from snagless_game.tiles import TILE, where
+from snagless_game.view.sprites import load, themed
 from snagless_game.view.surfaces import black
 
 PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
+SKY_PARALLAX = {"far": 0.02, "middle": 0.1, "near": 0.3}
 KEPT_TARGETS = 6  # surfaces drawn on by turns, such as the panes of a split screen
 SEE_THROUGH = (255, 0, 255)
+SKIRT = 48  # px by which the nearest layer of the sky may hang below the horizon
+SKY_ROWS = 128  # in which the ground's surface is looked for
+
+_horizons = WeakKeyDictionary[Level, int]()  # rows
 
 
-def draw_backdrop(surface: pygame.Surface, left: int, top: int, theme: str = "cave") -> None:
-    for name, share in PARALLAX.items():
-        layer = _layer(themed(f"backdrop/{name}", theme), surface.get_abs_parent())
-        width, height = layer.get_size()
-        for y in range(-(round(top * share) % height), surface.get_height(), height):
-            for x in range(-(round(left * share) % width), surface.get_width(), width):
-                surface.blit(layer, (x, y))
+def horizon(level: Level) -> int | None:
+    """The world px at which the sky ends, if the theme has one: under all ground but shafts."""
+    if not THEMES[level.theme].sky:
+        return None
+    if level not in _horizons:
+        solid = where(level.cells[:SKY_ROWS], lambda kind: kind.solid)
+        surface = solid.argmax(axis=0)[solid.any(axis=0)]
+        _horizons[level] = int(np.quantile(surface, 0.9)) + 1 if len(surface) else level.height
+    return _horizons[level] * TILE
+
+
+def draw_backdrop(
+    surface: pygame.Surface, left: int, top: int, theme: str = "cave", sky_ends: int | None = None
+) -> None:
+    """`left` and `top` are the view's corner, in world px, as is `sky_ends`."""
+    target, skyline = surface.get_abs_parent(), 0 if sky_ends is None else sky_ends - top
+    if skyline < surface.get_height():
+        for name, share in PARALLAX.items():
+            layer = _layer(themed(f"backdrop/{name}", theme), target)
+            height = layer.get_height()
+            for y in range(-(round(top * share) % height), surface.get_height(), height):
+                _draw_row(surface, layer, round(left * share), y)
+    if sky_ends is not None and skyline > -SKIRT:
+        layers = [_layer(f"sky/{name}", target) for name in SKY_PARALLAX]
+        y = skyline - layers[0].get_height()
+        surface.fill(_zenith(), (0, 0, surface.get_width(), max(0, y)))
+        for layer, share in zip(layers, SKY_PARALLAX.values(), strict=True):
+            _draw_row(surface, layer, round(left * share), y)
+
+
+def _draw_row(surface: pygame.Surface, layer: pygame.Surface, scroll: int, y: int) -> None:
+    width = layer.get_width()
+    for x in range(-(scroll % width), surface.get_width(), width):
+        surface.blit(layer, (x, y))
+
+
+@lru_cache(maxsize=1)
+def _zenith() -> pygame.Color:
+    return load("sky/far").get_at((0, 0))
 
 
 @lru_cache(maxsize=KEPT_TARGETS * len(PARALLAX))
@@ -27,9 +69,12 @@ def _layer(name: str, target: pygame.Surface) -> pygame.Surface:
 
     SDL codes it afresh whenever it goes onto another surface, so each target has its own copy.
     """
-    picture = image(name)
+    picture = _picture(name)
     layer = black(picture.get_size())
     layer.fill(SEE_THROUGH)
     layer.blit(picture, (0, 0))
     layer.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
     return layer
+
+
+_picture = lru_cache(maxsize=2 * len(PARALLAX))(load)

@@ -19,7 +19,7 @@ from snagless_game.themes import DEFAULT_THEME
 from snagless_game.tiles import KIND, KINDS, TILE, Cells, Kind
 from snagless_game.view import palette
 from snagless_game.view.actors.animations import layers_of
-from snagless_game.view.sprites import image, themed
+from snagless_game.view.sprites import image, load, themed
 from snagless_game.view.surfaces import blank
 
 PERIOD = 128  # px after which a texture repeats
@@ -172,7 +172,7 @@ def _panels(kind: Kind, theme: str) -> list[Pixels]:
         painted = _sprite_panels(kind)
     else:
         name = "ground" if kind.rise else kind.name
-        sheet = _pixels(image(themed(f"terrain/{name}", theme)))
+        sheet = _pixels(load(themed(f"terrain/{name}", theme)))
         painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
     return painted + painted[-1:] * (PANELS - len(painted))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -17,7 +16,7 @@ from snagless_game.view.nearby import Shapes, as_polygon, room_area
 from snagless_game.view.sprites import Blit, sheet
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain import materials, tile_sprites
-from snagless_game.view.terrain.backdrop import draw_backdrop
+from snagless_game.view.terrain.backdrop import draw_backdrop, horizon
 from snagless_game.view.terrain.map_art import ArtworkPainter
 from snagless_game.view.terrain.materials import MARGIN
 
@@ -27,8 +26,6 @@ STRIP = 64  # px rows of a chunk that one frame paints ahead of time
 LOOK_AHEAD = 224  # px round the view in which chunks are prepared before they are needed
 OVERHANG = 2 * TILE  # px by which a chunk's props may stick out of it
 MARGIN_PX = MARGIN * TILE
-
-_painter_of = lru_cache(maxsize=1)(ArtworkPainter)  # a split screen loads a map's images once
 
 
 @dataclass
@@ -55,7 +52,7 @@ class TerrainPainter:
     def notices(self) -> list[str]:
         """What to tell the player about the level's own art."""
         self._follow_level()
-        return self._art.notices if self._art else []
+        return self.art.notices if self.art else []
 
     def look_at(self, view: pygame.Rect, next_view: pygame.Rect | None = None) -> None:
         """Get ready to draw this view in world px, or else do a little for a view to come.
@@ -78,11 +75,17 @@ class TerrainPainter:
         for chunk in filter(_is_unfinished, self._in_view):
             self._advance(chunk, CHUNK)
 
-    def draw_background(self, surface: pygame.Surface) -> None:
-        if self._art and self._art.complete:
+    def draw_background(self, surface: pygame.Surface, clock: float) -> None:
+        if self.art and self.art.complete:
             surface.fill(palette.DIM)  # the cave would muddle art that was not drawn for it
         else:
-            draw_backdrop(surface, *self._view.topleft, self._level.theme)
+            draw_backdrop(surface, *self._view.topleft, self._level.theme, horizon(self._level))
+        if self.art:
+            self.art.draw_behind(surface, self._view, clock)
+
+    def draw_foreground(self, surface: pygame.Surface, clock: float) -> None:
+        if self.art:
+            self.art.draw_over(surface, self._view, clock)
 
     def blits(self, layer: Layer, clock: float) -> list[Blit]:
         """The view's sprite tiles and decorations on a layer."""
@@ -92,13 +95,13 @@ class TerrainPainter:
     def draw(self, surface: pygame.Surface, clock: float, things: Iterable[Blit] = ()) -> None:
         """The terrain and all that is behind it. A map's own art may be opaque, so goes first."""
         props = [*self.blits(Layer.BEHIND, clock), *things]
-        if not self._art:
+        if not self.art:
             surface.blits(props, False)
         for chunk in self._in_view:
             if chunk.content:
                 corner = chunk.area.x - self._view.x, chunk.area.y - self._view.y
                 surface.blit(chunk.content.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
-        if self._art:
+        if self.art:
             surface.blits(props, False)
 
     def _old_draw(self, surface, left, top, props):  # OLD EDITOR
@@ -119,7 +122,7 @@ class TerrainPainter:
 
     def _take_art(self) -> None:
         level = self._level
-        self._art = _painter_of(level.artwork) if level.artwork else None
+        self.art = ArtworkPainter(level.artwork) if level.artwork else None
         self._rooms = [room_area(room) for room in level.rooms]
 
     def _advance(self, chunk: Chunk[_Painted], rows: int) -> None:
@@ -140,8 +143,8 @@ class TerrainPainter:
         shapes = self._our_shapes(area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX))
         polygons = [as_polygon(shape) for shape in shapes if not _is_sprites(shape)]
         materials.paint(surface, self._our_cells(area), polygons, self._level.theme, area)
-        if self._art:
-            self._put_art_under(surface, self._art, area)
+        if self.art:
+            self._put_art_under(surface, self.art, area)
         self._crack(surface, area)
         if rooms and not rooms[0].contains(area):
             painted = surface.copy()
@@ -157,11 +160,9 @@ class TerrainPainter:
         """The map's own art, with premultiplied alpha, less the cells that play has changed."""
         art = blank(area.size)
         painter.paint(art, *area.topleft)
-        shares = painter.artwork.background or (0, 0, 0, 0)
-        behind = pygame.Color(*(round(share * 255) for share in shares)).premul_alpha()
         changed = _window(self._terrain.cells, area) != _window(self._level.cells, area)
         for row, column in np.argwhere(changed[MARGIN:-MARGIN, MARGIN:-MARGIN]).tolist():
-            art.fill(behind, (column * TILE, row * TILE, TILE, TILE))
+            art.fill((0, 0, 0, 0), (column * TILE, row * TILE, TILE, TILE))
         art.blit(surface, (0, 0))
         surface.fill((0, 0, 0, 0))
         surface.blit(art, (0, 0))
@@ -187,14 +188,15 @@ class TerrainPainter:
     def _our_cells(self, area: pygame.Rect) -> Cells:
         """The cells of an area and its margin, less those that the map's own art shows."""
         cells = _window(self._terrain.cells, area)
-        if self._art:
-            ours = (cells != _window(self._level.cells, area)) | where(cells, self._art.stands_in)
+        if self.art:
+            shown = self.art.shows(cells, area.top // TILE - MARGIN, area.left // TILE - MARGIN)
+            ours = ~shown | (cells != _window(self._level.cells, area))
             return np.where(ours, cells, EMPTY.code)
         return cells
 
     def _our_shapes(self, area: pygame.Rect) -> list[Block | Polygon]:
         shapes = self._shapes.within(self._level, area)
-        return [shape for shape in shapes if not self._art or self._art.stands_in(shape.kind)]
+        return [shape for shape in shapes if not (self.art and self.art.shows_shape(shape))]
 
 
 def _window(cells: Cells, area: pygame.Rect) -> Cells:
