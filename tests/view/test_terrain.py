@@ -162,7 +162,7 @@ def red_map(tmp_path):
     tile.fill(RED)
     pygame.image.save(tile, tmp_path / "red.png")
     grid, cell = (level.cells > 0).astype(np.uint16), (TILE, TILE)
-    layer = ArtLayer((None, Picture(tmp_path / "red.png")), grid=grid, cell=cell)
+    layer = ArtLayer((None, Picture(tmp_path / "red.png")), grid=grid, cell=cell, has_terrain=True)
     return replace(level, artwork=Artwork((layer,), (0, 0), cell))
 
 

@@ -81,7 +81,7 @@ def legend(pieces: Iterable[tuple[Piece, Colour]], width: int) -> pygame.Surface
 
 
 def coloured(colliders: Iterable[Collider]) -> list[tuple[Piece, Colour]]:
-    return [(piece, kind.colour) for kind, pieces, _ in colliders for piece in pieces]
+    return [(piece, each.kind.colour) for each in colliders for piece in each.shapes]
 
 
 def seams_inside(level: Level, colliders: Iterable[Collider]) -> list[list[float]]:

@@ -36,7 +36,7 @@ def movers_in(world: World, area: pygame.Rect) -> list[tuple[Piece, Colour]]:
 def seams_among(terrain: list[Collider]) -> set[Seam]:
     """The exposed seams in what `terrain_in` found. Near the area's edge, some may be false."""
     # A capsule counts as the box round it. Those of one chain then overlap, but that is no seam.
-    boxes = [Collider(kind, (Piece(piece.points, piece.sensor),)) for kind, [piece], _ in terrain]
+    boxes = [Collider(each.kind, (each.shapes[0]._replace(core=None),)) for each in terrain]
     chained = [box for box, real in zip(boxes, terrain, strict=True) if real.shapes[0].core]
     seams = _seams(boxes)
     for kind in {box.kind for box in chained}:
