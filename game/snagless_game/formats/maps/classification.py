@@ -18,11 +18,17 @@ FLOOR_KINDS = SOLID_KINDS | {name for name, kind in KIND.items() if kind.one_way
 NAMES_WIDTH = 60  # characters of names in one line of the account
 _SPOKEN = {GROUND: "solid", "platform": "one-way", "lava": "hazard", "rock": "breakable"}
 
+Area = tuple[slice, slice]
+
 
 class Verdict(NamedTuple):
     meaning: str  # the name of a kind or thing, or IGNORE; until settled, also a Clue or UNKNOWN
     reason: str
     told: bool = False  # by the user, and so not a guess
+
+    def __str__(self) -> str:
+        taken = "ignored" if self.meaning == IGNORE else f"taken as {spoken(self.meaning)}"
+        return f"{taken}, {self.reason}"
 
 
 def spoken(meaning: str) -> str:
@@ -76,11 +82,11 @@ class ClassifiedLayer:
                 found.setdefault(sort_of(self.layer, item), []).append(index)
         return found
 
-    def cells_of(self, indices: Sequence[int]) -> NDArray[np.bool_]:
+    def cells_of(self, indices: Sequence[int], area: Area = np.s_[:, :]) -> NDArray[np.bool_]:
         """The mask of the grid's cells that hold any of these items."""
         wanted = np.zeros(len(self.items), bool)
         wanted[list(indices)] = True
-        mask, *beneath = (wanted.take(grid) for grid in self.layer.grids)
+        mask, *beneath = (wanted.take(grid[area]) for grid in self.layer.grids)
         for more in beneath:
             mask |= more
         return mask
@@ -97,9 +103,7 @@ class ClassifiedLayer:
             width = max(NAMES_WIDTH, len(next(iter(labels[verdict]))) + 5)
             which = f" ({textwrap.shorten(names, width, placeholder=' ...')})"
             what = self.so_many(count) + ("" if most_tiles or names == UNNAMED else which)
-            meaning = verdict.meaning
-            taken = "ignored" if meaning == IGNORE else f"taken as {spoken(meaning)}"
-            yield f"layer '{self.layer.name}': {what} {taken}, {verdict.reason}"
+            yield f"layer '{self.layer.name}': {what} {verdict}"
 
     def paths_left_out(self) -> Iterator[str]:
         """A line for the objects that have a path and are not lifts, such as enemies on patrol."""

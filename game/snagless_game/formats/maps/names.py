@@ -174,7 +174,8 @@ def name_clue(names: tuple[str, ...], noun: bool = False) -> str:
 
 def is_on(value: object) -> bool:
     """A property with no value is a tag, and counts as on."""
-    return str(value).lower() in ("true", "1", "yes", "")
+    is_reference = isinstance(value, int) and type(value) not in (int, bool)  # to Tiled's object 1
+    return str(value).lower() in ("true", "1", "yes", "") and not is_reference
 
 
 def type_of(properties: Properties) -> str:

@@ -29,12 +29,14 @@ class Hints:
 class Corrections:
     """The flags; under them the file beside the map; and under that our property in the map."""
 
-    def __init__(self, path: Path, hints: Hints) -> None:
+    def __init__(self, path: Path, hints: Hints, text: str | None = None) -> None:
+        """With `text`, that stands in for what the side file holds."""
         self.path, self.side_file = path, path.with_suffix(SIDE_SUFFIX)
-        written = read_text(self.side_file) if exists(self.side_file) else ""
-        side = Table.parse(written, self.side_file)
+        if text is None:
+            text = read_text(self.side_file) if exists(self.side_file) else ""
+        self.text, side = text, Table.parse(text, self.side_file)
         side.allow("solid", "ambient", "checked", "treat", "start", "movement")
-        self.fingerprint = self.side_file, written, hints  # equal, if the corrections are
+        self.fingerprint = self.side_file, text, hints  # equal, if the corrections are
         self.checked = side.flag("checked", False)  # the user has seen the guesses, and agrees
         starts = side.table("start")
         self.starts = {level_id: _point(starts, level_id) for level_id in starts.values}

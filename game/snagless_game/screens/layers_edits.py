@@ -1,0 +1,106 @@
+"""The changes made in the layers panel: tried on the map, played at once, and then saved."""
+
+from collections.abc import Callable, Iterator
+
+from snagless_game import formats
+from snagless_game.app.shell import App
+from snagless_game.formats.maps.assemble import ImportedRoom
+from snagless_game.formats.maps.overrides import Corrections
+from snagless_game.formats.maps.raw_map import RawMap
+from snagless_game.level import LevelError
+from snagless_game.saving import write_atomically
+from snagless_game.screens.open_level import OpenLevel
+from snagless_game.tiles import TILE, Point
+
+
+class MapEdits:
+    """A change is worked through a room in each frame, so that a large world does not stall."""
+
+    room: ImportedRoom  # the one that the player is in
+    corner: Point  # of that room, in the world's tiles
+
+    def __init__(self, app: App, opened: OpenLevel) -> None:
+        self._app, self._opened = app, opened
+        world = opened.world
+        self.room_id = world.room.id if world.room else world.level.id
+        self._work: Iterator[None] | None = None
+        self._read()
+
+    @property
+    def user(self) -> Corrections:
+        return self.file.importer.user
+
+    @property
+    def raw_map(self) -> RawMap:
+        return self.file.importer.raw_map(self.room_id)
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self._texts) > 1
+
+    def change(self, edit: Callable[[str], str]) -> None:
+        """Edit the side file's text."""
+        if (text := edit(self._texts[-1])) != self._texts[-1]:
+            self._texts.append(text)
+            self._work = self._apply(text)
+
+    def undo(self) -> None:
+        if self.can_undo:
+            self._texts.pop()
+            self._work = self._apply(self._texts[-1])
+
+    def step(self) -> bool:
+        """Do a little of what is left to do. False if there was nothing."""
+        try:
+            if self._opened.world.level is not self._playing:  # a file was saved from outside
+                self._read()
+            elif not self._work:
+                return False
+            elif next(self._work, False) is False:
+                self._work = None
+        except LevelError as error:
+            self._app.say(error.cause)
+            self._playing, self._work = self._opened.world.level, None
+            del self._texts[max(len(self._texts) - 1, 1) :]
+        return True
+
+    def _read(self) -> None:
+        file = self._opened.file
+        self.file = self._app.work("Reading", formats.open_map, file.path, file.hints)
+        self._texts, self._work = [self.user.text], None  # each state of the side file, for undo
+        self._on_disk = self.user.text
+        if self.room_id not in self.file.ids:
+            self.room_id = self._opened.world.level.id
+        self._look()
+
+    def _look(self) -> None:
+        self._playing = level = self._opened.world.level
+        self.room = self.file.importer.room(self.room_id)
+        x, y = next((room.spawn for room in level.rooms if room.id == self.room_id), level.spawn)
+        own_x, own_y = self.room.level.spawn
+        self.corner = (round(x - own_x), round(y - own_y)) if level.rooms else (0, 0)
+
+    def _apply(self, text: str) -> Iterator[None]:
+        importer, world, hints = self.file.importer, self._opened.world, self._opened.file.hints
+        importer.correct(Corrections(self.user.path, hints, text))
+        for level_id in [room.id for room in world.level.rooms] or [self.room_id]:
+            yield
+            importer.room(level_id)
+        yield
+        level, old_spawn = self.file.playable(self.room_id), self.room.level.spawn
+        # The side file is written first, so that `adopt` takes it as seen and does not reload.
+        self._save(text)
+        self._opened.adopt(level)
+        self._look()
+        if self.room.level.spawn != old_spawn:
+            world.place(world.player, (level.spawn[0] * TILE, level.spawn[1] * TILE))
+
+    def _save(self, text: str) -> None:
+        user = self.user
+        if Corrections(user.path, self._opened.file.hints).text != self._on_disk:
+            raise LevelError(user.side_file, f"{user.side_file.name} has just changed; try again")
+        try:
+            write_atomically(user.side_file, text)
+            self._on_disk = text
+        except LevelError as error:
+            self._app.say(f"{user.side_file.name}: {error.cause}. The change is not saved")
