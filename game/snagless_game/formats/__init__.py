@@ -95,8 +95,3 @@ def _found(path: Path | str, level_id: str, ids: Sequence[str]) -> str:
     if len(near) != 1:
         raise LevelError(path, f"there is no level '{level_id}'; {suggest(level_id, near or ids)}")
     return near[0]
-
-
-def loaders(path):  # OLD TESTS
-    file = open_map(path)
-    return {key: lambda key=key: file.room(key) for key in file.ids}

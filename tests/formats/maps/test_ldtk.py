@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from ldtk_projects import room, tile, tiles, write_project
 from mapping import FIXTURES, copy_of_fixtures, drawn
 from snagless_game import formats
 from snagless_game.level import LevelError
@@ -55,11 +56,41 @@ def test_a_grid_with_walls_in_it_is_solid_whatever_it_is_called(tmp_path):
     assert drawn(with_layers(tmp_path, mixed)) == "H. ##"
 
 
-def test_a_refusal_names_the_level(tmp_path):
-    with pytest.raises(LevelError, match="level 'Lower/Pit': it has no tiles"):
-        with_layers(tmp_path)
+def test_a_refusal_names_the_level_and_the_layer(tmp_path):
+    with pytest.raises(LevelError, match="level 'Lower/Pit', layer 'Map': its data has 1 cells"):
+        with_layers(tmp_path, grid("Map", 8, intGridCsv=[1]))
 
 
 def test_a_grid_from_before_ldtk_0_8(tmp_path):
     old = grid("Map", 8, intGrid=[{"coordId": 2, "v": 0}])
     assert drawn(with_layers(tmp_path, old)) == ".. #."
+
+
+def tagged(**tags):
+    return {"enumTags": [{"enumValueId": tag, "tileIds": [number]} for tag, number in tags.items()]}
+
+
+def test_every_tile_of_a_stack_counts(tmp_path):
+    art = [*tiles("... 000"), tile(1, 1, 1), tile(1, 1, 2), tile(2, 1, 1)]
+    path = write_project(tmp_path, room("A", "P.. ...", art=art), tileset=tagged(Solid=0))
+    assert drawn(formats.load(path)) == "... ###"
+
+
+def test_a_mirrored_slope_or_belt_goes_the_other_way(tmp_path):
+    art = [tile(1, 0, 1), tile(2, 0, 1, flips=1), tile(3, 1, 2, flips=1), *tiles(".... 000.")]
+    tags = tagged(Solid=0, SlopeUp=1, ConveyorLeft=2)
+    path = write_project(tmp_path, room("A", "P... ....", art=art), tileset=tags)
+    assert drawn(formats.load(path)) == "./\\. ###>"
+
+
+def test_a_tiles_custom_data_is_a_name_or_properties(tmp_path):
+    notes = ["solid", "ice", '{"oneWay": true}', "{ not json"]
+    data = {"customData": [{"tileId": n, "data": note} for n, note in enumerate(notes)]}
+    path = write_project(tmp_path, room("A", "P... ....", art=tiles("...3 0012")), tileset=data)
+    assert drawn(formats.load(path)).split()[1] == "##I="
+
+
+def test_a_simple_export_says_what_to_open(tmp_path):
+    (tmp_path / "data.json").write_text('{"uniqueIdentifer": "a", "layers": ["Walls.png"]}')
+    with pytest.raises(LevelError, match=r"open the \.ldtk file"):
+        formats.load(tmp_path / "data.json")

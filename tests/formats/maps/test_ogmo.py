@@ -1,3 +1,6 @@
+import json
+import math
+
 import pytest
 
 from mapping import FIXTURES, boxes, copy_of_fixtures, drawn
@@ -69,3 +72,34 @@ def test_version_2_needs_its_project(tmp_path):
     (folder / "game.oep").unlink()
     with pytest.raises(LevelError, match=r"no \.oep file"):
         formats.load(folder / "room.oel")
+
+
+def load_level(folder, width, height, *layers):
+    cell = {"gridCellWidth": 8, "gridCellHeight": 8, "gridCellsX": 2, "gridCellsY": 2}
+    level = {"width": width, "height": height, "layers": [cell | layer for layer in layers]}
+    (folder / "a.json").write_text(json.dumps(level))
+    return formats.load(folder / "a.json")
+
+
+@pytest.mark.parametrize(("width", "height"), [(16, 12), (12, 16), (9, 15)])
+@pytest.mark.parametrize(
+    "cells",
+    [{"grid": list("0111")}, {"grid2D": ["01", "11"]}, {"data": [-1, 0, 0, 0], "tileset": ""}],
+)
+def test_a_size_that_is_not_whole_cells_is_stated_one_too_large(tmp_path, width, height, cells):
+    stated = {"gridCellsX": 2 + (width < 16), "gridCellsY": 2 + (height < 16)}
+    assert drawn(load_level(tmp_path, width, height, {"name": "solid"} | stated | cells)) == ".# ##"
+
+
+def test_angles_are_in_radians_unless_the_project_says_otherwise(tmp_path):
+    wall = {"name": "wall", "x": 8, "y": 0, "width": 8, "height": 4, "rotation": math.pi / 2}
+    layers = {"name": "things", "entities": [wall]}, {"name": "solid", "grid": list("0011")}
+    assert boxes(load_level(tmp_path, 16, 16, *layers)) == [("ground", 0.5, 0, 0.5, 1)]
+
+
+def test_a_tileset_that_cannot_be_drawn_is_left_out(tmp_path):
+    project = {"layers": [{"name": "solid"}], "tilesets": [{"label": "a"}]}
+    (tmp_path / "a.ogmo").write_text(json.dumps(project))
+    level = load_level(tmp_path, 16, 16, {"name": "solid", "tileset": "a", "data": [-1, -1, 0, 0]})
+    assert (drawn(level), level.artwork) == (".. ##", None)
+    assert "left out: the art of layer 'solid', as 'path' is missing" in level.guesses

@@ -1,5 +1,6 @@
 import base64
 import gzip
+import json
 import struct
 import zlib
 
@@ -180,3 +181,97 @@ def test_json_from_before_tiled_1_2(tmp_path):
     old = {"tiles": {"0": {"type": "ladder"}}, "tileproperties": {"1": {"solid": "true"}}}
     level = load_map(tmp_path, tiles("a", "123"), tileset=old, properties={"dark": "true"})
     assert (drawn(level), level.ambient < 1) == ("H#.", True)
+
+
+H, V, D = 2**31, 2**30, 2**29
+
+
+@pytest.mark.parametrize(
+    ("name", "flips", "glyph"),
+    [
+        ("SlopeUp", H, "\\"),
+        ("SlopeUp", D, "/"),
+        ("SlopeDown", H, "/"),
+        ("ConveyorLeft", H, ">"),
+        ("ConveyorLeft", V, "<"),
+        ("spikes", V, "V"),
+        ("spikes", D, "("),
+        ("spikes", D | H, ")"),
+    ],
+)
+def test_a_flipped_tile_faces_the_way_that_it_is_drawn(tmp_path, name, flips, glyph):
+    layer = tiles("solid", "... 111", data=[0, 2 | flips, 0, 1, 1, 1])
+    assert drawn(load_map(tmp_path, layer, described=[{}, {"type": name}])) == f".{glyph}. ###"
+
+
+def test_a_slope_upside_down_hangs_from_the_ceiling(tmp_path):
+    layer = tiles("solid", "... 111", data=[0, 2 | V, 0, 1, 1, 1])
+    [polygon] = load_map(tmp_path, layer, described=[{}, {"type": "SlopeUp"}]).polygons
+    assert set(polygon.points) == {(1, 0), (2, 0), (2, 1)}
+
+
+@pytest.mark.parametrize(("own", "gems"), [({}, 1), ({"name": "Bob"}, 1), ({"type": "Sign"}, 0)])
+def test_an_objects_class_replaces_its_tiles(tmp_path, own, gems):
+    things = objects("things", rectangle(0, 1, 1, 1, gid=2, **own))
+    level = load_map(tmp_path, tiles("solid", ".. 11"), things, described=[{}, {"type": "coin"}])
+    assert len(level.places("gem")) == gems
+
+
+def test_an_instances_shape_replaces_its_templates(tmp_path):
+    (tmp_path / "a.tx").write_text(
+        '<template><object><polygon points="0,0 20,0 20,-20"/></object></template>'
+    )
+    points = [{"x": x, "y": y} for x, y in ((0, 0), (10, 0), (20, -5))]
+    instance = {"template": "a.tx", "x": 10, "y": 20, "polyline": points}
+    [line] = load_map(tmp_path, objects("solid", instance)).polygons
+    assert (line.points, line.closed) == (((1, 2), (2, 2), (3, 1.5)), False)
+
+
+def test_classes_within_classes_read_alike_in_json_and_xml(tmp_path):
+    nested = [{"name": "physics", "type": "class", "value": {"flags": {"oneWay": True}}}]
+    floor = objects("solid", rectangle(0, 2, 4, 1))
+    from_json = load_map(tmp_path, floor, objects("a", rectangle(1, 1, 2, 1, properties=nested)))
+    (tmp_path / "a.tmx").write_text(
+        """<map width="4" height="3" tilewidth="10" tileheight="10">
+        <objectgroup name="solid"><object y="20" width="40" height="10"/></objectgroup>
+        <objectgroup name="a"><object x="10" y="10" width="20" height="10"><properties>
+        <property name="physics" type="class"><properties><property name="flags" type="class">
+        <properties><property name="oneWay" type="bool" value="true"/></properties>
+        </property></properties></property></properties></object></objectgroup></map>"""
+    )
+    assert boxes(from_json) == boxes(formats.load(tmp_path / "a.tmx"))
+    assert ("platform", 1, 1, 2, 1) in boxes(from_json)
+
+
+def write_classes(folder, **classes):
+    types = [{"name": name, "type": "class", "members": got} for name, got in classes.items()]
+    (folder / "game.tiled-project").write_text(json.dumps({"propertyTypes": types}))
+
+
+def test_the_defaults_that_a_project_gives_a_class_count_until_overridden(tmp_path):
+    inner = {"name": "body", "type": "class", "propertyType": "Slick", "value": {}}
+    write_classes(tmp_path, Slick=said(slippery=True, hazard=""), Pane=[inner])
+    (tmp_path / "maps").mkdir()
+    described = [{}, {"type": "Slick"}, {"type": "Pane"}]
+    described.append({"type": "Slick", "properties": said(slippery=False)})
+    level = load_map(tmp_path / "maps", tiles("solid", ".... 1234"), described=described)
+    assert drawn(level) == ".... #II#"
+    assert (tmp_path / "game.tiled-project").resolve() in level.files
+
+
+def test_object_types_from_before_tiled_1_9(tmp_path):
+    (tmp_path / "a.tiled-project").write_text('{"objectTypesFile": "types.xml"}')
+    (tmp_path / "types.xml").write_text(
+        '<objecttypes><objecttype name="Plank"><property name="oneWay" default="true"/>'
+        "</objecttype></objecttypes>"
+    )
+    things = objects("things", rectangle(0, 0, 2, 1, type="Plank"))
+    assert boxes(load_map(tmp_path, tiles("solid", ".. .. 11"), things)) == [
+        ("platform", 0, 0, 2, 1)
+    ]
+
+
+def test_a_map_opens_without_a_faulty_project(tmp_path):
+    write_classes(tmp_path, A=[{"name": "a", "propertyType": "A", "value": {}}])
+    level = load_map(tmp_path, tiles("solid", ". 1"), described=[{"type": "A"}])
+    assert level.guesses[-1].startswith("left out: the defaults of classes in game.tiled-project")

@@ -43,8 +43,8 @@ def levels(path: Path, project: Node) -> dict[str, Entry]:
                     place = Place(name, corner[0], corner[1], linear=True)
                     corner = corner[0] + step[0] * size[0], corner[1] + step[1] * size[1]
                 else:
-                    depth = level.integer("worldDepth", 0)
-                    place = Place(name, *level.pair("worldX", "worldY"), depth=depth)
+                    x, y = level.pair("worldX", "worldY")
+                    place = Place(name, x, y, level.integer("worldDepth", 0))
             own_file = level.get("externalRelPath")
             found[str(level_id)] = Entry(
                 partial(_read, path, project, str(level_id), level),
@@ -206,7 +206,7 @@ def _value(name: str, definition: Node, definitions: Node, sources: Sources, val
     item = Item(f"{name}:{value}", names)
     with sources.optional(f"the picture of {item.label}"):
         picture = sheet_picture(entry.child("tile"), definitions, sources, drawn=False)
-        item = replace(item, picture=picture, colour=entry.colour("color"))
+        return replace(item, picture=picture, colour=entry.colour("color"))
     return item
 
 

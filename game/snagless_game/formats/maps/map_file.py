@@ -14,8 +14,9 @@ from snagless_game.formats.maps import ldtk, ogmo, tiled, tiled_world, tmx, worl
 from snagless_game.formats.maps.assemble import Importer
 from snagless_game.formats.maps.cache import MapCache
 from snagless_game.formats.maps.decode import read_document, reading
-from snagless_game.formats.maps.overrides import Corrections, Hints
+from snagless_game.formats.maps.overrides import SIDE_SUFFIX, Corrections, Hints
 from snagless_game.formats.maps.raw_map import Entry, Place, RawMap
+from snagless_game.formats.source import exists
 from snagless_game.level import Level, LevelError
 
 Refusals = dict[str, LevelError]  # by level id
@@ -31,15 +32,24 @@ class MapFile:
         # Of a Tiled world that was opened through one of its maps, only that map is the file's own.
         self._own_ids = self.ids if self._index == path else [path.stem]
         readers = {key: partial(self._cache.decode, key, self._entries[key]) for key in self.ids}
-        self.importer = Importer(readers, Corrections(self._index, hints))
+        shared = path if _has_side_file(path) else self._index
+        self.importer = Importer(readers, Corrections(shared, hints))
+        self._apart = {  # the maps of a Tiled world that have corrections of their own
+            key: Importer({key: readers[key]}, Corrections(entry.file, hints))
+            for key, entry in self._entries.items()
+            if not entry.fingerprint and entry.file != shared and _has_side_file(entry.file)
+        }
 
     @property
     def opening(self) -> str:
         return self._own_ids[0] if len(self._own_ids) == 1 else self.importer.opening
 
+    def importer_of(self, level_id: str) -> Importer:
+        return self._apart.get(level_id, self.importer)
+
     def room(self, level_id: str) -> Level:
         """The level by itself."""
-        return self._finished([self.importer.level(level_id)], {})[0]
+        return self._finished([self.importer_of(level_id).level(level_id)], {})[0]
 
     def rooms(self) -> list[Level]:
         """Each level that can be read, by itself."""
@@ -51,7 +61,7 @@ class MapFile:
 
     def playable(self, level_id: str) -> Level:
         """The level, joined with every room that it leads to."""
-        level, place = self.importer.level(level_id), self._entries[level_id].place
+        level, place = self.importer_of(level_id).level(level_id), self._entries[level_id].place
         refused: Refusals = {}
         if place and len(self.ids) > 1:
             boxes, part_of = dict(self._boxes(place)), partial(self._part, refused)
@@ -60,7 +70,7 @@ class MapFile:
 
     def _level(self, level_id: str, refused: Refusals) -> Level | None:
         try:
-            return self.importer.level(level_id)
+            return self.importer_of(level_id).level(level_id)
         except LevelError as error:
             refused[level_id] = error
             return None
@@ -78,10 +88,9 @@ class MapFile:
         level, place = self._level(level_id, refused), self._entries[level_id].place
         if not level or not place:
             return None
-        (x, y), cell = self.importer.grid(level_id)
-        return world.Part(
-            level, (place.x + x, place.y + y), cell, self.importer.has_start(level_id)
-        )
+        importer = self.importer_of(level_id)
+        (x, y), cell = importer.grid(level_id)
+        return world.Part(level, (place.x + x, place.y + y), cell, importer.has_start(level_id))
 
     def _finished(self, levels: list[Level], refused: Refusals) -> list[Level]:
         """With word of damaged levels, and with every file whose saving could change them."""
@@ -98,6 +107,10 @@ class MapFile:
             finished.append(replace(level, guesses=(*notes, *level.guesses), files=watched))
             self._cache.keep_for(finished[-1])
         return finished
+
+
+def _has_side_file(path: Path) -> bool:
+    return exists(path.with_suffix(SIDE_SUFFIX))
 
 
 def _contents(path: Path) -> tuple[Path, dict[str, Entry]]:

@@ -110,9 +110,6 @@ class RawMap:
     place: Place | None = None
 
 
-Sketch = RawMap
-
-
 class Entry(NamedTuple):
     """A map that a file holds or lists, not yet decoded."""
 

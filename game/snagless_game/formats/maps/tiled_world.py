@@ -22,7 +22,8 @@ def places(path: Path) -> dict[Path, Place]:
         if not isinstance(world, Node):
             raise ValueError("this is not a Tiled world")
         for entry in world.children("maps"):
-            file = sources.find(path, entry["fileName"])
+            if not (file := sources.find(path, entry["fileName"])).name:
+                raise ValueError("a map has no file name")
             found.setdefault(file, Place(path.stem, *entry.pair("x", "y", 0)))
         for pattern in world.children("patterns"):
             regexp = _compiled(pattern["regexp"])

@@ -131,11 +131,11 @@ class _MapPainter:
         self._pieces = lru_cache(KEPT_LOOKUPS)(partial(_pieces, self._still))
         self._nearby = lru_cache(4 * (len(layers) - len(self._still)))(_within)
 
-        self.lifts = {}
+        self.lifts: dict[Point, tuple[pygame.Surface, Point]] = {}
         scale = TILE / artwork.cell[0], TILE / artwork.cell[1]
-        for start, picture in artwork.lifts.items():
+        for place, picture in artwork.lifts.items():
             if isinstance(stamp := stamps.make(picture, WHITE, scale), Stamp):
-                self.lifts[start] = straight_alpha(stamp.frames[0]), (stamp.x, stamp.y)
+                self.lifts[place] = straight_alpha(stamp.frames[0]), (stamp.x, stamp.y)
 
     def shows(self, kind: Kind) -> bool:
         return self.complete and kind.name not in self._unpictured
