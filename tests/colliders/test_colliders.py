@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from drawn_masks import blocks_of, grids, level, ring_edges, signed_area, winding
-from snagless.geometry import offgrid
+from drawn_levels import blocks_of, grids, level
+from drawn_masks import masks, ring_edges, signed_area, winding
+from snagless import merge
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.bench.masks import checkerboard
+from snagless_game.colliders import offgrid
+from snagless_game.colliders.layers import fewest_boxes
 from snagless_game.colliders.pieces import as_json
-from snagless_game.colliders.plan import colliders, tile_collider
+from snagless_game.colliders.plan import colliders
 from snagless_game.level import MAX_SHAPES, Block, Level, LevelError, Polygon
 from snagless_game.tiles import KIND, KINDS, where
 
@@ -75,7 +78,9 @@ def test_merged_blocks_overlap_nothing(strategy, spare_cells, cells, blocks):
 
 def test_thousands_of_blocks_are_cut_in_parts_of_bounded_size():
     corners = np.random.default_rng(0).uniform(0, 255, (2000, 2))
-    parts = offgrid.patches(np.zeros((256, 256), bool), np.hstack([corners, corners + 0.5]))
+    parts = offgrid.patches(
+        np.zeros((256, 256), bool), (0, 0), np.hstack([corners, corners + 0.5]), True
+    )
     assert max(part.mask.size for part in parts) < 2 * offgrid.SPARE_CELLS
 
 
@@ -90,21 +95,14 @@ def test_ground_and_ice_merge_apart_each_on_one_body():
     assert boxes(found) == [[(0, 0, 2, 2), (5, 0, 6, 2)], [(2, 0, 4, 2)]]
 
 
-def test_an_outline_has_one_body_for_each_island_holes_included():
+def test_an_outline_has_a_segment_for_each_edge_holes_included():
     found = colliders(level("###. #.#. ###. ...#"), "outline")
-    assert sorted(len(collider.shapes) for collider in found) == [4, 8]
+    assert sorted(len(collider.shapes) for collider in found) == [12]
 
 
 @every_strategy
 def test_what_can_be_taken_away_is_a_body_a_tile(strategy):
-    drawing = level("SSRRWW")
-    tiles = {tile_collider(KINDS[code], x, 0) for x, code in enumerate(drawing.cells[0])}
-    assert set(colliders(drawing, strategy)) == tiles
-    assert {tile.cell for tile in tiles} == {(x, 0) for x in range(6)}
-
-
-def test_given_cells_stand_in_for_the_levels():
-    assert [c.cell for c in colliders(level("SS"), "sweep", level(".S").cells)] == [(1, 0)]
+    assert boxes(colliders(level("SSRRWW"), strategy)) == [[(x, 0, x + 1, 1)] for x in range(6)]
 
 
 @every_merging_strategy
@@ -193,7 +191,6 @@ def test_a_block_that_opts_out_or_is_of_a_loose_kind_is_its_own_body():
     blocks = Block(GROUND, 1, 0, 1, 1, merge=False), Block(KIND["rock"], 2, 0, 2, 1)
     found = colliders(level("#", *blocks), "sweep")
     assert boxes(found) == [[(0, 0, 1, 1)], [(1, 0, 2, 1)], [(2, 0, 4, 1)]]
-    assert not any(collider.cell for collider in found)
 
 
 @every_strategy
@@ -235,6 +232,11 @@ def test_the_limit_counts_all_kinds_together(strategy):
     cells = checkerboard(int(MAX_SHAPES**0.5) + 1).astype(np.uint8) + GROUND.code
     with pytest.raises(LevelError, match="250,000"):
         colliders(Level("huge", "", cells, (0, 0)), strategy)
+
+
+@given(masks)
+def test_no_strategy_beats_the_lower_bound_that_refuses_a_level_early(mask):
+    assert all(len(merge(mask, name)) >= fewest_boxes(mask) for name in ("sweep", "sizes"))
 
 
 def test_export_lists_bodies_with_their_kind_and_shapes():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from drawn_masks import blocks_of, grids, level
+from drawn_levels import blocks_of, grids, level
 from snagless_game.colliders.plan import colliders
 from snagless_game.colliders.seams import exposed_seams
 from snagless_game.level import Block, Level, Polygon

@@ -1,8 +1,12 @@
 """Colliders as plain data, in tiles, and the shapes that each kind of tile has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from snagless.geometry.masks import Floats
+from snagless_game.colliders.convex import convex_pieces
+from snagless_game.level import Polygon
 from snagless_game.tiles import Kind, Point
 
 PLATFORM_THICKNESS = 0.25  # tiles; it is decided by height, so this only has to be hit in a fall
@@ -34,7 +38,7 @@ class Collider(NamedTuple):
 
     kind: Kind
     shapes: tuple[Piece, ...]
-    cell: tuple[int, int] | None = None  # column and row, if it is a tile that can be taken away
+    cell: None = None
 
 
 def is_sensor(kind: Kind) -> bool:
@@ -64,6 +68,22 @@ def box_pieces(
     if kind.harmful:
         return (band(bottom - LAVA_DEPTH * (bottom - top), bottom, is_sensor(kind)),)
     return (band(top, bottom, is_sensor(kind)),)
+
+
+def polygon_pieces(polygon: Polygon) -> tuple[Piece, ...]:
+    """Convex pieces; or its edges as segments, if it is open, flat or crosses itself."""
+    points = polygon.points
+    convex = convex_pieces(points) if polygon.closed else []
+    outlines = [tuple(as_points(piece)) for piece in convex]
+    if not outlines:
+        path = points + points[:1] if polygon.closed else points
+        edges = {frozenset(edge): edge for edge in pairwise(path) if edge[0] != edge[1]}
+        outlines = list(edges.values())
+    return tuple(Piece(outline, is_sensor(polygon.kind)) for outline in outlines)
+
+
+def as_points(array: Floats) -> Iterator[Point]:
+    return zip(*array.T.tolist(), strict=True)
 
 
 def as_json(colliders: Iterable[Collider]) -> dict[str, Any]:

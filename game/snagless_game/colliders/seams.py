@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from snagless.geometry.convex import cross
 from snagless.geometry.masks import Floats, Mask
+from snagless_game.colliders.convex import cross
 from snagless_game.colliders.pieces import Collider
 
 DECIMALS = 6  # positions and directions that agree this far are the same

@@ -15,10 +15,6 @@ OVERHEAD = pymunk.ShapeFilter(mask=WALLS.mask | MOVERS.mask)
 SHOULDER = 2  # px at each side of the head, where a wall may overlap it
 
 
-def decide(arbiter: pymunk.Arbiter, space: pymunk.Space, movers: dict[pymunk.Shape, Mover]) -> None:
-    _pre_solve(arbiter, space, next(iter(movers.values())))
-
-
 def install(space: pymunk.Space, player: Mover) -> None:
     space.on_collision(Role.ONE_WAY, None, pre_solve=_pre_solve, data=player)
 

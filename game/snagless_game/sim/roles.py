@@ -22,9 +22,13 @@ SENSORS = pymunk.ShapeFilter(mask=int(Role.SENSOR))
 MOVERS = pymunk.ShapeFilter(mask=int(Role.PLAYER | Role.CRATE))
 
 
+def filter_of(role: Role) -> pymunk.ShapeFilter:
+    return pymunk.ShapeFilter(categories=int(role)) if role else pymunk.ShapeFilter()
+
+
 def mark(shape: pymunk.Shape, role: Role) -> None:
     shape.collision_type = int(role)
-    shape.filter = pymunk.ShapeFilter(categories=int(role))
+    shape.filter = filter_of(role)
     if role is Role.ONE_WAY:
         shape.one_way = 0, -1
 

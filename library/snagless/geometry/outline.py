@@ -18,7 +18,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from snagless.geometry.masks import Integers, Mask, as_mask
-from snagless.geometry.rectangles import rows
 
 Narrow = NDArray[np.unsignedinteger]  # no wider than needed: the time goes in moving memory
 
@@ -121,26 +120,3 @@ def _cycles(following: Integers) -> tuple[Integers, Integers]:
     order = np.empty_like(members)
     order[starts[lowest] + place] = members
     return order, np.append(starts[lengths > 0], len(members))
-
-
-def islands(mask: Mask, traced: Loops) -> Integers:
-    """For each loop, the index of the loop round the outside of its island.
-
-    Straight up from a hole's first edge, through the solid, is the edge of an earlier loop of the
-    same island: its outside, or another hole that can be asked in turn.
-    """
-    corners, bounds = traced
-    start, end = corners[bounds[:-1]], corners[bounds[:-1] + 1]
-    holes = np.flatnonzero(end[:, 0] < start[:, 0])
-    x, y = end[holes].T
-    stride = max(mask.shape) + 1
-    pillar_top, pillar_x = rows(mask.T)[:, :2].T
-    roof = pillar_top[np.searchsorted(pillar_x * stride + pillar_top, x * stride + y) - 1]
-    left_ends = corners[::2, 1] * stride + np.minimum(corners[::2, 0], corners[1::2, 0])
-    edges = np.argsort(left_ends)
-    edge = edges[np.searchsorted(left_ends[edges], roof * stride + x, side="right") - 1]
-    owner = np.arange(len(start))
-    owner[holes] = np.searchsorted(bounds, 2 * edge, side="right") - 1
-    while (owner != owner[owner]).any():
-        owner = owner[owner]
-    return owner

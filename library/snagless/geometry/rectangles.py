@@ -8,7 +8,11 @@ from snagless.geometry.masks import Integers, Mask
 def tiles(mask: Mask) -> Integers:
     """A box for each solid cell, in reading order."""
     top, left = np.nonzero(mask)
-    return np.column_stack([left, top, left + 1, top + 1])
+    return unit_boxes(left, top)
+
+
+def unit_boxes(left: Integers, top: Integers) -> Integers:
+    return np.array([left, top, left + 1, top + 1]).T
 
 
 def rows(mask: Mask) -> Integers:
@@ -17,21 +21,16 @@ def rows(mask: Mask) -> Integers:
     With an empty cell added at both ends of each row, the places where a cell differs from the
     one before it alternate: a run starts, that run ends, the next starts.
     """
-    padded = np.pad(mask, ((0, 0), (1, 1)))
+    padded = np.zeros((mask.shape[0], mask.shape[1] + 2), bool)
+    padded[:, 1:-1] = mask
     changes = np.flatnonzero(padded[:, 1:] != padded[:, :-1])
     top, left = np.divmod(changes[::2], mask.shape[1] + 1)
-    return np.column_stack([left, top, left + changes[1::2] - changes[::2], top + 1])
+    return np.array([left, top, left + changes[1::2] - changes[::2], top + 1]).T
 
 
 def sweep(mask: Mask) -> Integers:
     """Each row's runs, with runs of equal extent joined down the rows."""
     return join_stacked(rows(mask), np.ones(mask.shape[0] + 1, bool))
-
-
-def fewest_boxes(mask: Mask) -> int:
-    """A quick lower bound for any cover: each top left corner of the solid needs its own box."""
-    padded = np.pad(mask, ((1, 0), (1, 0)))
-    return int(np.count_nonzero(mask & ~padded[:-1, 1:] & ~padded[1:, :-1]))
 
 
 def join_stacked(boxes: Integers, may_join: Mask) -> Integers:
@@ -46,5 +45,5 @@ def join_stacked(boxes: Integers, may_join: Mask) -> Integers:
     starts[1:] |= (left[1:] != left[:-1]) | (right[1:] != right[:-1]) | (top[1:] != bottom[:-1])
     starts[:1] = True
     stacks: Integers = boxes[starts]
-    stacks[:, 3] = bottom[np.roll(starts, -1)]
+    stacks[:, 3] = bottom[np.concatenate([starts[1:], starts[:1]])]
     return stacks

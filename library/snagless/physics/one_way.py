@@ -9,6 +9,7 @@ from typing import Any
 
 from pymunk import BB, Arbiter, Body, Shape, Space, Vec2d
 
+from snagless.physics.guard.attach import require_pymunk_7, share_pre_solve
 from snagless.physics.shapes import body_of
 
 LEEWAY = 1 / 256  # of the mover's height, for rounding
@@ -21,6 +22,20 @@ def drop_through(body: Body) -> None:
         _holding(shape).clear()
         touched = shape.space.bb_query(shape.bb, shape.filter) if shape.space else []
         vars(shape)["_dropping_through"] = set(touched)
+
+
+def install(space: Space, collision_type: int) -> None:
+    """Decide the contacts of the platforms that have this type, ahead of the game's callbacks."""
+    require_pymunk_7("A one-way material")
+    vars(space).setdefault("one_way_types", []).append(collision_type)
+    share_pre_solve(space, collision_type, pre_solve)
+
+
+def uninstall(space: Space, collision_type: int) -> None:
+    types = vars(space)["one_way_types"]
+    types.remove(collision_type)
+    if collision_type not in types:  # another map may still have it
+        share_pre_solve(space, collision_type, None)
 
 
 def pre_solve(arbiter: Arbiter, space: Space, _data: Any = None) -> None:

@@ -4,7 +4,6 @@ from hypothesis import given
 
 from drawn_masks import AWKWARD, masks, ring_edges, signed_area, winding
 from snagless import trace
-from snagless.geometry.outline import islands, loops
 
 
 def flood_labels(mask):
@@ -44,14 +43,6 @@ def test_each_island_has_one_positive_loop_and_its_holes_take_the_rest_away(mask
         areas = [signed_area(loop) for loop in traced if island_beside(loop, labels) == label]
         assert sum(area > 0 for area in areas) == 1
         assert sum(areas) == (labels == label).sum()
-
-
-@given(masks)
-def test_a_hole_belongs_to_the_island_round_it(mask):
-    labels, traced = flood_labels(mask), trace(mask)
-    for loop, owner in zip(traced, islands(mask, loops(mask)), strict=True):
-        assert signed_area(traced[owner]) > 0
-        assert island_beside(traced[owner], labels) == island_beside(loop, labels)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from hypothesis import given
 
 from drawn_masks import AWKWARD, drawn, masks, noise
 from snagless import merge, trace
-from snagless.geometry.rectangles import fewest_boxes
 from snagless.geometry.sizes import SIZES
 from snagless.geometry.strategies import STRATEGIES
 
@@ -47,11 +46,6 @@ def test_every_solid_cell_is_covered_once_and_nothing_else(strategy, mask):
 def test_awkward_shapes_are_covered_exactly(strategy, name):
     mask = AWKWARD[name]
     assert np.array_equal(times_covered(mask.shape, merge(mask, strategy)), mask)
-
-
-@given(masks)
-def test_no_strategy_beats_the_lower_bound(mask):
-    assert all(len(merge(mask, strategy)) >= fewest_boxes(mask) for strategy in BOX_STRATEGIES)
 
 
 def test_sweep_joins_only_strips_of_equal_extent_that_touch():

@@ -1,0 +1,52 @@
+"""Finding the boxes that touch a rectangle, at a cost that does not grow with the map.
+
+A hierarchy of loose grids: each box is filed once, by its top left corner, in the finest grid whose
+squares are as large as it is. A query then looks at a few squares of each grid.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, product
+
+Box = tuple[float, ...]  # left, top, right, bottom, and then anything
+
+FINEST = 8  # tiles
+STEP = 4  # from one grid's squares to the next
+
+
+def touching(boxes: Iterable[Box], rect: Box) -> list[Box]:
+    """The boxes that overlap the rectangle, or meet it at an edge or a corner."""
+    left, top, right, bottom = rect
+    return [b for b in boxes if b[0] <= right and b[2] >= left and b[1] <= bottom and b[3] >= top]
+
+
+class BoxIndex:
+    def __init__(self) -> None:
+        self._grids: defaultdict[int, defaultdict[tuple[float, float], list[Box]]]
+        self._grids = defaultdict(lambda: defaultdict(list))
+
+    def __iter__(self) -> Iterator[Box]:
+        return (box for grid in self._grids.values() for square in grid.values() for box in square)
+
+    def toggle(self, boxes: Iterable[Box]) -> None:
+        """Remove each box that is here, and add each that is not."""
+        grids = self._grids
+        for box in boxes:
+            left, top, side = box[0], box[1], FINEST
+            while box[2] - left > side or box[3] - top > side:
+                side *= STEP
+            square = grids[side][left // side, top // side]
+            if box in square:
+                square.remove(box)
+            else:
+                square.append(box)
+
+    def touching(self, rect: Box) -> list[Box]:
+        left, top, right, bottom = rect
+        near: list[Iterable[Box]] = []
+        for side, grid in self._grids.items():
+            xs = range(int((left - 1) // side) - 1, int(right // side) + 1)
+            ys = range(int((top - 1) // side) - 1, int(bottom // side) + 1)
+            few = len(xs) * len(ys) < len(grid)
+            near += filter(None, map(grid.get, product(xs, ys))) if few else grid.values()
+        return touching(chain.from_iterable(near), rect)
