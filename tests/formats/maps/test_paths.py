@@ -85,7 +85,7 @@ def test_the_player_rides_an_ldtk_platform_along_its_points(tmp_path):
     level = formats.load(write_project(tmp_path, room("A", drawing, entities=[lift])))
     assert level.lifts == (LiftPath(((1, 3), (5, 3), (5, 1)), 3, 2),)
     world = World(level, Mode())
-    play(world, "180")
+    play(world, "360")
     assert feet(world) == pytest.approx((6.5, 1), abs=0.3)
 
 

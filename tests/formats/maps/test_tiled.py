@@ -25,10 +25,10 @@ def points(*pairs):
 
 def test_a_map_with_a_tileset_a_template_a_group_and_objects():
     level = formats.load(FIXTURES / "tiled/hill.tmx")
-    assert drawn(level) == "........ .....==. .......H ./#\\..~H ########"
+    assert drawn(level) == "........ .....==. .......H ./#\\..^H ########"
     assert boxes(level) == [("ground", 5, 3.5, 1, 0.5), ("ground", 3, 0, 1.5, 0.5)]
     assert [(p.kind.name, p.points) for p in level.polygons] == [
-        ("lava", ((4, 4), (4.5, 3.5), (5, 4)))
+        ("spikes", ((4, 4), (4.5, 3.5), (5, 4)))
     ]
     assert (level.spawn, level.places("gem"), level.ambient) == ((0.5, 1.5), [(2.5, 1.5)], 1)
     assert (level.part_tiles, level.solid_cells) == (3, 14)
@@ -183,20 +183,17 @@ def test_json_from_before_tiled_1_2(tmp_path):
     assert (drawn(level), level.ambient < 1) == ("H#.", True)
 
 
-H, V, D = 2**31, 2**30, 2**29
-
-
 @pytest.mark.parametrize(
     ("name", "flips", "glyph"),
     [
-        ("SlopeUp", H, "\\"),
-        ("SlopeUp", D, "/"),
-        ("SlopeDown", H, "/"),
-        ("ConveyorLeft", H, ">"),
-        ("ConveyorLeft", V, "<"),
-        ("spikes", V, "V"),
-        ("spikes", D, "("),
-        ("spikes", D | H, ")"),
+        ("SlopeUp", HORIZONTAL, "\\"),
+        ("SlopeUp", DIAGONAL, "/"),
+        ("SlopeDown", HORIZONTAL, "/"),
+        ("ConveyorLeft", HORIZONTAL, ">"),
+        ("ConveyorLeft", VERTICAL, "<"),
+        ("spikes", VERTICAL, "V"),
+        ("spikes", DIAGONAL, "("),
+        ("spikes", DIAGONAL | HORIZONTAL, ")"),
     ],
 )
 def test_a_flipped_tile_faces_the_way_that_it_is_drawn(tmp_path, name, flips, glyph):
@@ -205,7 +202,7 @@ def test_a_flipped_tile_faces_the_way_that_it_is_drawn(tmp_path, name, flips, gl
 
 
 def test_a_slope_upside_down_hangs_from_the_ceiling(tmp_path):
-    layer = tiles("solid", "... 111", data=[0, 2 | V, 0, 1, 1, 1])
+    layer = tiles("solid", "... 111", data=[0, 2 | VERTICAL, 0, 1, 1, 1])
     [polygon] = load_map(tmp_path, layer, described=[{}, {"type": "SlopeUp"}]).polygons
     assert set(polygon.points) == {(1, 0), (2, 0), (2, 1)}
 

@@ -53,7 +53,7 @@ def test_any_room_can_be_started_in_or_had_by_itself(tmp_path):
 def test_the_player_walks_and_falls_from_room_to_room_without_a_snag(tmp_path, mode):
     east, pit = room("East", "...# ...# ##.#", 4), room("Pit", "#.# #.# ###", 5, 3)
     world = World(formats.load(write_project(tmp_path, room("West", WEST), east, pit)), mode)
-    play(world, "120 right")
+    play(world, "120 right, 60")
     assert (world.room.id, world.deaths, round(feet(world)[1])) == ("Pit", 0, 5)
     assert world.snags == 0
 

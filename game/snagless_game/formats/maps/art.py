@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless_game.artwork import NO_PARALLAX, ArtLayer, Artwork, Pair, Picture
-from snagless_game.formats.maps.raw_map import Layer, RawMap, bounds
+from snagless_game.formats.maps.raw_map import Layer, RawMap
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, KINDS, Grouping
 
@@ -45,8 +45,8 @@ def artwork(
             if not _is_pictured(layer, indices, kind, arts, tiles):
                 unpictured.add(kind)
         for index, item in enumerate(layer.items):
-            if meant[index] == "lift" and item.path and layer.art and layer in arts:
-                start = np.add(item.path.points[0], layer.offset)
+            if meant[index] == "lift" and layer.grid is None and layer.art and layer in arts:
+                start = np.add(item.route.points[0], layer.offset)
                 x, y = ((start - origin) / cell).tolist()
                 if picture := _from_corner(layer.art, index, start):
                     lifts[x, y] = picture
@@ -119,11 +119,8 @@ def _depicting(art: ArtLayer, layer: Layer, indices: list[int], area: float) -> 
 def _area(layer: Layer, indices: list[int]) -> float:
     if layer.grid is not None:
         return int(np.isin(layer.grid, indices).sum()) * math.prod(layer.cell)
-    return sum((r - left) * (b - top) for left, top, r, b in _boxes(layer, indices))
-
-
-def _boxes(layer: Layer, indices: list[int]) -> list[tuple[float, float, float, float]]:
-    return [bounds(outline.points) for i in indices for outline in layer.items[i].outlines]
+    boxes = (layer.items[index].bounds for index in indices)
+    return sum((right - left) * (bottom - top) for left, top, right, bottom in boxes)
 
 
 def _tile_centres(art: ArtLayer) -> tuple[Points, NDArray[np.int64]]:
@@ -144,8 +141,8 @@ def _holds(layer: Layer, indices: list[int], points: Points) -> NDArray[np.bool_
         mask = np.zeros(
             (min(rows.max(initial=0), 4096) + 1, min(columns.max(initial=0), 4096) + 1), bool
         )
-        for box in _boxes(layer, indices):
-            left, top, right, bottom = np.divide(box, layer.cell * 2).clip(0)
+        for index in indices:
+            left, top, right, bottom = np.divide(layer.items[index].bounds, layer.cell * 2).clip(0)
             mask[int(top) : math.ceil(bottom), int(left) : math.ceil(right)] = True
     height, width = mask.shape
     inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)

@@ -84,10 +84,9 @@ def mirrored(kind: Kind, flips: Flips) -> Kind:
 
 
 def lift_path(item: Item, corner: Point, cell: Pair) -> LiftPath:
-    """An object with a path as a lift. `corner` is where its layer's top left is, in tiles."""
-    assert item.path is not None
-    points, loop = placed(item.path, corner, scale=(1 / cell[0], 1 / cell[1]))
-    left, _, right, _ = bounds(point for outline in item.outlines for point in outline.points)
+    """An object as a lift. `corner` is where its layer's top left is, in tiles."""
+    points, loop = placed(item.route, corner, scale=(1 / cell[0], 1 / cell[1]))
+    left, _, right, _ = item.bounds
     width = float(np.clip((right - left) / cell[0] or LiftPath.width, *LIFT_WIDTHS))
     speed = float(np.clip(item.speed / cell[0], *LIFT_SPEEDS)) if item.speed else LIFT_SPEED
     return LiftPath(points, width, speed, loop=loop)

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from snagless_game.artwork import Pair
 from snagless_game.formats.maps.names import words
-from snagless_game.formats.maps.raw_map import Item, Layer, Outline, bounds, box, placed
+from snagless_game.formats.maps.raw_map import Item, Layer, Outline, box, placed
 
 MOVER_WORDS = frozenset(("moving", "mover", "platform", "lift", "elevator"))
 PATH_WORDS = frozenset(("path", "route", "track", "rail", "patrol", "waypoint", "waypoints"))
@@ -33,7 +33,7 @@ def with_stops(item: Item, moves: Sequence[Pair], loop: bool, cell: Pair) -> Ite
         moves, loop = moves[:-1], True
     if len(moves) < 2:
         return item
-    left, top, _, _ = _bounds(item)
+    left, top, _, _ = item.bounds
     path = placed(Outline(tuple(moves), loop and len(moves) > 2), (left, top))
     return replace(item, path=path, speed=_speed(item, cell))
 
@@ -91,12 +91,8 @@ def _line(key: tuple[Layer, int], seen_from: Layer) -> Outline:
     return placed(item.outlines[0] if item.is_line else Outline((item.centre,), False), shift)
 
 
-def _bounds(item: Item) -> tuple[float, float, float, float]:
-    return bounds([point for outline in item.outlines for point in outline.points] or [item.centre])
-
-
 def _gap(item: Item, point: Pair) -> float:
-    left, top, right, bottom = _bounds(item)
+    left, top, right, bottom = item.bounds
     x, y = point
     return math.hypot(max(left - x, x - right, 0), max(top - y, y - bottom, 0))
 

@@ -45,6 +45,15 @@ class Item:
     is_path: bool = False  # a line that another object follows, and so not terrain
 
     @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        return bounds([p for outline in self.outlines for p in outline.points] or [self.centre])
+
+    @property
+    def route(self) -> Outline:
+        """Its path or, if that is only in its game's code, the place where it stands."""
+        return self.path or Outline((self.bounds[:2],), closed=False)
+
+    @property
     def has_extent(self) -> bool:
         return any(len(set(outline.points)) > 1 for outline in self.outlines)
 

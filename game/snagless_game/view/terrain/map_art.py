@@ -41,7 +41,6 @@ class ArtworkPainter:
 
     def __init__(self, artwork: Artwork) -> None:
         stamps = Stamps()
-        self.artwork = self._old = next(iter(artwork.rooms.values()), artwork)  # OLD PAINTER
         self._boxes = [pygame.Rect([n * TILE for n in area]) for area in artwork.rooms] or [ENDLESS]
         self._corners = [box.topleft for box in self._boxes] if artwork.rooms else [(0, 0)]
         self._maps = []
@@ -54,9 +53,6 @@ class ArtworkPainter:
         more = f" (and {len(problems) - 1} more like it)" if len(problems) > 1 else ""
         outcome = "it is left out" if self.complete else "our tiles stand in"
         self.notices = [f"{first}{more}, so {outcome}" for first in problems[:1]]
-
-    def stands_in(self, kind: Kind) -> bool:  # OLD PAINTER
-        return not self._maps[0].shows(kind)
 
     def shows(self, cells: Cells, row: int, column: int) -> NDArray[np.bool_]:
         """Which cells of a window with that top left cell the art depicts, so ours need not."""
