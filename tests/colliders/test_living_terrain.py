@@ -196,7 +196,7 @@ def test_colliders_in_an_area_are_those_near_it():
 
 def test_the_space_holds_what_export_lists():
     drawing = level("".join(kind.glyph * 2 for kind in KINDS))
-    pieces = [(kind, p) for kind, shapes, *_ in colliders(drawing, "sweep") for p in shapes]
+    pieces = [(kind, p) for kind, shapes in colliders(drawing, "sweep") for p in shapes]
     expected = Counter(
         (kind, (*np.min(p.points, axis=0) * TILE, *np.max(p.points, axis=0) * TILE), p.sensor)
         for kind, p in pieces

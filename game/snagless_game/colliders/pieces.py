@@ -38,7 +38,6 @@ class Collider(NamedTuple):
 
     kind: Kind
     shapes: tuple[Piece, ...]
-    cell: None = None
 
 
 def is_sensor(kind: Kind) -> bool:
@@ -97,6 +96,6 @@ def as_json(colliders: Iterable[Collider]) -> dict[str, Any]:
                     for piece in shapes
                 ],
             }
-            for kind, shapes, _ in colliders
+            for kind, shapes in colliders
         ]
     }

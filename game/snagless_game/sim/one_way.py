@@ -21,6 +21,8 @@ def install(space: pymunk.Space, player: Mover) -> None:
 
 def _pre_solve(arbiter: pymunk.Arbiter, space: pymunk.Space, player: Mover) -> None:
     platform, rider = arbiter.shapes
+    if body_of(rider).body_type != pymunk.Body.DYNAMIC:  # a lift that passes through terrain
+        return
     if body_of(platform).velocity.y < 0 and _is_pinned(space, rider):
         one_way.drop_through(body_of(rider))
         solid = False

@@ -42,7 +42,7 @@ def pre_solve(arbiter: Arbiter, space: Space, _data: Any = None) -> None:
     """A callback for any contact. It leaves alone those that have no platform."""
     first, second = arbiter.shapes
     for platform, mover in (first, second), (second, first):
-        if getattr(platform, "one_way", None) and not mover.sensor:
+        if getattr(platform, "one_way", None) and _can_stand(mover):
             resolve(arbiter, platform, mover, is_supported(arbiter, space, platform, mover))
 
 
@@ -100,6 +100,10 @@ def _is_on_level_ground(space: Space, platform: Shape, mover: Shape) -> bool:
         if not floor.sensor and body_of(floor).body_type != Body.DYNAMIC
         if floor in _holding(mover) or not getattr(floor, "one_way", None)
     )
+
+
+def _can_stand(shape: Shape) -> bool:
+    return not shape.sensor and body_of(shape).body_type == Body.DYNAMIC
 
 
 def _top_under(shape: Shape, box: BB, up: float, shift: float = 0.0) -> float:
