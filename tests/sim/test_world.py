@@ -10,6 +10,7 @@ from pytest import approx
 from playing import PER_TILE, feet, path, play, ticks_of, world_of
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.sim.mode import Mode
+from snagless_game.sim.roles import WALLS
 from snagless_game.study.random_play import random_controls
 from snagless_game.tiles import TILE
 
@@ -214,3 +215,12 @@ def test_a_crate_that_has_never_moved_falls_when_its_floor_goes():
     world.terrain[1, 2] = 0
     play(world, "100")
     assert world.crates[0].feet / TILE == approx(2, abs=0.03)
+
+
+@settings(max_examples=25)
+@given(st.floats(-40, 360), st.floats(-200, 160))
+def test_a_player_placed_anywhere_has_room_and_is_unharmed(x, y):
+    world = world_of(BUSY)
+    world.place(world.player, (x, y))
+    assert not world.space.point_query(world.player.position, 4, WALLS)
+    assert "die" not in play(world, "2")

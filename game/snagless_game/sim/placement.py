@@ -59,7 +59,8 @@ class Placement:
         box = _box(mover, position, 0)
         box = box._replace(top=box.top + fall)
         (column, top), (_, bottom) = cell_at(*position), cell_at(position[0], box.top - 1)
-        kinds = (self._terrain.kinds[shape] for shape in self._terrain.space.bb_query(box, SENSORS))
+        sensors = (each for each in self._terrain.space.bb_query(box, SENSORS) if each.sensor)
+        kinds = (self._terrain.kinds[sensor] for sensor in sensors)
         return any(kind.harmful or (kind.impales and fall > 0) for kind in kinds) or any(
             (column, row) in self._hearths for row in range(top, bottom + 1)
         )
