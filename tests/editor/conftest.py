@@ -1,9 +1,23 @@
 import pytest
 
-from snagless_game.app import shell
+from editing import ROOM, Editing
+from snagless_game.editor import recovery, storage
 
 
 @pytest.fixture(autouse=True)
-def no_collection_after_each_job(monkeypatch):
-    """Each would scan all that pytest holds, which takes longer than the test."""
-    monkeypatch.setattr(shell, "_with_collector_held", lambda job, *arguments: job(*arguments))
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr(recovery, "user_state_path", lambda *_, **__: tmp_path / "state")
+    return tmp_path / "data" / "levels"
+
+
+@pytest.fixture
+def room(tmp_path):
+    (tmp_path / "mine").mkdir()
+    return Editing(tmp_path / "mine" / "room.txt", ROOM)
+
+
+@pytest.fixture
+def painted(room):
+    room.drag((5, 2))
+    return room

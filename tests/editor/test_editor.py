@@ -1,80 +1,36 @@
-import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
 import pytest
-from pygame import KMOD_CTRL, KMOD_SHIFT, Rect
+from pygame import KMOD_CTRL, KMOD_SHIFT
 
 from driving import Driver
-from snagless_game import formats
-from snagless_game.app import level_file
-from snagless_game.colliders import plan
-from snagless_game.editor import bars, create_level, storage
-from snagless_game.editor.keys import KEYS
-from snagless_game.formats.text.writer import GLYPHS, NAMES
-from snagless_game.level import LevelError
-from snagless_game.tiles import TILE
+from editing import ROOM, Editing
+from snagless_game.app import clipboard, keyboard
+from snagless_game.colliders.plan import colliders
+from snagless_game.controls import Controls
+from snagless_game.editor import create_level
+from snagless_game.editor.keys import COMMANDS
+from snagless_game.formats.text.writer import GLYPHS
+from snagless_game.level import Block, LevelError, LiftPath, PointLight, Sign
+from snagless_game.sim.grid import cell_at
+from snagless_game.tiles import KIND, TILE
 
-TESTS = Path(__file__).parents[1]
-ROOM = "; a room\n........\n........\n.P......\n########\n"
-PAINTED = ROOM.replace(".P......", ".P...#..")
-
-
-class Editing(Driver):
-    def __init__(self, path, drawing=None):
-        super().__init__(path, drawing)
-        self.said = []
-        self.app.say = self.said.append
-        self.tap("e")
-        self.editor = self.app.screens[-1]
-
-    @property
-    def rows(self):
-        return ["".join(GLYPHS[NAMES[code]] for code in row) for row in self.editor.draft.grid]
-
-    def point(self, cell):
-        return self.editor.canvas.on_screen(Rect(cell, (1, 1))).center
-
-    def drag_on_screen(self, start, end, button=1):
-        self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=button)
-        self.send(pygame.MOUSEMOTION, pos=end)
-        self.send(pygame.MOUSEBUTTONUP, pos=end, button=button)
-
-    def drag(self, start, end=None, button=1):
-        self.drag_on_screen(self.point(start), self.point(end or start), button)
-
-    def choose(self, name):
-        slot = bars.SLOTS[NAMES.index(name)].center
-        self.drag_on_screen(slot, slot)
-
-    def save(self):
-        self.tap("s", mod=KMOD_CTRL)
-
-
-@pytest.fixture(autouse=True)
-def data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "user_data_path", lambda *_, **__: tmp_path / "data")
-    return tmp_path / "data" / "levels"
+HALL = ("." * 20 + "\n") * 10 + ".P" + "." * 18 + "\n" + "#" * 20 + "\n"
 
 
 @pytest.fixture
-def room(tmp_path):
-    (tmp_path / "mine").mkdir()
-    return Editing(tmp_path / "mine" / "room.txt", ROOM)
-
-
-@pytest.fixture
-def painted(room):
-    room.drag((5, 2))
-    return room
+def hall(tmp_path):
+    return Editing(tmp_path / "hall.txt", HALL)
 
 
 def test_each_tool_does_its_job_and_is_one_step_to_undo(room):
     room.drag((0, 0), (7, 0))
-    room.choose("ice")
+    room.brush("ice")
     room.tap("3")
     room.drag((5, 2), (4, 1))
-    room.choose("lava")
+    room.brush("lava")
     room.tap("4")
     room.drag((7, 1))
     room.tap("5")
@@ -96,7 +52,7 @@ def test_resizing_by_key_or_by_edge_leaves_the_map_still_on_screen(room):
     spawn = room.point((1, 2))
     room.tap("left", mod=KMOD_CTRL)
     room.tap("right", mod=KMOD_CTRL | KMOD_SHIFT)
-    x, y = room.editor.canvas.on_screen(room.editor.draft.area).midtop
+    x, y = room.space.viewport.on_screen(room.space.draft.area).midtop
     room.drag_on_screen((x, y - 4), (x, y - 4 - 2 * TILE))
     assert room.rows == [*["........"] * 4, "..P.....", ".#######"]
     assert room.point((2, 4)) == spawn
@@ -108,12 +64,12 @@ def test_zoom_keeps_the_cell_under_the_pointer(tmp_path):
     game = Editing(tmp_path / "wide.txt", ("." * 400 + "\n") * 140 + "P")
     game.drag_on_screen((600, 60), (-2000, 900), button=2)
     game.send(pygame.MOUSEMOTION, pos=(203, 103))
-    cell = game.editor.hand.cell
+    cell = game.space.cell
     for turn, zoom in ((1, 2), (1, 2), (-1, 1), (-1, 0.5), (-1, 0.25)):
         game.send(pygame.MOUSEWHEEL, y=turn)
-        assert (game.editor.canvas.zoom, game.editor.hand.cell) == (zoom, cell)
+        assert (game.space.viewport.zoom, game.space.cell) == (zoom, cell)
     game.hold("right", 0.1)
-    assert game.editor.hand.cell[0] > cell[0]
+    assert game.space.cell[0] > cell[0]
 
 
 def test_a_play_test_starts_at_the_cursor_and_the_edits_outlive_it(painted):
@@ -129,120 +85,191 @@ def test_a_play_test_starts_at_the_cursor_and_the_edits_outlive_it(painted):
     assert painted.world.player.position.x == pytest.approx(1.5 * TILE)
 
 
-def test_looking_without_editing_leaves_the_game_as_it_was(room):
-    world = room.world
-    room.tap("n", "o", "h", "escape", "escape")
-    assert (room.top, room.world) == ("Play", world)
+def test_a_play_test_from_deep_in_rock_does_not_bury_the_player(tmp_path):
+    game = Editing(tmp_path / "deep.txt", "P" + "." * 29 + "\n" + ("#" * 30 + "\n") * 16)
+    game.hover((15, 15))
+    game.tap("e")
+    game.wait(0.2)
+    assert not game.world.terrain.kind_at(cell_at(*game.world.player.position)).solid
 
 
-def test_a_level_that_cannot_be_played_says_why_and_stays(room, monkeypatch):
-    monkeypatch.setattr(plan, "MAX_SHAPES", 5)
-    room.choose("sand")
+def test_strokes_change_the_games_own_shapes_and_large_ones_catch_up(hall):
+    terrain = hall.world.terrain
+    hall.brush("rock")
+    hall.tap("3")
+    hall.drag((3, 0), (19, 9))
+    hall.wait(0.3)
+    assert hall.world.terrain is terrain
+    assert terrain.body_count == len(colliders(hall.level, "sweep")) == 171
+    hall.tap("e", mod=KMOD_SHIFT)
+    assert (hall.top, hall.world.terrain.body_count) == ("Play", 171)
+    assert hall.world.terrain is terrain
+
+
+def test_looking_without_editing_leaves_the_game_as_it_was(tmp_path):
+    game = Driver(tmp_path / "room.txt", ".P*SR\n#####")
+    game.hold("right", 0.3)
+    game.tap("x")
+    game.hold("right", 0.3)
+    game.tap("x", "e")
+    world = game.world
+    assert world.terrain.kind_at((3, 0)).name == "sand"
+    game.tap("o", "l", "h", "escape", "escape")
+    assert (game.top, world.terrain.kind_at((3, 0)).name) == ("Play", "empty")
+    assert (len(world.pickups.taken), world.terrain.damage) == (1, {(4, 0): 1})
+
+
+def test_a_level_that_cannot_be_played_says_why_and_stays(room, shape_limit):
+    shape_limit(5)
+    room.brush("sand")
     room.drag((0, 0), (7, 0))
     room.tap("e")
     assert room.top == "Editor"
     assert "more than 5 collision shapes" in room.said[-1]
+    room.ctrl("z")
+    room.tap("e")
+    assert room.top == "Play"
 
 
-def test_a_save_is_not_taken_for_an_outside_change(painted):
-    painted.save()
-    painted.wait(0.4)
-    assert painted.path.read_text() == PAINTED
-    assert painted.said == ["Saved room.txt"]
-    painted.tap("z", mod=KMOD_CTRL)
-    assert painted.editor.unsaved
+def test_a_sign_is_placed_typed_moved_and_deleted(hall):
+    hall.brush("sign")
+    hall.drag((5.0, 3.0))
+    hall.type("Hello, wörld")
+    hall.tap("left", "backspace", "e")  # a letter's key is no command while typing
+    hall.tap("return", mod=KMOD_SHIFT)
+    hall.tap("return")
+    assert hall.level.signs == (Sign(5, 3, "Hello, wör\nd"),)
+    hall.drag((5.0, 3.0), (7.3, 4.0))
+    assert hall.level.signs[0].x == 7.25
+    hall.tap("delete")
+    assert not hall.level.signs
+    hall.ctrl(*"zzz")
+    assert hall.level.signs == (Sign(5, 3, "Sign"),)
 
 
-def test_an_outside_change_is_followed_when_nothing_is_unsaved(room):
-    room.path.write_text("P..\n###")
-    room.wait(0.4)
-    room.drag((2, 0))
-    room.save()
-    assert room.path.read_text() == "P.#\n###"
+def test_a_block_is_dragged_out_resized_and_changed(hall):
+    hall.brush("block")
+    hall.drag((4.25, 5.0), (6.0, 6.5))
+    hall.drag((4.25, 5.0), (3.0, 4.75))
+    hall.drag_on_screen(hall.field("kind").area.move(-2, 0).midright)
+    hall.enter("height", "2,5")
+    assert hall.level.blocks == (Block(KIND["ice"], 3, 4.75, 3, 2.5),)
+    assert hall.world.terrain.body_count == 2
+    hall.enter("width", "-1")
+    hall.enter("x", "left")
+    assert "'width' must be a number from" in hall.said[-2]
+    assert hall.said[-1] == "Not done: 'x' must be a number"
 
 
-@pytest.mark.parametrize("wait", [0, 0.4])
-@pytest.mark.parametrize("theirs", ["P\n#", "half-writt?"])
-def test_both_versions_survive_a_change_on_disk(painted, theirs, wait):
-    painted.path.write_text(theirs)
-    painted.wait(wait)
-    painted.save()
-    copy = painted.path.with_name("room-2.txt")
-    assert (painted.path.read_text(), copy.read_text()) == (theirs, PAINTED)
-    assert str(copy) in painted.said[-1]
-    assert painted.play.sitting.file.path == copy
+def test_a_light_takes_a_colour_and_a_radius_and_lights_the_preview(hall):
+    hall.brush("light")
+    hall.drag((5.0, 5.0))
+    hall.drag((11.0, 5.0), (9.0, 7.0))
+    hall.enter("colour", "#ff0000")
+    assert hall.level.lights == (PointLight(5, 5, 4, (255, 0, 0)),)
+    spot = hall.point((4, 3))
+    unlit = hall.app.surface.get_at(spot)
+    hall.tap("l")
+    lit = hall.app.surface.get_at(spot)
+    assert lit.r / max(lit.b, 1) > 1.5 * unlit.r / max(unlit.b, 1)
 
 
-def test_a_file_that_broke_before_the_editor_opened_is_not_written_over(tmp_path):
-    game = Driver(tmp_path / "room.txt", ROOM)
-    game.path.write_text("broken?")
-    game.tap("e")
-    game.tap("s", mod=KMOD_CTRL)
-    assert game.path.read_text() == "broken?"
-    assert formats.load(tmp_path / "room-2.txt").solid_cells == 8
+def test_a_lift_is_dragged_out_bent_and_straightened(hall):
+    hall.brush("lift path")
+    hall.drag((3, 8), (9, 8))
+    assert hall.level.lifts == (LiftPath(((2, 8), (8, 8))),)
+    hall.drag((6.5, 8.2), (6.5, 3.2))
+    assert hall.level.lifts[0].path == ((2, 8), (5, 3), (8, 8))
+    hall.drag((3.5, 8.2), button=3)
+    hall.tap("e", mod=KMOD_SHIFT)
+    assert [lift.path.path for lift in hall.world.lifts] == [((5, 3), (8, 8))]
 
 
-def test_quitting_keeps_unsaved_work_once_and_beside_older_work(painted, capsys):
-    older = painted.path.with_name("room-unsaved.txt")
-    older.write_text("older")
-    painted.send(pygame.QUIT)
-    texts = {path.name: path.read_text() for path in painted.path.parent.iterdir()}
-    assert texts == {"room.txt": ROOM, older.name: "older", "room-unsaved-2.txt": PAINTED}
-    assert "room-unsaved-2.txt" in capsys.readouterr().err
+def test_the_right_button_erases_an_item_where_there_is_no_tile_to_erase(tmp_path):
+    game = Editing(tmp_path / "a.txt", "P...\n.#..\n####\n---\nsign = [{x=1.5, y=1.5, text='hi'}]")
+    game.drag((1, 1), button=3)
+    assert (game.rows[1], len(game.level.signs)) == ("....", 1)
+    game.drag((1, 1), button=3)
+    assert not game.level.signs
 
 
-def test_a_read_only_file_gets_a_copy_beside_it(painted):
-    painted.path.chmod(0o444)
-    painted.save()
-    assert painted.path.read_text() == ROOM
-    assert painted.path.with_name("room-2.txt").read_text() == PAINTED
+def test_the_level_panel_sets_the_name_the_light_and_the_movement(hall):
+    hall.world.player.tuning = replace(hall.level.tuning, jump_height=2, run_speed=5)
+    hall.tap("t")
+    hall.enter("name", "Great hall")
+    hall.enter("jump_height", "6")
+    x, y = hall.field("ambient").area.midright
+    hall.drag_on_screen((x - 20, y), (x + 50, y))
+    assert (hall.level.name, hall.level.ambient) == ("Great hall", 1)
+    hall.tap("e")
+    assert (hall.world.player.tuning.jump_height, hall.world.player.tuning.run_speed) == (6, 5)
 
 
-@pytest.mark.parametrize("obstacle", ["installed", "read-only folder", "folder gone"])
-def test_the_data_folder_takes_what_the_levels_cannot(painted, obstacle, data_folder, monkeypatch):
-    folder = painted.path.parent
-    if obstacle == "installed":
-        monkeypatch.setattr(level_file, "SHIPPED_FOLDER", folder)
-    elif obstacle == "read-only folder":
-        monkeypatch.setattr(storage.os, "access", lambda path, _: path != folder)
-    else:
-        shutil.rmtree(folder)
-    painted.save()
-    assert str(data_folder / "room.txt") in painted.said[-1]
-    painted.drag((0, 0))
-    painted.save()
-    assert [path.name for path in data_folder.iterdir()] == ["room.txt"]
-    assert formats.load(data_folder / "room.txt").solid_cells == 10
-    assert [path.read_text() for path in folder.glob("*")] in ([ROOM], [])
+def test_a_selection_is_moved_mirrored_and_pasted_with_its_items(tmp_path):
+    settings = "---\n[[light]]\nx = 0.5  # glow\ny = 0.5\n"
+    game = Editing(tmp_path / "a.txt", "./>.....\n.P(.....\n########\n" + settings)
+    game.tap("6")
+    game.drag((2, 1), (0, 0))
+    game.drag((1, 1), (9, 1))
+    game.ctrl("f", "c")
+    assert game.rows[:2] == [".....<\\.", ".....)P."]
+    assert "x = 7.5  # glow" in game.space.draft.text()
+    assert clipboard.get_text().startswith("<\\.\n)P.\n")
+    game.ctrl("v", "f")
+    game.drag((1, 1))
+    assert game.rows[:2] == ["./>..<\\.", "..(..)P."]
+    assert [light.x for light in game.level.lights] == [7.5, 0.5]
+    game.ctrl("x")
+    assert (game.rows[0], len(game.level.lights)) == (".....<\\.", 1)
 
 
-def test_with_nowhere_to_write_the_work_is_printed(painted, data_folder, capsys):
-    shutil.rmtree(painted.path.parent)
-    data_folder.parent.write_text("a file where the folder should be")
-    painted.save()
-    assert painted.said[-1].startswith("Not saved")
-    painted.send(pygame.QUIT)
-    assert PAINTED in capsys.readouterr().err
+def test_text_from_another_program_is_pasted_or_refused(room):
+    clipboard.put_text("hello, world")
+    room.ctrl("v")
+    assert "unknown glyph" in room.said[-1]
+    clipboard.put_text("s*\r\n#")
+    room.ctrl("v")
+    room.drag((5, 1))
+    assert room.rows[:2] == ["....S*..", "....#..."]
 
 
-def test_another_editors_map_is_saved_as_a_text_copy(tmp_path):
-    folder = shutil.copytree(TESTS / "formats/fixtures/tiled", tmp_path / "maps")
-    before = (folder / "hill.tmx").read_bytes()
-    game = Editing(folder / "hill.tmx")
-    game.save()
-    assert (folder / "hill.tmx").read_bytes() == before
-    assert (formats.load(folder / "hill.txt").cells == game.world.level.cells).all()
-    assert "hill.txt" in game.said[-1]
-    assert "art" in game.said[-1].splitlines()[-1]
+def test_what_will_not_work_is_marked_until_it_does(hall):
+    hall.brush("rail")
+    hall.drag((5, 5))
+    hall.tap("9")
+    assert "no lift uses this rail" in hall.said[-1]
+    hall.brush("lift")
+    hall.drag((6, 5))
+    assert hall.editor.previews.problems == []
+
+
+def test_its_keys_keep_clear_of_a_layouts_movement_keys(room, monkeypatch):
+    swaps = {"a": "q", "q": "a", "w": "z", "z": "w", "-": ")"}
+    azerty = {code: swaps.get(name, name) for code, name in keyboard.US_LAYOUT.items()}
+    monkeypatch.setattr(keyboard, "layout", lambda: azerty)
+    room.hover((1, 2))
+    room.tap("q", ")")
+    assert (room.space.brush, room.space.viewport.zoom) == ("ground", 0.5)
+    room.hover((1, 2))
+    room.tap("a")
+    assert room.space.brush == "spawn"
+    assert COMMANDS["sample"].label(room.app.preferences) == "A"
+
+
+@pytest.mark.parametrize("size", [(640, 360), (665, 448), (1280, 720)])
+def test_every_button_shows_whole_and_apart(room, size):
+    room.resize(size)
+    boxes = [*room.editor.bars.buttons.values(), *room.editor.bars.slots.values()]
+    assert all(room.app.surface.get_rect().contains(box) for box in boxes)
+    assert all(len(box.inflate(0, -2).collidelistall(boxes)) == 1 for box in boxes)
 
 
 def test_the_template_names_every_glyph_and_can_be_won(tmp_path):
     create_level(path := tmp_path / "new.txt")
     assert all(f"{glyph} {name}" in path.read_text() for name, glyph in GLYPHS.items())
     game = Driver(path)
-    game.app.devices.translate(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RIGHT))
     for _ in range(600):
-        game.world.step(game.app.devices.controls())
+        game.world.step(Controls.RIGHT)
     assert game.world.won
 
 
@@ -255,18 +282,6 @@ def test_a_template_is_refused_where_it_does_not_belong(tmp_path, name):
 
 
 def test_the_manual_lists_every_key(room):
-    manual = (TESTS.parent / "docs/editor.md").read_text(encoding="utf-8")
-    labels = [key.label(room.app.preferences) for key in KEYS.values()]
+    manual = (Path(__file__).parents[2] / "docs/editor.md").read_text(encoding="utf-8")
+    labels = [key.label(room.app.preferences) for key in COMMANDS.values()]
     assert [label for label in labels if f"`{label}`" not in manual] == []
-
-
-def test_the_results_still_come_if_the_level_is_saved_as_a_copy_just_after_the_win(tmp_path):
-    game = Driver(tmp_path / "room.txt", "PG.\n###")
-    game.path.chmod(0o444)
-    game.hold("right", 0.2)
-    game.tap("e")
-    game.tap("s", mod=KMOD_CTRL)
-    game.tap("escape")
-    assert game.play.sitting.file.path.name == "room-2.txt"
-    game.wait(1)
-    assert game.top == "Results"

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from snagless_game import formats
 from snagless_game.formats.text.reader import MAX_BLOCKS, parse
+from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, General, Key, settings_of
 from snagless_game.formats.text.writer import NAMES, dumps, grid_of, rewrite
-from snagless_game.level import Block, Polygon, Sign, Thing
+from snagless_game.level import Block, LiftPath, PointLight, Polygon, Sign, Thing
 from snagless_game.tiles import KIND
 from snagless_game.tuning import Tuning
 
@@ -18,39 +19,80 @@ MAPS = ["tiled/hill.tmx", "tiled/endless.tmj", "ldtk/caves.ldtk", "ogmo2/room.oe
 UNTIDY = '; top\n\n p  t\n; between\n\n#i##  \n\n ---\n; x = 1\nname = "x = 1"  # y = 2\n'
 
 
+def with_settings(text, changes):
+    old = settings_of(parse(text))
+    new = {key: entry for key, entry in (old | changes).items() if entry}
+    return rewrite(text, grid_of(text), (0, 0), old, new)
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("start", ["", "\ufeff"])
-def test_only_the_row_that_changed_is_written_differently(start, ending):
-    text = start + UNTIDY.replace("\n", ending)
+def test_only_the_row_that_changed_is_written_differently(ending):
+    text = UNTIDY.replace("\n", ending)
     grid = grid_of(text)
-    assert rewrite(text, grid) == text
+    assert rewrite(text, grid, (0, 0), {}, {}) == text
     grid[0, 0] = NAMES.index("gem")
-    assert rewrite(text, grid) == text.replace(" p  t", "*P..T")
+    assert rewrite(text, grid, (0, 0), {}, {}) == text.replace(" p  t", "*P..T")
 
 
 def test_a_comment_between_rows_stays_between_them_when_the_grid_grows():
     grid = np.pad(grid_of("P\n; floor\n#"), 1)
-    assert rewrite("P\n; floor\n#", grid, (1, 1)) == "...\n.P.\n; floor\n.#.\n..."
+    assert rewrite("P\n; floor\n#", grid, (1, 1), {}, {}) == "...\n.P.\n; floor\n.#.\n..."
 
 
-def test_a_shift_moves_coordinates_however_they_are_spelt_and_nothing_else():
-    settings = """---
-; it's x = {0}
-block = [{{ "x" = {1}, y={2}, width = 1, height = 1 }}]  # "x = 1
+def test_only_the_values_that_changed_are_written_differently():
+    text = """P
+---
+; it's x = 1
+block = [{{ "x" = {0}, y=1e-1, width = 1, height = 1 }}]  # "x = 1
 [[sign]]
 text = '''it's
-x = 1'''
-x = {3}
-'y' = {4}
+[[light]]
+# x = 1'''
+x = {1}
+'y' = +1_0
+
+# Alternating tables stay in their order.
+[[light]]
+  x=1
+  y=2
+  color = {2}
+[[lift]]
+path = [
+    [0, 0],  # the dock
+    {3},
+    [9, 9],  # the top
+]
 [[sign]]
 text = "\\" y = 1"
-x = {3}
+x = 1  # here
 y = {4}
 """
-    text = "P\n" + settings.format(1, "0x1", "1e-1", "+1_0", -0.7)
-    moved = rewrite(text, grid_of(text), (2, 1))
-    assert moved == "P\n" + settings.format(1, 3, 1.1, 12, 0.3)
-    assert parse(moved).signs[0] == Sign(12, 0.3, "it's\nx = 1")
+    before = text.format("0x1", 3, "'F00'", "[4, 0]", -0.7)
+    level = parse(before)
+    changes = {
+        Key("block"): replace(level.blocks[0], x=2),
+        Key("sign"): replace(level.signs[0], x=3.5),
+        Key("light"): replace(level.lights[0], colour=(0, 255, 16)),
+        Key("lift"): replace(level.lifts[0], path=((0, 0), (4, 0), (4, 9), (9, 9))),
+        Key("sign", 1): replace(level.signs[1], y=0),
+    }
+    after = text.format(2, 3.5, "'#00ff10'", "[4, 0],\n    [4, 9]", 0)
+    assert with_settings(before, changes) == after
+
+
+def test_new_settings_go_where_they_belong_and_comments_stay_with_their_tables():
+    text = "P\n---\nambient = 1\n\n; The first\n[[sign]]\nx = 1\n# inside\ny = 1\ntext = ''\n"
+    changes = {
+        GENERAL: General("Cave", ambient=1),
+        MOVEMENT: Tuning(run_speed=9),
+        Key("sign"): None,
+        Key("light", 7): PointLight(1, 2.5, 3, (255, 0, 0)),
+    }
+    assert with_settings(text, changes).split("\n") == [
+        *("P", "---", "ambient = 1", 'name = "Cave"', "; The first", "# inside", ""),
+        *("[movement]", "run_speed = 9", ""),
+        *("[[light]]", "x = 1", "y = 2.5", "radius = 3", 'colour = "#ff0000"', ""),
+    ]
 
 
 @given(st.text(), st.floats(0, 1))
@@ -61,12 +103,17 @@ def test_any_words_and_settings_survive(words, ambient):
         ambient=ambient,
         signs=(Sign(0.1, 2, words),),
         blocks=(Block(KIND["ice"], 0.1, -1, 1 / 3, 2, merge=False),),
+        lifts=(LiftPath(((0, 0), (1, 0.5)), 2, 3, loop=True),),
+        lights=(PointLight(1, 1, 2, (1, 2, 3)),),
         tuning=Tuning(jump_height=5),
     )
     text, losses = dumps(level)
     copy = parse(text)
-    for field in ("name", "ambient", "signs", "blocks", "tuning", "things", "spawn"):
-        assert getattr(copy, field) == getattr(level, field)
+    assert (settings_of(copy), copy.things, copy.spawn) == (
+        settings_of(level),
+        level.things,
+        level.spawn,
+    )
     assert losses == []
 
 

@@ -22,6 +22,7 @@ from snagless_game.screens.compare import DEMONSTRATION, Compare
 from snagless_game.screens.play import Play
 from snagless_game.screens.progress import last_level
 from snagless_game.screens.recorder import Recorder
+from snagless_game.screens.recovery import offer_recovery
 from snagless_game.sim.mode import Mode
 from snagless_game.study.report import write_report
 from snagless_game.view.surfaces import black, png_of
@@ -42,6 +43,8 @@ def play(options: Namespace) -> None:
     def start(app: App) -> None:
         screen = _start_play(app, file, level, mode, options)
         screen.script, screen.recorder = script, recorder
+        if not (script or recorder or is_windowless):
+            offer_recovery(app, screen)
 
     _show(start, level, options)
 
@@ -69,14 +72,18 @@ def edit(options: Namespace) -> None:
     def start(app: App) -> None:
         if not existing:
             create_level(path)
-        _start_play(app, file, existing or file.load(), mode_of(options), options).edit()
+        screen = _start_play(app, file, existing or file.load(), mode_of(options), options)
+        screen.edit()
+        offer_recovery(app, screen)
 
     window.run(start)
 
 
 def _start_at_title(options: Namespace, app: App) -> None:
     file = file_of(options, str(last_level(app.preferences).path))
-    _start_play(app, file, file.load(), mode_of(options), options).show_title()
+    screen = _start_play(app, file, file.load(), mode_of(options), options)
+    screen.show_title()
+    offer_recovery(app, screen)
 
 
 def _start_play(app: App, file: LevelFile, level: Level, mode: Mode, options: Namespace) -> Play:

@@ -1,74 +1,93 @@
-"""The editor's one table of keys, from which its toolbar, hints and help are made."""
+"""The editor's one table of commands, from which its buttons, hints and help are made."""
 
 from typing import NamedTuple
 
 import pygame
 
 from snagless_game.app.actions import key_label
+from snagless_game.app.keyboard import has_key, in_place_of, key_name
 from snagless_game.app.preferences import Preferences
 
+CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Command, on a Mac, counts as Ctrl
 
-class Key(NamedTuple):
+
+class Command(NamedTuple):
     name: str
     help: str
     chords: tuple[str, ...] = ()  # with none, it is the game's action of this name
     shown: str = ""  # in place of the chords, with the game's actions in braces
+    short: str = ""  # on its button, if not its name
 
     def label(self, preferences: Preferences) -> str:
         if self.shown or not self.chords:
             return preferences.name_keys(self.shown or f"{{{self.name}}}")
-        return "+".join(map(key_label, self.chords[0].split("+")))
+        return "+".join(map(key_label, _on_layout(self.chords[0], preferences).split("+")))
 
 
 SIDES = ("left", "right", "up", "down")
 GROUPS = {
     "Tools": (
-        Key("paint", "paint", ("1",)),
-        Key("erase", "erase", ("2",)),
-        Key("rectangle", "rectangle", ("3",)),
-        Key("fill", "fill", ("4",)),
-        Key("pick", "pick", ("5",)),
+        Command("paint", "paint", ("1",)),
+        Command("erase", "erase; or the right button", ("2",)),
+        Command("rectangle", "rectangle", ("3",)),
+        Command("fill", "fill", ("4",)),
+        Command("pick", "pick", ("5",)),
+        Command("select", "select and move", ("6",)),
+        Command("sample", "brush from under the cursor", ("q",)),
+        Command("previous", "previous in the palette"),
+        Command("next", "next in the palette"),
     ),
-    "Brush": (
-        Key("sample", "take what is under the cursor", ("q",)),
-        Key("previous", "previous in the palette"),
-        Key("next", "next in the palette"),
-        Key("rub", "erase with any tool", shown="Right button"),
+    "Selection": (
+        Command("all", "select all", ("ctrl+a",)),
+        Command("copy", "copy, as text", ("ctrl+c",)),
+        Command("cut", "cut", ("ctrl+x",)),
+        Command("paste", "paste", ("ctrl+v",)),
+        Command("mirror", "mirror", ("ctrl+f",)),
+        Command("flip", "turn upside down", ("ctrl+shift+f",)),
+        Command("delete", "delete", ("delete", "backspace")),
     ),
-    "View": (
-        Key("pan", "pan; or drag with the middle button", shown="{left} {right} {up} {down}"),
-        Key("zoom in", "zoom in; or the wheel", ("=", "+", "shift+=", "[+]")),
-        Key("zoom out", "zoom out", ("-", "[-]")),
-        Key("strategy", "next strategy"),
-        Key("colliders", "shapes"),
+    "Show": (
+        Command("colliders", "shapes", short="shapes"),
+        Command("lighting", "lighting", short="light"),
+        Command("jumps", "jumps from the cursor", ("7",)),
+        Command("trail", "the last run's trail", ("8",)),
+        Command("problem", "the next problem", ("9",)),
+        Command("pan", "pan; or middle button", shown="{left} {right} {up} {down}"),
+        Command("zoom in", "zoom in; or the wheel", ("=", "+", "shift+=", "[+]")),
+        Command("zoom out", "zoom out", ("-", "[-]")),
     ),
     "Level": (
-        Key("undo", "undo", ("ctrl+z",)),
-        Key("redo", "redo", ("ctrl+y", "ctrl+shift+z")),
-        Key("save", "save", ("ctrl+s",)),
-        Key(
-            "grow",
-            "grow that side; or drag the edge",
-            tuple(f"ctrl+{s}" for s in SIDES),
-            "Ctrl+arrow",
-        ),
-        Key("shrink", "shrink it", tuple(f"ctrl+shift+{s}" for s in SIDES), "Ctrl+Shift+arrow"),
+        Command("tune", "name, light, movement", short="level"),
+        Command("undo", "undo", ("ctrl+z",)),
+        Command("redo", "redo", ("ctrl+y", "ctrl+shift+z")),
+        Command("save", "save", ("ctrl+s",)),
+        Command("grow", "grow; or drag an edge", tuple(f"ctrl+{s}" for s in SIDES), "Ctrl+arrow"),
+        Command("shrink", "shrink", tuple(f"ctrl+shift+{s}" for s in SIDES), "Ctrl+Shift+arrow"),
     ),
     "Play": (
-        Key("edit", "test from the cursor"),
-        Key("test", "test from the spawn", shown="Shift+{edit}"),
-        Key("menu", "back to where the player was"),
-        Key("help", "help"),
+        Command("edit", "test from the cursor", short="test"),
+        Command("test", "test from the spawn", shown="Shift+{edit}"),
+        Command("menu", "deselect; back to play", short="done"),
+        Command("strategy", "next strategy"),
+        Command("merge", "merged or per-tile"),
+        Command("guard", "seam guard"),
+        Command("help", "help"),
     ),
 }
-KEYS = {key.name: key for group in GROUPS.values() for key in group}
-HINTS = ("edit", "save", "undo", "colliders", "help")
-
-_COMMANDS = {chord: key.name for key in KEYS.values() for chord in key.chords}
+COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
+TOOLS = ("paint", "erase", "rectangle", "fill", "pick", "select")
 
 
-def command_of(event: pygame.event.Event) -> str | None:
-    """What a key press means. Command, on a Mac, counts as Ctrl."""
-    held = {"ctrl+": pygame.KMOD_CTRL | pygame.KMOD_GUI, "shift+": pygame.KMOD_SHIFT}
+def command_of(event: pygame.event.Event, preferences: Preferences) -> str | None:
+    """What a key press means, unless it is one of the game's actions."""
+    held = {"ctrl+": CTRL, "shift+": pygame.KMOD_SHIFT}
     prefix = "".join(name for name, bits in held.items() if event.mod & bits)
-    return _COMMANDS.get(prefix + pygame.key.name(event.key))
+    names = {_on_layout(c, preferences): k.name for k in COMMANDS.values() for c in k.chords}
+    key = key_name(event)
+    return names.get(prefix + key) or (names.get(key) if key.isdigit() else None)
+
+
+def _on_layout(chord: str, preferences: Preferences) -> str:
+    """A key that this layout lacks, or moves the player with, gives way to the one in its place."""
+    usable = has_key(chord) and preferences.action_of(chord) not in SIDES
+    return chord if usable else in_place_of(chord)

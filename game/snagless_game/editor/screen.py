@@ -1,246 +1,328 @@
-"""The editor's screen: it takes the input, and deals with the game and the file."""
+"""The editor's screen: it takes the input, and deals with the game."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import pygame
-from pygame import Vector2
+from pygame import Rect, Vector2
+from pymunk import Vec2d
 
+from snagless_game.app import clipboard
+from snagless_game.app.keyboard import key_name
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
-from snagless_game.app.switches import switched
-from snagless_game.colliders.plan import count_shapes
-from snagless_game.editor import bars
-from snagless_game.editor.canvas import AREA, Canvas
-from snagless_game.editor.draft import Draft
-from snagless_game.editor.keys import command_of
-from snagless_game.editor.mouse_tool import NOWHERE, Hand, resized
-from snagless_game.editor.storage import Storage
+from snagless_game.editor import marks, selection, status
+from snagless_game.editor.bars import Bars
+from snagless_game.editor.clip import Clip
+from snagless_game.editor.document import Document
+from snagless_game.editor.drags import Carry
+from snagless_game.editor.inspector import Inspector
+from snagless_game.editor.keys import TOOLS, command_of
+from snagless_game.editor.live_level import Game, LiveLevel
+from snagless_game.editor.mouse_tool import MouseTool
+from snagless_game.editor.picture import Picture
+from snagless_game.editor.previews import Previews
+from snagless_game.editor.recovery import Edits
+from snagless_game.editor.tools import resized
+from snagless_game.editor.trail import Run
+from snagless_game.editor.viewport import TOP
+from snagless_game.editor.workspace import NOWHERE, Workspace
 from snagless_game.formats import is_text
-from snagless_game.level import Level, LevelError
-from snagless_game.sim.mode import Mode
-from snagless_game.tiles import Point
+from snagless_game.formats.text.settings_writer import GENERAL
+from snagless_game.level import Level, LevelError, Sign
+from snagless_game.tiles import TILE, Point
 
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
 PAN_SPEED = 480  # screen px per second
-REST = 0.6  # seconds without input after which estimated counts are made exact
 
 
 class Editor(Screen):
     """It outlives each visit, so that the edits and their history survive a play test."""
 
+    notice_top = TOP + 18
+
     def __init__(
-        self,
-        app: App,
-        file: LevelFile,
-        level: Level,
-        on_test: Callable[[Level, Point | None], None],
-        on_saved: Callable[[LevelFile], None],
+        self, app: App, game: Game, on_test: Callable[[Level, Point | None], None]
     ) -> None:
         super().__init__(app)
-        self._on_test, self._on_saved = on_test, on_saved
-        self._mode, self._player = Mode(), Vector2()  # where it stood, in the file's coordinates
-        self._playing: object = None  # the version of the draft that the game has
+        self._game, self._on_test = game, on_test
+        self.document = app.work("Opening the editor", Document, game.file, game.world.level)
+        self.space = space = Workspace(self.document, app.preferences.name_keys)
+        self.mouse, self.inspector = MouseTool(space), Inspector(space)
+        self.bars, self.previews = Bars(space, app.preferences), Previews(space)
+        self.shown = {"colliders", "jumps", "trail"}
+        self._picture = Picture(game)
         self._panning: set[str] = set()
-        self._rested, self._helping, self._shift_held = 0.0, False, False
-        app.work("Opening the editor", self._load, Storage(file.path, level), level)
-        self.canvas = app.work("Opening the editor", Canvas, self.draft, self._mode.strategy)
-        self.hand = Hand(self.draft, self.canvas)
-        if not is_text(file.path):
-            app.say(f"Saving will make a text copy of this map.{self._storage.left_out()}")
+        self._helping = self._file_is_newer = False
+        self._problem = -1
+        if not is_text(game.file.path):
+            app.say(f"Saving will make a text copy of this map.{self.document.storage.left_out()}")
 
     @property
     def unsaved(self) -> bool:
-        return self.draft.version is not self._saved
+        return self.document.unsaved
 
-    def open_at(self, place: Point, mode: Mode) -> None:
-        self._mode, self._player = mode, Vector2(*place) - self.draft.shift
-        self._show(mode.strategy)
-        self.canvas.look_at(place)
-        self.hand.point = pygame.mouse.get_pos() if pygame.mouse.get_focused() else NOWHERE
+    @property
+    def typing(self) -> bool:  # type: ignore[override]
+        return self.inspector.box is not None
+
+    def open(self, run: Run | None) -> None:
+        world, space = self._game.world, self.space
+        if self._file_is_newer:
+            self._file_is_newer = False
+            self.app.work("Opening the editor", self.document.follow, world.level)
+        self.previews.follow(run, world.level)
+        self._live, self._player = LiveLevel(self.app, self._game), world.player.position / TILE
+        self._found: object = world.terrain, space.draft, space.draft.revision
+        self._frame = space.draft, space.draft.shift
+        self._show()
+        space.viewport.look_at(self._player)
+        space.point = self.app.mouse or NOWHERE
         self.app.push(self)
 
-    def follow(self, level: Level) -> None:
-        """The game has read the file again, and is now playing this."""
-        name = self._storage.path.name
-        self._playing = None if self.unsaved else self._saved
-        if self.unsaved:
-            self.app.say(f"Reloaded {name}. The editor still has your edits; saving keeps both.")
-        elif self._storage.changed_on_disk():
-            self.hand.let_go()
-            self._player += self.draft.shift
-            label, strategy = f"Reloading {name}", self.canvas.survey.strategy.name
-            self.app.work(label, self._load, Storage(self._storage.path, level), level)
-            self.hand.draft = self.draft
-            self.app.work(label, self.canvas.show, self.draft, strategy)
+    def follow(self, level: Level) -> Level:
+        """The file has been saved from outside. Returns the level to play: it, with the edits."""
+        is_open = self in self.app.screens
+        if not (is_open or self.unsaved):
+            self._file_is_newer = True
+            return level
+        if is_open:
+            with self._editing():
+                self._let_go()
+            self._live.give_back()
+            self._found = None
+        if news := self.app.work("Merging the edits", self.document.follow, level):
+            self.app.say(news)
+        return self.space.draft.level() if self.unsaved else level
+
+    def restore(self, edits: Edits) -> None:
+        self.app.say(self.app.work("Restoring the edits", self.document.restore, edits))
 
     def close(self) -> None:
-        if not self.unsaved:
-            return
-        self.draft.end_step()
-        self._saved, text = self.draft.version, self.draft.text()
-        try:
-            path = self._storage.write_copy(text, "-unsaved")
-            report = f"Your unsaved edits are kept in {path}{self._storage.left_out()}"
-        except LevelError as error:
-            print(text, file=sys.stderr)
-            report = f"{error}\nSo your unsaved edits are printed in the terminal"
-        print(report, file=sys.stderr)
-        self.app.say(report)
+        if report := self.document.close():
+            self.app.say(report)
 
     def on_event(self, event: pygame.event.Event) -> bool:
-        self._rested = 0
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self.space.fine = bool(event.mod & pygame.KMOD_SHIFT)
         if self._helping and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self._helping = False
             return True
         with self._editing():
-            if event.type == pygame.KEYDOWN:
-                self._shift_held = bool(event.mod & pygame.KMOD_SHIFT)
-                if command := command_of(event):
-                    self._obey(command, pygame.key.name(event.key))
-                return bool(command)
+            if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
+                return self._on_key(event)
             self._on_mouse(event)
         return event.type == pygame.KEYDOWN  # a key gets here only if its command was refused
 
     def on_action(self, action: str) -> None:
-        match action:
-            case _ if self._helping:
-                self._helping = False
-            case "help":
-                self._helping = True
-            case "edit":
-                cell = None if self._shift_held else self.hand.cell
-                self._leave(cell and (cell[0] + 0.5, cell[1] + 0.5), restart=True)
-            case "menu" if self.hand.button:
-                self.hand.let_go()
-            case "menu":
-                x, y = self._player + self.draft.shift
-                inside = 0 <= x < self.draft.area.width and y < self.draft.area.height
-                self._leave((x, y) if inside else None, restart=False)
-            case "previous" | "next":
-                self.hand.choose(self.hand.brush + (1 if action == "next" else -1))
-            case "strategy":
-                shown = replace(self._mode, strategy=self.canvas.survey.strategy.name)
-                self._show(switched(shown, action, shown.strategy).strategy)
-            case "colliders":
-                self.canvas.shows_shapes ^= True
-            case _ if action in DIRECTIONS:
-                self._panning.add(action)
+        if self._helping:
+            self._helping = False
+        elif action in DIRECTIONS:
+            self._panning.add(action)
+        else:
+            with self._editing():
+                self._obey("test" if action == "edit" and self.space.fine else action)
 
     def update(self, seconds: float) -> None:
+        if trouble := self.document.update(seconds):
+            self.app.say(trouble)
         if not self.is_top:
             return
         self._panning = set(filter(self.app.devices.is_held, self._panning))
         for direction in self._panning:
-            self.canvas.pan(Vector2(DIRECTIONS[direction]) * PAN_SPEED * seconds)
+            self.space.viewport.pan(Vector2(DIRECTIONS[direction]) * PAN_SPEED * seconds)
         with self._editing():
-            self.hand.move(self.hand.point)
-        self.canvas.follow_paint()
-        self._rested = 0 if self.hand.button or self._panning else self._rested + seconds
-        if self._rested > REST and not self.canvas.survey.exact:
-            self.app.work("Counting the shapes", self.canvas.survey.recount)
+            self._move(self.space.point)
+        self._show()
+        if not self._live.is_behind:
+            busy = bool(self.mouse.drag or self.inspector.covers(self.space.point))
+            self.previews.update(seconds, self._game.world.mode, self.shown, busy)
 
     def draw(self, surface: pygame.Surface) -> None:
-        keys = self.app.preferences
-        self.canvas.draw(surface, keys.name_keys)
-        self.hand.draw(surface)
-        bars.draw_top(surface, self.hand, self.canvas.survey, keys)
-        bars.draw_foot(surface, self.hand, keys, self._storage.path.name, self.unsaved)
+        space, shown, previews = self.space, self.shown, self.previews
+        space.viewport.fit(surface.get_rect(), space.draft.area.size)
+        self._picture.draw(surface, space.viewport, "lighting" in shown, "colliders" in shown)
+        marks.draw_items(surface, space, self.app.preferences.name_keys)
+        previews.draw(surface, shown)
+        self.mouse.draw(surface)
+        self.inspector.draw(surface)
+        self.bars.draw_top(surface, shown | ({"tune"} if space.selection == GENERAL else set()))
+        trail = previews.trail if "trail" in shown else None
+        facts = status.of_level(self._game.world, trail, len(previews.problems))
+        hints = status.hints(space, self.mouse.drag, self.typing)
+        self.bars.draw_foot(surface, (facts, status.of_file(space)), hints)
         if self._helping:
-            bars.draw_help(surface, keys)
-
-    def _load(self, storage: Storage, level: Level) -> None:
-        self._storage, self._loaded = storage, level
-        self.draft = Draft(storage.text, storage.path, level.polygons)
-        self._saved = self.draft.version
-        self._playing = self._saved
+            self.bars.draw_help(surface)
 
     @contextmanager
     def _editing(self) -> Iterator[None]:
-        """Around whatever may change the draft, which may refuse, or come out another size."""
+        """Around whatever may change the draft, which may refuse."""
         try:
             yield
         except LevelError as error:
-            self.hand.let_go()
+            self.mouse.let_go()
             self.app.say(f"Not done: {error.cause}")
-        if self.canvas.is_outgrown:
-            self.app.work("Resizing", self.canvas.follow_resize)
+
+    def _show(self, at_once: bool = False) -> None:
+        """Bring the view and the terrain up to the draft, which may be resized or another one."""
+        space, draft = self.space, self.space.draft
+        way = Vec2d(*draft.shift) - (self._frame[1] if self._frame[0] is draft else (0, 0))
+        if (
+            way != (0, 0)
+            or self._frame[0] is not draft
+            or space.viewport.level_size != draft.area.size
+        ):
+            space.selection = None
+            space.viewport.centre += way * TILE
+            self._player += way
+            if way != (0, 0):
+                self.previews.shift(way * TILE)
+        self._frame = draft, draft.shift
+        space.viewport.fit(self.app.surface.get_rect(), draft.area.size)
+        self._live.show(draft, at_once)
+
+    def _on_key(self, event: pygame.event.Event) -> bool:
+        is_press = event.type == pygame.KEYDOWN
+        command = command_of(event, self.app.preferences) if is_press else None
+        if self.typing and command not in ("save", "undo", "redo"):
+            self.inspector.on_typing(event)
+        elif command:
+            self._obey(command, key_name(event))
+        else:
+            return False
+        return True
 
     def _on_mouse(self, event: pygame.event.Event) -> None:
-        hand = self.hand
         match event.type:
             case pygame.MOUSEMOTION:
-                hand.move(event.pos)
+                self._move(event.pos)
             case pygame.MOUSEBUTTONDOWN if event.button in BUTTONS:
-                hand.move(event.pos)
-                bars.click(hand)
-                hand.press(event.button)
-            case pygame.MOUSEBUTTONUP if event.button == hand.button:
-                hand.move(event.pos)
-                hand.release()
+                self._move(event.pos)
+                self._press(event.button, event.pos)
+            case pygame.MOUSEBUTTONUP if event.button == self.mouse.button:
+                self._move(event.pos)
+                self.mouse.release()
+                if isinstance(self.space.selected_item, Sign) and self._is_new_sign():
+                    self.inspector.type_in(self.inspector.layout()[1][0])
+            case pygame.MOUSEBUTTONUP:
+                self.inspector.release()
             case pygame.MOUSEWHEEL if event.y:
-                self._zoom(1 if event.y > 0 else -1)
+                self.space.viewport.zoom_at(self.space.point, 1 if event.y > 0 else -1)
             case pygame.WINDOWFOCUSLOST:
-                hand.let_go()
-            case pygame.WINDOWLEAVE if not hand.button:
-                hand.point = NOWHERE
+                self.space.fine = False
+                self.inspector.release()
+                if self.mouse.button:
+                    self.mouse.let_go()
+            case pygame.WINDOWLEAVE if not self.mouse.drag:
+                self.space.point = NOWHERE
 
-    def _obey(self, command: str, key: str) -> None:
-        self.hand.let_go()
+    def _is_new_sign(self) -> bool:
+        return getattr(self.space.selected_item, "text", "") == "Sign"
+
+    def _move(self, point: tuple[int, int]) -> None:
+        self.space.point = point
+        self.inspector.move(point)
+        if self.mouse.drag:
+            self.mouse.drag.move()
+
+    def _press(self, button: int, point: tuple[int, int]) -> None:
+        if self.mouse.button:
+            return
+        self.inspector.let_go()
+        if command := self.bars.command_at(point):
+            self._obey(command)
+        elif brush := self.bars.brush_at(point):
+            self.mouse.let_go()
+            self.space.choose(brush)
+        elif self.inspector.covers(point):
+            self.inspector.press(point)
+        else:
+            self.mouse.press(button)
+
+    def _let_go(self) -> None:
+        self.mouse.let_go()
+        self.inspector.let_go()
+
+    def _obey(self, command: str, key: str = "") -> None:
+        space, draft, drag = self.space, self.space.draft, self.mouse.drag
+        if command in ("mirror", "flip") and isinstance(drag, Carry) and drag.is_paste:
+            drag.clip = drag.clip.mirrored(command == "flip")
+            return
+        self._let_go()
         match command:
+            case _ if command in TOOLS:
+                space.use(command)
+            case "sample":
+                space.sample()
+            case "previous" | "next":
+                space.step_brush(1 if command == "next" else -1)
+            case "all":
+                space.tool, space.selection = "select", draft.area
+            case "copy" | "cut" | "delete":
+                if command != "delete":
+                    selection.copy(space)
+                if command != "copy":
+                    selection.delete(space)
+            case "paste":
+                self.mouse.paste(Clip.parsed(clipboard.get_text()))
+            case "mirror" | "flip":
+                selection.mirror(space, axis=command == "flip")
+            case "colliders" | "lighting" | "jumps" | "trail":
+                self.shown ^= {command}
+            case "problem" if found := self.previews.problems:
+                self._problem = (self._problem + 1) % len(found)
+                space.viewport.look_at(found[self._problem][:2])
+                self.app.say("At {:.0f}, {:.0f}: {}".format(*found[self._problem]))
+            case "zoom in" | "zoom out":
+                space.viewport.zoom_at(space.point, 1 if command == "zoom in" else -1)
+            case "tune":
+                space.selection = None if space.selection == GENERAL else GENERAL
             case "undo":
-                self.draft.undo()
+                draft.undo()
             case "redo":
-                self.draft.redo()
+                draft.redo()
             case "save":
                 self._save()
-            case "sample":
-                self.hand.sample()
-            case "zoom in" | "zoom out":
-                self._zoom(1 if command == "zoom in" else -1)
             case "grow" | "shrink":
                 x, y = DIRECTIONS[key]
-                moves = (x, y) if command == "grow" else (-x, -y)
-                self.draft.resize(resized(self.draft.area, (x, y), moves))
-            case tool:
-                self.hand.tool = tool
-
-    def _zoom(self, steps: int) -> None:
-        point = self.hand.point
-        self.canvas.zoom_at(point if AREA.collidepoint(point) else AREA.center, steps)
-
-    def _show(self, strategy: str) -> None:
-        if strategy != self.canvas.survey.strategy.name:
-            self.app.work(f"Merging with {strategy}", self.canvas.show, self.draft, strategy)
+                with draft.step():
+                    draft.resize(
+                        resized(draft.area, (x, y), (x, y) if command == "grow" else (-x, -y))
+                    )
+            case "strategy" | "merge" | "guard":
+                self._game.switch(command)
+            case "edit" | "test":
+                cell = space.cell if command == "edit" else None
+                self._leave(cell and (cell[0] + 0.5, cell[1] + 0.5))
+            case "menu" if (
+                drag or space.selected_key in draft.settings or isinstance(space.selection, Rect)
+            ):
+                space.selection = None
+            case "menu" if self._found == (self._game.world.terrain, draft, draft.revision):
+                self._live.give_back()
+                self.app.pop()
+            case "menu":
+                place = self._player
+                is_inside = 0 <= place.x < draft.area.width and place.y < draft.area.height
+                self._leave(place if is_inside else None)
+            case "help":
+                self._helping = True
 
     def _save(self) -> None:
         try:
-            self.app.say(self._storage.save(self.draft.text()))
+            self.app.say(self.app.work("Saving", self.document.save))
         except LevelError as error:
             self.app.say(f"Not saved: {error}")
-            return
-        self._saved, self.draft.source = self.draft.version, self._storage.path
-        self._on_saved(LevelFile(self._storage.path))
+        else:
+            self._game.follow(LevelFile(self.document.storage.path))
 
-    def _leave(self, place: Point | None, restart: bool) -> None:
-        """Unless it must `restart`, a game that has this version already just carries on."""
-        self.hand.let_go()
-        if not restart and self._playing is self.draft.version:
-            self.app.pop()
-            return
-        try:
-            level = self.app.work("Checking the level", self._playable_level)
-        except LevelError as error:
+    def _leave(self, place: Point | None) -> None:
+        """Play the draft from a place in tiles, or from its spawn."""
+        self._show(at_once=True)
+        if error := self._game.world.terrain.overflow:
             self.app.say(f"This level cannot be played: it {error.cause}")
             return
-        self._playing = self.draft.version
+        self.document.copy_for_recovery()
         self.app.pop()
-        self._on_test(level, place)
-
-    def _playable_level(self) -> Level:
-        level = self.draft.level() if self.draft.is_edited else self._loaded
-        count_shapes(level, self._mode.strategy)  # refuses too many shapes
-        return level
+        self._on_test(self.space.draft.level(), place)

@@ -45,3 +45,12 @@ def flood(grid: Cells, start: Cell) -> Integers:
                     at = left_to_fill.find(0, at)
     filled = alike & ~np.frombuffer(left_to_fill, bool).reshape(alike.shape)
     return np.argwhere(filled[1:-1, 1:-1])[:, ::-1]
+
+
+def resized(area: Rect, edges: tuple[int, int], moves: tuple[int, int]) -> Rect:
+    """The area with those edges moved that far, but never to less than one cell."""
+    corner, size = [0, 0], list(area.size)
+    for axis in (0, 1):
+        size[axis] = max(1, size[axis] + edges[axis] * moves[axis])
+        corner[axis] = area.size[axis] - size[axis] if edges[axis] < 0 else 0
+    return Rect(corner, size)

@@ -12,7 +12,7 @@ from snagless_game.app.shell import App, Screen
 from snagless_game.app.switches import SWITCHES, Cures, relit
 from snagless_game.app.tick_clock import TickClock
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor import Editor
+from snagless_game.editor import Editor, LastRun
 from snagless_game.level import Level, LevelError
 from snagless_game.screens import hud, progress
 from snagless_game.screens.compare import Compare
@@ -46,6 +46,7 @@ class Play(Screen):
         self.lighting: LightingMode = "on"
         self.tuner: Tuner | None = None
         self._editor: Editor | None = None
+        self._last_run = LastRun()
         self._graph: Graph | None = None
         self._results: Results | None = None
         self._results_in = 0.0  # seconds
@@ -77,6 +78,7 @@ class Play(Screen):
         self._remember_place()
         self._close_editor()
         self.opened, self._by_hand, self._results = opened, False, None
+        self._last_run = LastRun()
         self._introduce()
         self._depart_from_replay()
         return True
@@ -89,11 +91,8 @@ class Play(Screen):
             self.opened.restart()
 
     def edit(self) -> Editor:
-        opened = self.opened
-        if not self._editor:
-            level = self.world.level
-            self._editor = Editor(self.app, opened.file, level, self._play_test, opened.follow)
-        self._editor.open_at(self.world.player.position / TILE, self.world.mode)
+        self._editor = self._editor or Editor(self.app, self.opened, self._play_test)
+        self._editor.open(self._last_run.run)
         return self._editor
 
     def close(self) -> None:
@@ -147,7 +146,10 @@ class Play(Screen):
             case "previous" | "next":
                 self._step_level(1 if action == "next" else -1)
             case "edit":
-                self.edit()
+                try:
+                    self.edit()
+                except LevelError as error:
+                    app.say(f"This cannot be edited as text: {error.cause}")
             case "compare":
                 self._compare()
             case "help":
@@ -210,7 +212,7 @@ class Play(Screen):
             opened.before_resize, self._by_hand = None, not self.script
         if self.recorder:
             self.recorder.note(self.world, controls)
-        events = self.world.step(controls)
+        events = self._last_run.step(self.world, controls)
         opened.scene.notice(events)
         self.overlays.notice(events, self.world)
         self.app.sound.play(events)
@@ -238,10 +240,8 @@ class Play(Screen):
             progress.remember_place(self.app.preferences, self.opened)
 
     def _reload(self) -> None:
-        if self.opened.reload():
+        if self.opened.reload(self._editor.follow) if self._editor else self.opened.reload():
             self._depart_from_replay()
-            if self._editor:
-                self._editor.follow(self.world.level)
 
     def _back_to_flag(self) -> None:
         self._depart_from_replay()

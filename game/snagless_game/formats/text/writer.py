@@ -1,25 +1,31 @@
-"""Writing our own format: a new grid into an old file's text, or any Level as a new file."""
+"""Writing our own format: changes into an old file's text, or any Level as a new file."""
 
-import json
 import math
-import re
-import tomllib
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from snagless_game.formats.text.reader import (
     DIVIDER,
+    LIFT_SPEEDS,
+    LIFT_WIDTHS,
     MARGIN,
     MAX_BLOCKS,
     SMALLEST_BLOCK,
     split,
     split_lines,
 )
-from snagless_game.level import Block, Level, Thing
+from snagless_game.formats.text.settings_writer import (
+    GENERAL,
+    MOVEMENT,
+    General,
+    Settings,
+    edited,
+    settings_of,
+)
+from snagless_game.level import Block, Level, LiftPath, Thing
 from snagless_game.things import THINGS
 from snagless_game.tiles import EMPTY, KINDS, Cells
 from snagless_game.tuning import Tuning
@@ -29,13 +35,7 @@ GLYPHS = {kind.name: kind.glyph for kind in KINDS} | {n: kind.glyph for n, kind 
 NAMES = tuple(GLYPHS)
 
 _ALPHABET, _CODES = "".join(GLYPHS.values()).encode(), bytes(range(len(GLYPHS)))
-_BOM = "\ufeff"
 _NEAREST_FIRST = sorted(product(range(-3, 4), repeat=2), key=lambda step: math.hypot(*step))
-# Only blocks and signs have an x and a y. Comments and strings are matched so as to be skipped.
-_COORDINATE = re.compile(
-    r"""(?P<key>(?<![\w-])(["']?)(?P<axis>[xy])\2[ \t]*=[ \t]*)(?P<number>[\w.+-]+)"""
-    r"""|[;#].*|"{3}(?:\\[\s\S]|[^\\])*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^\\"])*"|'[^']*'"""
-)
 
 
 def grid_of(text: str) -> Cells:
@@ -47,21 +47,22 @@ def grid_of(text: str) -> Cells:
     return np.frombuffer(codes, np.uint8).reshape(len(rows), width)
 
 
-def rewrite(text: str, grid: Cells, shift: tuple[int, int] = (0, 0)) -> str:
-    """The text with another grid, in which the old top left corner is at `shift`.
+def rows_of(grid: Cells) -> list[str]:
+    table = bytes.maketrans(_CODES, _ALPHABET)
+    return [row.tobytes().translate(table).decode() for row in grid]
 
-    Comments, settings, line endings and the spelling of untouched rows all stay.
 
-    >>> print(rewrite("; hall\\np\\n#\\n---\\nsign = [{x = 1, y = 0, text = 'y = 0'}]",
-    ...               grid_of("..\\n.P\\n##"), shift=(1, 1)))
+def rewrite(text: str, grid: Cells, shift: tuple[int, int], old: Settings, new: Settings) -> str:
+    """The text with another grid, in which the old top left corner is at `shift`, and with
+    `new` for its `old` settings. Comments, line endings and the spelling of untouched rows stay.
+
+    >>> print(rewrite("; hall\\np\\n#", grid_of("..\\n.P\\n##"), (1, 1), {}, {}))
     ; hall
     ..
     .P
     ##
-    ---
-    sign = [{x = 2, y = 1, text = 'y = 0'}]
     """
-    document, rows = split(text), _rows(grid)
+    document, rows = split(text), rows_of(grid)
     groups = [[line] for line in document.lines]
     # A short or blank row keeps its meaning only while the grid keeps its size.
     resized = grid.shape != (len(document.rows), max(map(len, document.rows)))
@@ -73,55 +74,39 @@ def rewrite(text: str, grid: Cells, shift: tuple[int, int] = (0, 0)) -> str:
     groups[document.row_lines[0]][:0] = rows[: max(shift[1], 0)]
     groups[document.row_lines[-1]] += rows[max(shift[1] + len(document.row_lines), 0) :]
     lines = [line for group in groups for line in group]
-    if below := split_lines(text)[len(document.lines) :]:
-        lines.append(_shifted("\n".join(below), shift))
+    if document.settings is not None:
+        divider, *below = split_lines(text)[len(document.lines) :]
+        lines += [divider, edited(document.settings, old, new)] if old != new else [divider, *below]
+    elif old != new:
+        lines += [DIVIDER, edited("", old, new)]
     newline = next((ending for ending in ("\r\n", "\r") if ending in text), "\n")
-    return _BOM * text.startswith(_BOM) + "\n".join(lines).replace("\n", newline)
+    return "\n".join(lines).replace("\n", newline)
 
 
 def dumps(level: Level) -> tuple[str, list[str]]:
-    """A text that always parses, and what of the level it does not hold."""
+    """A text of the level, and what of the level it does not hold."""
     grid, losses = level.cells.copy(), Counter[str]()
     for thing in (Thing("spawn", *level.spawn), *level.things):
         if trouble := _place(thing, grid):
             losses[f"{thing.name} {trouble}"] += 1
-    blocks = [_within_margin(block, level) for block in level.blocks[:MAX_BLOCKS]]
+    blocks = tuple(_within_margin(block, level) for block in level.blocks[:MAX_BLOCKS])
+    lifts = tuple(_within_ranges(lift, level) for lift in level.lifts)
     losses["blocks trimmed to the format's limits"] = len(set(blocks) - set(level.blocks))
     losses[f"blocks past the limit of {MAX_BLOCKS:,}"] = len(level.blocks) - len(blocks)
+    losses["lifts changed to suit the format"] = len(set(lifts) - set(level.lifts))
     losses["polygons"] = len(level.polygons)
+    losses["the borders of rooms"] = len(level.rooms)
 
-    usual = asdict(Tuning())
-    movement = {key: value for key, value in asdict(level.tuning).items() if value != usual[key]}
-    lines = [*_rows(grid), DIVIDER, *_pairs({"name": level.name, "ambient": level.ambient})]
-    if movement:
-        lines += ["", "[movement]", *_pairs(movement)]
-    for block in blocks:
-        lines += ["", "[[block]]", *_pairs(vars(block) | {"kind": block.kind.name})]
-    for sign in level.signs:
-        lines += ["", "[[sign]]", *_pairs(vars(sign))]
+    settings = settings_of(replace(level, blocks=blocks, lifts=lifts))
+    toml = edited("", {GENERAL: General("\0"), MOVEMENT: Tuning()}, settings)
     lost = [f"{what} ({count:,})" for what, count in losses.items() if count]
-    return "\n".join(lines) + "\n", ["the map's art"] * bool(level.artwork) + lost
+    return "\n".join([*rows_of(grid), DIVIDER, toml]), ["the map's art"] * bool(
+        level.artwork
+    ) + lost
 
 
 def _spelt_out(row: str, width: int) -> str:
     return row.rstrip().upper().replace(" ", EMPTY.glyph).ljust(width, EMPTY.glyph)
-
-
-def _rows(grid: Cells) -> list[str]:
-    table = bytes.maketrans(_CODES, _ALPHABET)
-    return [row.tobytes().translate(table).decode() for row in grid]
-
-
-def _shifted(settings: str, shift: tuple[int, int]) -> str:
-    """Edited in place: TOML writers regroup [[block]] and [[sign]] tables that alternate."""
-
-    def moved(match: re.Match[str]) -> str:
-        if not (match["key"] and (step := shift["xy".index(match["axis"])])):
-            return match[0]
-        old = tomllib.loads(f"number = {match['number']}")["number"]
-        return f"{match['key']}{round(old + step, 10)}"
-
-    return _COORDINATE.sub(moved, settings)
 
 
 def _place(thing: Thing, grid: Cells) -> str | None:
@@ -145,8 +130,7 @@ def _within_margin(block: Block, level: Level) -> Block:
     return replace(block, x=x, y=y, width=width, height=height)
 
 
-def _pairs(values: Mapping[str, object]) -> Iterator[str]:
-    """JSON's numbers, booleans and strings are also TOML's, but for the delete character."""
-    for key, value in values.items():
-        written = json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-        yield f"{key} = {written.encode(errors='replace').decode()}"
+def _within_ranges(lift: LiftPath, level: Level) -> LiftPath:
+    path = np.clip(lift.path, -MARGIN, (level.width + MARGIN, level.height + MARGIN))
+    width, speed = np.clip(lift.width, *LIFT_WIDTHS), np.clip(lift.speed, *LIFT_SPEEDS)
+    return LiftPath(tuple(map(tuple, path.tolist())), float(width), float(speed), loop=lift.loop)

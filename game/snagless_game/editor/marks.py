@@ -1,0 +1,74 @@
+"""What the editor draws over the level: signs, the items' outlines and handles, and problems."""
+
+import pygame
+from pygame import Rect, Vector2
+
+from snagless_game.editor import items
+from snagless_game.editor.bars import draw_tip
+from snagless_game.editor.viewport import Viewport
+from snagless_game.editor.workspace import Workspace
+from snagless_game.formats.text.settings_writer import Item
+from snagless_game.level import Block, LiftPath, PointLight, Sign
+from snagless_game.problems import Problem
+from snagless_game.tiles import Colour
+from snagless_game.view import palette
+from snagless_game.view.actors.signs import NameKeys, sign_picture
+from snagless_game.view.font import draw_text
+
+
+def draw_items(surface: pygame.Surface, space: Workspace, name_keys: NameKeys) -> None:
+    hovered = space.item_under_mouse() if space.grabs_items else None
+    for key, item in space.items_in_view():
+        if isinstance(item, Sign):
+            surface.blit(sign_picture(space.sign_text(item), name_keys), space.boxes(item)[0])
+        elif isinstance(item, PointLight):
+            centre = space.viewport.point_of((item.x, item.y))
+            for radius, colour in (5, palette.INK), (4, item.colour), (2, palette.WHITE):
+                pygame.draw.circle(surface, colour, centre, radius)
+        if key == hovered or (space.grabs_items and isinstance(item, Block | LiftPath)):
+            _outline(surface, space, item, palette.WHITE if key == hovered else palette.DIM)
+    if selected := space.selected_item:
+        _draw_selected(surface, space, selected)
+
+
+def draw_problems(
+    surface: pygame.Surface, viewport: Viewport, problems: list[Problem], mouse: tuple[int, int]
+) -> None:
+    """Each says what is wrong when the mouse is near it."""
+    near = None
+    for problem in problems:
+        x, y = point = viewport.point_of(problem[:2]) + (5, -5)
+        corners = [(x - 5, y + 4), (x + 5, y + 4), (x, y - 6)]
+        pygame.draw.polygon(surface, palette.EMBER, corners)
+        pygame.draw.polygon(surface, palette.INK, corners, 1)
+        surface.fill(palette.INK, (x, y - 2, 1, 3))
+        surface.fill(palette.INK, (x, y + 2, 1, 1))
+        if (point + (-5, 5)).distance_to(mouse) < max(viewport.scale * 0.7, 8):
+            near = problem.text, (round(x), round(y) + 16)
+    if near:
+        draw_tip(surface, near[0], "", near[1])
+
+
+def _outline(surface: pygame.Surface, space: Workspace, item: Item, colour: Colour) -> None:
+    for box in space.boxes(item):
+        space.viewport.outline(surface, box, colour)
+
+
+def _draw_selected(surface: pygame.Surface, space: Workspace, item: Item) -> None:
+    viewport, grabbed = space.viewport, space.handle_under_mouse()
+    if isinstance(item, PointLight):
+        centre = viewport.point_of((item.x, item.y))
+        pygame.draw.circle(surface, item.colour, centre, item.radius * viewport.scale, 1)
+    elif isinstance(item, LiftPath) and len(item.path) > 1:
+        middles = [Vector2(box.center) for box in space.boxes(item)]
+        pygame.draw.lines(surface, palette.COOL, item.loop, middles)
+    _outline(surface, space, item, palette.COOL)
+    for handle in reversed(items.handles(item)):
+        box = Rect(viewport.point_of(handle.place), (0, 0)).inflate(7, 7)
+        colour = palette.ACCENT if grabbed and grabbed.place == handle.place else palette.COOL
+        if handle.adds:
+            pygame.draw.circle(surface, palette.INK, box.center, 5)
+            draw_text(surface, "+", (box.centerx, box.y), colour, align="centre")
+        else:
+            surface.fill(palette.INK, box)
+            surface.fill(colour, box.inflate(-2, -2))

@@ -1,0 +1,128 @@
+"""The last run's path over the level. After each edit its buttons are played again."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pygame
+from pymunk import Vec2d
+
+from snagless_game.controls import TICK_RATE, Controls
+from snagless_game.editor.sandbox import SECTOR, Sandbox, Sector, Work, advance, around, sector_of
+from snagless_game.editor.trace import Trace
+from snagless_game.editor.viewport import Viewport
+from snagless_game.level import Level
+from snagless_game.sim.events import Event
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE
+from snagless_game.view import palette
+
+LONGEST_RUN = 5 * 60 * TICK_RATE  # ticks; then a new run begins
+LINGER = TICK_RATE  # ticks played again after the last button, so that a fall has its end
+PATIENCE = 20  # frames for which a replay goes on although the level has changed again
+
+
+@dataclass
+class Run:
+    level: Level
+    mode: Mode
+    start: Vec2d | None  # px; None is the spawn, wherever that is moved to
+    velocity: Vec2d
+    held: list[Controls] = field(default_factory=list)
+    trace: Trace = field(default_factory=Trace)
+
+
+class LastRun:
+    """Records play. A run ends at whatever is not a button: a restart, a switch or a reload."""
+
+    def __init__(self) -> None:
+        self.run: Run | None = None  # the latest in which a button was pressed
+        self._current: Run | None = None
+        self._expected: object = None
+
+    def step(self, world: World, controls: Controls) -> list[Event]:
+        """Step the world, and take note."""
+        player, run = world.player, self._current
+        if not run or self._expected != _state(world) or len(run.held) == LONGEST_RUN:
+            from_spawn = (player.position / TILE).get_distance(world.level.spawn) < 0.5
+            start = None if from_spawn and not world.tick else player.position
+            self._current = run = Run(world.level, world.mode, start, player.velocity)
+        events = world.step(controls)
+        run.held.append(controls)
+        run.trace.note(world, events)
+        self._expected = _state(world)
+        if controls:
+            self.run = run
+        return events
+
+
+class Trail:
+    def __init__(self, run: Run) -> None:
+        self.run, self.trace = run, run.trace  # the last trace that is whole
+        self._growing: Trace | None = None
+        self._work: Work | None = None
+        self._sandbox: Sandbox | None = None
+        self._played, self._age = (run.level, run.mode), 0
+        squares = np.unique(run.trace.points // (SECTOR * TILE), axis=0).astype(int)
+        self._visited: set[Sector] = set(map(tuple, squares.tolist()))
+
+    @property
+    def is_busy(self) -> bool:
+        return self._work is not None
+
+    def shift(self, px: Vec2d) -> None:
+        """The level has been resized under it."""
+        self.run.start = self.run.start and self.run.start + px
+        self.trace, self._work, self._growing = Trace(), None, None
+
+    def accept(self, level: Level) -> None:
+        """Take this level for the one that the run was played on."""
+        self._played = level, self._played[1]
+
+    def update(self, level: Level, mode: Mode, seconds: float) -> None:
+        """Work for about that long."""
+        self._age += 1
+        if (level, mode) != self._played and (not self._work or self._age > PATIENCE):
+            self._played, self._work, self._age = (level, mode), self._replay(level, mode), 0
+        if self._work and not advance(self._work, seconds):
+            self._work = None
+
+    def draw(self, surface: pygame.Surface, viewport: Viewport) -> None:
+        """What has yet to be played again is faint."""
+        latest = self._growing or self.trace
+        self.trace.draw(surface, viewport, palette.EDGE, first=latest.ticks)
+        latest.draw(surface, viewport, palette.COOL)
+        latest.draw_marks(surface, viewport)
+
+    def _replay(self, level: Level, mode: Mode) -> Work:
+        if not (self._sandbox and self._sandbox.suits(level, mode)):
+            self._sandbox = Sandbox(level, mode)
+            yield
+        run, world = self.run, self._sandbox.world
+        self._visited.add(sector_of(*level.spawn))
+        while True:
+            yield from self._sandbox.start(level, around(self._visited, 2))
+            if world.terrain.overflow:
+                return
+            if run.start:
+                world.place(world.player, run.start, run.velocity)
+            safe, trace = around(self._visited, 1), Trace()
+            self._growing = trace
+            for controls in _until_idle(run.held):
+                trace.note(world, world.step(controls))
+                yield
+                if (here := sector_of(*world.player.position / TILE)) not in safe:
+                    self._visited.add(here)  # it has strayed: load more, and begin again
+                    break
+            else:
+                self.trace, self._growing = trace, None
+                return
+
+
+def _until_idle(held: list[Controls]) -> list[Controls]:
+    pressed = next(tick for tick in range(len(held), 0, -1) if held[tick - 1])
+    return held[: pressed + LINGER]
+
+
+def _state(world: World) -> object:
+    return world.tick, world.level, world.mode, world.player.position

@@ -1,0 +1,126 @@
+"""What the mouse works with: the draft, the view of it, the tool, the brush and the selection."""
+
+from pygame import Rect, Vector2
+
+from snagless_game.editor import items
+from snagless_game.editor.brushes import BRUSHES, ITEMS
+from snagless_game.editor.document import Document
+from snagless_game.editor.draft import Draft
+from snagless_game.editor.viewport import Viewport
+from snagless_game.formats.text.settings_writer import Item, Key
+from snagless_game.formats.text.writer import NAMES
+from snagless_game.level import LiftPath, PointLight, Sign
+from snagless_game.sim.grid import Cell
+from snagless_game.tiles import TILE
+from snagless_game.view.actors.signs import WIDTH, NameKeys, sign_picture
+from snagless_game.view.nearby import Box, Nearby
+
+NOWHERE = (-99, -99)
+GRAB = 5  # screen px from a handle or a light within which a press takes hold of it
+
+
+class Workspace:
+    def __init__(self, document: Document, name_keys: NameKeys) -> None:
+        self.document, self.viewport, self._name_keys = document, Viewport(), name_keys
+        self.tool, self.brush = "paint", "ground"
+        self.point = NOWHERE  # the mouse, on the screen
+        self.fine = False  # Shift is held: items snap to pixels
+        self.selection: Rect | Key | None = None  # cells, or one entry of the settings
+        self._indexed: object = None
+
+    @property
+    def draft(self) -> Draft:
+        return self.document.draft
+
+    @property
+    def cell(self) -> Cell | None:
+        """The level's cell under the mouse, if there is one."""
+        cell, inside = (
+            self.viewport.cell_at(self.point),
+            self.viewport.area.collidepoint(self.point),
+        )
+        return cell if inside and self.draft.area.collidepoint(cell) else None
+
+    @property
+    def place(self) -> Vector2:
+        """The mouse in tiles, held within the view."""
+        return self.viewport.place_at(Rect(self.point, (1, 1)).clamp(self.viewport.area).topleft)
+
+    @property
+    def selected_key(self) -> Key:
+        return self.selection if isinstance(self.selection, Key) else Key("nothing")
+
+    @property
+    def selected_item(self) -> Item | None:
+        entry = self.draft.settings.get(self.selected_key)
+        return entry if isinstance(entry, Item) else None
+
+    @property
+    def grabs_items(self) -> bool:
+        return self.tool == "select" or (self.brush in ITEMS and self.tool != "erase")
+
+    def use(self, tool: str) -> None:
+        self.tool = tool
+        if tool != "select":
+            self.selection = None
+        if tool in ("rectangle", "fill", "paint") and self.brush in ITEMS:
+            self.brush = "ground"
+
+    def choose(self, brush: str) -> None:
+        if brush in ITEMS or self.tool in ("erase", "pick", "select"):
+            self.use("paint")
+        self.brush, self.selection = brush, None
+
+    def step_brush(self, step: int) -> None:
+        self.choose(BRUSHES[(BRUSHES.index(self.brush) + step) % len(BRUSHES)])
+
+    def sample(self) -> None:
+        if cell := self.cell:
+            self.choose(NAMES[self.draft.grid[cell[1], cell[0]]])
+
+    def items_in_view(self) -> list[tuple[Key, Item]]:
+        level = self.draft.level()
+        if self._indexed != (
+            now := (self.draft, level.blocks, level.lifts, level.lights, level.signs)
+        ):
+            self._indexed, self._index = now, Nearby(list(self.draft.items().items()), _reach)
+        view = self.viewport.view
+        return self._index.within(*view.topleft, *view.bottomright)
+
+    def sign_text(self, sign: Sign) -> str:
+        return sign.text if self.viewport.zoom >= 1 and sign.text.strip() else "sign"
+
+    def boxes(self, item: Item) -> list[Rect]:
+        """Where it is on the screen. A lift is at each point of its path."""
+        box = self.viewport.on_screen(items.bounds(item))
+        match item:
+            case Sign():
+                picture = sign_picture(self.sign_text(item), self._name_keys)
+                return [picture.get_rect(center=box.topleft)]
+            case PointLight():
+                return [box.inflate(2 * GRAB, 2 * GRAB)]
+            case LiftPath():
+                decks = ((x, y, x + item.width, y + items.DECK) for x, y in item.path)
+                return [self.viewport.on_screen(deck) for deck in decks]
+        return [box]
+
+    def item_under_mouse(self) -> Key | None:
+        """The smallest, so that none can hide another."""
+        hits = [
+            (box.width * box.height, key)
+            for key, item in self.items_in_view()
+            for box in self.boxes(item)
+            if box.inflate(4, 4).collidepoint(self.point)
+        ]
+        return min(hits)[1] if hits and self.viewport.area.collidepoint(self.point) else None
+
+    def handle_under_mouse(self) -> items.Handle | None:
+        item, point_of = self.selected_item, self.viewport.point_of
+        handles = items.handles(item) if item else []
+        return next((h for h in handles if point_of(h.place).distance_to(self.point) <= GRAB), None)
+
+
+def _reach(pair: tuple[Key, Item]) -> Box:
+    left, top, right, bottom = (side * TILE for side in items.bounds(pair[1]))
+    spare = WIDTH if isinstance(pair[1], Sign) else 2 * TILE
+    return left - spare, top - spare, right + spare, bottom + spare

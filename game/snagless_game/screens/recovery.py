@@ -1,0 +1,56 @@
+"""Offers back the edits that were unsaved when the game was last killed."""
+
+from pathlib import Path
+
+from snagless_game.app.level_file import LevelFile
+from snagless_game.app.shell import App
+from snagless_game.editor import recovery
+from snagless_game.editor.storage import write_copy
+from snagless_game.level import LevelError
+from snagless_game.screens.menu import Item, Menu
+from snagless_game.screens.play import Play
+
+
+def offer_recovery(app: App, play: Play) -> None:
+    """Restoring one leaves any others for the next start."""
+    for copy, edits in recovery.abandoned():
+        app.push(Recovery(app, play, copy, edits))
+
+
+class Recovery(Menu):
+    heading = "Unsaved edits"
+    width = 280
+
+    def __init__(self, app: App, play: Play, copy: Path, edits: recovery.Edits) -> None:
+        super().__init__(app)
+        self._play, self._copy, self._edits, self._path = play, copy, edits, Path(edits.path)
+
+    def items(self) -> list[Item]:
+        return [
+            Item("Restore them", self._restore, self._path.name[-28:]),
+            Item("Ask me next time", self.back),
+            Item("Throw them away", self._discard),
+        ]
+
+    def _discard(self) -> None:
+        recovery.discard(self._copy)
+        self.back()
+
+    def _restore(self) -> None:
+        """Onto the level as it now is or, if that cannot be, as a level of their own."""
+        app, play, path = self.app, self._play, self._path
+        self.back()
+        try:
+            if not play.open(LevelFile(path, self._edits.level_id)):
+                raise LevelError(path, "it no longer opens")
+            app.pop_to(play)
+            play.edit().restore(self._edits)
+        except LevelError as trouble:
+            try:
+                copy = write_copy(path, path.stem, "-unsaved", self._edits.text)
+            except LevelError as error:
+                app.say(str(error))
+                return
+            play.open(LevelFile(copy))
+            app.say(f"{path.name}: {trouble.cause}. So your edits are kept in {copy}")
+        recovery.discard(self._copy)

@@ -1,0 +1,67 @@
+"""A Driver that has opened the editor, and works it with the mouse."""
+
+import pygame
+
+from driving import Driver
+from snagless_game.formats.text.writer import rows_of
+
+ROOM = "; a room\n........\n........\n.P......\n########\n"
+PAINTED = ROOM.replace(".P......", ".P...#..")
+
+
+class Editing(Driver):
+    def __init__(self, path, drawing=None):
+        super().__init__(path, drawing)
+        self.said = []
+        self.app.say = self.said.append
+        self.tap("e")
+        self.editor = self.app.screens[-1]
+        self.space = self.editor.space
+
+    @property
+    def rows(self):
+        return rows_of(self.space.draft.grid)
+
+    @property
+    def level(self):
+        return self.space.draft.level()
+
+    def point(self, place):
+        """Whole numbers stand for the middle of a cell."""
+        x, y = self.space.viewport.point_of([n + 0.5 * isinstance(n, int) for n in place])
+        return round(x), round(y)
+
+    def hover(self, place):
+        self.send(pygame.MOUSEMOTION, pos=self.point(place))
+
+    def drag_on_screen(self, start, end=None, button=1):
+        self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=button)
+        self.send(pygame.MOUSEMOTION, pos=end or start)
+        self.send(pygame.MOUSEBUTTONUP, pos=end or start, button=button)
+
+    def drag(self, start, end=None, button=1):
+        self.drag_on_screen(self.point(start), self.point(end or start), button)
+
+    def brush(self, name):
+        self.drag_on_screen(self.editor.bars.slots[name].center)
+
+    def field(self, name):
+        return next(row for row in self.editor.inspector.layout()[1] if row.field.name == name)
+
+    def enter(self, name, text):
+        row = self.field(name)
+        self.drag_on_screen(row.field.typed_area(row.area).center)
+        self.type(text)
+        self.tap("return")
+
+    def ctrl(self, *keys):
+        self.tap(*keys, mod=pygame.KMOD_CTRL)
+
+    def save(self):
+        self.ctrl("s")
+
+    def settle(self):
+        """Wait for the trail and the arcs."""
+        self.wait(0.15)
+        while self.editor.previews.is_busy:
+            self.wait(0.05)

@@ -1,0 +1,194 @@
+import shutil
+from pathlib import Path
+
+import pygame
+import pytest
+from pygame import KMOD_CTRL
+
+from driving import Driver
+from editing import PAINTED, ROOM, Editing
+from snagless_game import formats
+from snagless_game.app import level_file
+from snagless_game.editor import recovery
+from snagless_game.screens.recovery import offer_recovery
+
+TESTS = Path(__file__).parents[1]
+
+
+def test_a_save_is_not_taken_for_an_outside_change(painted):
+    painted.save()
+    painted.wait(0.4)
+    assert painted.path.read_text() == PAINTED
+    assert painted.said == ["Saved room.txt"]
+    painted.tap("z", mod=KMOD_CTRL)
+    assert painted.editor.unsaved
+
+
+def test_an_outside_change_is_followed_when_nothing_is_unsaved(room):
+    room.path.write_text("P..\n###")
+    room.wait(0.4)
+    room.drag((2, 0))
+    room.save()
+    assert room.path.read_text() == "P.#\n###"
+
+
+@pytest.mark.parametrize("wait", [0, 0.4])
+@pytest.mark.parametrize("theirs", ["P\n#", "half-writt?"])
+def test_both_versions_survive_a_change_that_cannot_be_merged(painted, theirs, wait):
+    painted.path.write_text(theirs)
+    painted.wait(wait)
+    painted.save()
+    copy = painted.path.with_name("room-2.txt")
+    assert (painted.path.read_text(), copy.read_text()) == (theirs, PAINTED)
+    assert str(copy) in painted.said[-1]
+    assert painted.play.opened.file.path == copy
+
+
+def test_a_file_that_broke_before_the_editor_opened_is_not_written_over(tmp_path):
+    game = Driver(tmp_path / "room.txt", ROOM)
+    game.path.write_text("broken?")
+    game.tap("e")
+    game.tap("s", mod=KMOD_CTRL)
+    assert game.path.read_text() == "broken?"
+    assert formats.load(tmp_path / "room-2.txt").solid_cells == 8
+
+
+def test_quitting_keeps_unsaved_work_once_and_beside_older_work(painted, capsys):
+    older = painted.path.with_name("room-unsaved.txt")
+    older.write_text("older")
+    painted.send(pygame.QUIT)
+    texts = {path.name: path.read_text() for path in painted.path.parent.iterdir()}
+    assert texts == {"room.txt": ROOM, older.name: "older", "room-unsaved-2.txt": PAINTED}
+    assert "room-unsaved-2.txt" in capsys.readouterr().err
+
+
+def test_a_read_only_file_gets_a_copy_beside_it(painted):
+    painted.path.chmod(0o444)
+    painted.save()
+    assert painted.path.read_text() == ROOM
+    assert painted.path.with_name("room-2.txt").read_text() == PAINTED
+
+
+@pytest.mark.parametrize("obstacle", ["installed", "read-only folder", "folder gone"])
+def test_the_data_folder_takes_what_the_levels_cannot(painted, obstacle, data_folder, monkeypatch):
+    folder = painted.path.parent
+    if obstacle == "installed":
+        monkeypatch.setattr(level_file, "SHIPPED_FOLDER", folder)
+    elif obstacle == "read-only folder":
+        real = Path.open
+
+        def opened(path, mode="r", *others, **named):
+            if path.parent == folder and "r" not in mode:
+                raise PermissionError(13, "Permission denied")
+            return real(path, mode, *others, **named)
+
+        monkeypatch.setattr(Path, "open", opened)
+    else:
+        shutil.rmtree(folder)
+    painted.save()
+    assert str(data_folder / "room.txt") in painted.said[-1]
+    painted.drag((0, 0))
+    painted.save()
+    assert [path.name for path in data_folder.iterdir()] == ["room.txt"]
+    assert formats.load(data_folder / "room.txt").solid_cells == 10
+    assert [path.read_text() for path in folder.glob("*")] in ([ROOM], [])
+
+
+def test_with_nowhere_to_write_the_work_is_printed(painted, data_folder, capsys):
+    shutil.rmtree(painted.path.parent)
+    data_folder.parent.write_text("a file where the folder should be")
+    painted.save()
+    assert painted.said[-1].startswith("Not saved")
+    painted.send(pygame.QUIT)
+    assert PAINTED in capsys.readouterr().err.replace("\r", "")
+
+
+def test_another_editors_map_is_saved_as_a_text_copy(tmp_path):
+    folder = shutil.copytree(TESTS / "formats/fixtures/tiled", tmp_path / "maps")
+    before = (folder / "hill.tmx").read_bytes()
+    game = Editing(folder / "hill.tmx")
+    game.save()
+    assert (folder / "hill.tmx").read_bytes() == before
+    assert (formats.load(folder / "hill.txt").cells == game.world.level.cells).all()
+    assert "hill.txt" in game.said[-1]
+    assert "art" in game.said[-1].splitlines()[-1]
+
+
+def test_the_results_still_come_if_the_level_is_saved_as_a_copy_just_after_the_win(tmp_path):
+    game = Driver(tmp_path / "room.txt", "PG.\n###")
+    game.path.chmod(0o444)
+    game.hold("right", 0.2)
+    game.tap("e")
+    game.tap("s", mod=KMOD_CTRL)
+    game.tap("escape")
+    assert game.play.opened.file.path.name == "room-2.txt"
+    game.wait(1)
+    assert game.top == "Results"
+
+
+@pytest.mark.parametrize("when", ["before it is noticed", "in the editor", "in a play test"])
+def test_an_outside_save_and_unsaved_edits_give_one_level(painted, when):
+    if when == "in a play test":
+        painted.tap("escape")
+    painted.path.write_text(ROOM.replace("room\n.", "hall\n*"))
+    if when != "before it is noticed":
+        painted.wait(0.4)
+        assert (painted.world.level.places("gem"), painted.world.level.solid_cells) == (
+            [(0.5, 0.5)],
+            9,
+        )
+    if when == "in a play test":
+        painted.tap("e")
+    painted.save()
+    assert painted.path.read_text() == PAINTED.replace("room\n.", "hall\n*")
+    assert list(painted.path.parent.iterdir()) == [painted.path]
+
+
+def test_where_both_changed_one_cell_the_other_version_is_kept_beside_the_level(painted):
+    painted.path.write_text(theirs := ROOM.replace(".P......", ".P...R.*"))
+    painted.wait(0.4)
+    assert "Both changed cell 5, 2" in painted.said[-1]
+    painted.save()
+    assert painted.path.read_text() == ROOM.replace(".P......", ".P...#.*")
+    assert painted.path.with_name("room-other.txt").read_text() == theirs
+
+
+def restarted_after_a_kill(game, other_level):
+    game.wait(0.6)
+    game.editor.document._recovery._writer.shutdown()
+    assert list(recovery.abandoned()) == []  # its process is still running
+    for copy in recovery.folder().iterdir():
+        copy.rename(copy.with_name(copy.name.replace("-", "-1", 1)))
+    game = Driver(other_level, "P\n#")
+    offer_recovery(game.app, game.play)
+    return game
+
+
+def test_edits_outlive_a_kill_and_join_what_was_saved_since(painted, tmp_path):
+    painted.ctrl("left")
+    game = restarted_after_a_kill(painted, tmp_path / "other.txt")
+    painted.path.write_text(ROOM.replace("room\n.", "room\n*"))
+    game.choose("Restore them")
+    game.tap("s", mod=KMOD_CTRL)
+    assert painted.path.read_text() == "; a room\n.*.......\n.........\n..P...#..\n.########\n"
+    assert list(recovery.folder().iterdir()) == []
+
+
+def test_edits_to_a_level_that_has_gone_come_back_as_a_file(painted, tmp_path):
+    game = restarted_after_a_kill(painted, tmp_path / "other.txt")
+    painted.path.unlink()
+    game.choose("Restore them")
+    assert game.play.opened.file.path.read_text() == PAINTED
+
+
+@pytest.mark.parametrize(("answer", "copies"), [("Ask me next time", 1), ("Throw them away", 0)])
+def test_a_recovery_copy_goes_only_when_told_to(painted, tmp_path, answer, copies):
+    game = restarted_after_a_kill(painted, tmp_path / "other.txt")
+    game.choose(answer)
+    assert (game.top, len(list(recovery.abandoned()))) == ("Play", copies)
+
+
+def test_edits_that_are_undone_leave_nothing_to_recover(painted, tmp_path):
+    painted.wait(0.6)
+    painted.ctrl("z")
+    assert restarted_after_a_kill(painted, tmp_path / "other.txt").top == "Play"
