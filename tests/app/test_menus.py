@@ -1,16 +1,20 @@
 """The menus, and what the game remembers between runs."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import pygame
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from driving import Driver
-from snagless_game.app.level_file import campaign
+from snagless_game.app.level_file import LevelFile, campaign
 from snagless_game.app.scaling import LARGEST_SIZE, SIZE, fit
 from snagless_game.screens import file_menus, progress
 from snagless_game.sim.grid import in_pixels
 
+FIXTURES = Path(__file__).parents[1] / "formats/fixtures"
 ROOM = "#....#\n#.P..#\n######\n"
 
 
@@ -125,9 +129,8 @@ def test_a_dropped_file_opens_from_any_screen_unless_it_is_broken(game, tmp_path
     assert game.top == "Play" and game.world.level.id == "dropped"
 
 
-def test_levels_lists_the_open_file_s_rooms_first(request):
-    game = Driver(request.config.rootpath / "tests/formats/fixtures/ldtk/caves.ldtk")
-    game.app.pop_to(game.play)
+def test_levels_lists_the_open_file_s_rooms_first():
+    game = Driver(FIXTURES / "ldtk/caves.ldtk")
     game.tap("escape")
     game.choose("Levels")
     second = game.app.screens[-1].items()[1].label
@@ -143,3 +146,17 @@ def test_the_picture_fills_the_window_with_square_pixels(width, height, whole):
         assert size[axis] == LARGEST_SIZE[axis] or 0 <= area.size[axis] - side <= fitted.scale + 1
         assert area.size[axis] == pytest.approx(size[axis] * fitted.scale, abs=1.5)
     assert not whole or fitted.scale <= 1 or fitted.scale.is_integer()
+
+
+@pytest.mark.parametrize("doubts", [(), ("which layer is the floor",)])
+def test_the_layers_panel_opens_by_itself_only_on_a_doubtful_map(game, monkeypatch, doubts):
+    load = LevelFile.load
+    monkeypatch.setattr(LevelFile, "load", lambda file: replace(load(file), doubts=doubts))
+    game.tap("f4")
+    assert game.top == "Play"
+    game.send(pygame.DROPFILE, file=str(FIXTURES / "tiled/hill.tmx"))
+    assert game.top == ("Layers" if doubts else "Play")
+    game.app.pop_to(game.play)
+    game.tap("escape")
+    game.choose("Layers")
+    assert game.top == "Layers"

@@ -44,6 +44,7 @@ def play(options: Namespace) -> None:
         screen = _start_play(app, file, level, mode, options)
         screen.script, screen.recorder = script, recorder
         if not (script or recorder or is_windowless):
+            screen.ask_about_doubts()
             offer_recovery(app, screen)
 
     _show(start, level, options)

@@ -39,6 +39,10 @@ class OpenLevel:
         self._build(level, mode)
 
     @property
+    def is_imported(self) -> bool:
+        return not (formats.is_text(self.file.path) or self.is_edited)
+
+    @property
     def is_tuned(self) -> bool:
         return self.world.player.tuning != self.world.level.tuning
 
@@ -106,8 +110,12 @@ class OpenLevel:
     def tell_guesses(self) -> None:
         """Say what was taken for what in another editor's map, and what art it lacks."""
         lines = [*self.scene.notices, *self.world.level.guesses][:GUESSES_SHOWN]
-        if not formats.is_text(self.file.path):
-            lines.append(self._app.preferences.name_keys("{layers} shows every layer, to mend"))
+        if self.is_imported:
+            lines.append(
+                self._app.preferences.name_keys(
+                    "{layers} shows every layer, and changes what it means"
+                )
+            )
         if lines:
             self._app.say("\n".join(shorten(line, 110, placeholder="…") for line in lines))
 

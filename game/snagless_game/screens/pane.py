@@ -3,7 +3,6 @@
 from collections import deque
 
 import pygame
-from pymunk import Vec2d
 
 from snagless_game.app import widgets
 from snagless_game.controls import Controls
@@ -28,13 +27,13 @@ class Pane:
 
     def __init__(self, world: World, size: Size) -> None:
         self.world, self.scene = world, Scene(world, size)
-        self.trail: deque[Vec2d] = deque(maxlen=TRAIL_DOTS)
+        self.trail: deque[tuple[int, int]] = deque(maxlen=TRAIL_DOTS)
 
     def step(self, controls: Controls) -> list[Event]:
         events = self.world.step(controls)
         self.scene.notice(events)
         if self.world.tick % DOT_TICKS == 0:
-            self.trail.append(self.world.player.position)
+            self.trail.append(self.world.player.position.int_tuple)
         return events
 
     def update(self, seconds: float, blend: float, leader: "Pane") -> None:
@@ -46,13 +45,14 @@ class Pane:
             self.scene.camera.centre_on(middle.topleft)
 
     def draw(self, surface: pygame.Surface, blend: float, leader: "Pane") -> None:
-        camera = self.scene.camera
         self.scene.draw(surface, blend)
-        for age, point in enumerate(reversed(self.trail)):
-            size = 2 if age < BOLD_DOTS else 1
-            pygame.draw.rect(surface, self._colour, (camera.to_screen(point), (size, size)))
+        view, colour = self.scene.camera.view, self._colour
+        for age, (x, y) in enumerate(reversed(self.trail)):
+            if view.collidepoint(x, y):
+                size = 2 if age < BOLD_DOTS else 1
+                surface.fill(colour, (x - view.x, y - view.y, size, size))
         if self._gap_to(leader):
-            where_it_should_be = leader._player_box(blend).move(-camera.left, -camera.top)
+            where_it_should_be = leader._player_box(blend).move(-view.x, -view.y)
             pygame.draw.rect(surface, leader._colour, where_it_should_be, 1)
 
     def draw_header(self, surface: pygame.Surface, key: str, chosen: bool, leader: "Pane") -> None:

@@ -18,6 +18,7 @@ from snagless_game.screens import hud, progress
 from snagless_game.screens.compare import Compare
 from snagless_game.screens.graph import Graph
 from snagless_game.screens.help import Help
+from snagless_game.screens.layers import Layers
 from snagless_game.screens.main_menu import Pause, Title
 from snagless_game.screens.menu import Item
 from snagless_game.screens.open_level import OpenLevel
@@ -81,7 +82,12 @@ class Play(Screen):
         self._last_run = LastRun()
         self._introduce()
         self._depart_from_replay()
+        self.ask_about_doubts()
         return True
+
+    def ask_about_doubts(self) -> None:
+        if self.world.level.doubts:
+            self._show_layers()
 
     def restart(self) -> None:
         self.script = None
@@ -150,13 +156,14 @@ class Play(Screen):
                     self.edit()
                 except LevelError as error:
                     app.say(f"This cannot be edited as text: {error.cause}")
+            case "layers":
+                self._show_layers()
             case "compare":
                 self._compare()
             case "help":
                 app.push(Help(app))
             case "menu":
-                flag = Item("Back to the last flag", self._back_to_flag)
-                app.push(Pause(self, Item("Resume"), flag, Item("Restart", self.restart)))
+                self._pause()
 
     def update(self, seconds: float) -> None:
         if self.opened.file_changed(seconds):
@@ -242,6 +249,24 @@ class Play(Screen):
     def _reload(self) -> None:
         if self.opened.reload(self._editor.follow) if self._editor else self.opened.reload():
             self._depart_from_replay()
+
+    def _pause(self) -> None:
+        flag = Item("Back to the last flag", self._back_to_flag)
+        layers = [Item("Layers", self._show_layers)] * self.opened.is_imported
+        self.app.push(Pause(self, Item("Resume"), flag, Item("Restart", self.restart), *layers))
+
+    def _show_layers(self) -> None:
+        if not self.opened.is_imported:
+            self.app.say("Only another editor's map has layers, until it is edited here")
+            return
+        try:
+            layers = Layers(self.app, self.opened)
+        except LevelError as error:
+            self.app.say(str(error))
+            return
+        self.app.say("")
+        self._depart_from_replay()
+        self.app.push(layers)
 
     def _back_to_flag(self) -> None:
         self._depart_from_replay()
