@@ -53,10 +53,6 @@ class Cures:
         return replace(mode, strategy=names[(names.index(mode.strategy) + 1) % len(names)])
 
 
-def switched(mode: Mode, action: str, merging: str) -> Mode:
-    return Cures(merging)._after(mode, action)
-
-
 def relit(lighting: LightingMode, action: str) -> LightingMode:
     """The lighting after an action. Each of its two keys goes to a mode of its own, and back."""
     wanted: LightingMode = "off" if action == "lighting" else "canvas"

@@ -86,12 +86,12 @@ class OpenLevel:
     def file_changed(self, seconds: float) -> bool:
         return self._watcher.changed(seconds)
 
-    def reload(self, merge: Callable[[Level], Level] = lambda level: level) -> bool:
+    def reload(self, merge: Callable[[Level], Level] | None = None) -> bool:
         """Read the file again, and play what `merge` makes of it. False if it is broken."""
         try:
             level = self._app.work(f"Reading {self.file.path.name}", self.file.load)
             self._app.say(f"Reloaded {self.file.path.name}")
-            self._apply(merge(level))
+            self._apply(merged := merge(level) if merge else level)
         except LevelError as error:
             self._app.say("")
             # A copy, since the traceback would keep a World alive.
@@ -99,6 +99,7 @@ class OpenLevel:
             if isinstance(error.source, Path):  # it may be a tileset that is new to the map
                 self._watcher.include((error.source,))
             return False
+        self.is_edited = merged is not level
         self._watcher.include(level.files)
         return True
 

@@ -97,6 +97,7 @@ class Play(Screen):
             self.opened.restart()
 
     def edit(self) -> Editor:
+        self._stop_recording()  # the editor works on this very World
         self._editor = self._editor or Editor(self.app, self.opened, self._play_test)
         self._editor.open(self._last_run.run)
         return self._editor
@@ -247,7 +248,7 @@ class Play(Screen):
             progress.remember_place(self.app.preferences, self.opened)
 
     def _reload(self) -> None:
-        if self.opened.reload(self._editor.follow) if self._editor else self.opened.reload():
+        if self.opened.reload(self._editor.follow if self._editor else None):
             self._depart_from_replay()
 
     def _pause(self) -> None:
