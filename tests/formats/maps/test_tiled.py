@@ -28,7 +28,7 @@ def test_a_map_with_a_tileset_a_template_a_group_and_objects():
     assert drawn(level) == "........ .....==. .......H ./#\\..^H ########"
     assert boxes(level) == [("ground", 5, 3.5, 1, 0.5), ("ground", 3, 0, 1.5, 0.5)]
     assert [(p.kind.name, p.points) for p in level.polygons] == [
-        ("spikes", ((4, 4), (4.5, 3.5), (5, 4)))
+        ("lava", ((4, 4), (4.5, 3.5), (5, 4)))
     ]
     assert (level.spawn, level.places("gem"), level.ambient) == ((0.5, 1.5), [(2.5, 1.5)], 1)
     assert (level.part_tiles, level.solid_cells) == (3, 14)

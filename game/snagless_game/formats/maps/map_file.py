@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -16,6 +16,7 @@ from snagless_game.formats.maps.cache import MapCache
 from snagless_game.formats.maps.decode import read_document, reading
 from snagless_game.formats.maps.overrides import SIDE_SUFFIX, Corrections, Hints
 from snagless_game.formats.maps.raw_map import Entry, Place, RawMap
+from snagless_game.formats.maps.tiled_properties import nearest_project
 from snagless_game.formats.source import exists
 from snagless_game.level import Level, LevelError
 
@@ -122,7 +123,7 @@ def _contents(path: Path) -> tuple[Path, dict[str, Entry]]:
             case Element(tag="map") | {"layers": _, "tilewidth": _} | {"layers": _, "tilesets": _}:
                 if found := tiled_world.world_beside(path):
                     return found[0], _world_entries(*found, opened=path)
-                read = partial(_read_tiled, path, root)
+                read = partial(_read_tiled, path, nearest_project(path.parent), root)
             case Element(tag="level"):
                 read = partial(ogmo.read_version_2, path, root)
             case {"defs": _}:
@@ -141,16 +142,16 @@ def _world_entries(
 ) -> dict[str, Entry]:
     """Maps go by their names, and by their paths where two have one name."""
     stems = Counter(file.stem for file in places)
-    entries = {}
+    entries, project_of = {}, cache(nearest_project)
     for file, place in places.items():
         is_opened = opened is not None and tiled_world.is_same(file, opened)
         file = opened if opened and is_opened else file
         plain = is_opened or stems[file.stem] == 1
         key = file.stem if plain else Path(os.path.relpath(file, index.parent)).as_posix()
-        entries[key] = Entry(partial(_read_tiled, file), file, place)
+        entries[key] = Entry(partial(_read_tiled, file, project_of(file.parent)), file, place)
     return entries
 
 
-def _read_tiled(path: Path, root: Any = None) -> RawMap:
+def _read_tiled(path: Path, project: Path | None, root: Any = None) -> RawMap:
     root = read_document(path) if root is None else root
-    return tiled.read(path, tmx.as_json(root) if isinstance(root, Element) else root)
+    return tiled.read(path, tmx.as_json(root) if isinstance(root, Element) else root, project)

@@ -114,7 +114,7 @@ def _project(
 
     It becomes the second of the level's files, and the names of images start from it.
     """
-    for paths in project_files(sources.files[0], suffix):
+    for paths in project_files(sources.files[0].parent, suffix):
         shared = {}
         for path in paths:
             with reading(path):

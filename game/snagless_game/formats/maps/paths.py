@@ -51,6 +51,8 @@ def link_lines(layers: Sequence[Layer], cell: Pair) -> tuple[Layer, ...]:
         if layer.grid is None
         for index, item in enumerate(layer.items)
     }
+    if not any(item.is_line or item.properties for item in items.values()):
+        return tuple(layers)
     by_name = {name: key for key, item in items.items() if item.is_line for name in item.names}
     by_id = {item.id: key for key, item in items.items() if item.id}
     tracks = [

@@ -103,10 +103,11 @@ def _listing(folder: Path) -> dict[str, str]:
     return {}
 
 
-def project_files(path: Path, suffix: str) -> Iterator[list[Path]]:
-    """The files with that suffix beside a map, then those in each folder above."""
-    for folder in path.resolve().parents[:PROJECT_SEARCH_DEPTH]:
-        yield sorted(folder.glob(f"*{suffix}"))
+def project_files(folder: Path, suffix: str) -> Iterator[list[Path]]:
+    """The files with that suffix in a map's folder, then those in each folder above."""
+    folder = folder.resolve()
+    for each in (folder, *folder.parents)[:PROJECT_SEARCH_DEPTH]:
+        yield sorted(each.glob(f"*{suffix}"))
 
 
 def png_size(image: Path, embedded: bytes = b"") -> tuple[int, int] | None:

@@ -17,6 +17,7 @@ from snagless_game.formats.maps.decode import Node, comma_separated, reading, wh
 from snagless_game.formats.maps.paths import link_lines
 from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, bounds, box, placed, with_grid
 from snagless_game.formats.maps.sources import Sources
+from snagless_game.formats.maps.tiled_properties import Classes
 from snagless_game.formats.maps.tilesets import FLAG_SHIFT, FLIPS, Library, Scope, times
 
 if sys.version_info >= (3, 14):
@@ -29,12 +30,12 @@ _FLAG_BITS = 32 - FLAG_SHIFT
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
-def read(path: Path, root: Node) -> RawMap:
+def read(path: Path, root: Node, project: Path | None) -> RawMap:
     orientation = root.get("orientation", "orthogonal")
     if orientation != "orthogonal":
         called = "staggered isometric" if orientation == "staggered" else orientation
         raise ValueError(f"{called} maps are not supported, only orthogonal ones")
-    reader = _Reader(path, root)
+    reader = _Reader(path, root, project)
     look = ArtLayer((), parallax_origin=root.pair("parallaxoriginx", "parallaxoriginy", 0))
     layers = link_lines(list(reader.layers(root, Layer(()), look)), reader.cell)
     origin, size = (0.0, 0.0), times(root.pair("width", "height", low=0), reader.cell)
@@ -70,12 +71,12 @@ def _corners(layer: Layer) -> Iterator[Pair]:
 
 
 class _Reader:
-    def __init__(self, path: Path, root: Node) -> None:
+    def __init__(self, path: Path, root: Node, project: Path | None) -> None:
         self.root = root
         self.cell = root.pair("tilewidth", "tileheight", low=1)
         self.scope = Scope(path, root.children("tilesets"))
         self.sources = Sources(path)
-        self.library = Library(self.sources, self.cell)
+        self.library = Library(self.sources, self.cell, Classes(project, self.sources))
 
     def layers(self, group: Node, parent: Layer, parent_look: ArtLayer) -> Iterator[Layer]:
         """The group's layers, each with all that it inherits worked in."""

@@ -15,13 +15,17 @@ def class_of(node: Node) -> str:
     return str(node.get("class") or node.get("type") or "")
 
 
-class Classes:
-    """The classes of the nearest Tiled project, beside the map or above it."""
+def nearest_project(folder: Path) -> Path | None:
+    return next((paths[0] for paths in project_files(folder, ".tiled-project") if paths), None)
 
-    def __init__(self, sources: Sources) -> None:
+
+class Classes:
+    """The classes of a Tiled project."""
+
+    def __init__(self, path: Path | None, sources: Sources) -> None:
         self._defaults: dict[str, Mapping[str, object]] = {}
         self._members: dict[str, list[Node]] = {}
-        for path in next(filter(None, project_files(sources.files[0], ".tiled-project")), [])[:1]:
+        if path:
             sources.files.append(path)
             with sources.optional(f"the defaults of classes in {path.name}"):
                 self._members = _read_project(path, sources)

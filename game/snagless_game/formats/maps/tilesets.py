@@ -80,53 +80,57 @@ def times(a: Pair, b: Pair) -> Pair:
 class Library:
     """Opens each tileset and template once, and only if the map uses it."""
 
-    def __init__(self, sources: Sources, cell: Pair) -> None:
-        self.sources, self.cell, self.classes = sources, cell, Classes(sources)
+    def __init__(self, sources: Sources, cell: Pair, classes: Classes) -> None:
+        self.sources, self.cell, self.classes = sources, cell, classes
         self.missing: list[Path] = []
         self._open, self._png_size = cache(self._read), cache(png_size)
         self._tiles_by_id: dict[int, dict[int, Node]] = {}
         self._tiles: dict[tuple[Path, int], Tile] = {}
+        self._poses: dict[tuple[Path, int, Pair], tuple[Item, Outline, str]] = {}
 
     def cell_item(self, scope: Scope, tile_id: int, flips: Flips) -> Item:
         """A tile in a tile layer, where it stands on its cell's bottom left corner."""
         tile = self._tile_by_id(scope, tile_id)
         item = tile.posed(flips, self.cell if tile.fits_grid else tile.size, (0, self.cell[1]))
-        return self._of_class(item, tile.class_name)
+        if name := tile.class_name:
+            said = {**self.classes.defaults(name), **item.properties}
+            return replace(item, names=(name, *item.names), properties=said)
+        return item
 
     def object(self, scope: Scope, node: Node) -> tuple[Item, Pair]:
         """An object, and where its picture goes."""
         node, scope = self._with_template(scope, node)
         at, degrees = node.pair("x", "y", 0), node.number("rotation", 0)
-        item, frame, class_name = Item(UNNAMED), self._shape(node), class_of(node)
         if gid := int(node.get("gid", 0)):
-            tile = self._tile_by_id(scope, gid & (2**FLAG_SHIFT - 1))
-            width, height = node.pair("width", "height", 0, low=0)
-            size = width or tile.size[0], height or tile.size[1]
-            foot = times((-tile.alignment[0], 1 - tile.alignment[1]), size)
-            item = tile.posed(Flips(gid >> FLAG_SHIFT & FLIPS), size, foot)
-            whole = tile._replace(item=Item("", outlines=(box(tile.size),)))
-            [frame] = whole.posed(item.flips & Flips.DIAGONAL, size, foot).outlines
+            item, frame, of_tile = self._posed(scope, gid, node.pair("width", "height", 0, low=0))
             self.sources.spend("polygon points", sum(len(o.points) for o in item.outlines))
-            class_name = class_name or tile.class_name
+        else:
+            item, frame, of_tile = Item(UNNAMED), self._shape(node), ""
+        frame = placed(frame, at, degrees)
+        outlines = tuple(placed(outline, at, degrees) for outline in item.outlines) or (frame,)
         if node.get("text"):
             self.sources.leave_out("the words of a text object")
-        outlines = () if node.get("text") else item.outlines or (frame,)
-        visible = bool(node.get("visible", True))
+            outlines = ()
+        visible, opacity = bool(node.get("visible", True)), node.opacity("opacity")
         picture = item.picture if visible else None
-        item = Item(
-            item.label,
-            (str(node["name"]), *item.names) if node.get("name") else item.names,
-            {**item.properties, **self.classes.own(node)},
-            tuple(placed(outline, at, degrees) for outline in outlines),
-            middle(placed(frame, at, degrees)),
+        if picture and (degrees or opacity < 1):
+            picture = replace(picture, rotation=degrees, opacity=opacity)
+        own_class = class_of(node)  # it replaces its tile's
+        called = own_class, str(node.get("name") or ""), "" if own_class else of_tile, *item.names
+        names = tuple(filter(None, called))
+        defaults = self.classes.defaults(own_class or of_tile)
+        return Item(
+            names[0] if names else item.label,
+            names,
+            {**defaults, **item.properties, **self.classes.own(node)},
+            outlines,
+            middle(frame),
             turned(item.flips, degrees),
-            picture and replace(picture, rotation=degrees, opacity=node.opacity("opacity")),
+            picture,
             visible=visible,
             id=str(node.get("id", "")),
             is_line=bool(node.get("polygon") or node.get("polyline")) and len(outlines) == 1,
-        )
-        item = self._of_class(item, class_name, first=bool(class_of(node) or not node.get("name")))
-        return replace(item, label=item.names[0]) if item.names else item, at
+        ), at
 
     def picture(self, owner: Path, node: Node) -> Picture | None:
         if not node.get("image"):
@@ -136,13 +140,17 @@ class Library:
         image = self.sources.image(owner, node["image"])
         return Picture(image, see_through=node.colour("transparentcolor"))
 
-    def _of_class(self, item: Item, name: str, first: bool = True) -> Item:
-        """With the class's name, before or after the item's own, and its defaults."""
-        if not name:
-            return item
-        names = (name, *item.names) if first else (item.names[0], name, *item.names[1:])
-        said = {**self.classes.defaults(name), **item.properties}
-        return replace(item, names=names, properties=said)
+    def _posed(self, scope: Scope, gid: int, size: Pair) -> tuple[Item, Outline, str]:
+        """A tile as an object at the origin, the frame round it, and its class."""
+        if (key := (scope.path, gid, size)) not in self._poses:
+            tile = self._tile_by_id(scope, gid & (2**FLAG_SHIFT - 1))
+            size = size[0] or tile.size[0], size[1] or tile.size[1]
+            foot = times((-tile.alignment[0], 1 - tile.alignment[1]), size)
+            item = tile.posed(Flips(gid >> FLAG_SHIFT & FLIPS), size, foot)
+            whole = tile._replace(item=Item("", outlines=(box(tile.size),)))
+            [frame] = whole.posed(item.flips & Flips.DIAGONAL, size, foot).outlines
+            self._poses[key] = item, frame, tile.class_name
+        return self._poses[key]
 
     def _read(self, owner: Path, relative: str) -> tuple[Path, Node]:
         """A tileset or template, in either form; empty if it is missing."""
