@@ -3,7 +3,7 @@ import pygame
 from snagless_game.view.actors.particles import MAX_PARTICLES, Particles, Spray
 from snagless_game.view.surfaces import blank
 
-SPRAY = Spray(number=900, speed=300, life=1, colours=[(255, 255, 255)] * 3, large=0.5)
+SPRAY = Spray(number=900, speed=300, life=1, colours=((255, 255, 255),) * 3, large=0.5)
 
 
 def test_specks_are_bounded_and_die_out():

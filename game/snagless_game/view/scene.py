@@ -42,7 +42,7 @@ class Scene:
         self.calm = False  # no flicker or shake
         self.lighting_seconds = 0.0  # spent in the last draw
         self.sign_text: NameKeys = str
-        level = world.terrain.level
+        level = world.level
         whole = pygame.Rect(0, 0, level.width * TILE, level.height * TILE)
         self.camera = Camera(size, self._room_area() or whole)
         self.camera.jump_to(world.player.position)
@@ -90,7 +90,7 @@ class Scene:
         """Fill a surface of any size. The camera takes that size."""
         if surface.get_size() != self.camera.size:
             self.camera.resize(surface.get_size())
-        view, level = self.camera.view, self.world.terrain.level
+        view, level = self.camera.view, self.world.level
         self._terrain.look_at(view, self._next_views())
         self._scenery.look_at(view, self._clock)
         self._lifts.look_at(level, self._terrain.art, view)
@@ -111,9 +111,9 @@ class Scene:
         unlit = [*clear, *(_cut_out(surface, body) for body in (*covered, miner))]
         started = perf_counter()
         if self.lighting_mode != "off":
-            lights = self._lights.in_view(view, blend, self.calm)
-            canvas_only = self.lighting_mode == "canvas"
-            self._lighting.draw(surface, *view.topleft, lights, lifts + crates, canvas_only)
+            lights, canvas_only = self._lights.in_view(view, blend), self.lighting_mode == "canvas"
+            tick = None if self.calm else self.world.tick
+            self._lighting.draw(surface, *view.topleft, lights, lifts + crates, tick, canvas_only)
         self.lighting_seconds = perf_counter() - started
         if self.lighting_mode == "canvas":
             return
@@ -131,7 +131,7 @@ class Scene:
         self._terrain.look_at(view)
         self._terrain.finish()
         things = self._scenery.look_at_layout(view)
-        self._lifts.look_at(self.world.terrain.level, self._terrain.art, view)
+        self._lifts.look_at(self.world.level, self._terrain.art, view)
         lifts, decks = self._lifts.decks(self._lifts.at_start, 1, view.inflate(TILE, TILE), view)
 
         self._terrain.draw_background(surface, self._clock)
@@ -151,7 +151,7 @@ class Scene:
 
     def _next_views(self) -> pygame.Rect | None:
         """All that the camera would pan to, if the player went into another room from here."""
-        if not self.world.terrain.level.rooms:
+        if not self.world.level.rooms:
             return None
         width, height = self.camera.size
         return pygame.Rect(self.world.player.position, (0, 0)).inflate(2 * width, 2 * height)
@@ -161,9 +161,9 @@ class Scene:
         self._terrain.chunks.home = home = self.camera.view.inflate(12 * TILE, 12 * TILE)
         self._lighting.keep(home)
 
-    def _things(self, layer: Layer, view: pygame.Rect) -> Iterable[Blit]:
-        for props in (self._lifts.props, self._scenery.props):
-            yield from props.blits(layer, view, self._clock)
+    def _things(self, layer: Layer, view: pygame.Rect) -> list[Blit]:
+        tracks, things = self._lifts.props, self._scenery.props
+        return tracks.blits(layer, view, self._clock) + things.blits(layer, view, self._clock)
 
     def _props(self, layer: Layer, view: pygame.Rect) -> list[Blit]:
         return [*self._terrain.blits(layer, self._clock), *self._things(layer, view)]

@@ -53,7 +53,7 @@ def sheet(name: str, size: Size | None = None) -> list[Frames]:
         [picture.subsurface(x, y, width, height) for x in range(0, picture.get_width(), width)]
         for y in range(0, picture.get_height(), height)
     ]
-    return [[frame for frame in row if frame.get_bounding_rect()] for row in rows]
+    return [[frame.copy() for frame in row if frame.get_bounding_rect()] for row in rows]
 
 
 def frames(name: str) -> Frames:

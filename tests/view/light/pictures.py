@@ -19,10 +19,10 @@ def lit(drawing, ambient=0.0, **changes):
     return World(replace(text.parse(dedent(drawing)), ambient=ambient, **changes))
 
 
-def light_on(world, lights, corner=(0, 0), lighting=None):
+def light_on(world, lights, corner=(0, 0), lighting=None, **more):
     """[x, y, channel] -> what the scene was multiplied by."""
     surface = pygame.Surface(SIZE, 0, 32)
     surface.fill((GREY,) * 3)
-    (lighting or Lighting(world.terrain)).draw(surface, *corner, lights)
+    (lighting or Lighting(world.terrain)).draw(surface, *corner, lights, **more)
     dust = np.rint(np.multiply(THEMES["cave"].dust, 1 - world.level.ambient))
     return pygame.surfarray.array3d(surface) / (GREY + dust)

@@ -30,7 +30,8 @@ lights = st.builds(
     colour=st.tuples(channels, channels, channels),
     brightness=st.floats(0, 2),
     cone=st.just(False),
-    still=st.booleans(),
+    flicker=st.just(0),
+    phase=st.just(0),
     shadowed=st.booleans(),
 )
 
@@ -95,7 +96,7 @@ def test_a_crowd_of_flames_stays_warm():
 @given(st.integers(-40, 40), st.integers(-40, 40))
 def test_scrolling_moves_the_light_and_changes_nothing_else(left, top):
     world = lit(ROOM, 0.1)
-    lights = [Light((70.5, 30.2), 96), Light((170, 20), 120, cone=True, still=True)]
+    lights = [Light((70.5, 30.2), 96), Light((170, 20), 120, cone=True)]
     before, after = light_on(world, lights), light_on(world, lights, (left, top))
     assert (before[40:-40, 40:-40] == after[40 - left :, 40 - top :][:176, :80]).all()
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pygame
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -64,14 +65,14 @@ def random_level(random):
 
 
 @settings(max_examples=25)
-@given(st.integers(0, 10**6), st.booleans())
-def test_shadows_agree_with_an_exact_ray_test(seed, still):
+@given(st.integers(0, 10**6))
+def test_shadows_agree_with_an_exact_ray_test(seed):
     random = np.random.default_rng(seed)
     level, corner = random_level(random), (128, 176)
     origin = random.uniform(224, 288, 2)
     while ray_test(level, origin, *origin[:, None])[0].any():
         origin = random.uniform(224, 288, 2)
-    world, light = World(level), Light(tuple(origin), 112, brightness=2, still=still)
+    world, light = World(level), Light(tuple(origin), 112, brightness=2)
     shaded, unshaded = (
         light_on(world, [each], corner)[::2, ::2, 0]
         for each in (light, light._replace(shadowed=False))
@@ -164,7 +165,7 @@ def cast(monkeypatch):
 def test_breaking_a_wall_lets_light_through_and_recasts_only_the_lights_that_reach_it(cast):
     world = lit(BOX)
     kept = Lighting(world.terrain)
-    near, far = Light((140, 56), 96, still=True), Light((60, 56), 48, still=True)
+    near, far = Light((140, 56), 96), Light((60, 56), 48)
     assert light_on(world, [near, far], lighting=kept)[190, 56, 0] == 0
     world.terrain[3, 10] = 0
     cast.clear()
@@ -179,7 +180,7 @@ def test_breaking_a_wall_lets_light_through_and_recasts_only_the_lights_that_rea
 def test_kept_shadows_never_go_stale_as_tiles_come_and_go(seed):
     random = np.random.default_rng(seed)
     world, corner = World(random_level(random)), (128, 176)
-    lights = [Light(tuple(random.uniform(190, 320, 2)), 64, still=True) for _ in range(6)]
+    lights = [Light(tuple(random.uniform(190, 320, 2)), 64) for _ in range(6)]
     kept = Lighting(world.terrain)
     for column, row in random.integers(12, 20, (8, 2)).tolist():
         light_on(world, lights, corner, kept)
@@ -192,17 +193,28 @@ def test_kept_shadows_never_go_stale_as_tiles_come_and_go(seed):
 
 def test_flicker_casts_nothing_again(cast):
     world = lit(BOX)
-    kept, torch = Lighting(world.terrain), Light((100, 56), 96, still=True)
-    bright = light_on(world, [torch], lighting=kept)[100, 56, 0]
-    dim = light_on(world, [torch._replace(brightness=0.5)], lighting=kept)[100, 56, 0]
-    assert dim == pytest.approx(bright / 2, abs=0.03)
+    kept, torch = Lighting(world.terrain), Light((100, 56), 96, flicker=0.3)
+    levels = {light_on(world, [torch], lighting=kept, tick=n * 9)[100, 56, 0] for n in range(5)}
+    assert len(levels) > 3
     assert cast == [torch]
+
+
+def test_a_mover_casts_a_shadow_that_goes_with_it_and_is_kept_while_it_rests(cast):
+    world = lit(BOX)
+    kept, torch = Lighting(world.terrain), Light((60, 56), 96)
+    crate, elsewhere = pygame.Rect(80, 49, 14, 14), pygame.Rect(30, 49, 14, 14)
+    behind = [
+        light_on(world, [torch], lighting=kept, movers=movers)[110, 56, 0] > 0.1
+        for movers in ([], [crate], [crate.copy()], [elsewhere], [])
+    ]
+    assert behind == [True, False, False, True, True]
+    assert len(cast) == 4
 
 
 def test_memory_stays_bounded_on_a_long_journey():
     world = World(Level("x", "x", np.zeros((16, 2048), np.uint8), (1, 1)))
     kept = Lighting(world.terrain)
     for left in range(0, 2048 * TILE, 400):
-        light_on(world, [Light((left + 99, 60), 96, still=True)], (left, 0), kept)
+        light_on(world, [Light((left + 99, 60), 96)], (left, 0), kept)
     assert len(kept._kept) == 1
     assert len(kept._occluders.chunks) == occluders.KEPT_CHUNKS

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pygame
 import pytest
 
 from playing import play, world_of
-from snagless_game.level import Block, Polygon
+from snagless_game.level import Block, PointLight, Polygon
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND
 from snagless_game.view.light import LightSources, sources
@@ -11,8 +13,8 @@ from view.light.pictures import lit
 SIZE = 640, 360
 
 
-def lights_in(world, left=0, calm=True):
-    return list(LightSources(world).in_view(pygame.Rect((left, 0), SIZE), 1.0, calm))
+def lights_in(world, left=0):
+    return list(LightSources(world).in_view(pygame.Rect((left, 0), SIZE), 1.0))
 
 
 def count(world, source, left=0):
@@ -32,18 +34,24 @@ def test_the_lantern_grows_and_warms_with_a_flame_and_a_thrown_flame_shines():
     flame = lights_in(world)[0]
     assert flame.radius > lantern.radius
     assert flame.colour[2] < lantern.colour[2]
-    assert flame.position[0] == world.player.position.x
+    assert flame.position[0] == round(world.player.position.x)
     play(world, "3 throw")
     assert count(world, sources.THROWN_FLAME) == 1
 
 
-def test_torches_flicker_out_of_step_unless_calm():
-    world = world_of("P....T.T\n########")
-    calm, first = lights_in(world), lights_in(world, calm=False)
-    play(world, "9")
-    assert lights_in(world)[1:] == calm[1:]
-    assert lights_in(world, calm=False)[1].brightness != first[1].brightness
-    assert first[1].brightness != first[2].brightness
+def test_torches_flicker_out_of_step():
+    _, first, second = lights_in(world_of("P....T.T\n########"))
+    assert first.flicker == second.flicker > 0
+    assert first.phase != second.phase
+
+
+def test_a_levels_own_light_has_its_colour_and_radius_and_follows_a_reload():
+    world = lit("P.......\n########", lights=(PointLight(4, 0.5, 3, (0, 255, 0)),))
+    sources = LightSources(world)
+    view = pygame.Rect((0, 0), SIZE)
+    assert list(sources.in_view(view, 1))[1][:3] == ((64, 8), 48, (0, 255, 0))
+    world.apply(replace(world.level, lights=()))
+    assert len(list(sources.in_view(view, 1))) == 1
 
 
 def test_a_taken_gem_goes_dark_and_a_checkpoint_lights_up():

@@ -1,6 +1,5 @@
 """A prop is a looping animation that stays in one place, on one layer."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -41,17 +40,31 @@ class Props:
         size: Size | None = None,
     ) -> None:
         """Every layer of a row of a sheet. Rows wrap round, so any number picks one."""
-        for layer, rows in layers_of(name, size):
-            if frames := rows[row % len(rows)]:
-                box = frames[0].get_rect(center=centre)
-                self._layers[layer].append(Prop(frames, box, rate, phase))
-                self._boxes[layer].append(box)
+        for layer, frames, box in _trimmed(name, size, row % len(layers_of(name, size)[0][1])):
+            self._layers[layer].append(Prop(frames, box := box.move(centre), rate, phase))
+            self._boxes[layer].append(box)
 
-    def blits(self, layer: Layer, view: pygame.Rect, clock: float) -> Iterable[Blit]:
-        props, (left, top) = self._layers[layer], view.topleft
-        for index in view.collidelistall(self._boxes[layer]):
-            frames, box, rate, phase = props[index]
-            yield frames[(int(clock * rate) + phase) % len(frames)], (box.x - left, box.y - top)
+    def blits(self, layer: Layer, view: pygame.Rect, clock: float) -> list[Blit]:
+        seen = map(self._layers[layer].__getitem__, view.collidelistall(self._boxes[layer]))
+        left, top = view.topleft
+        return [
+            (frames[(int(clock * rate) + phase) % len(frames)], (box.x - left, box.y - top))
+            for frames, box, rate, phase in seen
+        ]
+
+
+@cache
+def _trimmed(name: str, size: Size | None, row: int) -> list[tuple[Layer, Frames, pygame.Rect]]:
+    """Each layer's frames cut down to their ink, which is far quicker to blit, with its place."""
+    trimmed = []
+    for layer, rows in layers_of(name, size):
+        if frames := rows[row % len(rows)]:
+            inks = [frame.get_bounding_rect() for frame in frames]
+            ink, (x, y) = inks[0].unionall(inks), frames[0].get_rect().center
+            trimmed.append(
+                (layer, [frame.subsurface(ink).copy() for frame in frames], ink.move(-x, -y))
+            )
+    return trimmed
 
 
 @cache

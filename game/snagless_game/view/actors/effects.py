@@ -96,10 +96,11 @@ class Effects:
         """`fires` are the places in view that give off sparks and smoke, each with a strength."""
         self._clock += dt
         for (x, y), strength in fires:
-            self.now_and_then(EMBERS, (x, y), FIRE_RATE * strength * dt)
-            self.now_and_then(SMOKE, (x, y - 8), FIRE_RATE * strength * dt / 2)
-        motes = MOTES._replace(spread=view.size)
-        self.now_and_then(motes, view.center, MOTE_RATE * dt * view.w * view.h)
+            if self._random.random() < FIRE_RATE * strength * dt:
+                self.emit(EMBERS, (x, y))
+                self.now_and_then(SMOKE, (x, y - 8), 0.5)
+        if self._random.random() < MOTE_RATE * dt * view.w * view.h:
+            self.emit(MOTES._replace(spread=view.size), view.center)
         for particles in self._particles.values():
             particles.update(dt)
         self._flipbooks = [

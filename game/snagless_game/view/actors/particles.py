@@ -1,6 +1,6 @@
 """Specks of one or two pixels, moved and drawn in bulk by numpy."""
 
-from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ SPECK = np.dtype(
         ("age", np.float64),  # from 0 to 1
         ("ageing", np.float64),  # per second
         ("large", np.bool_),
-        ("colours", np.uint8, (SHADES, 3)),
+        ("colours", np.uint32, SHADES),  # as 0xAARRGGBB
     ],
     align=True,
 )
@@ -30,7 +30,7 @@ class Spray(NamedTuple):
     number: int
     speed: float  # px/s, at most, in any direction
     life: float  # seconds, at most
-    colours: Sequence[Colour] = ()  # SHADES of them, young to old; none takes the material's
+    colours: tuple[Colour, ...] = ()  # SHADES of them, young to old; none takes the material's
     lift: float = 0.0  # px/s upward, on top of the speed
     gravity: float = 0.0
     drag: float = 0.0  # per second
@@ -55,7 +55,11 @@ class Particles:
             complex(*source) + (2 * x - 1) * spray.spread[0] + (2j * y - 1j) * spray.spread[1]
         )
         new["velocity"] = np.exp(2j * np.pi * turn) * spray.speed * speed**0.5 - 1j * spray.lift
-        new["gravity"], new["drag"], new["colours"] = spray.gravity, spray.drag, spray.colours
+        new["gravity"], new["drag"], new["colours"] = (
+            spray.gravity,
+            spray.drag,
+            _packed(spray.colours),
+        )
         new["age"], new["ageing"] = 0, 2 / (spray.life * (1 + life))
         new["large"] = size < spray.large
         self._count += len(new)
@@ -68,8 +72,8 @@ class Particles:
         live["place"] += live["velocity"] * dt
         live["age"] += live["ageing"] * dt
         young = live["age"] < 1
-        if not young.all():
-            self._count = int(young.sum())
+        if (count := np.count_nonzero(young)) < self._count:
+            self._count = int(count)
             self._specks[: self._count] = live.compress(young)
 
     def draw(self, surface: pygame.Surface, left: int, top: int) -> None:
@@ -82,6 +86,12 @@ class Particles:
         x, y, age = x[seen], y[seen], live["age"][seen]
         colours = live["colours"][seen, (age * SHADES).astype(int)]
         wide = live["large"][seen] & (age < 0.7)
-        pixels = pygame.surfarray.pixels3d(surface)
-        for corner in ((x, y), (x + wide, y), (x, y + wide), (x + wide, y + wide)):
+        pixels = pygame.surfarray.pixels2d(surface)
+        right, below = x + wide, y + wide
+        for corner in ((x, y), (right, y), (x, below), (right, below)):
             pixels[corner] = colours
+
+
+@cache
+def _packed(colours: tuple[Colour, ...]) -> list[int]:
+    return [int.from_bytes((255, *colour)) for colour in colours]

@@ -29,7 +29,7 @@ Shown = tuple[Thing, str]  # with the name of its picture
 
 class Scenery:
     def __init__(self, world: World) -> None:
-        self._world, self._level = world, world.terrain.level
+        self._world, self._level = world, world.level
         self._things = Nearby[Thing]((), _box)
         self._shown: list[Shown] = []
         self._used: dict[Thing, int] = {}  # the frame, counted from time 0, at which each began
@@ -59,7 +59,7 @@ class Scenery:
 
     def look_at_layout(self, view: pygame.Rect) -> list[Thing]:
         """Show things as the level places them, and return those. Lifts have decks instead."""
-        things = [Thing("spawn", *self._world.terrain.level.spawn), *self._near(view)]
+        things = [Thing("spawn", *self._world.level.spawn), *self._near(view)]
         self._show([(thing, thing.name) for thing in things if thing.name != "lift"])
         return things
 
@@ -69,11 +69,11 @@ class Scenery:
                 yield (thing.x * TILE, thing.y * TILE - 6), sparks
 
     def _near(self, view: pygame.Rect) -> list[Thing]:
-        self._things.update(self._world.terrain.level.things)
+        self._things.update(self._world.level.things)
         return self._things.within(*sides(view))
 
     def _show(self, shown: list[Shown]) -> None:
-        level = self._world.terrain.level
+        level = self._world.level
         if shown != self._shown or level is not self._level:
             self._shown, self._level, self.props = shown, level, Props()
             for thing, picture in shown:
@@ -141,10 +141,3 @@ def icon(subject: Kind | str) -> pygame.Surface:
     square = blank((side, side))
     square.blit(picture, (side // 2 - ink.centerx, side - ink.bottom - max(0, side - ink.h) // 2))
     return pygame.transform.smoothscale(square, (TILE, TILE))
-
-
-def props_of(things, cells):  # OLD EDITOR
-    props = Props()
-    for thing in things:
-        _add(props, thing, thing.name, cells)
-    return props

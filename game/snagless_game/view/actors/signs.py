@@ -25,22 +25,16 @@ NameKeys = Callable[[str], str]  # replaces each `{action}` in a text with its k
 
 
 class Signs:
-    def __init__(self, old=None) -> None:
-        if old:  # OLD EDITOR
-            self.near = lambda view: Signs.near(self, old, view)
+    def __init__(self) -> None:
         self._signs = Nearby[Sign]((), lambda sign: box_around(sign.x, sign.y, WIDTH))
-
-    def near(self, level: Level, view: pygame.Rect) -> list[Sign]:
-        """Those that could reach into a view in world px."""
-        self._signs.update(level.signs)
-        return self._signs.within(*sides(view))
 
     def draw(
         self, surface: pygame.Surface, level: Level, camera: Camera, name_keys: NameKeys
     ) -> None:
         """A sign is never cut off: at the view's edge it holds back, and fades."""
         room = surface.get_rect().inflate(-2 * INSET[0], -2 * INSET[1])
-        for sign in self.near(level, camera.view):
+        self._signs.update(level.signs)
+        for sign in self._signs.within(*sides(camera.view)):
             picture = sign_picture(sign.text, name_keys)
             box = picture.get_rect(center=camera.to_screen((sign.x * TILE, sign.y * TILE)))
             if seen := box.clip(surface.get_rect()):

@@ -4,7 +4,7 @@
 
 and on each frame, once everything that can lie in the dark has been drawn:
 
-    lighting.draw(surface, left, top, sources.in_view(view, blend, calm), movers)
+    lighting.draw(surface, left, top, sources.in_view(view, blend), movers, tick)
 
 `left` and `top` are the view's corner in whole world px, and `movers` the boxes that cast shadows
 besides the terrain. Both objects follow the World's changes themselves, and where the level's

@@ -13,15 +13,13 @@ from numpy.typing import NDArray
 
 from snagless_game.themes import Theme
 from snagless_game.view.light.lights import HEADROOM, TEXEL
-from snagless_game.view.light.occluders import AIR, FIXTURE, SOLID
-from snagless_game.view.palette import WHITE
+from snagless_game.view.light.occluders import RIM_DEPTH
 from snagless_game.view.surfaces import Size, black, blank
 
-MARGIN = 8  # texels round the view; more than seeping and blurring together reach
+MARGIN = 7  # texels round the view; more than seeping and blurring together reach
 CEILING = (1.8, 1.5, 1.25)  # the most red, green and blue that light can add up to
 DUSK = 64  # texels under the horizon over which daylight fades
-RIM_DEPTH = 3  # texels of each solid that stay readable however dark it is
-RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost of them, in pitch dark
+RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost texels of solids, in pitch dark
 
 
 class Canvas:
@@ -33,9 +31,8 @@ class Canvas:
         self.surface = black((width + 2 * MARGIN, height + 2 * MARGIN))
         self.area = self.surface.get_rect()  # in world texels
         self._visible = pygame.Rect(MARGIN, MARGIN, width, height)
-        self._light = black((width, height))
-        self._ceiling = black((width, height))
-        self._ceiling.fill([round(255 * most / HEADROOM) for most in CEILING])
+        ceiling = self.surface.map_rgb([round(255 * most / HEADROOM) for most in CEILING])
+        self._ceiling = np.full(self.area.w * self.area.h, ceiling, np.uint32).view(np.uint8)
         self._dust = black(size)
         self._dust.fill([round(part * (1 - ambient)) for part in theme.dust])
         self._enlarged = black((width * TEXEL, height * TEXEL))
@@ -43,7 +40,8 @@ class Canvas:
         self._least = np.empty((2, 4 * self.area.width * self.area.height), np.uint8)
         self._sums = np.empty(self._least.shape, np.uint16)
         self._view = pygame.Rect((0, 0), size)  # within the enlarged picture
-        self._unlit = [255 - round(255 * ambient**power / HEADROOM) for power in theme.shade]
+        unlit = [255 - round(255 * ambient**power / HEADROOM) for power in theme.shade]
+        self._unlit = self.surface.map_rgb(unlit)
         rim = 255 * theme.rim * (1 - ambient) / HEADROOM / RIM_DEPTH
         rim_step = [int(rim * part) for part in RIM_LIGHT]
         self._rim_step = np.uint32(self.surface.map_rgb(rim_step))
@@ -52,22 +50,23 @@ class Canvas:
         """Start a frame whose view has this corner, in world px."""
         self.area.topleft = left // TEXEL - MARGIN, top // TEXEL - MARGIN
         self._view.topleft = left % TEXEL, top % TEXEL
-        self.surface.fill(self._unlit)
+        self._texels().fill(self._unlit)
 
     def subtract(self, light: pygame.Surface, place: pygame.Rect) -> None:
         corner = place.x - self.area.x, place.y - self.area.y
         self.surface.blit(light, corner, (0, 0, *place.size), pygame.BLEND_RGB_SUB)
 
-    def soften(self, matter: NDArray[np.uint8]) -> None:
+    def soften(self, rims: NDArray[np.uint8]) -> None:
         """Let light seep into faces, blur the shadows, and lift the rims out of the dark.
 
         The arrays are flat, which numpy is fastest at: what wraps round spoils only the margin.
         """
-        matter, row = matter.ravel(), self.area.width
-        darkness = pygame.surfarray.pixels2d(self.surface).T.reshape(-1).view(np.uint8)
-        _seep(darkness, matter == AIR, 4 * row, self._least)
+        rims, row = rims.ravel(), self.area.width
+        darkness = self._texels().view(np.uint8)
+        _seep(darkness, rims == 0, 4 * row, self._least)
         _blur(darkness, 4 * row, self._sums)
-        lift = (_rims(matter, row) * self._rim_step).view(np.uint8)
+        steps = (rims - (rims > 0).view(np.uint8)).astype(np.uint32)
+        lift = np.multiply(steps, self._rim_step, out=steps).view(np.uint8)
         darkness -= np.minimum(darkness, lift, out=lift)
 
     def let_in_day(self, horizon: int) -> None:
@@ -82,20 +81,25 @@ class Canvas:
 
     def show(self, scene: pygame.Surface) -> None:
         """Draw the canvas itself in place of the scene."""
-        scene.blit(self._enlarge(self.surface.subsurface(self._visible)), (0, 0), self._view)
+        scene.blit(self._enlarge(), (0, 0), self._view)
 
     def lay_over(self, scene: pygame.Surface) -> None:
-        self._light.fill(WHITE)
-        self._light.blit(self.surface, (0, 0), self._visible, pygame.BLEND_RGB_SUB)
-        self._light.blit(self._ceiling, (0, 0), None, pygame.BLEND_RGB_MIN)
+        """This uses the canvas up: it turns from darkness into light."""
+        light = self._texels().view(np.uint8)
+        np.minimum(np.invert(light, out=light), self._ceiling, out=light)
         scene.blit(self._dust, (0, 0), None, pygame.BLEND_RGB_ADD)
         # Doubled from a copy: pygame blends a surface with itself ten times slower.
-        half = self._enlarge(self._light)
+        half = self._enlarge()
         half.blit(scene, self._view, None, pygame.BLEND_RGB_MULT)
         scene.blit(half, (0, 0), self._view)
         scene.blit(half, (0, 0), self._view, pygame.BLEND_RGB_ADD)
 
-    def _enlarge(self, texels: pygame.Surface) -> pygame.Surface:
+    def _texels(self) -> NDArray[np.uint32]:
+        """The canvas's own memory, flat."""
+        return pygame.surfarray.pixels2d(self.surface).T.reshape(-1)
+
+    def _enlarge(self) -> pygame.Surface:
+        texels = self.surface.subsurface(self._visible)
         return pygame.transform.scale(texels, self._enlarged.get_size(), self._enlarged)
 
 
@@ -104,7 +108,7 @@ def _seep(darkness: NDArray[np.uint8], air: NDArray[np.bool_], row: int, spare: 
     least = _fold(np.minimum, darkness, (4, 8, 8, row, 2 * row, 2 * row), spare)
     # Lit polygons already reach one texel into floors and right-hand walls: lean the other way.
     inner = slice(2 * (row + 4), 2 * (row + 4) + len(least))
-    least |= (air * np.uint32(0xFFFFFFFF)).view(np.uint8)[inner]
+    least |= np.negative(air.view(np.int8)).astype(np.int32).view(np.uint8)[inner]  # 255 in air
     np.minimum(darkness[inner], least, out=darkness[inner])
 
 
@@ -127,15 +131,3 @@ def _fold(
             values[shift:], values[:-shift], out=spare[turn % 2, : len(values) - shift]
         )
     return values
-
-
-def _rims(matter: NDArray[np.uint8], row: int) -> NDArray[np.uint8]:
-    """How many steps of rim light each texel gets: most at a solid's face, none deep inside."""
-    solid = matter == SOLID
-    steps: NDArray[np.uint8] = (matter == FIXTURE) * np.uint8(RIM_DEPTH)
-    buried = solid.copy()
-    for _ in range(RIM_DEPTH):
-        for shift in (1, row):
-            buried[shift:-shift] &= buried[2 * shift :] & buried[: -2 * shift]
-        steps += solid ^ buried
-    return steps

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import sin
 
 import numpy as np
 import pygame
@@ -9,7 +10,6 @@ import pygame
 from snagless.geometry.masks import Integers
 from snagless_game.sim.terrain import Terrain
 from snagless_game.themes import THEMES
-from snagless_game.tiles import Colour
 from snagless_game.view.chunks import bounds_of
 from snagless_game.view.light.canvas import Canvas
 from snagless_game.view.light.lights import HEADROOM, TEXEL, Light, sprite
@@ -19,24 +19,28 @@ from snagless_game.view.palette import WHITE
 from snagless_game.view.surfaces import black
 from snagless_game.view.terrain.backdrop import horizon
 
+FLICKER_RATE = 0.075  # radians per tick, of the slowest wave: about one and a half a second
+FLICKER_TICKS = 8  # for which a light keeps one brightness, and so one picture
 
-@dataclass
+
+@dataclass(slots=True)
 class _Shaded:
-    """A light with its shadows. Places are in world texels."""
+    """A light with its shadows."""
 
     white: pygame.Surface
-    place: pygame.Rect
+    place: pygame.Rect  # world texels
+    reach: pygame.Rect  # world px
     movers: list[pygame.Rect]  # that stood within its reach
-    tint: Colour | None = None
     tinted: pygame.Surface | None = None
+    tinted_at: float | None = None  # the step of its flicker
 
 
 class Lighting:
     def __init__(self, terrain: Terrain) -> None:
         self._terrain, self._occluders = terrain, Occluders(terrain)
         self._canvas: Canvas | None = None
-        # The still lights of the last frame, which bounds the memory that they take.
-        self._kept: dict[tuple[object, ...], _Shaded] = {}
+        # The lights of the last frame, which bounds the memory that they take.
+        self._kept: dict[Light, _Shaded] = {}
         terrain.subscribe(self._forget_shadows)
 
     def draw(
@@ -46,22 +50,25 @@ class Lighting:
         top: int,
         lights: Iterable[Light],
         movers: Sequence[pygame.Rect] = (),
+        tick: float | None = None,
         canvas_only: bool = False,
     ) -> None:
         """Darken the scene on `surface`, whose corner is at (left, top) in world px.
 
-        `movers` are boxes in world px that cast shadows. `canvas_only` shows the canvas instead.
+        `movers` are boxes in world px that cast shadows. With no `tick`, no light flickers.
+        `canvas_only` shows the canvas in place of the scene.
         """
         level = self._terrain.level
         if level.ambient >= 1 and not canvas_only:
             return
         wanted = surface.get_size(), level.ambient, THEMES[level.theme]
         if not self._canvas or self._canvas.made_for != wanted:
-            self._canvas = Canvas(*wanted)
+            self._canvas, self._kept = Canvas(*wanted), {}
         canvas = self._canvas
         canvas.clear(left, top)
-        self._subtract(canvas, lights, movers)
-        canvas.soften(self._occluders.matter(canvas.area))
+        for light, shaded in self._shade(canvas.area, lights, movers):
+            canvas.subtract(self._tinted(light, shaded, tick), shaded.place)
+        canvas.soften(self._occluders.rims(canvas.area))
         if (sky_ends := horizon(level)) is not None:
             canvas.let_in_day(sky_ends)
         if canvas_only:
@@ -74,71 +81,76 @@ class Lighting:
         self._occluders.chunks.home = area
 
     def _forget_shadows(self, rows: Integers, columns: Integers) -> None:
-        changed = pygame.Rect([side // TEXEL for side in bounds_of(rows, columns)]).inflate(4, 4)
+        changed = bounds_of(rows, columns).inflate(4 * TEXEL, 4 * TEXEL)
         self._kept = {
-            key: kept for key, kept in self._kept.items() if not kept.place.colliderect(changed)
+            key: kept for key, kept in self._kept.items() if not kept.reach.colliderect(changed)
         }
 
-    def _subtract(
-        self, canvas: Canvas, lights: Iterable[Light], movers: Sequence[pygame.Rect]
-    ) -> None:
-        earlier, self._kept, to_cast = self._kept, {}, []
-        boxes = [
-            pygame.Rect(m.x // TEXEL, m.y // TEXEL, m.w // TEXEL, m.h // TEXEL) for m in movers
-        ]
+    def _shade(
+        self, area: pygame.Rect, lights: Iterable[Light], movers: Sequence[pygame.Rect]
+    ) -> list[tuple[Light, _Shaded]]:
+        """The lights that reach an area of texels. Casts only the shadows that it has not kept."""
+        earlier, self._kept = self._kept, {}
+        found, uncast = [], []
         for light in lights:
-            key, place = _key(light), _place(light)
-            if not place.colliderect(canvas.area):
-                continue
-            near = [movers[i] for i in place.collidelistall(boxes)] if light.shadowed else []
-            shaded = earlier.get(key)
-            if not shaded or shaded.movers != near:
-                shaded = _Shaded(sprite(light.radius, light.cone), place, near)
-                if light.shadowed:
-                    to_cast.append((light, shaded))
+            shaded = earlier.get(light)
+            if not shaded or (light.shadowed and shaded.movers != _among(movers, shaded.reach)):
+                if not (place := _place(light)).colliderect(area):
                     continue
-            self._shine(canvas, light, shaded)
-        if to_cast:
-            self._cast(canvas, to_cast, movers)
+                reach = pygame.Rect([side * TEXEL for side in place])
+                shaded = _Shaded(
+                    sprite(light.radius, light.cone), place, reach, _among(movers, reach)
+                )
+                if light.shadowed:
+                    uncast.append((light, shaded))
+            found.append((light, shaded))
+            self._kept[light] = shaded
+        if uncast:
+            self._cast(uncast, movers)
+        return found
 
-    def _cast(
-        self, canvas: Canvas, uncast: list[tuple[Light, _Shaded]], movers: Sequence[pygame.Rect]
-    ) -> None:
+    def _cast(self, uncast: list[tuple[Light, _Shaded]], movers: Sequence[pygame.Rect]) -> None:
         lights, places = [light for light, _ in uncast], [shaded.place for _, shaded in uncast]
-        edges = self._occluders.edges(places[0].unionall(places))
-        if any(shaded.movers for _, shaded in uncast):
-            edges = np.concatenate([edges, box_edges(movers)], axis=1)
-        for (light, shaded), polygon in zip(uncast, lit_polygons(lights, edges), strict=True):
+        area = places[0].unionall(places)
+        edges = self._occluders.edges(area)
+        if near := _among(movers, pygame.Rect([side * TEXEL for side in area])):
+            edges = np.concatenate([edges, box_edges(near)], axis=1)
+        for (_, shaded), polygon in zip(uncast, lit_polygons(lights, edges), strict=True):
             picture = black(shaded.place.size)
-            lit = pygame.draw.polygon(picture, WHITE if light.still else self._tint(light), polygon)
+            lit = pygame.draw.polygon(picture, WHITE, polygon)
             picture.blit(shaded.white, lit, lit, pygame.BLEND_RGB_MULT)
             shaded.white, shaded.place = picture.subsurface(lit), lit.move(shaded.place.topleft)
-            if light.still:
-                self._shine(canvas, light, shaded)
-            else:
-                canvas.subtract(shaded.white, shaded.place)
 
-    def _shine(self, canvas: Canvas, light: Light, shaded: _Shaded) -> None:
-        tint, (width, height) = self._tint(light), shaded.place.size
-        if tint != shaded.tint or not shaded.tinted:
+    def _tinted(self, light: Light, shaded: _Shaded, tick: float | None) -> pygame.Surface:
+        step = None if tick is None or not light.flicker else (tick + light.phase) // FLICKER_TICKS
+        if step != shaded.tinted_at or not shaded.tinted:
+            # Lights count for less as the ambient rises, so that a bright level is not bleached.
+            share = light.brightness * (1 - self._terrain.level.ambient) / HEADROOM
+            if step is not None:
+                share *= 1 + light.flicker * _waver(step * FLICKER_TICKS * FLICKER_RATE)
+            share, (red, green, blue), (width, height) = (
+                min(share, 1),
+                light.colour,
+                shaded.place.size,
+            )
             # A plain fill and a blit, because `fill` with a blend flag is slow. It is quickest on
             # rows of whole 64-byte blocks.
-            shaded.tint, shaded.tinted = tint, shaded.tinted or black((width + -width % 16, height))
-            shaded.tinted.fill(tint)
+            shaded.tinted, shaded.tinted_at = (
+                shaded.tinted or black((width + -width % 16, height)),
+                step,
+            )
+            shaded.tinted.fill((round(red * share), round(green * share), round(blue * share)))
             shaded.tinted.blit(shaded.white, (0, 0), None, pygame.BLEND_RGB_MULT)
-        canvas.subtract(shaded.tinted, shaded.place)
-        if light.still:
-            self._kept[_key(light)] = shaded
-
-    def _tint(self, light: Light) -> Colour:
-        """Lights count for less as the ambient rises, so that a bright level is not bleached."""
-        share = min(1.0, light.brightness * (1 - self._terrain.level.ambient) / HEADROOM)
-        red, green, blue = light.colour
-        return round(red * share), round(green * share), round(blue * share)
+        return shaded.tinted
 
 
-def _key(light: Light) -> tuple[object, ...]:
-    return light.position, light.radius, light.cone, light.shadowed, light.colour
+def _among(movers: Sequence[pygame.Rect], area: pygame.Rect) -> list[pygame.Rect]:
+    return [movers[index] for index in area.collidelistall(movers)] if movers else []
+
+
+def _waver(phase: float) -> float:
+    """Between -1 and 1, from three waves that seldom line up."""
+    return 0.5 * sin(phase) + 0.3 * sin(2.3 * phase) + 0.2 * sin(5.1 * phase)
 
 
 def _place(light: Light) -> pygame.Rect:

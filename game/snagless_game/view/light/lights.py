@@ -22,10 +22,11 @@ class Light(NamedTuple):
     position: Point  # world px
     radius: int  # px at which it has faded to nothing
     colour: Colour = (255, 255, 255)
-    brightness: float = 1.0  # at its centre, up to HEADROOM; free to change on every frame
+    brightness: float = 1.0  # at its centre, up to HEADROOM
+    flicker: float = 0.0  # the share of its brightness that comes and goes
     cone: bool = False  # shines down, and one-way platforms block it too
-    still: bool = False  # keep its shadows from frame to frame
     shadowed: bool = True
+    phase: float = 0.0  # ticks by which its flicker is out of step
 
 
 @lru_cache(maxsize=32)

@@ -23,12 +23,13 @@ AIR, FIXTURE, SOLID = range(3)  # matter; a fixture is whatever the player uses 
 CELL = TILE // TEXEL  # texels
 CHUNK_CELLS = 16
 CHUNK = CHUNK_CELLS * CELL  # texels
+RIM_DEPTH = 3  # texels of each solid that stay readable however dark it is
 KEPT_CHUNKS = 96  # about 2 MB, and three times what one view's lights can reach
 
 
 class _Occlusion(NamedTuple):
     edges: Edges
-    matter: NDArray[np.uint8]  # [row, column] of texels
+    rims: NDArray[np.uint8]  # [row, column] of texels
 
 
 class Occluders:
@@ -36,17 +37,18 @@ class Occluders:
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain, self._shapes = terrain, Shapes()
-        self.chunks = ChunkCache[_Occlusion](terrain, CHUNK * TEXEL, KEPT_CHUNKS)
+        self.chunks = ChunkCache[_Occlusion](terrain, CHUNK * TEXEL, KEPT_CHUNKS, TILE)
 
     def edges(self, area: pygame.Rect) -> Edges:
         return np.concatenate([found.edges for _, found in self._over(area)], axis=1)
 
-    def matter(self, area: pygame.Rect) -> NDArray[np.uint8]:
-        matter = np.empty((area.height, area.width), np.uint8)
+    def rims(self, area: pygame.Rect) -> NDArray[np.uint8]:
+        """For each texel, 0 in the air, or else 1 more than the steps of rim light that it gets."""
+        rims = np.empty((area.height, area.width), np.uint8)
         for square, found in self._over(area):
             shared = square.clip(area)
-            matter[_slices(shared, area)] = found.matter[_slices(shared, square)]
-        return matter
+            rims[_slices(shared, area)] = found.rims[_slices(shared, square)]
+        return rims
 
     def _over(self, area: pygame.Rect) -> Iterator[tuple[pygame.Rect, _Occlusion]]:
         for chunk in self.chunks.over(pygame.Rect([side * TEXEL for side in area])):
@@ -58,17 +60,31 @@ class Occluders:
     def _build(self, area: pygame.Rect) -> _Occlusion:
         """Outlines close along the chunk's border. That is inside rock, where no light gets."""
         # Beyond the level its outermost cells go on, so that its border has no rim.
-        height, width = self._terrain.cells.shape
-        rows = np.arange(area.top // TILE, area.bottom // TILE).clip(0, height - 1)
-        columns = np.arange(area.left // TILE, area.right // TILE).clip(0, width - 1)
+        (height, width), around = self._terrain.cells.shape, area.inflate(2 * TILE, 2 * TILE)
+        rows = np.arange(around.top // TILE, around.bottom // TILE).clip(0, height - 1)
+        columns = np.arange(around.left // TILE, around.right // TILE).clip(0, width - 1)
         cells = self._terrain.cells[rows[:, None], columns]
-        matter = _STAMPS.take(cells, axis=0).swapaxes(1, 2).reshape(CHUNK, CHUNK)
-        pieces = _tile_edges(cells, area.topleft)
-        if shapes := self._shapes.within(self._terrain.level, area):
+        matter = _STAMPS.take(cells, axis=0).swapaxes(1, 2).reshape(len(rows) * CELL, -1)
+        pieces = _tile_edges(cells[1:-1, 1:-1], area.topleft)
+        if shapes := self._shapes.within(self._terrain.level, around):
             polygons = list(map(as_polygon, shapes))
-            np.maximum(matter, _free_form_matter(polygons, area.topleft), out=matter)
+            np.maximum(matter, _free_form_matter(polygons, around), out=matter)
             pieces.append(_free_form_edges(polygons, sides(area)))
-        return _Occlusion(np.concatenate(pieces).T.astype(np.float32, order="C"), matter)
+        edges = np.concatenate(pieces).T.astype(np.float32, order="C")
+        return _Occlusion(edges, _rims(matter)[CELL:-CELL, CELL:-CELL])
+
+
+def _rims(matter: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Rim light is full on a fixture and at a solid's face, and there is none deep inside."""
+    flat = matter.ravel()  # which numpy is fastest at: what wraps round spoils only the margin
+    solid, steps = flat == SOLID, (flat == FIXTURE) * np.uint8(RIM_DEPTH) + (flat != AIR)
+    buried = solid.copy()
+    for _ in range(RIM_DEPTH):
+        for shift in (1, matter.shape[1]):
+            buried[shift:-shift] &= buried[2 * shift :] & buried[: -2 * shift]
+        steps += solid ^ buried
+    rims: NDArray[np.uint8] = steps.reshape(matter.shape)
+    return rims
 
 
 def box_edges(boxes: Sequence[pygame.Rect]) -> Edges:
@@ -105,11 +121,11 @@ def _free_form_edges(polygons: list[Polygon], box: Box) -> np.ndarray:
     return np.compress(((lows <= box[2:]) & (highs >= box[:2])).all(axis=1), edges, axis=0)
 
 
-def _free_form_matter(polygons: list[Polygon], corner: Point) -> NDArray[np.uint8]:
+def _free_form_matter(polygons: list[Polygon], area: pygame.Rect) -> NDArray[np.uint8]:
     """Drawn in px and sampled mid-texel, because pygame's polygons include their far sides."""
-    picture = pygame.Surface((CHUNK * TEXEL, CHUNK * TEXEL), 0, 8)
+    picture = pygame.Surface(area.size, 0, 8)
     for polygon in polygons:
-        points = [(x * TILE - corner[0], y * TILE - corner[1]) for x, y in polygon.points]
+        points = [(x * TILE - area.x, y * TILE - area.y) for x, y in polygon.points]
         if polygon.closed:
             pygame.draw.polygon(picture, _matter(polygon.kind), points)
         else:

@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 
 from snagless_game.level import PointLight, Polygon, Thing
+from snagless_game.sim.grid import in_pixels
 from snagless_game.sim.world import World
 from snagless_game.themes import THEMES
 from snagless_game.things import THINGS, Glow
@@ -19,8 +20,6 @@ from snagless_game.view.light.lights import Light, sprite
 from snagless_game.view.nearby import Box, Nearby, Shapes, as_polygon, box_around, box_of, sides
 
 MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
-FLICKER_RATE = 0.075  # radians per tick, of the slowest wave: about one and a half a second
-FLICKER_TICKS = 6  # for which a still light keeps one brightness, and so one picture
 BLAZE = 4  # cells along the side of a square of burning wood that shares one light
 
 LANTERN = Glow(0, (255, 208, 112), 0.8)  # its radius is the theme's
@@ -30,8 +29,8 @@ BURNING = Glow(88, (255, 108, 0), 0.55, flicker=0.25, shadowed=False)
 LAVA = Glow(72, (255, 80, 0), 0.6, flicker=0.12)
 CHECKPOINT = Glow(72, (150, 255, 190), 0.7)
 POINT_BRIGHTNESS = 1.4
-
-Shining = tuple[Glow, Point]
+DARK = None, "fire_out"  # the pictures of things that have stopped shining
+GLOWS = {name: kind.glow for name, kind in THINGS.items() if kind.glow}
 
 
 class LightSources:
@@ -39,69 +38,65 @@ class LightSources:
         self._world, self._shapes = world, Shapes()
         self._things = Nearby[Thing]((), _thing_box)
         self._points = Nearby[PointLight]((), lambda at: box_around(at.x, at.y, at.radius * TILE))
-        self._dimmed: dict[Thing, Glow] = {}
-        glows = (kind.glow for kind in THINGS.values() if kind.glow)
-        for glow in (CARRIED_FLAME, THROWN_FLAME, BURNING, LAVA, CHECKPOINT, *glows):
+        self._of_things: dict[Thing, Light] = {}
+        for glow in (CARRIED_FLAME, THROWN_FLAME, BURNING, LAVA, CHECKPOINT, *GLOWS.values()):
             sprite(glow.radius, glow.cone)  # now, and not as each first comes into view
 
-    def in_view(self, view: pygame.Rect, blend: float, calm: bool = False) -> Iterator[Light]:
-        """The lights that reach a view in world px. `calm` keeps them from flickering."""
-        world, tick = self._world, None if calm else self._world.tick + blend
-        yield from _lights(self._moving(blend), tick, still=False)
-        things = (
-            t for t in self._things_near(view) if picture_now(t, world) not in (None, "fire_out")
+    def in_view(self, view: pygame.Rect, blend: float) -> Iterator[Light]:
+        """The lights that reach a view in world px."""
+        world, flag = self._world, self._world.pickups.checkpoint
+        yield from islice(self._moving(blend), MAX_LIGHTS)
+        things = [
+            thing for thing in self._things_near(view) if picture_now(thing, world) not in DARK
+        ]
+        reached = [_light(CHECKPOINT, in_pixels(flag))] if flag else []
+        yield from islice(
+            chain(reached, self._fixed(view, things), self._burning(view)), MAX_LIGHTS
         )
-        flag = world.pickups.checkpoint
-        reached = [(CHECKPOINT, (flag[0] * TILE, flag[1] * TILE))] if flag else []
-        shining = chain(reached, self._fixed(view, things), self._burning(view))
-        yield from _lights(shining, tick, still=True)
 
     def as_placed(self, view: pygame.Rect) -> Iterator[Light]:
         """The lights that the level starts with, whatever play has done."""
-        yield from _lights(self._fixed(view, self._things_near(view)), None, still=True)
+        yield from islice(self._fixed(view, self._things_near(view)), MAX_LIGHTS)
 
-    def _moving(self, blend: float) -> Iterator[Shining]:
+    def _moving(self, blend: float) -> Iterator[Light]:
         world, player = self._world, self._world.player
         x, y = drawn_at(player, blend)
-        lantern = LANTERN._replace(radius=THEMES[world.terrain.level.theme].lantern)
-        yield CARRIED_FLAME if player.has_flame else lantern, (x, y - 3)
+        lantern = LANTERN._replace(radius=THEMES[world.level.theme].lantern)
+        yield Light((round(x), round(y) - 3), *(CARRIED_FLAME if player.has_flame else lantern))
         for flame in world.fire.flames:
-            yield THROWN_FLAME, between(flame, blend)
+            yield Light(between(flame, blend), *THROWN_FLAME)
 
     def _things_near(self, view: pygame.Rect) -> list[Thing]:
-        changed = self._things.update(self._world.terrain.level.things)
-        if changed or len(self._dimmed) > 4 * MAX_LIGHTS:
-            self._dimmed.clear()
-        return self._things.within(*sides(view))
+        changed = self._things.update(self._world.level.things)
+        if changed or len(self._of_things) > 4 * MAX_LIGHTS:
+            self._of_things.clear()
+        return [thing for thing in self._things.within(*sides(view)) if thing.name in GLOWS]
 
-    def _fixed(self, view: pygame.Rect, things: Iterable[Thing]) -> Iterator[Shining]:
-        level = self._world.terrain.level
+    def _fixed(self, view: pygame.Rect, things: Iterable[Thing]) -> Iterator[Light]:
+        level = self._world.level
         self._points.update(level.lights)
         for light in self._points.within(*sides(view)):
-            glow = Glow(round(light.radius * TILE), light.colour, POINT_BRIGHTNESS)
-            yield glow, (light.x * TILE, light.y * TILE)
-        for thing in things:
-            if own := THINGS[thing.name].glow:
-                dimmed = self._dimmed.get(thing) or self._dim_by_crowd(thing, own)
-                yield dimmed, (thing.x * TILE, thing.y * TILE)
+            place = in_pixels((light.x, light.y))
+            yield Light(place, round(light.radius * TILE), light.colour, POINT_BRIGHTNESS)
+        yield from (self._of_things.get(thing) or self._of_thing(thing) for thing in things)
         near = view.inflate(2 * LAVA.radius, 2 * LAVA.radius)
         yield from self._lava(sides(near))
         for shape in self._shapes.within(level, near):
             if shape.kind.harmful:
-                yield from ((LAVA, at) for at in _along_top(as_polygon(shape), sides(near)))
+                yield from (_light(LAVA, at) for at in _along_top(as_polygon(shape), sides(near)))
 
-    def _dim_by_crowd(self, thing: Thing, glow: Glow) -> Glow:
+    def _of_thing(self, thing: Thing) -> Light:
         """Lights of a kind that stand close share their brightness, or they would bleach a room."""
-        x, y = thing.x * TILE, thing.y * TILE
+        glow, (x, y) = GLOWS[thing.name], in_pixels((thing.x, thing.y))
         crowd = sum(
             max(0, 1 - math.dist((x, y), (other.x * TILE, other.y * TILE)) / glow.radius)
             for other in self._things.within(x, y, x, y)
             if other.name == thing.name
         )
-        self._dimmed[thing] = glow._replace(brightness=glow.brightness / crowd)
-        return self._dimmed[thing]
+        self._of_things[thing] = _light(glow._replace(brightness=glow.brightness / crowd), (x, y))
+        return self._of_things[thing]
 
-    def _lava(self, near: Box) -> Iterator[Shining]:
+    def _lava(self, near: Box) -> Iterator[Light]:
         """A light on every other cell of a pool's surface, and on a pool one cell wide."""
         left, top, right, bottom = (max(0, round(side / TILE)) for side in near)
         molten = where(self._world.terrain.cells[top:bottom, left:right], lambda k: k.harmful)
@@ -110,9 +105,9 @@ class LightSources:
             odd = 1 + left % 2
             molten[:, odd::2] &= ~molten[:, odd - 1 : -1 : 2]
             for row, column in np.argwhere(molten).tolist():
-                yield LAVA, ((left + column + 0.5) * TILE, (top + row + 0.1) * TILE)
+                yield _light(LAVA, in_pixels((left + column + 0.5, top + row + 0.1)))
 
-    def _burning(self, view: pygame.Rect) -> Iterator[Shining]:
+    def _burning(self, view: pygame.Rect) -> Iterator[Light]:
         """One light amid the fire in each square of a grid, so that a wildfire needs few."""
         tiles = burning_in(self._world.fire, view.inflate(2 * BURNING.radius, 2 * BURNING.radius))
         if not len(tiles):
@@ -123,16 +118,13 @@ class LightSources:
         )
         xs, ys = (np.bincount(square, axis) / counts * TILE for axis in (columns + 0.5, rows))
         for x, y, count in zip(xs.tolist(), ys.tolist(), counts.tolist(), strict=True):
-            yield BURNING._replace(brightness=BURNING.brightness * min(count, BLAZE) ** 0.5), (x, y)
+            brightness = BURNING.brightness * min(count, BLAZE) ** 0.5
+            yield _light(BURNING._replace(brightness=brightness), (x, y))
 
 
-def _lights(shining: Iterable[Shining], tick: float | None, still: bool) -> Iterator[Light]:
-    """With no tick, none flickers."""
-    for (radius, colour, brightness, flicker, cone, shadowed), at in islice(shining, MAX_LIGHTS):
-        if flicker and tick is not None:
-            own = (tick + 23 * at[0] + 31.3 * at[1]) // FLICKER_TICKS * FLICKER_TICKS
-            brightness *= 1 + flicker * _waver((own if still else tick) * FLICKER_RATE)
-        yield Light(at, radius, colour, brightness, cone, still, shadowed)
+def _light(glow: Glow, place: Point) -> Light:
+    """One that stands still, and flickers out of step with its neighbours."""
+    return Light(place, *glow, 23 * place[0] + 31.3 * place[1])
 
 
 def _along_top(pool: Polygon, near: Box) -> Iterator[Point]:
@@ -146,11 +138,6 @@ def _along_top(pool: Polygon, near: Box) -> Iterator[Point]:
         ys = [np.interp(x, (x0, x1), (y0, y1)) for (x0, y0), (x1, y1) in edges if x0 <= x <= x1]
         yield x, min(map(float, ys))
         x += gap
-
-
-def _waver(phase: float) -> float:
-    """Between -1 and 1, from three waves that seldom line up."""
-    return 0.5 * math.sin(phase) + 0.3 * math.sin(2.3 * phase) + 0.2 * math.sin(5.1 * phase)
 
 
 def _thing_box(thing: Thing) -> Box:

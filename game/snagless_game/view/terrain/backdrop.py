@@ -34,7 +34,7 @@ def horizon(level: Level) -> int | None:
 
 
 def draw_backdrop(
-    surface: pygame.Surface, left: int, top: int, theme: str = "cave", sky_ends: int | None = None
+    surface: pygame.Surface, left: int, top: int, theme: str, sky_ends: int | None = None
 ) -> None:
     """`left` and `top` are the view's corner, in world px, as is `sky_ends`."""
     target, skyline = surface.get_abs_parent(), 0 if sky_ends is None else sky_ends - top

@@ -36,11 +36,7 @@ class _Painted:
 
 
 class TerrainPainter:
-    def __init__(self, terrain: Terrain, old_cells=None) -> None:
-        if old_cells is not None:  # OLD EDITOR
-            terrain = Terrain(terrain, old_cells)
-            self.refresh = lambda _: terrain.__setitem__(slice(None), old_cells)
-            self.draw = self._old_draw
+    def __init__(self, terrain: Terrain) -> None:
         self._terrain, self._shapes = terrain, Shapes()
         self.chunks = ChunkCache[_Painted](terrain, CHUNK, KEPT_CHUNKS, MARGIN_PX)
         self._level = terrain.level
@@ -89,8 +85,11 @@ class TerrainPainter:
 
     def blits(self, layer: Layer, clock: float) -> list[Blit]:
         """The view's sprite tiles and decorations on a layer."""
-        groups = (chunk.content.props for chunk in self._in_view if chunk.content)
-        return [blit for props in groups if props for blit in props.blits(layer, self._view, clock)]
+        blits = []
+        for chunk in self._in_view:
+            if chunk.content and chunk.content.props:
+                blits += chunk.content.props.blits(layer, self._view, clock)
+        return blits
 
     def draw(self, surface: pygame.Surface, clock: float, things: Iterable[Blit] = ()) -> None:
         """The terrain and all that is behind it. A map's own art may be opaque, so goes first."""
@@ -103,13 +102,6 @@ class TerrainPainter:
                 surface.blit(chunk.content.picture, corner, None, pygame.BLEND_PREMULTIPLIED)
         if self.art:
             surface.blits(props, False)
-
-    def _old_draw(self, surface, left, top, props):  # OLD EDITOR
-        self.look_at(view := surface.get_rect(topleft=(left, top)))
-        self.finish()
-        TerrainPainter.draw(self, surface, 0, props.blits(Layer.BEHIND, view, 0))
-        for layer in (Layer.FRONT, Layer.GLOW):
-            surface.blits([*self.blits(layer, 0), *props.blits(layer, view, 0)])
 
     def _follow_level(self) -> None:
         """The terrain tells of its cells and shapes. Anything else repaints it all."""
