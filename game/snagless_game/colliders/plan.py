@@ -33,7 +33,3 @@ def _merged(level: Level, strategy: str) -> LevelGrid:
     except TooManyShapesError:
         raise too_many_shapes(level, strategy) from None
     return grid
-
-
-def mask_colliders(kind, mask, strategy):  # until the editor's own merger goes
-    return colliders(Level("", "", (mask * kind.code).astype("uint8"), (0, 0)), strategy)

@@ -68,4 +68,4 @@ def corner_of(window: Rect) -> tuple[int, int]:
 
 
 def as_set(pieces: Pieces) -> set[Piece]:
-    return set(zip(*np.transpose(pieces).tolist(), strict=True))
+    return set(zip(*pieces.T.tolist(), strict=True))

@@ -53,7 +53,7 @@ class MergedGrid:
     def assign(self, rows: Integers, columns: Integers, numbers: Integers) -> None:
         """Give new layers to some cells, none of them named twice."""
         before = abs(self._grid[rows, columns])
-        if not (differs := before != numbers).all():
+        if np.count_nonzero(differs := before != numbers) < len(rows):
             rows, columns, before, numbers = (a[differs] for a in (rows, columns, before, numbers))
         involved = _distinct(before) | _distinct(numbers)
         if unmerged := [number for number in involved if not self._merges[number]]:
@@ -98,7 +98,7 @@ class MergedGrid:
         window = left, top, right, bottom
         found = layer.cover(self._part(window) == number, window)
         near = (found[:, :2] <= rect[2:]) & (found[:, 2:4] >= rect[:2])
-        found = found[near[:, 0] & near[:, 1]]
+        found = found.compress(near[:, 0] & near[:, 1], axis=0)
         self._count(number, len(found) - len(old))
         new = as_set(found)
         if layer.stacks and old:
@@ -188,7 +188,14 @@ def _clusters(rows: Integers, columns: Integers) -> Iterator[tuple[Integers | sl
 
     def around(group: Integers | slice) -> Rect:
         ys, xs = rows[group], columns[group]
-        return int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1
+        # argmin and argmax have a fraction of the overhead of min and max.
+        left, top, right, bottom = (
+            xs[xs.argmin()],
+            ys[ys.argmin()],
+            xs[xs.argmax()],
+            ys[ys.argmax()],
+        )
+        return int(left), int(top), int(right) + 1, int(bottom) + 1
 
     if len(rows) == 0:
         return

@@ -58,7 +58,3 @@ def take_over(grid: Grid, triangle: Piece, rise: int, taken: bool) -> None:
         cells = grid[top:bottom, left:right][:, ::-rise]
         under = np.tri(len(cells), k=-1, dtype=bool)
         cells[under] = abs(cells[under]) * (-1 if taken else 1)
-
-
-def ramps(slopes, rise, ground):  # until the editor's own merger goes
-    return None, np.logical_or.accumulate(slopes, axis=0)

@@ -23,7 +23,7 @@ def rows(mask: Mask) -> Integers:
     """
     padded = np.zeros((mask.shape[0], mask.shape[1] + 2), bool)
     padded[:, 1:-1] = mask
-    changes = np.flatnonzero(padded[:, 1:] != padded[:, :-1])
+    changes = (padded[:, 1:] != padded[:, :-1]).ravel().nonzero()[0]
     top, left = np.divmod(changes[::2], mask.shape[1] + 1)
     return np.array([left, top, left + changes[1::2] - changes[::2], top + 1]).T
 
@@ -39,11 +39,11 @@ def join_stacked(boxes: Integers, may_join: Mask) -> Integers:
     Sorted by extent and then by height, the boxes of one stack are neighbours in the list. So a
     stack is a run in that list, and runs are found as in `rows`.
     """
-    boxes = boxes[np.lexsort((boxes[:, 1], boxes[:, 2], boxes[:, 0]))]
+    boxes = boxes.take(np.lexsort((boxes[:, 1], boxes[:, 2], boxes[:, 0])), axis=0)
     left, top, right, bottom = boxes.T
     starts = ~may_join[top]
     starts[1:] |= (left[1:] != left[:-1]) | (right[1:] != right[:-1]) | (top[1:] != bottom[:-1])
     starts[:1] = True
-    stacks: Integers = boxes[starts]
+    stacks: Integers = boxes.compress(starts, axis=0)
     stacks[:, 3] = bottom[np.concatenate([starts[1:], starts[:1]])]
     return stacks

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -44,13 +45,16 @@ class Material:
 
     def apply(self, shapes: Sequence[Shape], y_up: bool = False) -> None:
         """Give its properties to new shapes."""
-        values = ((field, getattr(self, field.name)) for field in fields(self)[:6])
-        settings = [(field.name, value) for field, value in values if value != field.default]
-        if self.one_way:
-            settings.append(("one_way", (0, 1 if y_up else -1)))
-        for name, value in settings:
+        one_way = [("one_way", (0, 1 if y_up else -1))] if self.one_way else []
+        for name, value in *self._settings, *one_way:
             for shape in shapes:
                 setattr(shape, name, value)
+
+    @cached_property
+    def _settings(self) -> list[tuple[str, object]]:
+        """Those of a shape's properties that are not as pymunk makes them."""
+        values = ((field, getattr(self, field.name)) for field in fields(self)[:6])
+        return [(field.name, value) for field, value in values if value != field.default]
 
 
 def pair(value: Any, name: str) -> tuple[float, float]:

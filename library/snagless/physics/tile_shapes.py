@@ -1,6 +1,8 @@
 """Pieces as pymunk shapes, and the static bodies that carry them."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+import gc
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any, cast
@@ -14,6 +16,18 @@ from snagless.physics.shapes import Point
 
 Shapes = tuple[Shape, ...]  # those of one piece
 Maker = Callable[[Iterable[Body], Sequence[Piece]], list[Shapes]]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Building makes many objects and no garbage. Scanning them as they pile up is not linear."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def boxes(bodies: Iterable[Body], pieces: Sequence[Piece], scale: Point) -> list[Shape]:

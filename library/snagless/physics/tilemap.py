@@ -21,7 +21,14 @@ from snagless.geometry.strategies import Strategy, strategy_named
 from snagless.physics import one_way, tile_shapes
 from snagless.physics.material import Material, pair
 from snagless.physics.shapes import Point
-from snagless.physics.tile_shapes import BodyPerTile, Placement, Shapes, SharedBody, Site
+from snagless.physics.tile_shapes import (
+    BodyPerTile,
+    Placement,
+    Shapes,
+    SharedBody,
+    Site,
+    collector_paused,
+)
 
 Cell = tuple[int, int]  # row, column
 
@@ -47,6 +54,7 @@ class TileMap:
 
     _wakes_on_adding = True  # the engine itself wakes bodies only when a shape is removed
 
+    @collector_paused()
     def __init__(
         self,
         space: Space,
@@ -232,6 +240,7 @@ def make_shapes(
     return list(zip(shapes))
 
 
+@collector_paused()
 def add_tiles(
     space: Space, mask: ArrayLike, tile_size: float, strategy: str = "sweep"
 ) -> list[Shape]:
