@@ -11,6 +11,7 @@ a contact that needs no correction within twice the cost of a callback that does
 
 from collections.abc import Callable
 from functools import partial
+from math import copysign, inf
 from typing import Any, NoReturn, TypeGuard
 from weakref import WeakSet, ref
 
@@ -28,7 +29,17 @@ PositionFunc = Callable[[Body, float], None]
 # Callbacks go by collision type, and most shapes have type 0. So that loose bodies pay nothing, a
 # mover of that type has this one during a step, if no callback of the game's could tell.
 BORROWED_TYPE = 0x5EA3_6A2D
+NEARLY = 1 - 1e-4  # the cosine of 0.8 degrees: a box that lies flat can be this tilted, by slop
+STILL = 2e-3  # radians: too small a turn to lift one end of a side
 SPECK = 1e-6  # far smaller than any cell of a spatial hash
+
+# Called for every mover or contact in every step, where even finding them takes time.
+_area, _collision_type = lib.cpShapeGetArea, lib.cpShapeGetCollisionType
+_angle, _to_world = lib.cpBodyGetAngle, lib.cpBodyLocalToWorld
+_user_data, _from_handle = lib.cpShapeGetUserData, ffi.from_handle
+_update_position = lib.cpBodyUpdatePosition
+_is_processed: Any = getattr(lib, "cpArbiterGetProcessCollision", None)  # not in pymunk 6
+_CONTACT_POINT_SET = ffi.typeof("cpContactPointSet *")
 
 
 def require_pymunk_7(what: str) -> None:
@@ -64,8 +75,15 @@ class Attached(Mover):
     def __init__(self, shape: Shape, solid: Solid | None) -> None:
         super().__init__(shape, solid)
         self.space: Callable[[], Space | None] = lambda: None
+        self.hooks = Hooks()  # of that space
         self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
         self.start: Any = None
+        self.flat_at = inf  # the angle at which a whole side was last down on the surface
+
+    def measure(self) -> None:
+        super().measure()
+        self.raw, self.raw_centroid = self.shape._shape, ffi.new("cpVect *", self.centroid)[0]
+        self.is_sharp = self.form.radius < self.inradius / 4
 
 
 # The body
@@ -101,45 +119,45 @@ def _hook_dropped(body_ref: Callable[[], Body | None], _: object) -> None:
 
 
 def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
-    if "_movers" not in body.__dict__:
+    try:
+        raw, movers = body._body, body.__dict__["_movers"]
+    except KeyError:  # it is a copy
         _hook_body(body)
-    raw, movers = body._body, body.__dict__["_movers"]
+        return _move(theirs, body, dt)
     for mover in movers:
-        if lib.cpShapeGetArea(mover.mover._shape) != mover.area:
+        if _area(mover.raw) != mover.area:
             mover.measure()
-        mover.start = lib.cpBodyLocalToWorld(raw, mover.centroid)
+        mover.start = _to_world(raw, mover.raw_centroid)
     if theirs:
         theirs(body, dt)
     else:
-        lib.cpBodyUpdatePosition(raw, dt)
+        _update_position(raw, dt)
 
     for mover in movers:
-        shape = mover.mover
-        space = shape.space
+        space, touched = mover.shape.space, mover.arbiters
+        mover.arbiters, mover.passable, mover.angle = {}, (), _angle(raw)
         if space is None:
             continue
-        touched, mover.arbiters, mover.passable = mover.arbiters, {}, ()
-        if space is mover.space():
-            hooks = space.__dict__["_hooks"]
-            if (kind := lib.cpShapeGetCollisionType(shape._shape)) not in hooks.mover_types:
-                hooks.listen_to(space, shape, kind)
-        else:  # looking for a spatial hash has to wait until the step is over
+        if space is not mover.space():  # looking for a spatial hash must wait for the step's end
             space.add_post_step_callback(_admit, mover)
             touched = {}
+        elif (kind := _collision_type(mover.raw)) not in mover.hooks.mover_types:
+            mover.hooks.listen_to(space, mover.shape, kind)
         for arbiter in touched.values():
-            if not lib.cpArbiterGetProcessCollision(arbiter):
-                used = {s: a for s, a in touched.items() if lib.cpArbiterGetProcessCollision(a)}
+            if not _is_processed(arbiter):
+                used = {shape: each for shape, each in touched.items() if _is_processed(each)}
                 touched, mover.passable = used, touched.keys() - used
                 break
-        start, goal = mover.start, lib.cpBodyLocalToWorld(raw, mover.centroid)
+        start, goal = mover.start, _to_world(raw, mover.raw_centroid)
         if stop := mover.move(space, (start.x, start.y), (goal.x, goal.y), touched):
             body.position += stop[0] - goal.x, stop[1] - goal.y
             for moved in movers[: movers.index(mover) + 1]:
                 moved.centre = tuple(body.local_to_world(moved.centroid))
+    return None
 
 
 def _admit(space: Space, mover: Attached) -> None:
-    if vars(mover.mover).get("_mover") is mover:
+    if vars(mover.shape).get("_mover") is mover:
         _hooks_of(space).admit(space, mover)
 
 
@@ -152,39 +170,65 @@ def _begin(arbiter: Arbiter, space: Space, _data: Any) -> None:
 
 def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False) -> None:
     raw = arbiter._arbiter
-    first = ffi.from_handle(lib.cpShapeGetUserData(raw.a))
-    shape = ffi.from_handle(lib.cpShapeGetUserData(raw.b))
+    first, shape = _from_handle(_user_data(raw.a)), _from_handle(_user_data(raw.b))
     mover, sign = first.__dict__.get("_mover"), -1.0  # the normal points from a to b
     if mover is None:
         mover, shape, sign = shape.__dict__.get("_mover"), first, 1.0
     if mover is None or shape in mover.arbiters:  # what a handler has set since then stands
         return
     if is_new:
-        if mover.space() is not space or shape.body.body_type == Body.DYNAMIC or shape.sensor:
+        if shape.body.body_type == Body.DYNAMIC or shape.sensor or mover.space() is not space:
             return
-        space.__dict__["_hooks"].meet(space, shape.collision_type)
+        mover.hooks.meet(space, shape.collision_type)
     mover.arbiters[shape] = raw
+
     normal, push = raw.n, mover.pushes.get(shape)
-    nx, ny = sign * normal.x, sign * normal.y
-    if push and push.lasting and not is_new and nx * push.x + ny * push.y > PARALLEL:
+    # The engine also cuts a tilted side short at a seam, and so props the mover up on nothing.
+    is_cut = mover.turns and len(mover.pushes) > 1 and raw.count == 2
+    if push and push.lasting and not is_new:
+        cosine = sign * (normal.x * push.x + normal.y * push.y)
+        lies_flat = is_cut and -STILL < mover.angle - mover.flat_at < STILL
+        if cosine > PARALLEL and (lies_flat or not is_cut):
+            return
+        if lies_flat and cosine > NEARLY and mover.is_sharp:
+            belt = raw.surface_vr
+            if not (belt.x or belt.y):  # so only the normal is wrong, by its tilt
+                normal.x, normal.y = sign * push.x, sign * push.y
+                return
+    if mover.space() is not space or not (push := mover.push_from(space, shape, is_new)):
         return
-    push = mover.push_from(space, shape) if mover.space() is space else None
-    if push and nx * push.x + ny * push.y <= PARALLEL:
-        _aim(raw, mover, shape, push, mover_is_first=(sign < 0) != bool(raw.swapped))
+    if mover.turns and is_new:
+        for other, earlier in mover.arbiters.items():
+            if earlier.count == 2 and (its := mover.pushes.get(other)) and its.is_parallel(push):
+                along = earlier.n.x * its.x + earlier.n.y * its.y
+                if abs(along) > PARALLEL and len(mover.pushes) > 1:
+                    _set_points(earlier, mover, its, copysign(1, along))
+    if sign * (normal.x * push.x + normal.y * push.y) <= PARALLEL:
+        _set_points(raw, mover, push, sign)
+        _set_belt(raw, push)
+    elif is_cut and not is_new:
+        _set_points(raw, mover, push, sign)
 
 
-def _aim(raw: Any, mover: Mover, shape: Shape, push: Push, mover_is_first: bool) -> None:
-    nx, ny, sign = push.x, push.y, -1.0 if mover_is_first else 1.0
-    points = []
-    for x, y, deep in contact_points(mover, push, mover.pushes.values()):
+def _set_points(raw: Any, mover: Attached, push: Push, sign: float) -> None:
+    """`sign` is 1 if the mover is the arbiter's shape b, and -1 if it is a."""
+    points = contact_points(mover, push, mover.pushes.values())
+    if len(points) == 2:
+        mover.flat_at = mover.angle
+    nx, ny, sign = push.x, push.y, -sign if raw.swapped else sign
+    pairs = []
+    for x, y, deep in points:
         own, other = (x, y), (x + nx * deep, y + ny * deep)
-        points.append((own, other, -deep) if mover_is_first else (other, own, -deep))
-    contacts = raw.count, (sign * nx, sign * ny), (points[0], points[-1])
-    lib.cpArbiterSetContactPointSet(raw, ffi.new("cpContactPointSet *", contacts))
-    # The engine has kept only the part of a belt's speed that lies along the wrong surface.
-    own, other = (lib.cpShapeGetSurfaceVelocity(each._shape) for each in (mover.mover, shape))
-    speed = sign * ((own.y - other.y) * nx - (own.x - other.x) * ny)
-    lib.cpArbiterSetSurfaceVelocity(raw, (-ny * speed, nx * speed))
+        pairs.append((own, other) if sign < 0 else (other, own))
+    contacts = raw.count, (sign * nx, sign * ny), (pairs[0], pairs[-1])
+    lib.cpArbiterSetContactPointSet(raw, ffi.new(_CONTACT_POINT_SET, contacts))
+
+
+def _set_belt(raw: Any, push: Push) -> None:
+    """The engine has kept only the part of a belt's speed that lies along the wrong surface."""
+    a, b = lib.cpShapeGetSurfaceVelocity(raw.a), lib.cpShapeGetSurfaceVelocity(raw.b)
+    speed = (b.y - a.y) * push.x - (b.x - a.x) * push.y
+    raw.surface_vr = -push.y * speed, push.x * speed
 
 
 # The space
@@ -219,7 +263,7 @@ class Hooks:
         self.refuse_spatial_hash(space)
         if (left := mover.space()) and left is not space:
             _hooks_of(left).release(left, mover)
-        mover.space = ref(space)
+        mover.space, mover.hooks = ref(space), self
         self.movers.add(mover)
         for shape in mover.near(space, mover.centre, mover.centre):  # these may never `begin`
             if body_of(shape).body_type != Body.DYNAMIC:

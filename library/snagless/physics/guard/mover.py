@@ -1,11 +1,10 @@
 """What the guard remembers about one mover from step to step, and when it must think again."""
 
 from collections.abc import Collection
-from math import dist
+from math import dist, inf
 
 from pymunk import Body, Shape, Space
 
-from snagless.physics.guard.minkowski import PARALLEL
 from snagless.physics.guard.overlaps import plan_by_overlaps
 from snagless.physics.guard.plan import plan_by_sliding
 from snagless.physics.guard.push import Push, Pushes, push_along
@@ -21,7 +20,6 @@ class Mover(Surroundings):
         super().__init__(shape, solid)
         self.pushes: Pushes = {}
         self._before = self.centre
-        self._posed = False  # whether `hull` is this step's
         self._planned_from: Point | None = None
         self._cut_short: tuple[Shape, Point] | None = None  # by what, and what was left to go
 
@@ -39,7 +37,7 @@ class Mover(Surroundings):
             (shape, (dx, dy)), self._cut_short = self._cut_short, None
             if shape in self.passable:  # it was stopped for nothing
                 end = goal = goal[0] + dx, goal[1] + dy
-        self._before, self.centre, self._posed, self._planned_from = start, goal, False, None
+        self._before, self.centre, self._planned_from = start, goal, None
 
         travel, (x, y) = dist(start, goal), goal
         at_risk = travel > deepest
@@ -48,68 +46,64 @@ class Mover(Surroundings):
                 self.pushes = {each: pushes[each] for each in pushes if each in touched}
             elif push.x * x + push.y * y - travel < push.too_deep:  # the surface may bend, too
                 at_risk = True
-        if at_risk and not self.mover.sensor and body_of(self.mover).body_type == Body.DYNAMIC:
-            self._pose()
+        if at_risk and not self.shape.sensor and body_of(self.shape).body_type == Body.DYNAMIC:
             stop, by = sweep(space, self, self.pushes, touched, start, goal)
             if by:
                 end, self._cut_short = stop, (by, (x - stop[0], y - stop[1]))
         return end
 
-    def push_from(self, space: Space, shape: Shape) -> Push | None:
+    def push_from(self, space: Space, shape: Shape, is_new: bool) -> Push | None:
         """How a shape that the mover touches should push it. None leaves that to the engine."""
+        push = self.pushes.get(shape)
+        if push and not is_new and self._planned_from is None and self._holds(space, shape, push):
+            return push
         if not self.is_terrain(shape):
             return None
-        self._pose()
-        if self._planned_from is None and (push := self._along_known_surface(space, shape)):
-            self.pushes[shape] = push
-            return push
+        if is_new and self._planned_from is None:
+            push = self._along_known_plane(shape)
+            if push and self._holds(space, shape, push):
+                self.pushes[shape] = push
+                return push
         (x, y), (vx, vy) = self._before, body_of(shape).velocity_at_world_point(self.centre)
         dt = space.current_time_step
         before = x + vx * dt, y + vy * dt  # as a moving platform saw it
         if before != self._planned_from:  # one plan serves all the contacts of a step
-            pushes = plan_by_overlaps(space, self) if self.turns or self.hull.radius else None
+            self.turns = body_of(self.shape).moment < inf
+            pushes = plan_by_overlaps(space, self) if self.turns or self.form.radius else None
             if pushes is None:
                 pushes = plan_by_sliding(space, self, self.pushes, before)
             self.pushes, self._planned_from = pushes, before
         return self.pushes.get(shape)
 
-    def _pose(self) -> None:
-        if not self._posed:
-            self._posed = True
-            self.turn()
-
-    def _along_known_surface(self, space: Space, shape: Shape) -> Push | None:
-        """Most contacts are with one more piece of a flat surface that the mover is already on."""
+    def _along_known_plane(self, shape: Shape) -> Push | None:
+        """Most new contacts are with one more piece of a flat surface that the mover is on."""
         if not self.pushes:
             return None
-        hull, push = world_hull(shape), self.pushes.get(shape)
-        if push is None or push.hull != hull:
-            planes = [
-                each
-                for other, each in self.pushes.items()
-                if other is not shape and hull.support(each.x, each.y) <= each.level + self.flush
-            ]
-            if not planes:
-                return None
-            nx, ny, level = planes[0][:3]
-            if any(each.x * nx + each.y * ny < PARALLEL or not each.lasting for each in planes):
-                return None
-            push = push_along(self, hull, nx, ny, level)
-        elif not push.lasting and hull.support(push.x, push.y) > push.level + self.flush:
-            return None
+        hull, plane = world_hull(shape), None
+        for other, push in self.pushes.items():
+            if other is not shape and hull.support(push.x, push.y) <= push.level + self.flush:
+                if not push.lasting or (plane and not plane.is_parallel(push)):
+                    return None  # it is behind a corner
+                plane = push
+        return plane and push_along(self, shape, hull, (plane.x, plane.y), plane.level)
 
-        # That holds while the mover's deepest part is over a face that lies in the plane.
+    def _holds(self, space: Space, shape: Shape, push: Push) -> bool:
+        """A push stays right while the mover's deepest part is over a face in its plane."""
         nx, ny, (x, y) = push.x, push.y, self.centre
-        reach = self.hull.support(-nx, -ny)
+        reach, start, other_reach, end = self.sole(nx, ny)
         if not 0 <= push.level + reach - nx * x - ny * y <= self.size / 2:
-            return None
-        first, last = self.hull.span(-nx, -ny, reach - self.skin)
-        low, high = y * nx - x * ny - last, y * nx - x * ny - first
+            return False
+        if shape.bb != push.bounds:
+            return False
+        if not push.lasting and push.hull.support(nx, ny) > push.level + self.flush:
+            return False
+        low = high = y * nx - x * ny + start
+        if other_reach >= reach - self.skin:  # it lies flat
+            low, high = (low, low + end - start) if end > start else (low + end - start, low)
         if push.lasting and push.low < high and low < push.high:
-            return push
+            return True
         for other, face in self.pushes.items():
-            carries = face.lasting and face.low < high and low < face.high
-            in_plane = carries and face.x * nx + face.y * ny > PARALLEL
-            if in_plane and other.space is space and world_hull(other) == face.hull:
-                return push
-        return None
+            is_under = face.lasting and face.low < high and low < face.high
+            if is_under and face.is_parallel(push) and other.space is space:
+                return other.bb == face.bounds
+        return False

@@ -11,15 +11,14 @@ on the surface, and aim each of the others along one of those:
 
 from pymunk import Shape, Space
 
-from snagless.physics.guard.minkowski import PARALLEL
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings, is_upward
-from snagless.physics.shapes import Point, world_hull
+from snagless.physics.shapes import Hull, Point, world_hull
 
 
 def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
     """None if the mover is so deep that no contact can be trusted."""
-    found = {hit.shape: hit.contact_point_set for hit in space.shape_query(around.mover)}
+    found = {hit.shape: hit.contact_point_set for hit in space.shape_query(around.shape)}
     raw: Pushes = {}
     terrain = []
     for shape in around.colliding([shape for shape in found if shape]):
@@ -28,7 +27,7 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
             terrain.append(shape)
         elif shape in around.passable or not is_upward(space, nx, ny):
             continue  # else it stands on this crate or platform, and may meet the ground beside it
-        raw[shape] = push_along(around, world_hull(shape), nx, ny)
+        raw[shape] = push_along(around, shape, world_hull(shape), (nx, ny))
     if len(raw) < 2:
         return {shape: raw[shape] for shape in terrain}
 
@@ -57,19 +56,38 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
         if not planes and shape in buried:
             planes = [each for each in surface if _height(spots[shape], each) <= flush]
             if not planes:
-                return None
+                return _on_one_plane(around, {each: raw[each].hull for each in terrain})
         if planes:
-            nx, ny, level = planes[0][:3]
-            lasting = all(each.x * nx + each.y * ny > PARALLEL for each in planes)
+            nx, ny, level = planes[0].x, planes[0].y, planes[0].level
+            lasting = all(map(planes[0].is_parallel, planes))
             if push.hull.support(nx, ny) > level + flush:  # the foot of a wall or a slope
-                if len(around.hull.corners) > 2:
+                if len(around.form.corners) > 2:
                     return None  # a curve has yet to reach the part that shows, but a side may have
                 lasting = False
-            push = push_along(around, push.hull, nx, ny, level, lasting)
+            push = push_along(around, shape, push.hull, (nx, ny), level, lasting)
         else:
             surface.append(push)
         pushes[shape] = push
     return {shape: pushes[shape] for shape in terrain}
+
+
+def _on_one_plane(around: Surroundings, hulls: dict[Shape, Hull]) -> Pushes | None:
+    """A corner that lands near a seam is pushed sideways by both tiles. Is there a floor?"""
+    x, y = around.centre
+    floors = []
+    for hull in hulls.values():
+        for nx, ny in hull.normals():
+            level, (reach, aside, _, _) = hull.support(nx, ny), around.sole(nx, ny)
+            if (sunk := level + reach - x * nx - y * ny) <= around.deepest:
+                low, high = hull.span(nx, ny, level - around.skin)
+                if low <= y * nx - x * ny + aside <= high and all(
+                    each.support(nx, ny) <= level + around.flush for each in hulls.values()
+                ):
+                    floors.append((sunk, (nx, ny), level))
+    if not floors:
+        return None
+    _, normal, level = min(floors)
+    return {shape: push_along(around, shape, hull, normal, level) for shape, hull in hulls.items()}
 
 
 def _height(point: Point, plane: Push) -> float:

@@ -20,6 +20,7 @@ that side. It does meet a real lip, which then blocks. The cases, in `plan_by_sl
     grazing    Nothing stops the slide. Leave by the nearest faces.
 """
 
+from dataclasses import replace
 from functools import partial
 from math import dist, inf
 
@@ -44,7 +45,9 @@ def plan_by_sliding(space: Space, around: Surroundings, last: Pushes, before: Po
     nearby = around.obstacles(shapes)
     touched = [each for each in nearby if each.depth(now) >= -skin]
     footing = _footing(space, around, shapes)
-    pressed = {each: last[each.shape][:2] for each in nearby if each.shape in last} | footing
+    pressed = {
+        each: (push.x, push.y) for each in nearby if (push := last.get(each.shape))
+    } | footing
 
     start = _lifted(around, before, pressed)
     if inside := {each: deep for each in nearby if (deep := each.depth(start)) > 2 * skin}:
@@ -72,7 +75,7 @@ def plan_by_sliding(space: Space, around: Surroundings, last: Pushes, before: Po
 
 
 def _sunk(around: Surroundings, push: Push, centre: Point) -> float:
-    return depth(push[:3], centre) + around.hull.support(-push.x, -push.y)
+    return depth((push.x, push.y, push.level), centre) + around.sole(push.x, push.y)[0]
 
 
 def _footing(space: Space, around: Surroundings, shapes: list[Shape]) -> dict[Obstacle, Point]:
@@ -145,9 +148,10 @@ def _by_nearest_faces(around: Surroundings, touched: list[Obstacle]) -> Pushes:
 def _as_the_engine_has_it(around: Surroundings, obstacle: Obstacle) -> Push:
     """Lasting, which spares a search at every step."""
     face, _ = obstacle.nearest_faces(around.centre)
-    return _push(around, obstacle, face, lasting=True)._replace(too_deep=-inf)
+    return replace(_push(around, obstacle, face, lasting=True), too_deep=-inf)
 
 
 def _push(around: Surroundings, obstacle: Obstacle, plane: Plane, lasting: bool) -> Push:
     nx, ny, level = plane
-    return push_along(around, obstacle.hull, nx, ny, level - around.hull.support(-nx, -ny), lasting)
+    level -= around.hull.support(-nx, -ny)
+    return push_along(around, obstacle.shape, obstacle.hull, (nx, ny), level, lasting)

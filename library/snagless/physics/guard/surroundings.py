@@ -22,38 +22,55 @@ SKIN = 1e-6  # of the mover's size: far above the error of floats, far below any
 DEEPEST = 0.9  # of the way to its centre, past which a thin wall would push it out the far side
 REMEMBERED = 512  # obstacles; many more than a mover can touch at once
 
+# How far down, and how far along the surface, each end of a side is from the centre: deeper first.
+Sole = tuple[float, float, float, float]
+
 
 class Surroundings:
-    """`hull` is the mover as it is turned now, measured from its `centre`."""
+    """A mover with its centre of area at `centre`, turned by `angle`."""
 
-    def __init__(self, mover: Shape, solid: Solid | None) -> None:
-        self.mover, self.solid = mover, solid
+    def __init__(self, shape: Shape, solid: Solid | None) -> None:
+        self.shape, self.solid = shape, solid
         self.passable: Collection[Shape] = ()  # the game's handlers turned these contacts down
-        self._obstacles: dict[Shape, Obstacle] = {}
-        self.hull = Hull([], 0)
         self.measure()
-        self.centre: Point = body_of(mover).local_to_world(self.centroid)
+        body = body_of(shape)
+        self.centre: Point = body.local_to_world(self.centroid)
+        self.angle, self.turns = body.angle, body.moment < inf
 
     def measure(self) -> None:
         """Read the mover's form, as it is first and whenever it changes."""
-        self.area, self.centroid = self.mover.area, self.mover.center_of_gravity
-        self._form = form = local_hull(self.mover).placed(*-self.centroid)
-        self.size = size_of(self.mover)
+        self.area, self.centroid = self.shape.area, self.shape.center_of_gravity
+        self.form = form = local_hull(self.shape).placed(*-self.centroid)
+        self.size = size_of(self.shape)
         self.skin, self.flush = self.size * SKIN, self.size * FLUSH
         self.inradius = min([form.support(*each) for each in form.normals()], default=form.radius)
         self.deepest = DEEPEST * self.inradius
-        self._angle = inf
-        self.turn()
+        self._hull, self._hull_angle = form, 0.0
+        self._sole_for: tuple[float, float, float] | None = None
+        self._obstacles: dict[Shape, Obstacle] = {}
 
-    def turn(self) -> None:
-        """Bring `hull` up to date."""
-        body = body_of(self.mover)
-        angle, self.turns = body.angle, body.moment < inf
-        if angle != self._angle:
-            turned = self._form.placed(0, 0, cos(angle), sin(angle))
-            if turned != self.hull:  # a circle's is always the same
-                self.hull, self._obstacles = turned, {}
-            self._angle = angle
+    @property
+    def hull(self) -> Hull:
+        """Measured from its centre, along the world's axes."""
+        if self.angle != self._hull_angle and len(self.form.corners) > 1:
+            self._hull = self.form.placed(0, 0, cos(self.angle), sin(self.angle))
+            self._hull_angle, self._obstacles = self.angle, {}
+        return self._hull
+
+    def sole(self, nx: float, ny: float) -> Sole:
+        """Its side that faces a surface with this normal."""
+        if self._sole_for != (key := (nx, ny, self.angle)):
+            c, s = cos(self.angle), sin(self.angle)
+            u, v, radius = nx * c + ny * s, ny * c - nx * s, self.form.radius
+            ends = [(radius - x * u - y * v, y * u - x * v) for x, y in self.form.corners]
+            first = ends.index(max(ends))
+            (down, aside), before, after = ends[first], ends[first - 1], ends[first + 1 - len(ends)]
+            # Of the two sides at the deepest corner, take the one that rises less steeply.
+            rise_before = (down - before[0]) * abs(aside - after[1])
+            rise_after = (down - after[0]) * abs(aside - before[1])
+            self._sole_for = key
+            self._sole = (down, aside, *(before if rise_before < rise_after else after))
+        return self._sole
 
     def is_terrain(self, shape: Shape) -> bool:
         return shape not in self.passable and is_terrain(shape, self.solid)
@@ -68,11 +85,11 @@ class Surroundings:
             max(x0, x1) + right + margin,
             max(y0, y1) + top + margin,
         )
-        return self.colliding(space.bb_query(box, self.mover.filter))
+        return self.colliding(space.bb_query(box, self.shape.filter))
 
     def colliding(self, shapes: list[Shape]) -> list[Shape]:
         """Less sensors, the mover's own body, and bodies that a joint lets it pass through."""
-        body = body_of(self.mover)
+        body = body_of(self.shape)
         if shapes := [each for each in shapes if each.body is not body and not each.sensor]:
             joints = [joint for joint in body.constraints if not joint.collide_bodies]
             for joint in joints:
@@ -84,11 +101,12 @@ class Surroundings:
         return [self.obstacle(shape) for shape in shapes if self.is_terrain(shape)]
 
     def obstacle(self, shape: Shape) -> Obstacle:
-        hull, known = world_hull(shape), self._obstacles.get(shape)
+        mover, hull = self.hull, world_hull(shape)
+        known = self._obstacles.get(shape)
         if known is None or known.hull != hull:
             if len(self._obstacles) > REMEMBERED:
                 self._obstacles.clear()
-            known = self._obstacles[shape] = Obstacle(shape, hull, self.hull, self.size)
+            known = self._obstacles[shape] = Obstacle(shape, hull, mover, self.size)
         return known
 
 

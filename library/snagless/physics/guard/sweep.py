@@ -92,7 +92,7 @@ def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -
         return _is_static(shape) and bool(one_way or around.is_terrain(shape))
 
     if dist(start, goal) > LONG * around.size:  # it gets no further than its centre does
-        hits = space.segment_query(start, goal, 0, around.mover.filter)
+        hits = space.segment_query(start, goal, 0, around.shape.filter)
         shares = {hit.shape: hit.alpha for hit in hits if hit.shape and hit.alpha > 0}
         walls = [each for each in around.colliding(list(shares)) if around.is_terrain(each)]
         goal = between(start, goal, min((shares[w] for w in walls if _is_static(w)), default=1))
