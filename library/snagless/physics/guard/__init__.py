@@ -14,7 +14,7 @@ surface, and aims each contact along that. No contact is rejected: the solver st
 
 from pymunk import Body, Shape, Space
 
-from snagless.physics.guard.attach import attach, detach, require_pymunk_7
+from snagless.physics.guard.attach import add_mover, remove_mover, require_pymunk_7
 from snagless.physics.shapes import Solid, body_of
 
 
@@ -61,7 +61,7 @@ def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "
         if not each.area > 0:
             raise ValueError(f"cannot guard a {type(each).__name__} with no area: give it a radius")
     for each in shapes:
-        attach(space, each, solid)
+        add_mover(space, each, solid)
     return Guard(shapes)
 
 
@@ -74,4 +74,4 @@ class Guard:
     def remove(self) -> None:
         """From now on the engine alone moves these shapes."""
         while self._shapes:
-            detach(self._shapes.pop())
+            remove_mover(self._shapes.pop())

@@ -11,7 +11,7 @@ a contact that needs no correction within twice the cost of a callback that does
 
 from collections.abc import Callable
 from functools import partial
-from math import copysign, inf
+from math import copysign
 from typing import Any, NoReturn, TypeGuard
 from weakref import WeakSet, ref
 
@@ -29,8 +29,7 @@ PositionFunc = Callable[[Body, float], None]
 # Callbacks go by collision type, and most shapes have type 0. So that loose bodies pay nothing, a
 # mover of that type has this one during a step, if no callback of the game's could tell.
 BORROWED_TYPE = 0x5EA3_6A2D
-NEARLY = 1 - 1e-4  # the cosine of 0.8 degrees: a box that lies flat can be this tilted, by slop
-STILL = 2e-3  # radians: too small a turn to lift one end of a side
+TILTED = 0.95  # the cosine of 18 degrees: more than a side that lies flat is ever tilted
 SPECK = 1e-6  # far smaller than any cell of a spatial hash
 
 # Called for every mover or contact in every step, where even finding them takes time.
@@ -47,7 +46,7 @@ def require_pymunk_7(what: str) -> None:
         raise RuntimeError(f"{what} needs pymunk 7 or later, and this is pymunk {version}.")
 
 
-def attach(space: Space, shape: Shape, solid: Solid | None) -> None:
+def add_mover(space: Space, shape: Shape, solid: Solid | None) -> None:
     """Guard the shape. A copy or pickle keeps `seam_guard`, and remakes the rest from it."""
     _release(shape)
     _hooks_of(space).refuse_spatial_hash(space)
@@ -56,7 +55,7 @@ def attach(space: Space, shape: Shape, solid: Solid | None) -> None:
     _hooks_of(space).admit(space, vars(shape)["_mover"])
 
 
-def detach(shape: Shape) -> None:
+def remove_mover(shape: Shape) -> None:
     vars(shape).pop("seam_guard", None)
     _release(shape)
     if shape.body:
@@ -78,7 +77,6 @@ class Attached(Mover):
         self.hooks = Hooks()  # of that space
         self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
         self.start: Any = None
-        self.flat_at = inf  # the angle at which a whole side was last down on the surface
 
     def measure(self) -> None:
         super().measure()
@@ -143,7 +141,7 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
             touched = {}
         elif (kind := _collision_type(mover.raw)) not in mover.hooks.mover_types:
             mover.hooks.listen_to(space, mover.shape, kind)
-        for arbiter in touched.values():
+        for arbiter in touched.values() if mover.hooks.has_handlers else ():
             if not _is_processed(arbiter):
                 used = {shape: each for shape, each in touched.items() if _is_processed(each)}
                 touched, mover.passable = used, touched.keys() - used
@@ -187,12 +185,12 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
     is_cut = mover.turns and len(mover.pushes) > 1 and raw.count == 2
     if push and push.lasting and not is_new:
         cosine = sign * (normal.x * push.x + normal.y * push.y)
-        lies_flat = is_cut and -STILL < mover.angle - mover.flat_at < STILL
-        if cosine > PARALLEL and (lies_flat or not is_cut):
-            return
-        if lies_flat and cosine > NEARLY and mover.is_sharp:
+        if cosine > PARALLEL:
+            if not is_cut or mover.lies_flat(push):
+                return
+        elif is_cut and cosine > TILTED and mover.is_sharp and mover.lies_flat(push):
             belt = raw.surface_vr
-            if not (belt.x or belt.y):  # so only the normal is wrong, by its tilt
+            if not (belt.x or belt.y):  # the points are right, and the normal is the mover's own
                 normal.x, normal.y = sign * push.x, sign * push.y
                 return
     if mover.space() is not space or not (push := mover.push_from(space, shape, is_new)):
@@ -213,8 +211,6 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
 def _set_points(raw: Any, mover: Attached, push: Push, sign: float) -> None:
     """`sign` is 1 if the mover is the arbiter's shape b, and -1 if it is a."""
     points = contact_points(mover, push, mover.pushes.values())
-    if len(points) == 2:
-        mover.flat_at = mover.angle
     nx, ny, sign = push.x, push.y, -sign if raw.swapped else sign
     pairs = []
     for x, y, deep in points:
@@ -250,6 +246,7 @@ class Hooks:
         self.movers: WeakSet[Attached] = WeakSet()
         self.mover_types: set[int] = set()
         self._terrain_types: set[int] = set()
+        self.has_handlers = True  # which may turn contacts down
         self._may_borrow = False
         self._borrowers: list[Shape] = []
 
@@ -307,11 +304,12 @@ class Hooks:
         pairs = {(kind, other) for kind in kinds for other in self._terrain_types}
         for slot in pairs | {(kind, None) for kind in (*kinds, *shared)}:
             Space.on_collision(space, *slot)  # makes the slot if there is none
-        self._may_borrow = True
+        self._may_borrow, self.has_handlers = True, bool(shared)
         for (a, b), handler in space._handlers.items():
             begin, pre_solve = _theirs(handler.begin), _theirs(handler.pre_solve)
             if begin or pre_solve or handler.post_solve or handler.separate:
                 self._may_borrow &= bool(a and b)
+                self.has_handlers = True
 
             if (a in kinds and b is None) or (begin and kinds and (b is None or kinds & {a, b})):
                 begin = _in_front(_begin, begin)

@@ -5,12 +5,15 @@ from math import dist, inf
 
 from pymunk import Body, Shape, Space
 
+from snagless.physics.guard.flat import plan_on_flat
 from snagless.physics.guard.overlaps import plan_by_overlaps
 from snagless.physics.guard.plan import plan_by_sliding
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.guard.sweep import sweep
 from snagless.physics.shapes import Point, Solid, body_of, world_hull
+
+SMALL_TURN = 0.05  # radians, over which a corner moves in a straight line
 
 
 class Mover(Surroundings):
@@ -30,7 +33,7 @@ class Mover(Surroundings):
 
         `touched` is the shapes whose contacts the solver used in the last step.
         """
-        pushes, deepest, end = self.pushes, self.deepest, None
+        deepest, end = self.deepest, None
         if start != self.centre and dist(start, self.centre) > deepest:  # teleported
             self.passable, self._cut_short, touched = (), None, ()
         if self._cut_short:
@@ -39,13 +42,16 @@ class Mover(Surroundings):
                 end = goal = goal[0] + dx, goal[1] + dy
         self._before, self.centre, self._planned_from = start, goal, None
 
-        travel, (x, y) = dist(start, goal), goal
+        x, y = goal
+        travel = dist(start, goal)
         at_risk = travel > deepest
-        for shape, push in pushes.items():
-            if shape not in touched:
-                self.pushes = {each: pushes[each] for each in pushes if each in touched}
-            elif push.x * x + push.y * y - travel < push.too_deep:  # the surface may bend, too
-                at_risk = True
+        if pushes := self.pushes:
+            for shape in pushes:
+                push = pushes[shape]
+                if shape not in touched:
+                    self.pushes = {each: pushes[each] for each in pushes if each in touched}
+                elif push.x * x + push.y * y - travel < push.too_deep:  # the surface may bend, too
+                    at_risk = True
         if at_risk and not self.shape.sensor and body_of(self.shape).body_type == Body.DYNAMIC:
             stop, by = sweep(space, self, self.pushes, touched, start, goal)
             if by:
@@ -68,12 +74,30 @@ class Mover(Surroundings):
         dt = space.current_time_step
         before = x + vx * dt, y + vy * dt  # as a moving platform saw it
         if before != self._planned_from:  # one plan serves all the contacts of a step
-            self.turns = body_of(self.shape).moment < inf
-            pushes = plan_by_overlaps(space, self) if self.turns or self.form.radius else None
-            if pushes is None:
-                pushes = plan_by_sliding(space, self, self.pushes, before)
-            self.pushes, self._planned_from = pushes, before
+            self.pushes, self._planned_from = self._plan(space, before), before
         return self.pushes.get(shape)
+
+    def lies_flat(self, push: Push) -> bool:
+        """Are both ends of a side down on the surface, and some of it over this push's shape?"""
+        nx, ny, angle = self._sole_for
+        turn = self.angle - angle
+        if nx != push.x or ny != push.y or not -SMALL_TURN < turn < SMALL_TURN:
+            nx, ny, turn = push.x, push.y, 0.0
+            self.sole(nx, ny)
+        (reach, start, other_reach, end), (x, y) = self._sole, self.centre
+        height, middle = x * nx + y * ny - push.level, y * nx - x * ny
+        if reach + start * turn < height or other_reach + end * turn < height:
+            return False
+        if start < end:
+            return push.low < middle + end and middle + start < push.high
+        return push.low < middle + start and middle + end < push.high
+
+    def _plan(self, space: Space, before: Point) -> Pushes:
+        self.turns = body_of(self.shape).moment < inf
+        pushes = None if self.pushes else plan_on_flat(space, self, before)
+        if pushes is None and (self.turns or self.form.radius):
+            pushes = plan_by_overlaps(space, self)
+        return plan_by_sliding(space, self, self.pushes, before) if pushes is None else pushes
 
     def _along_known_plane(self, shape: Shape) -> Push | None:
         """Most new contacts are with one more piece of a flat surface that the mover is on."""

@@ -13,7 +13,7 @@ from pymunk import Shape, Space
 
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings, is_upward
-from snagless.physics.shapes import Hull, Point, world_hull
+from snagless.physics.shapes import Point, world_hull
 
 
 def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
@@ -56,7 +56,7 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
         if not planes and shape in buried:
             planes = [each for each in surface if _height(spots[shape], each) <= flush]
             if not planes:
-                return _on_one_plane(around, {each: raw[each].hull for each in terrain})
+                return None
         if planes:
             nx, ny, level = planes[0].x, planes[0].y, planes[0].level
             lasting = all(map(planes[0].is_parallel, planes))
@@ -69,25 +69,6 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
             surface.append(push)
         pushes[shape] = push
     return {shape: pushes[shape] for shape in terrain}
-
-
-def _on_one_plane(around: Surroundings, hulls: dict[Shape, Hull]) -> Pushes | None:
-    """A corner that lands near a seam is pushed sideways by both tiles. Is there a floor?"""
-    x, y = around.centre
-    floors = []
-    for hull in hulls.values():
-        for nx, ny in hull.normals():
-            level, (reach, aside, _, _) = hull.support(nx, ny), around.sole(nx, ny)
-            if (sunk := level + reach - x * nx - y * ny) <= around.deepest:
-                low, high = hull.span(nx, ny, level - around.skin)
-                if low <= y * nx - x * ny + aside <= high and all(
-                    each.support(nx, ny) <= level + around.flush for each in hulls.values()
-                ):
-                    floors.append((sunk, (nx, ny), level))
-    if not floors:
-        return None
-    _, normal, level = min(floors)
-    return {shape: push_along(around, shape, hull, normal, level) for shape, hull in hulls.items()}
 
 
 def _height(point: Point, plane: Push) -> float:

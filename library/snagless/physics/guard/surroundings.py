@@ -46,7 +46,8 @@ class Surroundings:
         self.inradius = min([form.support(*each) for each in form.normals()], default=form.radius)
         self.deepest = DEEPEST * self.inradius
         self._hull, self._hull_angle = form, 0.0
-        self._sole_for: tuple[float, float, float] | None = None
+        self._sole: Sole = (0, 0, 0, 0)
+        self._sole_for = 0.0, 0.0, 0.0  # normal and angle
         self._obstacles: dict[Shape, Obstacle] = {}
 
     @property
