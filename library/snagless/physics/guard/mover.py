@@ -94,7 +94,7 @@ class Mover(Surroundings):
 
     def _plan(self, space: Space, before: Point) -> Pushes:
         self.turns = body_of(self.shape).moment < inf
-        pushes = None if self.pushes else plan_on_flat(space, self, before)
+        pushes = plan_on_flat(space, self, before) if len(self.pushes) < 2 else None
         if pushes is None and (self.turns or self.form.radius):
             pushes = plan_by_overlaps(space, self)
         return plan_by_sliding(space, self, self.pushes, before) if pushes is None else pushes
@@ -115,14 +115,15 @@ class Mover(Surroundings):
         """A push stays right while the mover's deepest part is over a face in its plane."""
         nx, ny, (x, y) = push.x, push.y, self.centre
         reach, start, other_reach, end = self.sole(nx, ny)
-        if not 0 <= push.level + reach - nx * x - ny * y <= self.size / 2:
+        sunk = push.level + reach - nx * x - ny * y
+        if not 0 <= sunk <= self.size / 2:
             return False
         if shape.bb != push.bounds:
             return False
         if not push.lasting and push.hull.support(nx, ny) > push.level + self.flush:
             return False
         low = high = y * nx - x * ny + start
-        if other_reach >= reach - self.skin:  # it lies flat
+        if reach - other_reach <= (self.skin if push.lasting else sunk):  # it lies flat
             low, high = (low, low + end - start) if end > start else (low + end - start, low)
         if push.lasting and push.low < high and low < push.high:
             return True

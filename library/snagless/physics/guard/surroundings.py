@@ -91,10 +91,10 @@ class Surroundings:
     def colliding(self, shapes: list[Shape]) -> list[Shape]:
         """Less sensors, the mover's own body, and bodies that a joint lets it pass through."""
         body = body_of(self.shape)
-        if shapes := [each for each in shapes if each.body is not body and not each.sensor]:
-            joints = [joint for joint in body.constraints if not joint.collide_bodies]
-            for joint in joints:
-                shapes = [each for each in shapes if each.body not in (joint.a, joint.b)]
+        shapes = [each for each in shapes if each.body is not body and not each.sensor]
+        if shapes and (joints := body.constraints):
+            apart = {end for each in joints if not each.collide_bodies for end in (each.a, each.b)}
+            shapes = [each for each in shapes if each.body not in apart]
         return shapes
 
     def obstacles(self, shapes: list[Shape]) -> list[Obstacle]:
