@@ -29,7 +29,7 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def quickly(monkeypatch):
     """Without the five processes that measuring memory takes."""
-    monkeypatch.setattr(trial, "bytes_held", lambda _: 0)
+    monkeypatch.setattr(trial, "terrain_bytes", lambda *_: 0)
 
 
 def figures(folder):
@@ -45,10 +45,11 @@ def test_every_strategy_is_counted(folder):
 
 def test_per_tile_snags_and_nothing_guarded_does(folder):
     found = figures(folder)
-    assert found["off"]["tallies"]["box"]["snags"] > 0
+    assert all(found["off"]["tallies"][player]["snags"] > 0 for player in ("box", "circle"))
     for strategy in found.values():
-        guarded = strategy["tallies"]["box with guard"]
-        assert guarded["seams"] > guarded["snags"] == 0
+        for player in "box with guard", "circle with guard":
+            guarded = strategy["tallies"][player]
+            assert guarded["seams"] > guarded["snags"] == 0
 
 
 def test_memory_is_that_of_the_bodies_and_not_of_the_process(folder):
@@ -78,6 +79,21 @@ def test_a_strategy_with_too_many_shapes_gets_a_row(tmp_path, monkeypatch, quick
     assert table.count("refused") == refused
     assert f"more than {limit} collision shapes with --merge off" in table
     assert len(figures(tmp_path)) == len(STRATEGIES) - refused
+
+
+def test_control_characters_in_a_name_are_escaped(tmp_path, quickly):
+    write_report(replace(ROOM, name="a\x1b[2J\x07"), tmp_path, ticks=1)
+    for name in "report.md", "report.json":
+        assert not {"\x1b", "\x07"} & set((tmp_path / name).read_text())
+    assert "x1b" in (tmp_path / "report.md").read_text()
+
+
+def test_an_earlier_report_is_replaced_but_not_a_map_of_the_same_name(tmp_path, quickly):
+    for _ in range(2):
+        write_report(ROOM, tmp_path, ticks=1)
+    (tmp_path / "report.json").write_text('{"type": "map"}')
+    with pytest.raises(LevelError, match="not an earlier output"):
+        write_report(ROOM, tmp_path, ticks=1)
 
 
 def test_a_bad_folder_is_refused_before_any_work(tmp_path, capsys):

@@ -28,7 +28,9 @@ def _snag_rate(player: str, colour: Colour) -> Figure:
     return Figure(player, lambda trial: trial.tallies[player].snags_per_thousand, 0, colour)
 
 
-SNAG_RATES = tuple(map(_snag_rate, PLAYERS, (palette.BAD, palette.EMBER, palette.GOOD)))
+SNAG_RATES = tuple(
+    map(_snag_rate, PLAYERS, (palette.BAD, palette.EMBER, palette.GOOD, palette.GOOD))
+)
 COSTS = (
     Figure("shapes", lambda trial: trial.shapes),
     Figure("bodies", lambda trial: trial.bodies),
@@ -45,7 +47,7 @@ def chart(title: str, trials: dict[str, Trial]) -> pygame.Surface:
     draw_text(picture, title, (MARGIN, MARGIN), scale=2)
     worst = max((rate.of(trial) for rate in SNAG_RATES for trial in trials.values()), default=0)
     top = 3 * MARGIN + 4
-    _draw_band(picture, top, "Snags per 1,000 seams crossed", SNAG_RATES, trials, worst)
+    _draw_band(picture, top, "Snags per 1,000 seams met", SNAG_RATES, trials, worst)
     _draw_band(picture, top + band, "What it costs", COSTS, trials, None)
     return pygame.transform.scale_by(picture, 2)
 

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.colliders.plan import colliders
 from snagless_game.controls import TICK_RATE
+from snagless_game.escaping import printable
 from snagless_game.level import Level, LevelError
 from snagless_game.saving import refuse_own_file, write_atomically
 from snagless_game.study.chart import COSTS, SNAG_RATES, chart
@@ -22,9 +23,9 @@ TICKS = 120 * TICK_RATE  # of random play, for each player on each strategy
 PAGE, DATA, CHART = "report.md", "report.json", "chart.png"
 PICTURES = {strategy: f"colliders-{strategy}.png" for strategy in STRATEGIES}
 EXPLANATION = """\
-Each player gets {seconds:g} s of random play, with the same seeded buttons. A seam is crossed when
-the player passes a tile boundary while touching terrain, whether or not the tiles are merged. An
-exposed seam is a joint between two shapes on an open, flat face. Build time is the best of three.
+Each player gets {seconds:g} s of random play, with the same seeded buttons. A seam is met when the
+player snags, or passes a tile boundary while touching terrain, merged or not. An exposed seam is
+a joint between two shapes on an open, flat face. Build time is the best of four.
 Memory is how much a fresh process grows to hold the bodies and shapes in a space, C allocations
 included."""
 
@@ -54,7 +55,7 @@ def write_report(level: Level, folder: Path, ticks: int = TICKS) -> str:
         "refused": refusals,
     }
     write_atomically(folder / DATA, json.dumps(data, indent=2) + "\n")
-    write_atomically(folder / CHART, png_of(chart(level.name, trials)))
+    write_atomically(folder / CHART, png_of(chart(printable(level.name), trials)))
     write_atomically(folder / PAGE, _page(level, table, trials, ticks))
     return table
 
@@ -65,7 +66,8 @@ def _prepare(folder: Path, level: Level) -> None:
         TemporaryFile(dir=folder).close()
     except OSError as error:
         raise LevelError(folder, f"cannot write a report there: {error.strerror}") from error
-    for name in (PAGE, DATA, CHART, *PICTURES.values()):
+    refuse_own_file(level, folder / DATA, begins=b'{\n  "level": ')
+    for name in (PAGE, CHART, *PICTURES.values()):
         refuse_own_file(level, folder / name)
 
 
@@ -85,13 +87,14 @@ def _table(trials: dict[str, Trial], refusals: dict[str, str]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * (width - 1) + ":" for width in widths])
     lines = [f"| {' | '.join(map(str.rjust, row, widths))} |" for row in rows]
-    notes = ["Snags are per 1,000 seams (snags/seams crossed)."]
-    notes += [f"Refused: this level {cause}." for cause in refusals.values()]
+    notes = ["Snags are per 1,000 seams (snags/seams met)."]
+    notes += [f"Refused: this level {printable(cause)}." for cause in refusals.values()]
     return "\n".join([*lines, "", *notes])
 
 
 def _page(level: Level, table: str, trials: dict[str, Trial], ticks: int) -> str:
-    name = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(level.name.split()))  # not markup
+    title = printable(" ".join(level.name.split()))
+    name = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", title)  # not markup
     parts = [
         f"# {name}",
         f"{level.width}x{level.height} tiles, {level.solid_cells:,} of them solid.",

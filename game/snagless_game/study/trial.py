@@ -7,7 +7,7 @@ from snagless_game.colliders.pieces import Collider
 from snagless_game.level import Level
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.study.memory import bytes_held
+from snagless_game.study.memory import terrain_bytes
 from snagless_game.study.random_play import Tally, play
 from snagless_game.view.overlays.diagram import seams_inside
 
@@ -16,6 +16,7 @@ PLAYERS = {  # guarded, round
     "box": (False, False),
     "circle": (False, True),
     "box with guard": (True, False),
+    "circle with guard": (True, True),
 }
 
 
@@ -42,4 +43,4 @@ def run_trial(
         on_run()
     shapes = sum(len(collider.shapes) for collider in built)
     seams = len(seams_inside(level, built))
-    return Trial(shapes, len(built), seams, min(builds), bytes_held(built), tallies)
+    return Trial(shapes, len(built), seams, min(builds), terrain_bytes(level, strategy), tallies)

@@ -42,7 +42,8 @@ def _is_well_inside(
     sunk = level + reach - x * nx - y * ny
     low, high = sorted((y * nx - x * ny + aside, before[1] * nx - before[0] * ny + aside))
     covered = low - sunk
-    for first, last in sorted([(push.low, push.high) for push in pushes.values()]):
+    faces = [(push.low, push.high) for push in pushes.values() if push.level >= level - around.skin]
+    for first, last in sorted(faces):
         if first <= covered + around.skin and last > covered:
             covered = last
     return sunk >= 0 and covered > high + sunk
