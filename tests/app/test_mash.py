@@ -92,7 +92,6 @@ DETOURS = (
 
 
 def test_mashing_breaks_nothing(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     chance, game, seen, memory = Random(1), None, set(), []

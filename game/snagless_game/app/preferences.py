@@ -1,6 +1,7 @@
 """The player's settings and progress, kept in their own config folder."""
 
 import json
+import os
 import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from snagless_game.app.actions import ACTIONS, FIXED, bindings, key_label
+from snagless_game.level import LevelError
 from snagless_game.saving import make_folder, unused_name, write_atomically
 
 FORMAT = 1
@@ -82,7 +84,10 @@ class PreferencesFile:
         return saved or Preferences(), trouble
 
     def save(self, ours: Preferences) -> None:
-        theirs = self._read()[0] or ours
+        theirs, trouble = self._read()
+        if trouble and os.path.lexists(self.path):
+            raise LevelError(self.path, "cannot read it, so it is not written over")
+        theirs = theirs or ours
         for name, ticks in theirs.best_ticks.items():
             ours.best_ticks[name] = min(ticks, ours.best_ticks.get(name, ticks))
         for name, gems in theirs.gems.items():

@@ -125,9 +125,7 @@ class App:
     def frame(self, seconds: float, events: Iterable[pygame.event.Event] = ()) -> None:
         if self._collection_due:
             self._collection_due = False
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()  # what is left lasts for the level, and need not be scanned in mid-jump
+            self.work("Freeing memory", _collect)
         for event in events:
             if self.screens:
                 self._dispatch(event)
@@ -203,6 +201,12 @@ class App:
 
     def _apply_volume(self) -> None:
         self.sound.volume = 0 if self.preferences.muted else self.preferences.volume / 10
+
+
+def _collect() -> None:
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()  # what is left lasts for the level, and need not be scanned in mid-jump
 
 
 def _with_collector_held(job: Callable[..., Result], *arguments: object) -> Result:

@@ -35,7 +35,7 @@ def dim(surface: pygame.Surface, area: pygame.Rect, opacity: int = 170) -> None:
 
 
 def panel(surface: pygame.Surface, area: pygame.Rect, edge: Colour = palette.EDGE) -> None:
-    dim(surface, area, 232)
+    dim(surface, area, 244)
     pygame.draw.rect(surface, edge, area, 1, border_radius=2)
 
 

@@ -12,7 +12,7 @@ from snagless_game.app import window
 from snagless_game.app.level_file import LevelFile, campaign, locate
 from snagless_game.app.scaling import SIZE
 from snagless_game.app.shell import App
-from snagless_game.app.tick_clock import FRAME as FRAME
+from snagless_game.app.tick_clock import FRAME
 from snagless_game.commands.arguments import file_of, mode_of, replay_of, warn_of_doubts
 from snagless_game.editor import create_level
 from snagless_game.formats.text import replay
