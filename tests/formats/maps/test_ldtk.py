@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ldtk_projects import room, tile, tiles, write_project
+from ldtk_projects import entity, room, tile, tiles, write_project
 from mapping import FIXTURES, copy_of_fixtures, drawn
 from snagless_game import formats
 from snagless_game.level import LevelError
@@ -94,3 +94,10 @@ def test_a_simple_export_says_what_to_open(tmp_path):
     (tmp_path / "data.json").write_text('{"uniqueIdentifer": "a", "layers": ["Walls.png"]}')
     with pytest.raises(LevelError, match=r"open the \.ldtk file"):
         formats.load(tmp_path / "data.json")
+
+
+def test_in_play_a_ladder_passes_through_a_floor_but_not_into_the_ground(tmp_path):
+    ladders = entity("Ladder", 1, 1, 1, 4), entity("Ladder", 2, 2, 1, 3)
+    path = write_project(tmp_path, room("A", "P.. ### ### ... ### ...", entities=ladders))
+    assert drawn(formats.load(path)) == "... #.# #.# ... ### ..."
+    assert drawn(formats.load_room(path)) == "... ### ### ... ### ..."

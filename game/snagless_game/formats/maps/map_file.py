@@ -14,6 +14,7 @@ from snagless_game.formats.maps import ldtk, ogmo, tiled, tiled_world, tmx, worl
 from snagless_game.formats.maps.assemble import Importer
 from snagless_game.formats.maps.cache import MapCache
 from snagless_game.formats.maps.decode import read_document, reading
+from snagless_game.formats.maps.hatches import with_hatches
 from snagless_game.formats.maps.overrides import SIDE_SUFFIX, Corrections, Hints
 from snagless_game.formats.maps.raw_map import Entry, Place, RawMap
 from snagless_game.formats.maps.tiled_properties import nearest_project
@@ -62,7 +63,8 @@ class MapFile:
 
     def playable(self, level_id: str) -> Level:
         """The level, joined with every room that it leads to."""
-        level, place = self.importer_of(level_id).level(level_id), self._entries[level_id].place
+        level = with_hatches(self.importer_of(level_id).level(level_id))
+        place = self._entries[level_id].place
         refused: Refusals = {}
         if place and len(self.ids) > 1:
             boxes, part_of = dict(self._boxes(place)), partial(self._part, refused)
@@ -91,7 +93,9 @@ class MapFile:
             return None
         importer = self.importer_of(level_id)
         (x, y), cell = importer.grid(level_id)
-        return world.Part(level, (place.x + x, place.y + y), cell, importer.has_start(level_id))
+        return world.Part(
+            with_hatches(level), (place.x + x, place.y + y), cell, importer.has_start(level_id)
+        )
 
     def _finished(self, levels: list[Level], refused: Refusals) -> list[Level]:
         """With word of damaged levels, and with every file whose saving could change them."""
