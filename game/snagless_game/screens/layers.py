@@ -58,7 +58,8 @@ class Layers(Screen):
         elif event.type == pygame.MOUSEMOTION and self._pressed_at:
             self._dragging |= math.dist(event.pos, self._pressed_at) > DRAG
             if self._dragging:
-                self.map.pan(tuple(pygame.Vector2(event.pos) - self._pressed_at))
+                (x, y), (from_x, from_y) = event.pos, self._pressed_at
+                self.map.pan((x - from_x, y - from_y))
                 self._pressed_at = event.pos
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             if self._pressed_at and not self._dragging:

@@ -7,7 +7,7 @@ from snagless_game.app.shell import App
 from snagless_game.formats.maps.assemble import ImportedRoom
 from snagless_game.formats.maps.overrides import Corrections
 from snagless_game.formats.maps.raw_map import RawMap
-from snagless_game.level import LevelError
+from snagless_game.level import Level, LevelError
 from snagless_game.saving import write_atomically
 from snagless_game.screens.open_level import OpenLevel
 from snagless_game.tiles import TILE, Point
@@ -18,6 +18,7 @@ class MapEdits:
 
     room: ImportedRoom  # the one that the player is in
     corner: Point  # of that room, in the world's tiles
+    _playing: Level
 
     def __init__(self, app: App, opened: OpenLevel) -> None:
         self._app, self._opened = app, opened

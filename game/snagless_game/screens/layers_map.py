@@ -82,7 +82,8 @@ class MapView:
         zoom = ZOOMS[min(max(ZOOMS.index(self._zoom) + steps, 0), len(ZOOMS) - 1)]
         if zoom != self._zoom:
             place, self._zoom, self._chunks = self.place_at(about), zoom, {}
-            self.pan((pygame.Vector2(self.place_at(about)) - place) * zoom)
+            x, y = self.place_at(about)
+            self.pan(((x - place[0]) * zoom, (y - place[1]) * zoom))
 
     def place_at(self, pixel: Point) -> Point:
         _, left, top = self._lens
@@ -152,7 +153,7 @@ class MapView:
             range(max(int(low // CHUNK), 0), min(int(high // CHUNK), (side - 1) // CHUNK) + 1)
             for low, high, side in zip(first, last, self._size, strict=True)
         ]
-        keys, old = list(product(*spans)), self._chunks
+        keys, old = list(product(spans[0], spans[1])), self._chunks
         self._chunks = {key: old[key] for key in keys if key in old}
         due = [key for key in keys if key not in old or old[key].is_stale]
         deadline = perf_counter() + PAINTING_TIME

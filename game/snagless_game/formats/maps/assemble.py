@@ -13,11 +13,12 @@ from snagless_game.formats.maps import start
 from snagless_game.formats.maps.art import artwork
 from snagless_game.formats.maps.classification import FLOOR_KINDS, SOLID_KINDS, ClassifiedLayer
 from snagless_game.formats.maps.classify import propose, settle
+from snagless_game.formats.maps.contest import Contest, Main, main_solid
 from snagless_game.formats.maps.layout import Layout
 from snagless_game.formats.maps.names import IGNORE, is_on
 from snagless_game.formats.maps.overrides import Corrections
 from snagless_game.formats.maps.raw_map import RawMap
-from snagless_game.formats.maps.solids import Contest, Main, Outcome, main_solid
+from snagless_game.formats.maps.solids import Solids
 from snagless_game.formats.maps.survey import Survey
 from snagless_game.formats.spawn import clear_spawn, find_spawn, has_floor_under
 from snagless_game.level import DEFAULT_AMBIENT, Block, Level, LevelError, Polygon
@@ -43,15 +44,14 @@ class _Study:
         self.fingerprint = user.fingerprint
         self.layers = [propose(layer, user) for layer in raw.layers if layer.items]
         self.marks = start.marks(self.layers)
+        # Only its author's start says anything of what is solid.
+        spawns = [(mark.centre, mark.height) for mark in self.marks if mark.is_spawn]
+        self.survey = Survey(raw, self.layers, spawns[:1])
+        self.contest = Contest(self.layers, self.survey)
         if raw.id in user.starts:
             where = f"the place given in {user.side_file.name}"
             self.marks = [start.Mark(start.TOLD, 0, user.starts[raw.id], 0, where)]
         self.has_start = any(mark.is_spawn for mark in self.marks)
-        # A start that the user has moved says nothing of what its author made solid.
-        marked = self.marks[0] if self.has_start and raw.id not in user.starts else None
-        marked = marked or next((m for m in start.marks(self.layers) if m.is_spawn), None)
-        self.survey = Survey(raw, self.layers, marked and (marked.centre, marked.height))
-        self.contest = Contest(self.layers, self.survey)
         self.built: dict[Main | None, ImportedRoom] = {}
 
 
@@ -96,7 +96,7 @@ class Importer:
         raw = self.raw_map(level_id)
         study, judged = self._study(raw), self._sound_rooms(self.opening)
         main = main_solid([self._study(room).contest for room in islice(judged, ROOMS_JUDGED)])
-        if not main or all(layer.name != main.key[0] for layer in raw.layers):
+        if not main or all(layer.name != main.layer for layer in raw.layers):
             main = main_solid([study.contest])
         if main not in study.built:
             study.built = {main: self._build(raw, study, main)}
@@ -134,9 +134,9 @@ class Importer:
         warnings = user.warnings(raw, self._sound_rooms())
         if len(self._readers) == 1 and not any(any(layer.counts) for layer in study.layers):
             raise LevelError(raw.files[0], "it has no tiles and no objects")
-        outcome = study.contest.outcome(main, not user.solid) if main else Outcome({}, [])
-        layers = [settle(layer, outcome.verdicts.get(layer, {})) for layer in study.layers]
-        main_layer = main.key[0] if main and main.key[2] and not user.solid else ""
+        solids = main and Solids(study.contest, main, guessing=not user.solid)
+        layers = [settle(layer, solids.verdicts[layer] if solids else {}) for layer in study.layers]
+        main_layer = main.layer if main and main.is_grid and not user.solid else ""
         layout = Layout(raw, layers, main_layer)
         spawn, spawn_note = _spawn(study, layout)
         if raw.endless and spawn[1] < 0:
@@ -144,7 +144,7 @@ class Importer:
             layout = Layout(raw, layers, main_layer)
             spawn, spawn_note = _spawn(study, layout)
 
-        doubts = [] if user.checked else outcome.doubts
+        doubts = solids.doubts if solids and not user.checked else []
         if not any(layer.indices({*FLOOR_KINDS, "lift"}) for layer in layers):
             is_shaft = main and raw.id != self.opening
             doubts = [] if is_shaft else ["nothing in it was found to be solid"]
@@ -182,7 +182,9 @@ class Importer:
             place, layout.cells, layout.parts
         ):
             return False
-        return not raw.place or not any(
+        if not raw.place or raw.place.linear:
+            return True
+        return not any(
             room.place
             and room.place.y == raw.place.y + raw.size[1]
             and 0 <= raw.place.x + marked[0] - room.place.x < room.size[0]

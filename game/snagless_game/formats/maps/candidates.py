@@ -11,6 +11,8 @@ from snagless_game.formats.maps.names import IGNORE, UNDECIDED, UNKNOWN, Clue, i
 from snagless_game.formats.maps.raw_map import UNNAMED, Item, bounds
 from snagless_game.things import THINGS
 
+Key = tuple[str, str, bool]
+
 
 class Claim(IntEnum):
     """The points that a candidate starts with."""
@@ -38,7 +40,7 @@ class Candidate:
     sort: str = ""  # of its objects
 
     @property
-    def key(self) -> tuple[str, str, bool]:
+    def key(self) -> Key:
         """The same in every room of a project."""
         return self.source.layer.name, self.sort, self.source.is_grid
 
@@ -144,7 +146,7 @@ def _fills(tile: Item, cell: Pair) -> bool:
 
 
 def _objects(source: ClassifiedLayer, usable: list[int]) -> Iterator[Candidate]:
-    """An object goes by its own name. With none, or in a collision layer, it goes by its layer's."""
+    """An object goes by its own name; with none, or in a collision layer, by its layer's."""
     layer, whole, groups = source.layer, source.verdict, dict[tuple[str, Verdict], list[int]]()
     if _claim(whole) <= Claim.SCENERY:
         return
@@ -152,10 +154,10 @@ def _objects(source: ClassifiedLayer, usable: list[int]) -> Iterator[Candidate]:
     for index in usable:
         item, own = layer.items[index], source.items[index]
         is_named = any(map(words, item.names)) or type_of(item.properties)
-        if _is_all_solid(source) and own.meaning not in (Clue.LEDGE, *FLOOR_KINDS):
+        if (_is_all_solid(source) and own.meaning not in (Clue.LEDGE, *FLOOR_KINDS)) or (own.meaning == UNKNOWN and not (is_named or is_marked)):
             own = whole
-        elif own.meaning == UNKNOWN:
-            own = own._replace(meaning=Clue.PROP) if is_named or is_marked else whole
+        elif own.meaning == UNKNOWN and (is_marked or _claim(whole) < Claim.MATERIAL):
+            own = own._replace(meaning=Clue.PROP)
         sort = sort_of(layer, item) if is_named else UNNAMED
         groups.setdefault((sort, own), []).append(index)
     for (sort, own), indices in groups.items():

@@ -132,7 +132,7 @@ class Layout:
             np.maximum(target, weights.take(shown), out=target)
 
         singles = [*parts, *source.indices(_PLACED)]
-        places = np.argwhere(np.isin(grid, singles)) if singles else np.empty((0, 2))
+        places = np.argwhere(np.isin(grid, singles)) if singles else np.empty((0, 2), int)
         self._ledger.spend("part tiles and painted things", len(places))
         left, top = self.in_tiles(layer.offset)
         scale = layer.cell[0] / self.cell[0], layer.cell[1] / self.cell[1]
@@ -174,7 +174,7 @@ class Layout:
             block = self.parts[index]
             assert isinstance(block, Block)
             row, column = int(block.y + block.height / 2), int(block.x + block.width / 2)
-            if 0 <= row < len(turned) and 0 <= column < turned.shape[1] and not firm[row, column]:
+            if 0 <= row < len(turned) and 0 <= column < len(turned[0]) and not firm[row, column]:
                 self.parts[index] = replace(block, kind=KINDS[turned[row, column]])
 
 

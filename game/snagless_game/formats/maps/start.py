@@ -23,7 +23,7 @@ from snagless_game.formats.maps.survey import MAX_MARKER_SIZE, size_of
 
 TOLD = -1  # ranks; those of SPAWN_WORDS lie between this and the next
 LOOSELY_NAMED, CHECKPOINT, ONE_OF_A_KIND = range(len(SPAWN_WORDS), len(SPAWN_WORDS) + 3)
-NOT_FOR_PLAY = {"menu", "title", "credits", "splash", "template", "test", "debug", "sandbox", "ui"}
+NOT_FOR_PLAY = {"menu", "title", "screen", "credits", "splash", "template", "test", "debug", "ui"}
 FOR_STARTING = {"start", "starting", "first", "entrance"}
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,8 @@ LOOK_DOWN = 8  # cells searched for a floor under anything but the start
 
 _STANDING = {*THINGS, "spikes"} - {"spawn", "lamp", "torch", "lift", "rail"}
 
+Value = TypeVar("Value", bound=np.generic)
+
 
 class Marker(NamedTuple):
     """Something that a designer puts in the open, on or near a floor. In the survey's cells."""
@@ -44,9 +46,9 @@ class Footing(NamedTuple):
 
 class Survey:
     def __init__(
-        self, raw: RawMap, layers: Sequence[ClassifiedLayer], start: tuple[Pair, float] | None
+        self, raw: RawMap, layers: Sequence[ClassifiedLayer], start: list[tuple[Pair, float]]
     ) -> None:
-        """`start` is its centre and its height, in the map's pixels."""
+        """`start` has the centre and height of the player's start, if one is marked."""
         cells = [each.layer.cell for each in layers if each.is_grid and any(each.counts)]
         cell = min(cells, key=math.prod, default=raw.cell)
         coarser = math.ceil(math.sqrt(math.prod(raw.size) / math.prod(cell) / MAX_CELLS)) or 1
@@ -54,7 +56,7 @@ class Survey:
         width, height = (max(math.ceil(raw.size[i] / self._cell[i]), 1) for i in (0, 1))
         self.shape = min(height, MAX_CELLS), min(width, MAX_CELLS // min(height, MAX_CELLS))
         self._edge_left = MAX_EDGE
-        self.start = [self._marker(*start)] if start else []
+        self.start = [self._marker(*mark) for mark in start]
         things = [marker for each in layers for marker in self._markers(each)]
         things = [m for m in things if 0 <= m.x < self.shape[1] and 0 <= m.y < self.shape[0]]
         self.things = things[:: len(things) // MAX_MARKERS + 1]
@@ -70,7 +72,7 @@ class Survey:
                 self._mark(mask, placed(outline, at, scale=scale))
         return mask
 
-    def resampled(self, source: ClassifiedLayer, cells: NDArray[np.generic]) -> NDArray:  # type: ignore[type-arg]
+    def resampled(self, source: ClassifiedLayer, cells: NDArray[Value]) -> NDArray[Value]:
         """An array over a layer's own cells, as one over the survey's."""
         layer = source.layer
         if (cells.shape, layer.cell, layer.offset) == (self.shape, self._cell, self._origin):
@@ -173,4 +175,4 @@ def walkable(tops: Mask) -> int:
 
 def share(cells: Mask, within: Mask) -> float:
     """How much of the first mask lies in the second."""
-    return np.count_nonzero(cells & within) / max(np.count_nonzero(cells), 1)
+    return int(np.count_nonzero(cells & within)) / max(int(np.count_nonzero(cells)), 1)

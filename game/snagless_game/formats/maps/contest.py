@@ -1,0 +1,191 @@
+"""Which candidate is a map's main solid. A name proposes, and the geometry decides.
+
+Each candidate starts with the points of its name's Claim, and wins or loses more by where it lies.
+The one with the most, over a few rooms of the project, is the main solid.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from snagless_game.formats.maps.candidates import Candidate, Claim, Key, candidates
+from snagless_game.formats.maps.classification import ClassifiedLayer, Verdict
+from snagless_game.formats.maps.names import Clue
+from snagless_game.formats.maps.survey import Survey, floors, share, walkable
+from snagless_game.formats.spawn import Mask
+
+MAX_SURVEYED = 24  # grids, and as many with the best claims; the rest go by their names alone
+FULL = 0.95  # a painted layer that covers this share of its cells has its sky painted in
+SLIGHT = 0.25  # of the most floor that any candidate has: with less, one is not the main solid
+MOSTLY = 0.5
+
+# Points, to go with those of a Claim.
+LOGICAL_GRID = 4  # an IntGrid is made to carry meaning
+HIDDEN = -3  # a hidden layer of tiles is a draft, unless it is named for collisions
+START_STANDS, START_LANDS, START_FALLS, START_BURIED = 3, 1.5, -3, -5
+THINGS = 3  # if all the coins, enemies and so on stand on it; as many off if all are buried
+FLOOR = 3  # for the candidate with the most floor
+BEHIND = -2  # if another layer is painted over all of it
+SKY_CLEARED = -4  # what is left of a backdrop without its sky can look like anything
+OUTCLASSED = -8  # for too little floor, or for being the art of an invisible layer
+ABSENT = -16  # in each room that does not have it
+
+
+@dataclass(eq=False)
+class Entrant:
+    """A candidate, surveyed."""
+
+    candidate: Candidate
+    mask: Mask
+    tops: Mask  # its floors
+    floor: int  # how much of them there is
+    sky: int = 0  # the item that was taken out of it, as being open space
+    art_of: "Entrant | None" = None
+
+    @property
+    def claim(self) -> Claim:
+        return self.candidate.claim
+
+    @property
+    def is_hidden(self) -> bool:
+        source = self.candidate.source
+        return source.is_painted and not source.layer.visible and self.claim < Claim.COLLISION
+
+
+class Main(NamedTuple):
+    """What each room of a project needs to know of the main solid."""
+
+    layer: str
+    key: Key
+    claim: Claim
+    is_grid: bool
+    is_for_collisions: bool  # its author keeps collisions apart from the art
+    sky: str  # the label of the item in it that is open space
+
+
+class Contest:
+    """The candidates of one room."""
+
+    def __init__(self, layers: Sequence[ClassifiedLayer], survey: Survey) -> None:
+        self.survey, self._nowhere = survey, np.zeros(survey.shape, bool)
+        found = [candidate for layer in layers for candidate in candidates(layer)]
+        best = sorted(found, key=lambda candidate: (-candidate.claim, -len(candidate.indices)))
+        chosen = {*best[:MAX_SURVEYED], *[c for c in best if c.source.is_grid][:MAX_SURVEYED]}
+        self.entrants = [self._enter(candidate, candidate in chosen) for candidate in found]
+        surveyed = [entrant for entrant in self.entrants if entrant.mask is not self._nowhere]
+        self._painted = [entrant for entrant in surveyed if _is_art(entrant)]
+        self._art = self._nowhere.copy()
+        for entrant in self._painted:
+            self._art |= entrant.mask
+        for entrant in surveyed:
+            self._find_art(entrant)
+        rivals = [e for e in surveyed if not (e.sky or e.art_of or e.is_hidden)]
+        self._most_floor = max((e.floor for e in rivals), default=0)
+        self._enough_floor = SLIGHT * max(
+            (e.floor for e in rivals if e.claim > Claim.PROP), default=0
+        )
+        self.points = {entrant: self._points(entrant) for entrant in surveyed}
+
+    def is_drawn_over(self, entrant: Entrant) -> bool:
+        return share(entrant.tops, self._art) >= MOSTLY
+
+    def contenders(self) -> list[Entrant]:
+        """Once the user has named a solid of some size, no nameless one is guessed beside it."""
+        if any(e.candidate.verdict.told and e.floor >= self._enough_floor for e in self.points):
+            return [e for e in self.points if e.claim >= Claim.LEDGE or e.candidate.is_logical_grid]
+        return list(self.points)
+
+    def as_main(self, entrant: Entrant) -> Main:
+        candidate, layer = entrant.candidate, entrant.candidate.source.layer
+        has_art = any(art.art_of is entrant for art in self._painted)
+        apart = has_art or candidate.claim == Claim.COLLISION or candidate.is_logical_grid
+        sky = layer.items[entrant.sky].label if entrant.sky else ""
+        return Main(layer.name, candidate.key, candidate.claim, layer.grid is not None, apart, sky)
+
+    def _enter(self, candidate: Candidate, is_surveyed: bool) -> Entrant:
+        if not is_surveyed:
+            return Entrant(candidate, self._nowhere, self._nowhere, 0)
+        if sky := self._sky(candidate):
+            candidate = replace(candidate, indices=[i for i in candidate.indices if i != sky])
+        mask = self.survey.mask(candidate)
+        return Entrant(candidate, mask, tops := floors(mask), walkable(tops), sky)
+
+    def _sky(self, candidate: Candidate) -> int:
+        """A tile or value that stands for open space: the start is in it, or it fills the map."""
+        source, survey, grid = candidate.source, self.survey, candidate.source.layer.grid
+        if grid is None or candidate.verdict.told or candidate.claim <= Claim.SCENERY:
+            return 0
+        is_full = source.count(candidate.indices) >= FULL * grid.size
+        is_full &= source.is_painted and candidate.claim < Claim.MARKED
+        sky = max(candidate.indices, key=source.counts.__getitem__) if is_full else 0
+        for row, column in zip(*survey.cells_under(survey.start), strict=True):
+            items = survey.resampled(source, grid)[:, column]
+            here, above, below = int(items[row]), items[max(row - 1, 0)], items[row + 1 : row + 5]
+            is_on_another = any(item != here and item in candidate.indices for item in below)
+            if here == above and (is_full or is_on_another):
+                sky = here
+        is_marked = source.items[sky].meaning in (Clue.COLLISION, Clue.TERRAIN)
+        return sky if sky in candidate.indices and not is_marked else 0
+
+    def _find_art(self, unseen: Entrant) -> None:
+        """Shapes or a grid that follow a painted layer's floors are its collisions, by any name."""
+        candidate = unseen.candidate
+        if not (candidate.is_logical_grid or candidate.is_bare) or unseen.claim < Claim.PROP:
+            return
+        for art in self._painted if self.is_drawn_over(unseen) else ():
+            if art.claim == Claim.COLLISION or share(art.tops, unseen.mask) < MOSTLY:
+                continue
+            if unseen.claim < Claim.LEDGE and art.floor >= SLIGHT * unseen.floor:
+                candidate.claim = Claim.TERRAIN
+                candidate.verdict = Verdict(Clue.TERRAIN, f"as {art.candidate} is drawn over it")
+            if unseen.claim >= Claim.LEDGE:
+                art.art_of = art.art_of or unseen
+
+    def _points(self, entrant: Entrant) -> float:
+        candidate, survey = entrant.candidate, self.survey
+        points: float = candidate.claim
+        if candidate.is_logical_grid and candidate.claim > Claim.PROP:
+            points = max(points, Claim.MATERIAL - 1) + LOGICAL_GRID
+        if entrant.is_hidden:
+            points += HIDDEN
+
+        start = survey.footing(entrant.mask, survey.start)
+        if start.buried.any():
+            points += START_BURIED
+        elif start.lands.any():
+            points += START_STANDS if start.stands.any() else START_LANDS
+        elif survey.start:
+            points += START_FALLS
+        buried, stands, lands = map(np.count_nonzero, survey.footing(entrant.mask, survey.things))
+        points += THINGS * float((stands + lands) / 2 - buried) / (len(survey.things) + 2)
+
+        points += FLOOR * min(entrant.floor / max(self._most_floor, 1), 1)
+        if entrant.art_of or entrant.floor < self._enough_floor or not entrant.mask.any():
+            points += OUTCLASSED
+        if entrant.sky and candidate.source.is_painted:
+            points += SKY_CLEARED
+        elif entrant in self._painted:
+            later = self._painted[self._painted.index(entrant) + 1 :]
+            points += BEHIND * max((share(entrant.mask, e.mask) for e in later), default=0)
+        return points
+
+
+def main_solid(contests: Sequence[Contest]) -> Main | None:
+    """The candidate with the most points over these rooms. Of equals, the one drawn last."""
+    totals, mains = defaultdict[Key, float](float), dict[Key, Main]()
+    for contest in contests:
+        ranked = sorted(contest.contenders(), key=contest.points.__getitem__)
+        for key, entrant in reversed({e.candidate.key: e for e in ranked}.items()):
+            mains.setdefault(key, contest.as_main(entrant))
+            totals[key] += contest.points[entrant] - ABSENT
+    return mains[max(totals, key=totals.__getitem__)] if totals else None
+
+
+def _is_art(entrant: Entrant) -> bool:
+    """Whether it is tiles that are seen, and that leave some of the map open."""
+    source, mask = entrant.candidate.source, entrant.mask
+    is_seen = source.is_painted and source.layer.visible and not entrant.sky
+    return is_seen and bool(np.count_nonzero(mask) < FULL * mask.size)
