@@ -65,3 +65,31 @@ def write_map(folder, *layers, described=(), tileset=(), **more):
 
 def load_map(folder, *layers, hints=formats.NO_HINTS, **more):
     return formats.load(write_map(folder, *layers, **more), hints=hints)
+
+
+def ldtk(folder, *levels, names=()):
+    """Each level is its layers, by name: a drawing for an IntGrid, or a list of entities."""
+
+    def layer(name, content):
+        common = {"__identifier": name, "__gridSize": CELL}
+        if isinstance(content, list):
+            entities = [
+                {"__identifier": sort, "px": [x * CELL, y * CELL], "width": CELL, "height": CELL}
+                for sort, x, y in content
+            ]
+            return {**common, "__type": "Entities", "entityInstances": entities}
+        grid = tiles(name, content)
+        size = {"__cWid": grid["width"], "__cHei": grid["height"]}
+        return {**common, "__type": "IntGrid", "intGridCsv": grid["data"], **size}
+
+    entries = [
+        {
+            "identifier": names[number] if names else f"Room{number}",
+            "pxWid": 8 * CELL,
+            "pxHei": 5 * CELL,
+            "layerInstances": [layer(*each) for each in layers.items()],
+        }
+        for number, layers in enumerate(levels)
+    ]
+    (path := folder / "game.ldtk").write_text(json.dumps({"defs": {}, "levels": entries}))
+    return formats.open_map(path)

@@ -59,13 +59,25 @@ def flood(mask, start):
 
 
 @given(arrays(np.uint8, (9, 9), elements=st.integers(0, 1), fill=st.nothing()))
-def test_the_spawn_is_in_the_space_with_the_most_floor(cells):
+def test_the_spawn_is_in_a_space_with_at_least_half_the_most_floor(cells):
     cells[0, 0], cells[1, 0] = 0, GROUND.code
     floors = set(map(tuple, np.argwhere((cells[:-1] == 0) & (cells[1:] != 0)).tolist()))
     (x, y), _ = find_spawn(cells)
     assert (int(y), int(x)) in floors
     most = max(len(flood(cells == 0, start) & floors) for start in floors)
-    assert len(flood(cells == 0, (int(y), int(x))) & floors) == most
+    assert 2 * len(flood(cells == 0, (int(y), int(x))) & floors) >= most
+
+
+def test_the_spawn_is_inside_a_room_and_not_on_its_roof():
+    room = cells_of("........ .######. .#....#. .#....#. .#....#. .######. ........")
+    assert find_spawn(room)[0] == (3.5, 4.5)
+    cavity = cells_of("........ .######. .#....#. .######. ........")
+    assert find_spawn(cavity)[0][1] == 0.5
+
+
+def test_the_spawn_is_in_the_space_that_has_things_to_reach():
+    cells = cells_of("########### #...#.....# #...#.....# ###########")
+    assert find_spawn(cells, sights=[(2.5, 1.5)])[0] == (2.5, 2.5)
 
 
 @pytest.mark.parametrize(

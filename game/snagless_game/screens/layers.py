@@ -72,6 +72,8 @@ class Layers(Screen):
         return False
 
     def on_action(self, action: str) -> None:
+        self._edits.finish()  # a key acts on the outcome of the one before
+        self.update(0)
         row, rows = self._current, self.list.rows
         if action in (*GOING_BACK, "layers"):
             if action != "layers" and (self.menu or self._placing):
@@ -102,8 +104,7 @@ class Layers(Screen):
             self._show()
 
     def close(self) -> None:
-        while self._edits.step():
-            pass
+        self._edits.finish()
 
     def draw(self, surface: pygame.Surface) -> None:
         side, map_area = self._areas()
@@ -235,7 +236,7 @@ class Layers(Screen):
         self._leave()
 
     def _leave(self) -> None:
-        self.close()
+        self._edits.finish()
         self.app.pop()
 
     def _draw_above_and_below(self, surface: pygame.Surface, row: Row | None) -> None:

@@ -19,6 +19,7 @@ class MapEdits:
     room: ImportedRoom  # the one that the player is in
     corner: Point  # of that room, in the world's tiles
     _playing: Level
+    _on_disk: str  # the side file's text, as last read or written
 
     def __init__(self, app: App, opened: OpenLevel) -> None:
         self._app, self._opened = app, opened
@@ -29,11 +30,11 @@ class MapEdits:
 
     @property
     def user(self) -> Corrections:
-        return self.file.importer.user
+        return self._importer.user
 
     @property
     def raw_map(self) -> RawMap:
-        return self.file.importer.raw_map(self.room_id)
+        return self._importer.raw_map(self.room_id)
 
     @property
     def can_undo(self) -> bool:
@@ -41,6 +42,12 @@ class MapEdits:
 
     def change(self, edit: Callable[[str], str]) -> None:
         """Edit the side file's text."""
+        try:
+            if (on_disk := self._side_text()) != self._on_disk:  # saved from outside just now
+                self._texts, self._on_disk = [on_disk], on_disk
+        except LevelError as error:
+            self._app.say(str(error))
+            return
         if (text := edit(self._texts[-1])) != self._texts[-1]:
             self._texts.append(text)
             self._work = self._apply(text)
@@ -49,6 +56,10 @@ class MapEdits:
         if self.can_undo:
             self._texts.pop()
             self._work = self._apply(self._texts[-1])
+
+    def finish(self) -> None:
+        while self.step():
+            pass
 
     def step(self) -> bool:
         """Do a little of what is left to do. False if there was nothing."""
@@ -68,25 +79,26 @@ class MapEdits:
     def _read(self) -> None:
         file = self._opened.file
         self.file = self._app.work("Reading", formats.open_map, file.path, file.hints)
-        self._texts, self._work = [self.user.text], None  # each state of the side file, for undo
-        self._on_disk = self.user.text
         if self.room_id not in self.file.ids:
             self.room_id = self._opened.world.level.id
+        self._importer = self.file.importer_of(self.room_id)
+        self._texts, self._work = [self.user.text], None  # each state of the side file, for undo
+        self._on_disk = self.user.text
         self._look()
 
     def _look(self) -> None:
         self._playing = level = self._opened.world.level
-        self.room = self.file.importer.room(self.room_id)
+        self.room = self._importer.room(self.room_id)
         x, y = next((room.spawn for room in level.rooms if room.id == self.room_id), level.spawn)
         own_x, own_y = self.room.level.spawn
         self.corner = (round(x - own_x), round(y - own_y)) if level.rooms else (0, 0)
 
     def _apply(self, text: str) -> Iterator[None]:
-        importer, world, hints = self.file.importer, self._opened.world, self._opened.file.hints
-        importer.correct(Corrections(self.user.path, hints, text))
+        world, hints = self._opened.world, self._opened.file.hints
+        self._importer.correct(Corrections(self.user.path, hints, text))
         for level_id in [room.id for room in world.level.rooms] or [self.room_id]:
             yield
-            importer.room(level_id)
+            self.file.importer_of(level_id).room(level_id)
         yield
         level, old_spawn = self.file.playable(self.room_id), self.room.level.spawn
         # The side file is written first, so that `adopt` takes it as seen and does not reload.
@@ -96,9 +108,12 @@ class MapEdits:
         if self.room.level.spawn != old_spawn:
             world.place(world.player, (level.spawn[0] * TILE, level.spawn[1] * TILE))
 
+    def _side_text(self) -> str:
+        return Corrections(self.user.path, self._opened.file.hints).text
+
     def _save(self, text: str) -> None:
         user = self.user
-        if Corrections(user.path, self._opened.file.hints).text != self._on_disk:
+        if self._side_text() != self._on_disk:
             raise LevelError(user.side_file, f"{user.side_file.name} has just changed; try again")
         try:
             write_atomically(user.side_file, text)

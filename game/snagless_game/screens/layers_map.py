@@ -13,7 +13,7 @@ from snagless_game.artwork import NO_PARALLAX, Pair
 from snagless_game.formats.maps.art import artwork
 from snagless_game.formats.maps.assemble import ImportedRoom
 from snagless_game.formats.maps.classification import ClassifiedLayer
-from snagless_game.formats.maps.raw_map import RawMap, bounds
+from snagless_game.formats.maps.raw_map import RawMap
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Point
 from snagless_game.view import palette
@@ -108,8 +108,7 @@ class MapView:
                     found.append((9 * math.prod(self.room.cell) - layer.logical, source, index))
                 continue
             for index, item in enumerate(layer.items):
-                corners = [item.centre, *(point for o in item.outlines for point in o.points)]
-                left, top, right, bottom = bounds(corners)
+                left, top, right, bottom = item.bounds
                 if left - slack <= x <= right + slack and top - slack <= y <= bottom + slack:
                     found.append(((right - left) * (bottom - top), source, index))
         return min(found, key=lambda hit: hit[0])[1:] if found else None

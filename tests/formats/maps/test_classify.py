@@ -25,7 +25,10 @@ LEFT, RIGHT, ALL = ".. 1.", ".. .1", "11 11"
         ("solids", "NoCollision", "#."),
         ("solids", "OneWayCollision", "#="),
         ("main", "Don't Touch", "#~"),
-        ("main", "SPIKES2", "#~"),
+        ("main", "Saws2", "#~"),
+        ("main", "killing_floor", "#~"),
+        ("Suelo", "Decoración", "#."),
+        ("Стены", "plateformes", "#="),
         ("main", "skills", "#."),
         ("main", "Ladders", "#H"),
         ("main", "IceBlocks", "#I"),
@@ -55,9 +58,9 @@ def test_a_hidden_layer_counts_only_if_it_is_for_collisions(tmp_path):
 def test_the_only_tile_layer_is_solid_even_if_it_is_called_scenery(tmp_path):
     level = load_map(tmp_path, tiles("background", LEFT), tiles("Coins", RIGHT))
     assert drawn(level) == ".. #."
-    assert level.guesses[0].endswith("as it is the only tile layer")
-    with pytest.raises(LevelError, match="--solid"):
-        load_map(tmp_path, tiles("background", LEFT), hints=Hints(treat=("background=ignore",)))
+    assert "for want of anything better" in level.doubts[0]
+    bare = load_map(tmp_path, tiles("background", LEFT), hints=Hints(treat=("background=ignore",)))
+    assert bare.doubts == ("nothing in it was found to be solid",)
 
 
 def test_bare_shapes_named_after_a_material_join_the_ground(tmp_path):
@@ -82,10 +85,10 @@ def test_what_is_solid_is_told_first_then_the_spawn_and_last_what_is_ignored(tmp
     )
 
 
-def test_a_side_view_painted_over_its_sky_is_refused_with_flags_that_work(tmp_path):
+def test_a_side_view_painted_over_its_sky_loses_the_sky(tmp_path):
     layer = tiles("World", "111 112")
-    with pytest.raises(LevelError, match=r"--treat TILE=ignore.*most often with set:0"):
-        load_map(tmp_path, layer)
+    level = load_map(tmp_path, layer)
+    assert drawn(level) == "... ..#" and "tile set:0 was taken for the sky" in level.doubts[0]
     hints = Hints(solid=("World",), treat=("set:0=ignore",))
     assert drawn(load_map(tmp_path, layer, hints=hints)) == "... ..#"
 
@@ -112,8 +115,8 @@ def test_a_group_lends_its_name(tmp_path):
 def test_where_some_tiles_are_marked_solid_the_rest_are_not(tmp_path):
     marks = [said(collides=True), said(collides=False), said(collides=True, isSpike=True), []]
     described = [{"properties": mark} for mark in marks]
-    assert drawn(load_map(tmp_path, tiles("Ground", "1234"), described=described)) == "#.~."
-    assert drawn(load_map(tmp_path, tiles("Solid", "1234"), described=described)) == "#.~#"
+    assert drawn(load_map(tmp_path, tiles("Ground", "1234"), described=described)) == "#.^."
+    assert drawn(load_map(tmp_path, tiles("Solid", "1234"), described=described)) == "#.)#"
     layers = tiles("Ground", "1. .."), tiles("Lava", ".1 .."), tiles("Ladders", ".. 2.")
     assert drawn(load_map(tmp_path, *layers, described=described)) == "#~ H."
 
@@ -143,29 +146,60 @@ def test_objects_speak_for_themselves(tmp_path):
             ]
         )
     ]
-    level = load_map(tmp_path, tiles("art", "...... 1....."), objects("things", *entries))
+    level = load_map(tmp_path, tiles("solid", "...... 111111"), objects("things", *entries))
     assert [box[:2] for box in boxes(level)] == [("ground", 0), ("platform", 2), ("ground", 3)]
     assert [thing.name for thing in level.things] == ["crate", "torch"]
-    assert drawn(level) == "...... ......"
+
+
+def test_a_word_inside_the_name_of_a_setting_means_nothing(tmp_path):
+    gate = rectangle(0, 0, 1, 1, name="Gate", properties=said(closeAfterPassThrough=True))
+    shelf = rectangle(1, 0, 1, 1, name="Shelf", properties=said(isPassThrough=True))
+    level = load_map(tmp_path, tiles("solid", ".. .. 11"), objects("things", gate, shelf))
+    assert [box[:2] for box in boxes(level)] == [("platform", 1)]
+
+
+def test_a_second_property_does_not_undo_a_mark_for_collisions(tmp_path):
+    described = [{"properties": said(collidable=True, shadows=True)}]
+    assert drawn(load_map(tmp_path, tiles("a", ".. 12"), described=described)) == ".. #."
+
+
+def test_the_more_telling_of_an_objects_names_wins(tmp_path):
+    pair = [rectangle(x, 2, 1, 1, type="Block", name=n) for x, n in enumerate(["wall", "death"])]
+    assert [box[0] for box in boxes(load_map(tmp_path, objects("a", *pair)))] == ["ground", "lava"]
+
+
+def test_spikes_point_away_from_what_they_are_fixed_to(tmp_path):
+    walls = tiles("Walls", "11111 1...1 1...1 1...1 11111")
+    level = load_map(tmp_path, walls, tiles("Spikes", "..... ..1.. .1.1. ..1.. ....."))
+    assert drawn(level) == "##### #.V.# #).(# #.^.# #####"
+    hanging = objects("things", rectangle(2, 1, 1, 1, name="Spike"))
+    assert boxes(load_map(tmp_path, walls, hanging)) == [("spikes_down", 2, 1, 1, 1)]
+
+
+def test_a_lift_with_no_path_stands_where_it_is_drawn(tmp_path):
+    lifts = objects("Moving Platforms", rectangle(1, 0, 2, 1))
+    [lift] = load_map(tmp_path, tiles("solid", ".... 1111"), lifts).lifts
+    assert (lift.path, lift.width) == (((1, 0),), 2)
 
 
 @pytest.mark.parametrize(
-    ("other", "marked"),
-    [("EnemySpawn", "Spawn Point"), ("spawn", "mainPlayer"), ("PlayerBullet", "player_start")],
+    "layers",
+    [
+        (("a", LEFT), ("b", RIGHT)),
+        (("Ground", ALL), ("b", RIGHT)),
+        (("Collision", LEFT), ("b", RIGHT)),
+    ],
 )
-def test_the_likeliest_spawn_is_taken(tmp_path, other, marked):
-    things = objects(
-        "things", rectangle(0, 0, 1, 1, name=other), rectangle(2, 0, 1, 1, name=marked)
-    )
-    assert load_map(tmp_path, tiles("solid", "... 111"), things).spawn == (2.5, 0.5)
+def test_a_solid_that_the_user_names_is_the_only_one(tmp_path, layers):
+    level = load_map(tmp_path, *(tiles(*layer) for layer in layers), hints=Hints(solid=("B",)))
+    assert (drawn(level), level.doubts) == (".. .#", ())
 
 
-@pytest.mark.parametrize("layers", [(("a", LEFT), ("b", RIGHT)), (("Ground", ALL), ("b", RIGHT))])
-def test_with_nothing_clearly_solid_the_layers_and_the_flag_are_named(tmp_path, layers):
-    layers = [tiles(*layer) for layer in layers]
-    with pytest.raises(LevelError, match=rf"--solid NAME.*'{layers[0]['name']}'.*'b' \(1 cell\)"):
-        load_map(tmp_path, *layers)
-    assert drawn(load_map(tmp_path, *layers, hints=Hints(solid=("B",)))) == ".. .#"
+def test_a_name_can_be_held_to_one_layer(tmp_path):
+    layers = [objects(name, rectangle(x, 0, 1, 1)) for x, name in enumerate("ab")]
+    hints = Hints(treat=("b/unnamed=ladder",))
+    level = load_map(tmp_path, tiles("solid", ".. 11"), *layers, hints=hints)
+    assert boxes(level) == [("ladder", 1, 0, 1, 1)]
 
 
 def test_flags_outrank_the_side_file_which_outranks_a_property(tmp_path):

@@ -64,11 +64,13 @@ class Importer:
 
     def __init__(self, raw_maps: Mapping[str, Callable[[], RawMap]], user: Corrections) -> None:
         self._readers, self._raw_maps = raw_maps, dict[str, RawMap]()
+        self._in_order = sorted(raw_maps, key=start.level_rank)  # menus and tests last
         self.correct(user)
 
     def correct(self, user: Corrections) -> None:
         self.user = user
         self._opening: str | None = None
+        self._main: Main | None = None
 
     @property
     def opening(self) -> str:
@@ -94,8 +96,10 @@ class Importer:
 
     def room(self, level_id: str) -> ImportedRoom:
         raw = self.raw_map(level_id)
-        study, judged = self._study(raw), self._sound_rooms(self.opening)
-        main = main_solid([self._study(room).contest for room in islice(judged, ROOMS_JUDGED)])
+        if not self._main:
+            judged = islice(self._sound_rooms(self.opening), ROOMS_JUDGED)
+            self._main = main_solid([self._study(room).contest for room in judged])
+        study, main = self._study(raw), self._main
         if not main or all(layer.name != main.layer for layer in raw.layers):
             main = main_solid([study.contest])
         if main not in study.built:
@@ -108,8 +112,8 @@ class Importer:
         return _studies[raw]
 
     def _sound_rooms(self, *first: str) -> Iterator[RawMap]:
-        """The rooms that can be read: those named, the rest, and last the menus and tests."""
-        for level_id in dict.fromkeys([*first, *sorted(self._readers, key=start.level_rank)]):
+        """The rooms that can be read, with those named first."""
+        for level_id in dict.fromkeys([*first, *self._in_order]):
             with suppress(LevelError):
                 yield self.raw_map(level_id)
 

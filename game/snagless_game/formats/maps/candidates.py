@@ -154,7 +154,9 @@ def _objects(source: ClassifiedLayer, usable: list[int]) -> Iterator[Candidate]:
     for index in usable:
         item, own = layer.items[index], source.items[index]
         is_named = any(map(words, item.names)) or type_of(item.properties)
-        if (_is_all_solid(source) and own.meaning not in (Clue.LEDGE, *FLOOR_KINDS)) or (own.meaning == UNKNOWN and not (is_named or is_marked)):
+        if (_is_all_solid(source) and own.meaning not in (Clue.LEDGE, *FLOOR_KINDS)) or (
+            own.meaning == UNKNOWN and not (is_named or is_marked)
+        ):
             own = whole
         elif own.meaning == UNKNOWN and (is_marked or _claim(whole) < Claim.MATERIAL):
             own = own._replace(meaning=Clue.PROP)

@@ -29,9 +29,9 @@ START_STANDS, START_LANDS, START_FALLS, START_BURIED = 3, 1.5, -3, -5
 THINGS = 3  # if all the coins, enemies and so on stand on it; as many off if all are buried
 FLOOR = 3  # for the candidate with the most floor
 BEHIND = -2  # if another layer is painted over all of it
-SKY_CLEARED = -4  # what is left of a backdrop without its sky can look like anything
+SKY_CLEARED = -5  # what is left of a backdrop without its sky can look like anything
 OUTCLASSED = -8  # for too little floor, or for being the art of an invisible layer
-ABSENT = -16  # in each room that does not have it
+LATER_ROOM = 1 / 3  # the weight of each room but the one that opens
 
 
 @dataclass(eq=False)
@@ -118,8 +118,10 @@ class Contest:
         source, survey, grid = candidate.source, self.survey, candidate.source.layer.grid
         if grid is None or candidate.verdict.told or candidate.claim <= Claim.SCENERY:
             return 0
-        is_full = source.count(candidate.indices) >= FULL * grid.size
-        is_full &= source.is_painted and candidate.claim < Claim.MARKED
+        is_full = source.count(candidate.indices) >= grid.size * (FULL if source.is_painted else 1)
+        is_full &= len(candidate.indices) > 1 or (
+            source.is_painted and candidate.claim < Claim.MARKED
+        )
         sky = max(candidate.indices, key=source.counts.__getitem__) if is_full else 0
         for row, column in zip(*survey.cells_under(survey.start), strict=True):
             items = survey.resampled(source, grid)[:, column]
@@ -174,13 +176,15 @@ class Contest:
 
 
 def main_solid(contests: Sequence[Contest]) -> Main | None:
-    """The candidate with the most points over these rooms. Of equals, the one drawn last."""
+    """The candidate with the most points over these rooms, of which the first counts most."""
     totals, mains = defaultdict[Key, float](float), dict[Key, Main]()
     for contest in contests:
+        is_first = not totals
         ranked = sorted(contest.contenders(), key=contest.points.__getitem__)
         for key, entrant in reversed({e.candidate.key: e for e in ranked}.items()):
             mains.setdefault(key, contest.as_main(entrant))
-            totals[key] += contest.points[entrant] - ABSENT
+            points = contest.points[entrant]
+            totals[key] += points if is_first else LATER_ROOM * max(points, 0)
     return mains[max(totals, key=totals.__getitem__)] if totals else None
 
 

@@ -11,7 +11,6 @@ from snagless_game.formats.maps.collision_shapes import lift_path, mirrored, sha
 from snagless_game.formats.maps.names import GROUND
 from snagless_game.formats.maps.raw_map import (
     Grid,
-    Item,
     Layer,
     Outline,
     RawMap,
@@ -109,7 +108,7 @@ class Layout:
                 self._add_part(kind, placed(outline, at, scale=scale))
         for _, item, verdict in source.holding(_PLACED):
             if verdict.meaning == "lift" and (item.path or item.has_extent):
-                self.lifts.append(lift_path(_with_path(item), at, self.cell))
+                self.lifts.append(lift_path(item, at, self.cell))
             else:
                 x, y = item.centre[0] * scale[0], item.centre[1] * scale[1]
                 self.things.append(Thing(verdict.meaning, at[0] + x, at[1] + y))
@@ -176,11 +175,3 @@ class Layout:
             row, column = int(block.y + block.height / 2), int(block.x + block.width / 2)
             if 0 <= row < len(turned) and 0 <= column < len(turned[0]) and not firm[row, column]:
                 self.parts[index] = replace(block, kind=KINDS[turned[row, column]])
-
-
-def _with_path(item: Item) -> Item:
-    """A lift whose path is only in its game's code stands where it was drawn."""
-    if item.path:
-        return item
-    left, top, _, _ = bounds(point for outline in item.outlines for point in outline.points)
-    return replace(item, path=Outline(((left, top),), closed=False))

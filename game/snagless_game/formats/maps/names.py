@@ -43,7 +43,7 @@ MEANINGS = {
 # A name means the first entry that has one of its words, or two of them run together.
 VOCABULARY = (
     (IGNORE, "background bg backdrop back behind deco decor decoration decorative decal detail"),
-    (IGNORE, "shadow parallax scenery sky nocollide nocollision nonsolid fake tutorial"),
+    (IGNORE, "shadow parallax scenery sky nocollide nocollision nonsolid fake tutorial hint"),
     ("lift", "movingplatform lift elevator"),
     ("platform", "oneway onesided jumpthru jumpthrough passthrough dropthrough fallthrough"),
     ("platform", "semisolid unisolid semicollision"),

@@ -1,6 +1,5 @@
 """The user's corrections to what a map's names are taken to mean."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from snagless_game.artwork import Pair
 from snagless_game.formats.maps.classification import Verdict, sort_of
+from snagless_game.formats.maps.decode import MAX_NUMBER
 from snagless_game.formats.maps.names import GROUND, MEANINGS, is_on
 from snagless_game.formats.maps.raw_map import Item, Layer, Properties, RawMap
 from snagless_game.formats.source import exists, read_text, suggest
@@ -131,6 +131,6 @@ def _names_in(raw: RawMap) -> Iterator[str]:
 
 def _point(table: Table, key: str) -> Pair:
     match table.values[key]:
-        case [int(x) | float(x), int(y) | float(y)] if math.isfinite(x + y):
+        case [int(x) | float(x), int(y) | float(y)] if abs(x) + abs(y) < MAX_NUMBER:
             return x, y
     raise table.error(key, f"the start of '{key}' must be [x, y], in the map's pixels")

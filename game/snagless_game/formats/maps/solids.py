@@ -13,7 +13,7 @@ import numpy as np
 from snagless_game.formats.maps.candidates import Claim
 from snagless_game.formats.maps.classification import FLOOR_KINDS, ClassifiedLayer, Verdict
 from snagless_game.formats.maps.contest import MOSTLY, SLIGHT, Contest, Entrant, Main
-from snagless_game.formats.maps.names import GROUND, IGNORE, UNDECIDED, UNKNOWN, Clue
+from snagless_game.formats.maps.names import GROUND, IGNORE, UNDECIDED, UNKNOWN, Clue, name_clue
 from snagless_game.formats.maps.raw_map import UNNAMED
 from snagless_game.formats.maps.survey import share, size_of, walkable
 from snagless_game.formats.spawn import Mask, neighbour
@@ -77,6 +77,8 @@ class Solids:
             return Ruling(True)
         if entrant.is_hidden or claim <= Claim.SCENERY:
             return Ruling(False)
+        if entrant.sky and candidate.source.is_painted and meaning in UNDECIDED:
+            return Ruling(False, "as it fills the map")
         if entrant.art_of and share(entrant.tops, self._solid) >= MOSTLY:
             return Ruling(False, f"as it is the art of {entrant.art_of.candidate}")
         if why := self._why_needed(entrant):
@@ -111,10 +113,9 @@ class Solids:
     def _object_ruling(self, entrant: Entrant) -> Ruling:
         candidate, claim = entrant.candidate, entrant.claim
         is_drawn = self._contest.is_drawn_over(entrant)
-        if candidate.is_bare and self._main.is_grid:
-            if candidate.verdict != candidate.source.verdict and not is_drawn:
-                return Ruling(False, "as nothing is drawn there")  # a marker, not a wall
-        elif candidate.is_bare and is_drawn and claim < Claim.MATERIAL:
+        if candidate.is_bare and not is_drawn and self._main.is_grid and _may_be_marker(entrant):
+            return Ruling(False, "as nothing is drawn there")
+        if candidate.is_bare and is_drawn and not self._main.is_grid and claim < Claim.MATERIAL:
             return Ruling(True, "as the art is drawn over it")
         return Ruling(claim >= Claim.MATERIAL)
 
@@ -193,19 +194,32 @@ class Solids:
                 continue
             if other in chosen:
                 if is_open and max(lead.claim, other.claim) <= Claim.NAMELESS:
-                    yield f"both {name} and {other.candidate} were taken as solid, by where they lie"
+                    yield f"{name} and {other.candidate} were both taken as solid"
             elif self._buries(other):
                 continue
             elif _looks_like_ledges(other) and share(other.tops, self._solid) < MOSTLY:
                 yield f"{other.candidate} was left out, and its shapes look like platforms"
-            elif is_open and other.claim >= weakest and not self._is_trim(other):
-                if self._new_floor(other) > SLIGHT * lead.floor:
-                    yield f"{other.candidate} was left out, and may be solid too"
+            elif is_open and other.claim >= weakest and self._is_more_floor(other, lead):
+                yield f"{other.candidate} was left out, and may be solid too"
+
+    def _is_more_floor(self, entrant: Entrant, lead: Entrant) -> bool:
+        return self._new_floor(entrant) > SLIGHT * lead.floor and not self._is_trim(entrant)
 
 
 def _is_thin(entrant: Entrant) -> bool:
     cells, tops = np.count_nonzero(entrant.mask[1:]), np.count_nonzero(entrant.tops)
     return not entrant.candidate.source.is_painted or bool(tops >= THIN * cells)
+
+
+def _may_be_marker(entrant: Entrant) -> bool:
+    """Objects that are called something else as well as "wall", such as a hint about walls."""
+    source = entrant.candidate.source
+    if entrant.claim < Claim.MATERIAL or source.verdict.meaning not in (UNKNOWN, Clue.PROP):
+        return False
+    names = (source.layer.items[index].names or ("",) for index in entrant.candidate.indices)
+    vague = (UNKNOWN, Clue.PROP)
+    is_odd = all(any(name_clue((name,), noun=True) in vague for name in each) for each in names)
+    return is_odd or source.verdict.meaning == Clue.PROP
 
 
 def _looks_like_ledges(entrant: Entrant) -> bool:

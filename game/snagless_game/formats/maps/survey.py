@@ -152,7 +152,7 @@ class Survey:
 
 
 def size_of(item: Item) -> Pair:
-    left, top, right, bottom = bounds([item.centre, *(p for o in item.outlines for p in o.points)])
+    left, top, right, bottom = item.bounds
     return right - left, bottom - top
 
 

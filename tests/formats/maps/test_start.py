@@ -1,0 +1,58 @@
+import pytest
+
+from mapping import ldtk, load_map, objects, rectangle, tiles
+from snagless_game.level import LevelError
+
+FLOOR = "........ ........ ........ ........ 11111111"
+BARE = FLOOR.replace("1", ".")
+
+
+@pytest.mark.parametrize(
+    ("other", "marked"),
+    [
+        ("EnemySpawn", "Spawn Point"),
+        ("BoxSpawn", "Start"),
+        ("spawn", "mainPlayer"),
+        ("PlayerBullet", "player_start"),
+        ("Spawn_Zone", "Initial_Spawn"),
+        ("Spawn_Zone", "Spawn"),
+        ("Player2", "Player1"),
+        ("Zib", "Jugador"),
+        ("Zib", "Checkpoint"),
+        ("Door", "Zib"),
+    ],
+)
+def test_the_likeliest_mark_is_the_start(tmp_path, other, marked):
+    things = objects("a", rectangle(0, 3, 1, 1, name=other), rectangle(5, 3, 1, 1, name=marked))
+    assert load_map(tmp_path, tiles("solid", FLOOR), things).spawn == (5.5, 3.5)
+
+
+def room(*entities, walls=FLOOR):
+    return {"Walls": walls, "Things": [(name, 1, 3) for name in entities]}
+
+
+@pytest.mark.parametrize(
+    ("rooms", "names"),
+    [
+        ([room(walls=BARE), room("Player")], ["A", "B"]),
+        ([room(walls=BARE), room()], ["A", "B"]),
+        ([room("Spawn"), room("Player")], ["A", "B"]),
+        ([room("Player"), room("Player")], ["Title_screen", "B"]),
+    ],
+)
+def test_the_level_that_holds_the_start_opens(tmp_path, rooms, names):
+    assert ldtk(tmp_path, *rooms, names=names).opening == "B"
+
+
+def test_a_start_in_the_side_file_outranks_the_maps_and_chooses_the_level(tmp_path):
+    (tmp_path / "game.snagless.toml").write_text("[start]\nRoom1 = [65, 35]")
+    file = ldtk(tmp_path, room("Player"), room("Player"))
+    assert (file.opening, file.room("Room1").spawn) == ("Room1", (6.5, 3.5))
+    assert file.room("Room0").spawn == (1.5, 3.5)
+
+
+@pytest.mark.parametrize("value", ["3", "[1]", "[1, nan]", '["a", 2]', "[1, 1e300]"])
+def test_a_mistaken_start_is_refused_with_its_place(tmp_path, value):
+    (tmp_path / "map.snagless.toml").write_text(f"[start]\nmap = {value}")
+    with pytest.raises(LevelError, match=r"snagless\.toml:2:1: .*\[x, y\]"):
+        load_map(tmp_path, tiles("solid", FLOOR))
