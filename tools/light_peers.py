@@ -20,7 +20,7 @@ import numpy as np
 import pygame
 
 from snagless import trace
-from snagless_game.app.shell import SIZE
+from snagless_game.app.scaling import SIZE
 from snagless_game.bench.harness import mask_of
 from snagless_game.bench.lights import (
     BRIGHTNESS,

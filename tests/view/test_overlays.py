@@ -10,13 +10,14 @@ from playing import PER_TILE, play, ticks_of, world_of
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.colliders.plan import colliders
 from snagless_game.colliders.seams import exposed_seams
+from snagless_game.controls import Controls
 from snagless_game.sim.mode import Mode
 from snagless_game.tiles import KIND, TILE
 from snagless_game.view import palette
 from snagless_game.view.camera import Camera
 from snagless_game.view.overlays import magnifier, space_query
 from snagless_game.view.overlays.diagram import SEAM_COLOUR
-from snagless_game.view.overlays.physics import Overlays
+from snagless_game.view.overlays.physics import LESSON_TICKS, Overlays
 
 SIZE = 640, 208
 FLOOR = "\n".join(["." * 40] * 11 + [".P" + "." * 38, "#" * 40])
@@ -118,6 +119,20 @@ def test_the_overlays_read_no_more_of_a_large_level_than_of_a_small_one(monkeypa
         return len(read)
 
     assert shapes_read(50) == shapes_read(500) > 0
+
+
+def test_the_first_snag_alone_shows_its_close_up_for_a_while():
+    world, overlays = world_of(FLOOR, PER_TILE), Overlays()
+    inset = np.s_[-magnifier.SIZE[0] :, : magnifier.SIZE[1]]
+    for _ in range(2):
+        snags = world.snags
+        while world.snags == snags:
+            hop = Controls.JUMP if world.tick % 80 < 30 else Controls.NONE
+            overlays.notice(world.step(Controls.RIGHT | hop), world)
+        play(world, "60")
+        assert drawn(overlays, world)[inset].any() == (not snags)
+        play(world, f"{LESSON_TICKS}")
+        assert not drawn(overlays, world)[inset].any()
 
 
 def test_the_ghost_contact_pushes_backwards_and_is_shown_in_red():

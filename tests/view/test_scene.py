@@ -1,18 +1,27 @@
+import gc
+import sys
+import weakref
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 from typing import get_args
 
 import pygame
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from snagless_game.controls import Controls
 from snagless_game.formats.text.reader import parse
-from snagless_game.level import Sign
+from snagless_game.level import Block, LiftPath, PointLight, Room, Sign
 from snagless_game.sim.events import Event, EventName
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.tiles import KIND
+from snagless_game.themes import THEMES
+from snagless_game.tiles import KIND, KINDS, TILE
 from snagless_game.view import palette
+from snagless_game.view.actors.animations import Layer
+from snagless_game.view.overlays.physics import Overlays
 from snagless_game.view.scene import Scene
 from snagless_game.view.terrain import backdrop, materials
 
@@ -68,6 +77,124 @@ def test_a_dug_tile_leaves_the_picture():
     world.terrain[1, 2] = 0
     assert before != frame(scene)
     assert frame(scene) == frame(Scene(world, SIZE))
+
+
+CHANGES = {
+    "blocks": (Block(KIND["rock"], 3.5, 1.25, 2, 0.5), Block(KIND["lava"], 12, 2, 2, 0.5)),
+    "lights": (PointLight(8, 2, 4, (0, 255, 0)),),
+    "lifts": (LiftPath(((2, 1), (6, 1), (6, 2))),),
+    "signs": (Sign(9, 2, "new"),),
+    "things": parse(EVERYTHING.replace("T", ".").replace("Y", "T")).things,
+    "ambient": 0.6,
+    "theme": "summit",
+}
+
+
+def layout(scene, lit=True):
+    surface = pygame.Surface(SIZE, 0, 32)
+    scene.draw_layout(surface, (-8, -40), lit)
+    return pygame.image.tobytes(surface, "RGB")
+
+
+@settings(max_examples=12)
+@given(
+    st.sets(st.sampled_from(sorted(CHANGES))),
+    st.lists(st.tuples(st.integers(0, 5), st.integers(8, 19), st.sampled_from(KINDS)), max_size=3),
+)
+def test_a_scene_follows_a_new_level_to_the_picture_that_a_new_scene_gives(changes, edits):
+    world = World(level := parse(EVERYTHING))
+    scene, cells = Scene(world, SIZE), level.cells.copy()
+    for row, column, kind in edits:
+        cells[row, column] = kind.code
+    world.restart(replace(level, cells=cells, **{name: CHANGES[name] for name in changes}))
+    assert layout(scene) == layout(Scene(world, SIZE))
+    assert frame(scene) == frame(Scene(world, SIZE))
+
+
+@pytest.mark.parametrize("name", sorted(CHANGES))
+def test_each_change_shows_and_few_repaint_the_terrain(name, monkeypatch):
+    world = World(parse(EVERYTHING))
+    scene, painted, paint = Scene(world, SIZE), [], materials.paint
+    before = [frame(scene) for _ in range(80)][-1]
+    monkeypatch.setattr(materials, "paint", lambda *args: (painted.append(args), paint(*args)))
+    world.apply(replace(world.level, **{name: CHANGES[name]}))
+    assert frame(scene) != before
+    assert bool(painted) == (name in ("blocks", "theme"))
+
+
+def test_the_layout_shows_what_the_level_places_whatever_play_has_done():
+    world = World(parse("......\n.P*C..\n######"))
+    scene = Scene(world, SIZE)
+    before = layout(scene)
+    play(world, [Controls.RIGHT] * 10, scene)
+    assert world.pickups.taken
+    assert layout(scene) == before != layout(scene, lit=False)
+
+
+def test_a_scene_fills_a_surface_of_any_size():
+    world = World(parse(EVERYTHING))
+    scene, surface = Scene(world, SIZE), pygame.Surface((501, 233), 0, 32)
+    scene.draw(surface, 1)
+    assert pygame.image.tobytes(surface, "RGB") == frame(Scene(world, (501, 233)))
+
+
+def test_a_scene_and_its_overlays_are_freed_without_the_collector():
+    world, overlays = World(parse(EVERYTHING)), Overlays()
+    scene = Scene(world, SIZE)
+    overlays.on_action("colliders")
+    play(world, [Controls.RIGHT] * 3, scene)
+    overlays.draw(pygame.Surface(SIZE, 0, 32), world, scene.camera, contacts=True)
+    parts = [weakref.ref(part) for part in (scene, scene._terrain, scene._lighting, scene._lights)]
+    gc.disable()
+    try:
+        holders = sys.getrefcount(world)
+        del scene
+        assert not any(part() for part in parts)
+        assert sys.getrefcount(world) == 2 < holders  # this name, and the call's argument
+    finally:
+        gc.enable()
+
+
+def test_every_theme_looks_different():
+    level = parse(EVERYTHING)
+    assert len({frame(Scene(World(replace(level, theme=t)), SIZE)) for t in THEMES}) == len(THEMES)
+
+
+def test_under_a_sky_it_is_day_above_the_ground_and_dark_far_below():
+    level = parse("P....\n" + ".....\n" * 3 + "#####\n" + ".....\n" * 12 + "#####")
+    scene, looks = Scene(World(replace(level, theme="summit", ambient=0)), (80, 288)), []
+    for scene.lighting_mode in ("on", "off"):
+        picture = pygame.image.frombytes(frame(scene), (80, 288), "RGB")
+        looks.append([picture.get_at((70, y)).b for y in (8, 240)])
+    (sky, cave), (unlit_sky, unlit_cave) = looks
+    assert sky == pytest.approx(unlit_sky, abs=3)
+    assert cave < 5 < unlit_cave
+
+
+def test_a_spring_bounces_once_and_comes_to_rest():
+    scene = Scene(World(parse("P.....J\n#######")), SIZE)
+    spring, heights = pygame.Rect(6 * TILE, 0, TILE, TILE), []
+    scene.notice([Event("spring", spring.center)])
+    for _ in range(30):
+        frame(scene)
+        picture, (_, y) = scene._scenery.props.blits(Layer.BEHIND, spring, scene._clock)[0]
+        heights.append(y + picture.get_bounding_rect().top)
+        scene.update(1 / 30, 1)
+    assert min(heights) < heights[-1] - 8
+    assert len(set(heights[15:])) == 1
+
+
+def test_the_camera_pans_from_room_to_room_and_never_loses_the_player():
+    rooms = tuple(Room(name, name, x, 0, 20, 3, (x + 2, 1.5)) for name, x in (("a", 0), ("b", 20)))
+    world = World(replace(parse("\n".join(["." * 40, "." * 17 + "P", "#" * 40])), rooms=rooms))
+    scene, lefts = Scene(world, SIZE), []
+    for _ in range(90):
+        world.step(Controls.RIGHT), world.step(Controls.RIGHT)
+        scene.update(1 / 60, 1)
+        lefts.append(scene.camera.left)
+        assert scene.camera.view.inflate(TILE, 0).collidepoint(world.player.position)
+    assert (lefts[0], lefts[-1]) == (0, 320)
+    assert all(0 <= after - before < 32 for before, after in pairwise(lefts))
 
 
 def test_a_gem_taken_leaves_the_picture():

@@ -55,6 +55,17 @@ def test_muting_reaches_what_is_already_playing():
     assert [each.get_volume() for each in playing()] == [0, 0]
 
 
+def test_with_no_mixer_it_is_silent(monkeypatch):
+    class Missing:
+        def __getattr__(self, name):
+            raise NotImplementedError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pygame, "mixer", Missing())
+        Sound().play([Event("jump", (0, 0))])
+    assert pygame.mixer.get_init() is None
+
+
 def test_with_no_device_it_is_silent(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
     sound = Sound()

@@ -38,7 +38,7 @@ Align = Literal["left", "centre", "right"]
 @lru_cache(maxsize=1024)
 def _glyph(character: str) -> pygame.Surface:
     """In white, as wide as its ink. An accented letter is put together from its parts."""
-    letter, *accents = normalize("NFD", " " if character.isspace() else character)
+    letter, *accents = list(normalize("NFD", " " if character.isspace() else character))
     letter = letter.translate(LOOKS_LIKE)
     if letter == "i" and accents and accents != ["\u0328"]:
         letter = "ı"

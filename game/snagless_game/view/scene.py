@@ -142,6 +142,7 @@ class Scene:
         self._terrain.draw_foreground(surface, self._clock)
         if lit:
             crates = [crate_box(t.x * TILE, t.y * TILE + 1) for t in things if t.name == "crate"]
+            self._lighting.catch_up()
             self._lighting.draw(surface, *corner, self._lights.as_placed(view), lifts + crates)
         surface.blits([*self._props(Layer.GLOW, view), *decks], False)
 

@@ -191,6 +191,19 @@ def test_kept_shadows_never_go_stale_as_tiles_come_and_go(seed):
         assert (light_on(world, lights, corner, kept) == light_on(world, lights, corner)).all()
 
 
+def test_a_crowd_of_lights_takes_turns_to_follow_a_change(cast):
+    world = lit(BOX)
+    kept = Lighting(world.terrain)
+    lights = [Light((110 + n, 56), 96, brightness=0.1) for n in range(2 * lighting.RECASTS + 1)]
+    light_on(world, lights, lighting=kept)
+    world.terrain[3, 10] = 0
+    for _ in range(3):
+        cast.clear()
+        picture = light_on(world, lights, lighting=kept)
+        assert 0 < len(cast) <= lighting.RECASTS
+    assert (picture == light_on(world, lights)).all()
+
+
 def test_flicker_casts_nothing_again(cast):
     world = lit(BOX)
     kept, torch = Lighting(world.terrain), Light((100, 56), 96, flicker=0.3)

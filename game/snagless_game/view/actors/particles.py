@@ -43,17 +43,26 @@ class Particles:
     def __init__(self) -> None:
         self._specks = np.zeros(MAX_PARTICLES, SPECK)
         self._count = 0
+        self._waiting: dict[Spray, list[complex]] = {}
         self._random = np.random.default_rng(0)
 
     def __len__(self) -> int:
+        self._release()
         return self._count
 
     def emit(self, spray: Spray, source: Point) -> None:
-        new = self._specks[self._count : self._count + spray.number]
+        self._waiting.setdefault(spray, []).append(complex(*source))
+
+    def _release(self) -> None:
+        """All of one spray at once, which costs about as much as one."""
+        while self._waiting:
+            self._add(*self._waiting.popitem())
+
+    def _add(self, spray: Spray, sources: list[complex]) -> None:
+        new = self._specks[self._count : self._count + spray.number * len(sources)]
         x, y, turn, speed, life, size = self._random.random((6, len(new)))
-        new["place"] = (
-            complex(*source) + (2 * x - 1) * spray.spread[0] + (2j * y - 1j) * spray.spread[1]
-        )
+        scatter = (2 * x - 1) * spray.spread[0] + (2j * y - 1j) * spray.spread[1]
+        new["place"] = np.repeat(sources, spray.number)[: len(new)] + scatter
         new["velocity"] = np.exp(2j * np.pi * turn) * spray.speed * speed**0.5 - 1j * spray.lift
         new["gravity"], new["drag"], new["colours"] = (
             spray.gravity,
@@ -65,7 +74,7 @@ class Particles:
         self._count += len(new)
 
     def update(self, dt: float) -> None:
-        if not self._count:
+        if not len(self):
             return
         live = self._specks[: self._count]
         live["velocity"] = live["velocity"] * np.exp(-dt * live["drag"]) + 1j * dt * live["gravity"]
@@ -77,7 +86,7 @@ class Particles:
             self._specks[: self._count] = live.compress(young)
 
     def draw(self, surface: pygame.Surface, left: int, top: int) -> None:
-        if not self._count:
+        if not len(self):
             return
         live = self._specks[: self._count]
         x, y = live["place"].real.astype(int) - left, live["place"].imag.astype(int) - top

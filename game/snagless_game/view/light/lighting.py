@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from math import sin
 
 import numpy as np
@@ -21,6 +22,7 @@ from snagless_game.view.terrain.backdrop import horizon
 
 FLICKER_RATE = 0.075  # radians per tick, of the slowest wave: about one and a half a second
 FLICKER_TICKS = 8  # for which a light keeps one brightness, and so one picture
+RECASTS = 10  # lights a frame whose shadows are brought up to date; any others wait their turn
 
 
 @dataclass(slots=True)
@@ -31,6 +33,7 @@ class _Shaded:
     place: pygame.Rect  # world texels
     reach: pygame.Rect  # world px
     movers: list[pygame.Rect]  # that stood within its reach
+    frames_stale: int = 0
     tinted: pygame.Surface | None = None
     tinted_at: float | None = None  # the step of its flicker
 
@@ -41,7 +44,7 @@ class Lighting:
         self._canvas: Canvas | None = None
         # The lights of the last frame, which bounds the memory that they take.
         self._kept: dict[Light, _Shaded] = {}
-        terrain.subscribe(self._forget_shadows)
+        terrain.subscribe(self._on_change)
 
     def draw(
         self,
@@ -66,7 +69,8 @@ class Lighting:
             self._canvas, self._kept = Canvas(*wanted), {}
         canvas = self._canvas
         canvas.clear(left, top)
-        for light, shaded in self._shade(canvas.area, lights, movers):
+        self._kept = self._shade(canvas.area, lights, movers)
+        for light, shaded in self._kept.items():
             canvas.subtract(self._tinted(light, shaded, tick), shaded.place)
         canvas.soften(self._occluders.rims(canvas.area))
         if (sky_ends := horizon(level)) is not None:
@@ -80,33 +84,38 @@ class Lighting:
         """Never drop what is known of this area in world px, however far the view goes."""
         self._occluders.chunks.home = area
 
-    def _forget_shadows(self, rows: Integers, columns: Integers) -> None:
+    def catch_up(self) -> None:
+        """Have the next draw cast every shadow that is out of date, however many there are."""
+        self._kept = {light: kept for light, kept in self._kept.items() if not kept.frames_stale}
+
+    def _on_change(self, rows: Integers, columns: Integers) -> None:
         changed = bounds_of(rows, columns).inflate(4 * TEXEL, 4 * TEXEL)
-        self._kept = {
-            key: kept for key, kept in self._kept.items() if not kept.reach.colliderect(changed)
-        }
+        for kept in self._kept.values():
+            if not kept.frames_stale and kept.reach.colliderect(changed):
+                kept.frames_stale = 1
 
     def _shade(
         self, area: pygame.Rect, lights: Iterable[Light], movers: Sequence[pygame.Rect]
-    ) -> list[tuple[Light, _Shaded]]:
+    ) -> dict[Light, _Shaded]:
         """The lights that reach an area of texels. Casts only the shadows that it has not kept."""
-        earlier, self._kept = self._kept, {}
-        found, uncast = [], []
+        found, uncast, stale = {}, [], []
         for light in lights:
-            shaded = earlier.get(light)
-            if not shaded or (light.shadowed and shaded.movers != _among(movers, shaded.reach)):
-                if not (place := _place(light)).colliderect(area):
-                    continue
-                reach = pygame.Rect([side * TEXEL for side in place])
-                shaded = _Shaded(
-                    sprite(light.radius, light.cone), place, reach, _among(movers, reach)
-                )
-                if light.shadowed:
-                    uncast.append((light, shaded))
-            found.append((light, shaded))
-            self._kept[light] = shaded
-        if uncast:
-            self._cast(uncast, movers)
+            if shaded := self._kept.get(light):
+                found[light] = shaded
+                if light.shadowed and (
+                    shaded.frames_stale or shaded.movers != _among(movers, shaded.reach)
+                ):
+                    shaded.frames_stale += 1
+                    stale.append(light)
+            elif _place(light).colliderect(area):
+                uncast.append(light)
+        uncast += nlargest(RECASTS, stale, key=lambda light: found[light].frames_stale)
+        for light in uncast:
+            reach = pygame.Rect([side * TEXEL for side in _place(light)])
+            white = sprite(light.radius, light.cone)
+            found[light] = _Shaded(white, _place(light), reach, _among(movers, reach))
+        if shadowed := [(light, found[light]) for light in uncast if light.shadowed]:
+            self._cast(shadowed, movers)
         return found
 
     def _cast(self, uncast: list[tuple[Light, _Shaded]], movers: Sequence[pygame.Rect]) -> None:

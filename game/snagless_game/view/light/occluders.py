@@ -60,7 +60,8 @@ class Occluders:
     def _build(self, area: pygame.Rect) -> _Occlusion:
         """Outlines close along the chunk's border. That is inside rock, where no light gets."""
         # Beyond the level its outermost cells go on, so that its border has no rim.
-        (height, width), around = self._terrain.cells.shape, area.inflate(2 * TILE, 2 * TILE)
+        height, width = self._terrain.cells.shape
+        around = area.inflate(2 * TILE, 2 * TILE)
         rows = np.arange(around.top // TILE, around.bottom // TILE).clip(0, height - 1)
         columns = np.arange(around.left // TILE, around.right // TILE).clip(0, width - 1)
         cells = self._terrain.cells[rows[:, None], columns]

@@ -13,13 +13,14 @@ from snagless_game.sim.world import World
 from snagless_game.themes import THEMES
 from snagless_game.things import THINGS, Glow
 from snagless_game.tiles import TILE, Point, where
-from snagless_game.view.actors.fire import burning_in
+from snagless_game.view.actors.fire import CROWD, burning_in
 from snagless_game.view.actors.moving import between, drawn_at
 from snagless_game.view.actors.scenery import picture_now
 from snagless_game.view.light.lights import Light, sprite
 from snagless_game.view.nearby import Box, Nearby, Shapes, as_polygon, box_around, box_of, sides
 
 MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
+STEADY_CROWD = 5  # lights that overlap, whose flickers would only cancel out
 BLAZE = 4  # cells along the side of a square of burning wood that shares one light
 
 LANTERN = Glow(0, (255, 208, 112), 0.8)  # its radius is the theme's
@@ -93,7 +94,9 @@ class LightSources:
             for other in self._things.within(x, y, x, y)
             if other.name == thing.name
         )
-        self._of_things[thing] = _light(glow._replace(brightness=glow.brightness / crowd), (x, y))
+        flicker = glow.flicker if crowd < STEADY_CROWD else 0
+        glow = glow._replace(brightness=glow.brightness / crowd, flicker=flicker)
+        self._of_things[thing] = _light(glow, (x, y))
         return self._of_things[thing]
 
     def _lava(self, near: Box) -> Iterator[Light]:
@@ -112,14 +115,15 @@ class LightSources:
         tiles = burning_in(self._world.fire, view.inflate(2 * BURNING.radius, 2 * BURNING.radius))
         if not len(tiles):
             return
-        columns, rows, _ = tiles.T
+        (columns, rows, _), scale = tiles.T, 2 if len(tiles) > CROWD else 1
+        side, glow = scale * BLAZE, BURNING._replace(radius=scale * BURNING.radius)
         _, square, counts = np.unique(
-            rows // BLAZE << 32 | columns // BLAZE, return_inverse=True, return_counts=True
+            rows // side << 32 | columns // side, return_inverse=True, return_counts=True
         )
         xs, ys = (np.bincount(square, axis) / counts * TILE for axis in (columns + 0.5, rows))
         for x, y, count in zip(xs.tolist(), ys.tolist(), counts.tolist(), strict=True):
             brightness = BURNING.brightness * min(count, BLAZE) ** 0.5
-            yield _light(BURNING._replace(brightness=brightness), (x, y))
+            yield _light(glow._replace(brightness=brightness), (x, y))
 
 
 def _light(glow: Glow, place: Point) -> Light:
