@@ -10,7 +10,7 @@ TILE, RUN_SPEED, STEP = 16, 130, 1 / 120
 
 space = pymunk.Space()
 space.gravity = 0, 1400
-snagless.add_tiles(space, [[1] * 100], TILE, strategy="off")  # one body per tile
+snagless.add_tiles(space, [[1] * 100], TILE, strategy="off")  # a box for every tile
 
 
 def run_right(body, gravity, damping, dt):

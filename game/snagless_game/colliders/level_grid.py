@@ -14,7 +14,7 @@ import numpy as np
 from snagless.geometry import layers
 from snagless.geometry.cells import nonzero
 from snagless.geometry.chains import capsules, ends
-from snagless.geometry.layers import Outline, Pieces, Tiles, as_set, corner_of
+from snagless.geometry.layers import Outline, Pieces, Tiles, as_tuples, corner_of
 from snagless.geometry.masks import Floats
 from snagless.geometry.merged_grid import CLUSTER, MergedGrid, bounds
 from snagless.geometry.rectangles import unit_boxes
@@ -118,7 +118,7 @@ class LevelGrid(MergedGrid):
         keys: set[Key] = set()
         for window in windows:
             (rows, columns), (left, top) = nonzero(self._part(window) == number), corner_of(window)
-            keys |= as_set(unit_boxes(columns + left, rows + top))
+            keys.update(as_tuples(unit_boxes(columns + left, rows + top)))
         return keys
 
     def _joins_tiles(self, block: Block) -> bool:
@@ -129,7 +129,7 @@ class LevelGrid(MergedGrid):
 
     def _set_blocks(self, kind: Kind, blocks: list[Block]) -> None:
         lone = _boxes(block for block in blocks if not self._joins_tiles(block))
-        keys = set(_numbered(map(tuple, lone.tolist())))
+        keys = set(_numbered(as_tuples(lone)))
         number = kind.code + LONE
         self._count(number, len(keys) - self.counts[number])
         self._toggle(number, keys.symmetric_difference(self._indexes[number]))
@@ -147,8 +147,8 @@ class LevelGrid(MergedGrid):
             layer.blocks = boxes
             self._stale.add(number)
             return
-        present, clusters = as_set(layer.blocks), defaultdict(set)
-        for box in present ^ as_set(boxes):
+        present, clusters = set(as_tuples(layer.blocks)), defaultdict(set)
+        for box in present.symmetric_difference(as_tuples(boxes)):
             clusters[box[0] // CLUSTER, box[1] // CLUSTER].add(box)
         for changed in clusters.values():
             present ^= changed

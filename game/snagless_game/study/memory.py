@@ -29,10 +29,6 @@ def terrain_bytes(level: Level, strategy: str) -> int:
     return int(subprocess.run(command, input=job, capture_output=True, check=True).stdout)
 
 
-def bytes_held(colliders: object) -> int:  # until trial.py has moved to terrain_bytes
-    return 0
-
-
 def _kind_named(name: str) -> Kind:
     return KIND[name]
 

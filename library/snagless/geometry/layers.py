@@ -7,7 +7,6 @@ one shape. Two pieces are equal only if their shapes are, so an edit is a differ
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from snagless.geometry.chains import edges
@@ -67,5 +66,5 @@ def corner_of(window: Rect) -> tuple[int, int]:
     return max(window[0], 0), max(window[1], 0)
 
 
-def as_set(pieces: Pieces) -> set[Piece]:
-    return set(zip(*pieces.T.tolist(), strict=True))
+def as_tuples(pieces: Pieces) -> list[Piece]:
+    return list(zip(*pieces.T.tolist(), strict=True))

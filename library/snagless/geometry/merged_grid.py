@@ -10,7 +10,7 @@ There are no chunks, and so no seams between chunks.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from math import ceil, floor
 
@@ -26,7 +26,7 @@ from snagless.geometry.layers import (
     Ramps,
     Rect,
     Tiles,
-    as_set,
+    as_tuples,
     corner_of,
 )
 from snagless.geometry.masks import Integers
@@ -60,7 +60,8 @@ class MergedGrid:
             for number in unmerged:
                 went, came = before == number, numbers == number
                 self._count(number, np.count_nonzero(came) - np.count_nonzero(went))
-                self._changes[number] ^= as_set(unit_boxes(columns[went | came], rows[went | came]))
+                tiles = unit_boxes(columns[went | came], rows[went | came])
+                self._changes[number].symmetric_difference_update(as_tuples(tiles))
             merges = self._merges[before] | self._merges[numbers]
             self._grid[rows[~merges], columns[~merges]] = numbers[~merges]
             rows, columns, numbers = rows[merges], columns[merges], numbers[merges]
@@ -74,7 +75,7 @@ class MergedGrid:
             number = self._stale.pop()
             old, new = set(self._indexes[number]), self._cover_whole(number)
             self._count(number, len(new) - len(old))
-            self._toggle(number, old ^ as_set(new))
+            self._toggle(number, old.symmetric_difference(as_tuples(new)))
         changes, self._changes = self._changes, defaultdict(set)
         return {number: pieces for number, pieces in sorted(changes.items()) if pieces}
 
@@ -100,10 +101,10 @@ class MergedGrid:
         near = (found[:, :2] <= rect[2:]) & (found[:, 2:4] >= rect[:2])
         found = found.compress(near[:, 0] & near[:, 1], axis=0)
         self._count(number, len(found) - len(old))
-        new = as_set(found)
+        new = as_tuples(found)
         if layer.stacks and old:
             new = _regrown(new, old, top, bottom)
-        self._toggle(number, new.symmetric_difference(old))
+        self._toggle(number, set(old).symmetric_difference(new) if old else new)
 
     def _cover_whole(self, number: int) -> Pieces:
         layer, (height, width) = self.layers[number], self._grid.shape
@@ -149,9 +150,9 @@ class MergedGrid:
         """Called before the pieces are made, so that a subclass can refuse too many."""
         self.counts[number] += change
 
-    def _toggle(self, number: int, pieces: set[Piece]) -> None:
+    def _toggle(self, number: int, pieces: Collection[Piece]) -> None:
         self._indexes[number].toggle(pieces)
-        self._changes[number] ^= pieces
+        self._changes[number].symmetric_difference_update(pieces)
 
     def _part(self, window: Rect) -> ramps.Grid:
         left, top = corner_of(window)
@@ -168,14 +169,14 @@ def _grown(rect: Rect, by: int) -> Rect:
     return rect[0] - by, rect[1] - by, rect[2] + by, rect[3] + by
 
 
-def _regrown(new: set[Piece], old: list[Piece], top: int, bottom: int) -> set[Piece]:
+def _regrown(new: list[Piece], old: list[Piece], top: int, bottom: int) -> list[Piece]:
     """A box that the window cut goes on as far as did the old box of the same width."""
     tops = {(box[0], box[2]): box[1] for box in old if box[1] <= top}
     bottoms = {(box[0], box[2]): box[3] for box in old if box[3] >= bottom}
-    return {
+    return [
         (x0, y0 if y0 > top else tops[x0, x1], x1, y1 if y1 < bottom else bottoms[x0, x1])
         for x0, y0, x1, y1 in new
-    }
+    ]
 
 
 def _distinct(numbers: Integers) -> set[int]:

@@ -18,6 +18,8 @@ SHALLOW = 1 / 3  # of the mover's height; no landing sinks it deeper into the gr
 
 def drop_through(body: Body) -> None:
     """Let a body fall through the one-way platforms that it stands on, and no others."""
+    if body.is_sleeping:
+        body.activate()
     for shape in body.shapes:
         _holding(shape).clear()
         touched = shape.space.bb_query(shape.bb, shape.filter) if shape.space else []
@@ -48,18 +50,19 @@ def pre_solve(arbiter: Arbiter, space: Space, _data: Any = None) -> None:
 
 def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
     """Whether the mover stands on the platform or is landing on it."""
-    holding, dropping = _holding(mover), vars(mover).get("_dropping_through", set())
+    holding, up, box = _holding(mover), _up(platform), mover.bb
     if arbiter.is_first_contact:
-        dropping.discard(platform)
-        holding -= {
-            each for each in holding if each is platform or not each.bb.intersects(mover.bb)
-        }
+        holding -= {each for each in holding if each is platform or not each.bb.intersects(box)}
     if platform in holding:
         return True
-    up, box = _up(platform), mover.bb
     climb = up * body_of(mover).velocity.y * space.current_time_step
-    feet_before = _feet(box, up) - climb + space.collision_slop
-    above = platform not in dropping and was_above(space, platform, mover, up * feet_before)
+    feet_before, slop = _feet(box, up) - climb, space.collision_slop
+    dropping = vars(mover).get("_dropping_through", set())
+    if platform in dropping and (climb > slop or feet_before > _top_under(platform, box, up)):
+        dropping.remove(platform)  # it has jumped since
+    above = platform not in dropping and was_above(
+        space, platform, mover, up * (feet_before + slop)
+    )
     if above or (climb <= 0 and _is_on_level_ground(space, platform, mover)):
         holding.add(platform)
     return platform in holding

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from pymunk import BB, Arbiter, Body, SegmentQueryInfo, Shape, ShapeFilter, Space, Vec2d
 
 from snagless.geometry.cells import assign, nonzero, whole_numbers
-from snagless.geometry.layers import Boxes, Layer, Outline, Piece, Ramps, Tiles, as_set
+from snagless.geometry.layers import Boxes, Layer, Outline, Piece, Ramps, Tiles, as_tuples
 from snagless.geometry.masks import Integers, as_grid, as_mask
 from snagless.geometry.merged_grid import MergedGrid
 from snagless.geometry.rectangles import rows, sweep
@@ -260,8 +260,9 @@ def add_tiles(
     if body.position != (0, 0) or body.angle:  # the game has moved it, and may do so again
         space.add(body := Body(body_type=Body.STATIC))
     layer = Boxes(cover) if cover else Outline()
-    pieces = list(as_set(layer.cover(mask, (0, 0, mask.shape[1], len(mask)))))
-    shapes = (tile_shapes.boxes if cover else tile_shapes.segments)(repeat(body), pieces, scale)
+    pieces = layer.cover(mask, (0, 0, mask.shape[1], len(mask)))
+    shuffled = list(set(as_tuples(pieces)))  # see Placement.update
+    shapes = (tile_shapes.boxes if cover else tile_shapes.segments)(repeat(body), shuffled, scale)
     space.add(*shapes)
     return shapes
 

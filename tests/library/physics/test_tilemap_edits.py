@@ -50,7 +50,9 @@ def random_edit(rng, height, width):
     row, column = rng.integers(height), rng.integers(width)
     match rng.integers(6):
         case 0:
-            return np.s_[row : row + rng.integers(6), column : column + rng.integers(9)], rng.integers(4)
+            return np.s_[
+                row : row + rng.integers(6), column : column + rng.integers(9)
+            ], rng.integers(4)
         case 1:
             return rng.random((height, width)) < 0.03, rng.integers(9)
         case 2:  # may name a cell twice
@@ -95,7 +97,9 @@ def test_a_large_map_that_is_dug_all_over_keeps_the_boxes_that_merge_gives(strat
     for count in [1] * 20 + [3] * 10 + [300]:
         index = rng.integers(150, size=count), rng.integers(180, 200, count) * rng.integers(2)
         mask[index] = tiles[index] = 1 - mask[index]
-    boxes = [(x, y, x + width, y + height) for x, y, width, height in merge(mask, strategy).tolist()]
+    boxes = [
+        (x, y, x + width, y + height) for x, y, width, height in merge(mask, strategy).tolist()
+    ]
     assert sorted(shape.bb for shape in tiles.shapes) == sorted(boxes)
 
 

@@ -1,0 +1,86 @@
+import doctest
+import re
+import runpy
+from collections import defaultdict
+from pathlib import Path
+
+import pymunk
+import pytest
+from pytest import approx
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+SLIDING_BOX = (EXAMPLES / "sliding_box.py").read_text()
+GUARD_LINE = "snagless.guard(space, box)\n"
+
+needs_pymunk_7 = pytest.mark.skipif(pymunk.version < "7", reason="the guard needs pymunk 7")
+
+
+def tiles_and_snags(source, capsys):
+    exec(source, {})
+    printed = capsys.readouterr().out
+    return [int(number) for number in re.findall(r"(?:Ran|Snagged) (\d+)", printed)]
+
+
+@needs_pymunk_7
+def test_the_sliding_box_runs_the_whole_way(capsys):
+    tiles, snags = tiles_and_snags(SLIDING_BOX, capsys)
+    assert tiles > 80
+    assert snags == 0
+
+
+def test_the_sliding_box_snags_without_its_guard_line(capsys):
+    assert SLIDING_BOX.count(GUARD_LINE) == 1
+    tiles, snags = tiles_and_snags(SLIDING_BOX.replace(GUARD_LINE, ""), capsys)
+    assert tiles < 40
+    assert snags > 0
+
+
+@needs_pymunk_7
+def test_digging_under_the_player_lets_it_down_a_tile(monkeypatch):
+    pygame = pytest.importorskip("pygame")
+    frames = iter([[]] * 90 + [[pygame.event.Event(pygame.QUIT)]])
+    monkeypatch.setattr(pygame.event, "get", lambda: next(frames))
+    monkeypatch.setattr(pygame.key, "get_pressed", lambda: defaultdict(bool))
+    monkeypatch.setattr(pygame.mouse, "get_pressed", lambda: (True, False, False))
+    monkeypatch.setattr(pygame.mouse, "get_pos", lambda: (490, 230))
+    monkeypatch.setattr(pygame.time, "Clock", lambda: type("Clock", (), {"tick": id}))
+    sandbox = runpy.run_path(str(EXAMPLES / "digging.py"))
+    assert sandbox["hills"][11, 24] and not sandbox["tiles"][11, 24]
+    assert sandbox["box"].bb.top == approx(12 * 20, abs=0.2)
+
+
+@needs_pymunk_7
+def test_the_ball_rolls_down_the_tiled_hillside_to_the_far_wall(capsys):
+    pytest.importorskip("pytmx")
+    runpy.run_path(str(EXAMPLES / "tiled_layer.py"))
+    assert capsys.readouterr().out.splitlines() == [
+        "40 tiles became 6 shapes.",
+        "The ball ended in row 4, column 18.",
+    ]
+
+
+def test_the_arcade_player_runs_into_a_dug_hole_and_jumps_out():
+    arcade = pytest.importorskip("arcade")
+    game = runpy.run_path(str(EXAMPLES / "arcade_platformer.py"))["Game"]()
+
+    def feet_after(frames):
+        for _ in range(frames):
+            game.on_update(1 / 60)
+        return game.player.bottom / 48
+
+    for column in 4, 5, 6:
+        game.on_mouse_press(column * 48 + 24, 72, arcade.MOUSE_BUTTON_LEFT, 0)
+    game.on_key_press(arcade.key.RIGHT, 0)
+    assert feet_after(90) == approx(1, abs=0.02)
+    game.on_key_release(arcade.key.RIGHT, 0)
+    game.on_key_press(arcade.key.UP, 0)
+    assert feet_after(20) > 3
+    game.on_draw()
+    game.close()
+
+
+@needs_pymunk_7
+def test_the_manuals_examples_are_true():
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False)
+    assert (failed, attempted > 0) == (0, True)
