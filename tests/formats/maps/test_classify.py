@@ -116,7 +116,7 @@ def test_where_some_tiles_are_marked_solid_the_rest_are_not(tmp_path):
     marks = [said(collides=True), said(collides=False), said(collides=True, isSpike=True), []]
     described = [{"properties": mark} for mark in marks]
     assert drawn(load_map(tmp_path, tiles("Ground", "1234"), described=described)) == "#.^."
-    assert drawn(load_map(tmp_path, tiles("Solid", "1234"), described=described)) == "#.)#"
+    assert drawn(load_map(tmp_path, tiles("Solid", "1234"), described=described)) == "#.(#"
     layers = tiles("Ground", "1. .."), tiles("Lava", ".1 .."), tiles("Ladders", ".. 2.")
     assert drawn(load_map(tmp_path, *layers, described=described)) == "#~ H."
 

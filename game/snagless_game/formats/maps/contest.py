@@ -7,6 +7,7 @@ The one with the most, over a few rooms of the project, is the main solid.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ START_STANDS, START_LANDS, START_FALLS, START_BURIED = 3, 1.5, -3, -5
 THINGS = 3  # if all the coins, enemies and so on stand on it; as many off if all are buried
 FLOOR = 3  # for the candidate with the most floor
 BEHIND = -2  # if another layer is painted over all of it
-SKY_CLEARED = -5  # what is left of a backdrop without its sky can look like anything
+FILLS_MAP = -5  # what is left of a backdrop without its sky can look like anything
 OUTCLASSED = -8  # for too little floor, or for being the art of an invisible layer
 LATER_ROOM = 1 / 3  # the weight of each room but the one that opens
 
@@ -48,6 +49,13 @@ class Entrant:
     @property
     def claim(self) -> Claim:
         return self.candidate.claim
+
+    @cached_property
+    def fills_map(self) -> bool:
+        """Whether it is tiles that are painted all over, sky and all."""
+        if not self.candidate.source.is_painted:
+            return False
+        return bool(self.sky or np.count_nonzero(self.mask) >= FULL * self.mask.size)
 
     @property
     def is_hidden(self) -> bool:
@@ -109,7 +117,12 @@ class Contest:
         if not is_surveyed:
             return Entrant(candidate, self._nowhere, self._nowhere, 0)
         if sky := self._sky(candidate):
-            candidate = replace(candidate, indices=[i for i in candidate.indices if i != sky])
+            rest = replace(candidate, indices=[i for i in candidate.indices if i != sky])
+            if (cleared := self._surveyed(rest, sky)).floor:
+                return cleared
+        return self._surveyed(candidate, 0)
+
+    def _surveyed(self, candidate: Candidate, sky: int) -> Entrant:
         mask = self.survey.mask(candidate)
         return Entrant(candidate, mask, tops := floors(mask), walkable(tops), sky)
 
@@ -167,8 +180,8 @@ class Contest:
         points += FLOOR * min(entrant.floor / max(self._most_floor, 1), 1)
         if entrant.art_of or entrant.floor < self._enough_floor or not entrant.mask.any():
             points += OUTCLASSED
-        if entrant.sky and candidate.source.is_painted:
-            points += SKY_CLEARED
+        if entrant.fills_map:
+            points += FILLS_MAP
         elif entrant in self._painted:
             later = self._painted[self._painted.index(entrant) + 1 :]
             points += BEHIND * max((share(entrant.mask, e.mask) for e in later), default=0)
@@ -190,6 +203,5 @@ def main_solid(contests: Sequence[Contest]) -> Main | None:
 
 def _is_art(entrant: Entrant) -> bool:
     """Whether it is tiles that are seen, and that leave some of the map open."""
-    source, mask = entrant.candidate.source, entrant.mask
-    is_seen = source.is_painted and source.layer.visible and not entrant.sky
-    return is_seen and bool(np.count_nonzero(mask) < FULL * mask.size)
+    source = entrant.candidate.source
+    return source.is_painted and source.layer.visible and not entrant.fills_map

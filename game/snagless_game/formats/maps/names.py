@@ -105,7 +105,7 @@ _WEAKEST = len(VOCABULARY)
 _ENGLISH = {word: word for word in (*_RANKS, *SPAWN_WORDS, *QUALIFIERS)} | {
     word: english for english, words in TRANSLATIONS.items() for word in words.split()
 }
-_LONGEST_PAIR = 2 * max(map(len, _ENGLISH))
+_LONGEST_WORD = max(map(len, _ENGLISH))
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _NEGATIONS = {"no", "non", "not", "ignore"}
 _TYPE_PROPERTIES = {"type", "class", "kind", "material", "collision", "collisiontype", "bodytype"}
@@ -126,11 +126,13 @@ def words(name: str) -> tuple[str, ...]:
 
 def _parts(word: str) -> tuple[str, ...]:
     forms = word, word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y")
-    whole = [(form,) for form in forms]
-    halves = [(f[:cut], f[cut:]) for f in forms for cut in range(2, min(len(f), _LONGEST_PAIR))]
-    for parts in (*whole, *halves):
-        if all(part in _ENGLISH for part in parts):
-            return tuple(_ENGLISH[part] for part in parts)
+    for form in forms:
+        if form in _ENGLISH:
+            return (_ENGLISH[form],)
+    for cut in range(2, min(len(word), _LONGEST_WORD + 1)):
+        for form in forms if word[:cut] in _ENGLISH else ():
+            if form[cut:] in _ENGLISH:
+                return _ENGLISH[word[:cut]], _ENGLISH[form[cut:]]
     return (word,)
 
 

@@ -77,7 +77,7 @@ class Solids:
             return Ruling(True)
         if entrant.is_hidden or claim <= Claim.SCENERY:
             return Ruling(False)
-        if entrant.sky and candidate.source.is_painted and meaning in UNDECIDED:
+        if meaning in UNDECIDED and entrant.fills_map:
             return Ruling(False, "as it fills the map")
         if entrant.art_of and share(entrant.tops, self._solid) >= MOSTLY:
             return Ruling(False, f"as it is the art of {entrant.art_of.candidate}")
