@@ -126,7 +126,8 @@ def test_the_layout_shows_what_the_level_places_whatever_play_has_done():
     world = World(parse("......\n.P*C..\n######"))
     scene = Scene(world, SIZE)
     before = layout(scene)
-    play(world, [Controls.RIGHT] * 10, scene)
+    play(world, [Controls.RIGHT] * 10)
+    frame(scene)
     assert world.pickups.taken
     assert layout(scene) == before != layout(scene, lit=False)
 

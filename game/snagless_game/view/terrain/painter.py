@@ -134,9 +134,15 @@ class TerrainPainter:
             return
         shapes = self._our_shapes(area.inflate(2 * MARGIN_PX, 2 * MARGIN_PX))
         polygons = [as_polygon(shape) for shape in shapes if not _is_sprites(shape)]
-        materials.paint(surface, self._our_cells(area), polygons, self._level.theme, area)
+        cells = self._our_cells(area)
+        surface.fill((0, 0, 0, 0))
         if self.art:
-            self._put_art_under(surface, self.art, area)
+            self._paint_art(surface, self.art, area)
+        if polygons or cells.any():
+            ours = blank(area.size) if self.art else surface
+            materials.paint(ours, cells, polygons, self._level.theme, area)
+            if self.art:
+                surface.blit(ours, (0, 0))
         self._crack(surface, area)
         if rooms and not rooms[0].contains(area):
             painted = surface.copy()
@@ -146,18 +152,14 @@ class TerrainPainter:
                 surface.fill((0, 0, 0, 0), part)
                 surface.blit(painted, part, part)
 
-    def _put_art_under(
+    def _paint_art(
         self, surface: pygame.Surface, painter: ArtworkPainter, area: pygame.Rect
     ) -> None:
         """The map's own art, with premultiplied alpha, less the cells that play has changed."""
-        art = blank(area.size)
-        painter.paint(art, *area.topleft)
+        painter.paint(surface, *area.topleft)
         changed = _window(self._terrain.cells, area) != _window(self._level.cells, area)
         for row, column in np.argwhere(changed[MARGIN:-MARGIN, MARGIN:-MARGIN]).tolist():
-            art.fill((0, 0, 0, 0), (column * TILE, row * TILE, TILE, TILE))
-        art.blit(surface, (0, 0))
-        surface.fill((0, 0, 0, 0))
-        surface.blit(art, (0, 0))
+            surface.fill((0, 0, 0, 0), (column * TILE, row * TILE, TILE, TILE))
 
     def _crack(self, surface: pygame.Surface, area: pygame.Rect) -> None:
         stages, cells = sheet("terrain/cracks")[0], self._terrain.cells
