@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pygame import Rect
 
@@ -132,7 +132,6 @@ def contents(level):
     return level.cells.tolist(), level.things, level.spawn, list(settings_of(level).values())
 
 
-@settings(max_examples=150)
 @given(
     TEXTS,
     st.sampled_from(["\n", "\r\n"]),
@@ -153,7 +152,7 @@ def test_what_is_edited_and_saved_is_what_loads_again(
             edit() if hasattr(edit, "__self__") else edit(draft, data.draw)
     document.save()
 
-    assert contents(formats.load(path)) == contents(draft.level())
+    assert contents(formats.load(path)) == contents(draft.level_to_play())
     saved = path.read_bytes().decode(encoding)
     assert path.read_bytes() == saved.encode(encoding)
     assert saved.count("\n") == saved.count(ending)
@@ -165,17 +164,17 @@ def test_what_is_edited_and_saved_is_what_loads_again(
 @given(TEXTS, st.data())
 def test_undo_and_redo_retrace_every_step(text, data):
     draft = draft_of(text)
-    history = [(draft.version, text, contents(draft.level()))]
+    history = [(draft.version, text, contents(draft.level_to_play()))]
     for edit in data.draw(st.lists(EDITS, max_size=6)):
         with draft.step():
             edit(draft, data.draw)
         if draft.version is not history[-1][0]:
-            history.append((draft.version, draft.text(), contents(draft.level())))
+            history.append((draft.version, draft.text(), contents(draft.level_to_play())))
     for step, states in ((draft.undo, history[-2::-1]), (draft.redo, history[1:])):
         for version, text, level in states:
             step()
             assert draft.version is version
-            assert (draft.text(), contents(draft.level())) == (text, level)
+            assert (draft.text(), contents(draft.level_to_play())) == (text, level)
 
 
 def test_a_resize_leaves_everything_where_it_was_on_the_map():

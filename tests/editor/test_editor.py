@@ -119,8 +119,9 @@ def test_looking_without_editing_leaves_the_game_as_it_was(tmp_path):
     assert (len(world.pickups.taken), world.terrain.damage) == (1, {(4, 0): 1})
 
 
-def test_a_level_that_cannot_be_played_says_why_and_stays(room, shape_limit):
+def test_a_level_that_cannot_be_played_says_why_and_stays(tmp_path, shape_limit):
     shape_limit(5)
+    room = Editing(tmp_path / "room.txt", ROOM)
     room.brush("sand")
     room.drag((0, 0), (7, 0))
     room.tap("e")

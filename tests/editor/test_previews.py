@@ -4,6 +4,7 @@ import pytest
 
 from editing import Editing
 from snagless_game.app.level_file import locate
+from snagless_game.editor import previews
 from snagless_game.editor.trail import LastRun, Trail
 from snagless_game.formats import load
 from snagless_game.formats.text import replay
@@ -14,11 +15,16 @@ from snagless_game.tiles import TILE
 FLAT = ("." * 30 + "\n") * 8 + ".P" + "." * 28 + "\n" + "#" * 30 + "\n"
 
 
+@pytest.fixture(autouse=True)
+def longer_slices(monkeypatch):
+    monkeypatch.setattr(previews, "SLICE", 0.02)
+
+
 @pytest.fixture
 def ran(tmp_path):
     game = Editing(tmp_path / "flat.txt", FLAT)
     game.tap("e", mod=pygame.KMOD_SHIFT)
-    game.hold("right", 1.2)
+    game.hold("right", 1.5)
     game.tap("e")
     return game
 
@@ -40,12 +46,12 @@ def test_the_trail_bends_with_the_ground_and_comes_back_with_undo(ran):
 
 def test_the_trail_shows_the_snags_of_the_mode_and_follows_the_spawn(ran):
     ran.brush("spawn")
-    ran.drag((10, 8))
+    ran.drag((2, 8))
     ran.tap("m")
     ran.ctrl("left")
     ran.settle()
     trace = ran.editor.previews.trail.trace
-    assert trace.points[0][0] == 11.5 * TILE
+    assert trace.points[0][0] == 3.5 * TILE
     assert trace.count("snag") > 0
 
 
@@ -57,8 +63,8 @@ def test_a_visit_to_play_with_no_button_pressed_keeps_the_trail(ran):
     assert ran.editor.previews.trail is trail
 
 
-@pytest.mark.parametrize("name", ["3"])
-def test_a_run_is_played_again_as_it_went(name):
+def test_a_run_with_digging_and_falling_sand_is_played_again_as_it_went():
+    name = "digging"
     level, last = load(locate(name)), LastRun()
     world = World(level)
     for controls in replay.per_tick(replay.read(locate(name, ".replay"))):

@@ -18,7 +18,7 @@ from snagless_game.view import palette
 REACH = 4  # cells above or below the cursor in which a floor is looked for
 SETTLING = TICK_RATE // 2  # ticks in which the player must find that floor
 LONGEST_JUMP = 3 * TICK_RATE  # ticks
-STANDING, RUNNING = palette.TEXT, palette.ACCENT
+STANDING, RUNNING = palette.WHITE, palette.GEM
 
 
 class Arcs:
@@ -26,7 +26,8 @@ class Arcs:
         self.jumps: dict[tuple[int, bool], Trace] = {}  # by side, and whether it has a run-up
         self._work: Work | None = None
         self._sandbox: Sandbox | None = None
-        self._asked: object = None
+        self._cell: Cell | None = None
+        self._level: Level | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -35,12 +36,10 @@ class Arcs:
     def update(self, level: Level, cursor: Cell | None, seconds: float) -> None:
         """Work for about that long."""
         cell = cursor and _footing(level, *cursor)
-        if (level, cell) != self._asked:
-            self._asked, self.jumps, self._work = (
-                (level, cell),
-                {},
-                cell and self._jump(level, cell),
-            )
+        if cell != self._cell:
+            self._cell, self._level, self.jumps, self._work = cell, None, {}, None
+        if cell and level is not self._level and not self._work:
+            self._level, self._work = level, self._jump(level, cell)
         if self._work and not advance(self._work, seconds):
             self._work = None
 
@@ -66,6 +65,7 @@ class Arcs:
             player = world.player
             world.place(player, centre_of(cell))
             if player.position.get_distance(centre_of(cell)) > 2 * TILE:
+                self.jumps = {}
                 return
             for _ in range(SETTLING):
                 world.step(Controls.NONE)
@@ -73,6 +73,7 @@ class Arcs:
                 if player.floors:
                     break
             else:
+                self.jumps = {}
                 return
             player.body.velocity += (side * tuning.run_speed * TILE * running, 0)
             trace, controls = (

@@ -9,7 +9,9 @@ from pygame import Rect
 from snagless_game.app import widgets
 from snagless_game.app.preferences import Preferences
 from snagless_game.editor import brushes
+from snagless_game.editor.arcs import RUNNING, STANDING
 from snagless_game.editor.keys import COMMANDS, GROUPS, TOOLS
+from snagless_game.editor.trace import MARKS
 from snagless_game.editor.workspace import Workspace
 from snagless_game.tiles import Colour
 from snagless_game.view import palette
@@ -17,6 +19,14 @@ from snagless_game.view.font import draw_text, text_width
 
 SWITCHES = ("colliders", "lighting", "jumps", "trail", "tune")
 HELP_COLUMNS = (("Tools", "Selection"), ("Show", "Level"), ("Play",))
+LEGEND = (
+    ("Lines", palette.ACCENT),
+    ("a standing jump", STANDING),
+    ("a running jump", RUNNING),
+    ("the last run, played again", palette.COOL),
+    ("× where it snags", MARKS["snag"]),  # noqa: RUF001
+    ("× in a ring, where it dies", MARKS["die"]),  # noqa: RUF001
+)
 GAP = 6  # px between groups of the palette
 
 
@@ -79,6 +89,8 @@ class Bars:
             for text, colour, command in remarks:
                 if command:
                     x = self._draw_button(surface, command, x, y, False, text, colour).right + 2
+                elif remarks is hints:
+                    draw_text(surface, text, (area.right - 5, y + 4), colour, align="right")
                 else:
                     x = draw_text(surface, text, (x + 3, y + 4), colour).right + 7
         x = area.right - 5
@@ -94,6 +106,8 @@ class Bars:
             }
             corner = box.x + 12 + (0, 214, 438)[column], box.y + 12
             widgets.key_list(surface, rows, corner, indent=(42, 66, 48)[column], row_height=14)
+        for row, (text, colour) in enumerate(LEGEND):
+            draw_text(surface, text, (box.x + 450, box.y + 147 + 14 * row), colour)
 
     def _button_width(self, name: str, text: str = "") -> int:
         command = COMMANDS[name]

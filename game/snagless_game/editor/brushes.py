@@ -12,8 +12,9 @@ from snagless_game.view import palette
 from snagless_game.view.actors.scenery import icon
 from snagless_game.view.surfaces import blank
 
+NEW_SIGN = Sign(0, 0, "Sign")
 ITEMS: dict[str, Item] = {  # as each is first placed, at the origin
-    "sign": Sign(0, 0, "Sign"),
+    "sign": NEW_SIGN,
     "block": Block(KIND["ground"], 0, 0, 1, 1),
     "light": PointLight(0, 0),
     "lift path": LiftPath(((-1, 0), (3, 0))),

@@ -10,7 +10,7 @@ from snagless_game.editor.draft import SPAWN, Draft, slices
 from snagless_game.formats.text.reader import parse
 from snagless_game.formats.text.settings_writer import Item, Key, settings_of
 from snagless_game.formats.text.writer import NAMES, grid_of, rewrite, rows_of
-from snagless_game.level import Block, LiftPath
+from snagless_game.level import Block, LevelError, LiftPath
 from snagless_game.sim.grid import Cell
 from snagless_game.tiles import EMPTY, KINDS, Cells, Kind
 
@@ -43,7 +43,10 @@ class Clip:
     @classmethod
     def parsed(cls, text: str) -> "Clip":
         """From any text that would load as a level. Items over an empty grid come alone."""
-        settings, grid = settings_of(parse(text, "the clipboard")), grid_of(text)
+        try:
+            settings, grid = settings_of(parse(text)), grid_of(text)
+        except LevelError as error:
+            raise LevelError("", f"the clipboard holds no level text: {error.cause}") from error
         found = {key: item for key, item in settings.items() if isinstance(item, Item)}
         return cls(grid, found, has_cells=bool(grid.any() or not found))
 

@@ -54,7 +54,7 @@ class Reframe(NamedTuple):
     after: Rect
 
 
-class Reset(NamedTuple):
+class Setting(NamedTuple):
     """One entry of the settings. None where it is absent."""
 
     key: Key
@@ -62,7 +62,7 @@ class Reset(NamedTuple):
     after: Entry | None
 
 
-Change = Repaint | Reframe | Reset
+Change = Repaint | Reframe | Setting
 
 
 class Draft:
@@ -120,7 +120,7 @@ class Draft:
         return partial(rewrite, self._text, self.grid.copy(), self.shift, old, new)
 
     def level(self) -> Level:
-        """What the text would load as. Each part that has not changed is the object it was."""
+        """Each part that has not changed is the object it was. An erased spawn lingers."""
         if not self._stale:
             return self._level
         parts: dict[str, Any] = vars(self.settings[GENERAL]) | {"tuning": self.settings[MOVEMENT]}
@@ -132,18 +132,25 @@ class Draft:
         if "things" in self._stale:
             things = [self._things[place] for place in sorted(self._things)]
             parts["things"] = tuple(thing for thing in things if thing.name != "spawn")
-            parts["spawn"] = next(((t.x, t.y) for t in things if t.name == "spawn"), None)
+            spawns = ((thing.x, thing.y) for thing in things if thing.name == "spawn")
+            parts["spawn"] = next(spawns, self._level.spawn)
         if "bounds" in self._stale:
             right, down = self.shift
             parts["polygons"] = tuple(
                 replace(polygon, points=tuple((x + right, y + down) for x, y in polygon.points))
                 for polygon in self._polygons
             )
-        level = replace(self._level, **parts)
+        self._level, is_resized = replace(self._level, **parts), "bounds" in self._stale
+        self._stale = set()
+        return self.level_to_play() if is_resized else self._level
+
+    def level_to_play(self) -> Level:
+        """What the text would load as. Finding a place for a missing spawn takes time."""
+        level = self.level()
         if not self.has_spawn:
-            level = replace(level, spawn=find_spawn(level.cells, level.blocks, level.things)[0])
-        self._level, self._stale = level, set()
-        return level
+            spawn, _ = find_spawn(level.cells, level.blocks, level.things)
+            self._level = replace(level, spawn=spawn)
+        return self._level
 
     def paint(self, cells: Integers, codes: int | Cells) -> None:
         """Set these (column, row) cells, to one code or to one each. The spawn moves."""
@@ -151,8 +158,8 @@ class Draft:
         places = cells[inside, 1] * self.area.width + cells[inside, 0]
         after = np.broadcast_to(codes, len(cells)).astype(np.uint8)[inside]
         if len(spawns := places[after == SPAWN]):
-            old = [place for place, thing in self._things.items() if thing.name == "spawn"]
-            self._repaint(np.setdiff1d(old, spawns[-1]).astype(np.intp), EMPTY.code)
+            old = np.flatnonzero(self.grid == SPAWN)
+            self._repaint(old[old != spawns[-1]], EMPTY.code)
             kept = (after != SPAWN) | (places == spawns[-1])
             places, after = places[kept], after[kept]
         self._repaint(places, after)
@@ -166,7 +173,7 @@ class Draft:
             TABLE_READERS[key.table](table, *self.area.size)
         if not before:
             self._check_counts(self._tally, self._tables + Counter([key.table]))
-        self._record(Reset(key, before, entry))
+        self._record(Setting(key, before, entry))
 
     def add(self, item: Item) -> Key:
         self.set(key := Key(TABLES[type(item)], next(self._numbers)), item)
@@ -182,7 +189,7 @@ class Draft:
         self._repaint(np.flatnonzero(cut), EMPTY.code)
         self._record(Reframe(self._bounds, area.move(self._bounds.topleft)))
         for key, item in self.items().items():
-            self._record(Reset(key, item, None))  # so that one that stays put is checked too
+            self._record(Setting(key, item, None))  # so that one that stays put is checked too
             try:
                 self.set(key, moved(item, -area.x, -area.y) if any(area.topleft) else item)
             except LevelError as error:
@@ -253,7 +260,7 @@ class Draft:
                 self._put(places, state)
             case Reframe():
                 self._reframe(state)
-            case Reset(key):
+            case Setting(key):
                 self._tables[key.table] += bool(state) - bool(self.settings.pop(key, None))
                 self.settings |= {key: state} if state else {}
                 self._stale.add(key.table)

@@ -34,10 +34,10 @@ class Field:
 
     def typed_area(self, row: Rect) -> Rect:
         """Where a click starts typing."""
-        return Rect(row.right - CONTROL - 38, row.y, 35, ROW - 1)
+        return Rect(row.right - CONTROL - 38, row.y, 56, ROW - 1)
 
     def text(self, value: Any) -> str:
-        return f"{value:g}"
+        return f"{value:.8g}"
 
     def parsed(self, text: str) -> Any:
         """Raises ValueError, with what is wanted."""
@@ -60,6 +60,9 @@ class Slider(Field):
     low: float
     high: float
     step: float = 0.01
+
+    def typed_area(self, row: Rect) -> Rect:
+        return Rect(super().typed_area(row).topleft, (35, ROW - 1))
 
     def parsed(self, text: str) -> float:
         if not self.low <= (value := super().parsed(text)) <= self.high:
@@ -121,9 +124,6 @@ class Tint(Field):
 
     height = ROW + 28
 
-    def typed_area(self, row: Rect) -> Rect:
-        return Rect(row.right - CONTROL - 38, row.y, 50, ROW - 1)
-
     def text(self, value: Colour) -> str:
         return f"#{bytes(value).hex()}"
 
@@ -142,7 +142,7 @@ class Tint(Field):
 
     def draw(self, surface: pygame.Surface, row: Rect, value: Colour, box: TextBox | None) -> None:
         super().draw(surface, row, value, box)
-        surface.fill(value, (row.right - 40, row.y + 1, 40, ROW - 3))
+        surface.fill(value, (row.right - 34, row.y + 1, 34, ROW - 3))
         area = surface.blit(_rainbow(_below_label(row).size), _below_label(row))
         hue, saturation, _ = colorsys.rgb_to_hsv(*value)
         spot = area.x + hue * area.width, area.y + (1 - saturation) * area.height
@@ -197,9 +197,8 @@ def _below_label(row: Rect) -> Rect:
 
 @cache
 def _rainbow(size: tuple[int, int]) -> pygame.Surface:
-    picture = black(size)
-    for x in range(size[0]):
-        for y in range(size[1]):
-            shares = colorsys.hsv_to_rgb(x / size[0], 1 - y / size[1], 1)
-            picture.set_at((x, y), [round(255 * share) for share in shares])
-    return picture
+    corners = black((7, 2))  # the six pure hues and red again, over white
+    corners.fill(palette.WHITE)
+    for x in range(7):
+        corners.set_at((x, 0), [round(255 * n) for n in colorsys.hsv_to_rgb(x / 6 % 1, 1, 1)])
+    return pygame.transform.smoothscale(corners, size)

@@ -8,11 +8,13 @@ from pygame import Rect
 
 from snagless_game.app import widgets
 from snagless_game.app.keyboard import key_name
+from snagless_game.editor.brushes import NEW_SIGN
 from snagless_game.editor.fields import ROW, Field, Words, fields_of
 from snagless_game.editor.text_box import TextBox
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, Key
-from snagless_game.level import LevelError
+from snagless_game.level import LevelError, Sign
+from snagless_game.tiles import TILE
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 
@@ -41,8 +43,9 @@ class Inspector:
         room = space.viewport.area.inflate(-8, -8)
         panel = Rect(0, room.y, width := WIDTHS[key == GENERAL], 0)
         if not self._side_for or self._side_for[0] != key:
-            boxes = space.boxes(item) if (item := space.selected_item) else []
-            self._side_for = key, any(box.right > room.right - width - 24 for box in boxes)
+            boxes = space.boxes(item) if (item := space.selected_item) else [Rect(0, 0, 0, 0)]
+            box = boxes[0].unionall(boxes)
+            self._side_for = key, room.right - box.right < min(box.left, width + 6 * TILE)
         panel.x = room.x if self._side_for[1] else room.right - width
         rows, y = [], panel.y + 4
         for each in (GENERAL, MOVEMENT) if key == GENERAL else (key,):
@@ -55,13 +58,19 @@ class Inspector:
         panel.height = y + 4 - panel.y
         return panel, rows
 
+    def open(self) -> None:
+        """The item has been put down: keep clear of it afresh, and ask a new sign for its words."""
+        self._side_for = None
+        if isinstance(item := self._space.selected_item, Sign) and item.text == NEW_SIGN.text:
+            self._type_in(self.layout()[1][0])
+
     def covers(self, point: tuple[int, int]) -> bool:
         return self.layout()[0].collidepoint(point)
 
     def press(self, point: tuple[int, int]) -> None:
         for row in self.layout()[1]:
             if row.field.typed_area(row.area).collidepoint(point):
-                self.type_in(row)
+                self._type_in(row)
             elif row.area.collidepoint(point):
                 value = row.field.clicked(self._value(row), row.area, point, False)
                 self._held = (
@@ -77,7 +86,7 @@ class Inspector:
         if self._held and not self.box:
             self.let_go()
 
-    def type_in(self, row: Row) -> None:
+    def _type_in(self, row: Row) -> None:
         self._held, self.box = row, TextBox(row.field.text(self._value(row)))
 
     def on_typing(self, event: pygame.event.Event) -> None:
@@ -91,7 +100,7 @@ class Inspector:
             self.let_go()
             rows = [row for row in self.layout()[1] if row.field.typed_area(row.area)]
             if key == "tab":
-                self.type_in(rows[(rows.index(row) + 1) % len(rows)])
+                self._type_in(rows[(rows.index(row) + 1) % len(rows)])
             return
         else:
             self.box.on_event(event)

@@ -24,7 +24,7 @@ class Command(NamedTuple):
         return "+".join(map(key_label, _on_layout(self.chords[0], preferences).split("+")))
 
 
-SIDES = ("left", "right", "up", "down")
+DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 GROUPS = {
     "Tools": (
         Command("paint", "paint", ("1",)),
@@ -61,8 +61,12 @@ GROUPS = {
         Command("undo", "undo", ("ctrl+z",)),
         Command("redo", "redo", ("ctrl+y", "ctrl+shift+z")),
         Command("save", "save", ("ctrl+s",)),
-        Command("grow", "grow; or drag an edge", tuple(f"ctrl+{s}" for s in SIDES), "Ctrl+arrow"),
-        Command("shrink", "shrink", tuple(f"ctrl+shift+{s}" for s in SIDES), "Ctrl+Shift+arrow"),
+        Command(
+            "grow", "grow; or drag an edge", tuple(f"ctrl+{s}" for s in DIRECTIONS), "Ctrl+arrow"
+        ),
+        Command(
+            "shrink", "shrink", tuple(f"ctrl+shift+{s}" for s in DIRECTIONS), "Ctrl+Shift+arrow"
+        ),
     ),
     "Play": (
         Command("edit", "test from the cursor", short="test"),
@@ -89,5 +93,5 @@ def command_of(event: pygame.event.Event, preferences: Preferences) -> str | Non
 
 def _on_layout(chord: str, preferences: Preferences) -> str:
     """A key that this layout lacks, or moves the player with, gives way to the one in its place."""
-    usable = has_key(chord) and preferences.action_of(chord) not in SIDES
+    usable = has_key(chord) and preferences.action_of(chord) not in DIRECTIONS
     return chord if usable else in_place_of(chord)

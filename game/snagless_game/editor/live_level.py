@@ -32,13 +32,13 @@ class Game(Protocol):
 
 
 class LiveLevel:
-    """One visit to the editor. It borrows the terrain, and can give it back as play had it."""
+    """It borrows the terrain for a visit to the editor, and can give it back as play had it."""
 
     def __init__(self, app: App, game: Game) -> None:
         self._app, self._game = app, game
         self._pending: Integers = np.empty(0, np.intp)
-        self._shown: tuple[Draft, int] | None = None
-        self._borrow()
+        self._shown: tuple[Draft, int] | None = None  # None while the game has the terrain
+        self._first_shown: object = None
 
     @property
     def terrain(self) -> Terrain:
@@ -48,18 +48,25 @@ class LiveLevel:
     def is_behind(self) -> bool:
         return bool(len(self._pending))
 
+    @property
+    def is_edited(self) -> bool:
+        """During this visit."""
+        return self._shown != self._first_shown
+
     def show(self, draft: Draft, at_once: bool = False) -> None:
         """Call it on every frame."""
-        if self._shown == (draft, draft.revision) and not self.is_behind:
+        before, self._shown = self._shown, (draft, draft.revision)
+        if before == self._shown and not self.is_behind:
             return
-        is_new = not self._shown or self._shown[0] is not draft
-        self._shown = draft, draft.revision
+        if not before:
+            self._first_shown = self._shown
+            self._borrow()
         self._pending = np.concatenate([self._pending, draft.take_changes()])
         if self.terrain.cells.shape != draft.cells.shape:
             self._pending = self._pending[:0]
             self._game.restart(draft.level())
             self._borrow()
-        elif is_new or at_once or len(self._pending) > MOST_SPREAD:
+        elif not before or before[0] is not draft or at_once or len(self._pending) > MOST_SPREAD:
             self._app.work("Merging", self._become, self._level_of(draft))
         else:
             batch, self._pending = np.split(self._pending, [CELLS_PER_FRAME])
@@ -68,14 +75,20 @@ class LiveLevel:
             if not self.is_behind:
                 self.terrain.adopt(self._level_of(draft))
 
+    def hand_over(self) -> None:
+        """The game is about to restart on the terrain as it is."""
+        self._shown = None
+
     def give_back(self) -> None:
-        """Leave the terrain as it was found: the World knows nothing of the edits."""
+        """Leave the terrain as it was found, since the World knows nothing of the edits."""
+        if not self._shown:
+            return
+        self._shown = None
         self._become(self._played)
         self.terrain[self._dug] = self._dug_codes
         for cell, strokes in self._damage.items():
             for _ in range(strokes):
                 self.terrain.strike(cell)
-        self._shown = None
 
     def _level_of(self, draft: Draft) -> Level:
         """With the old movement, so that the game can tell at the end which values changed."""

@@ -9,10 +9,11 @@ from pygame import Rect
 from snagless_game.editor import drags, items, tools
 from snagless_game.editor.brushes import ITEMS, picture_of
 from snagless_game.editor.clip import Clip
+from snagless_game.editor.draft import slices
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.writer import NAMES
 from snagless_game.level import Block, LiftPath
-from snagless_game.tiles import EMPTY
+from snagless_game.tiles import EMPTY, KINDS
 from snagless_game.view import palette
 
 GRIP = 9  # screen px outside the level's edge in which a drag resizes it
@@ -94,8 +95,7 @@ class MouseTool:
         elif erasing:
             return self._paint(EMPTY.code)
         elif space.tool == "select":
-            space.selection = None
-            return drags.Marquee(space)
+            return self._select()
         elif space.tool == "pick":
             space.sample()
         elif space.brush in ITEMS:
@@ -103,6 +103,15 @@ class MouseTool:
         else:
             return self._paint(NAMES.index(space.brush))
         return None
+
+    def _select(self) -> drags.Drag:
+        """A thing is picked up at once."""
+        space, cell = self._space, self._space.cell
+        if cell and space.draft.grid[cell[::-1]] >= len(KINDS):
+            space.selection = area = Rect(cell, (1, 1))
+            return drags.Carry(space, Clip(space.draft.grid[slices(area)].copy(), {}), area)
+        space.selection = None
+        return drags.Marquee(space)
 
     def _paint(self, code: int) -> drags.Drag | None:
         space = self._space

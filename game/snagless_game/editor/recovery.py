@@ -22,6 +22,17 @@ class Edits(NamedTuple):
     shift: tuple[int, int]  # where that text's corner is in `text`
     text: str
 
+    def packed(self) -> str:
+        """A line of JSON, then both texts as they are: escaping large ones would cost a frame."""
+        header = json.dumps([self.path, self.level_id, self.shift, len(self.base)])
+        return f"{header}\n{self.base}{self.text}"
+
+    @classmethod
+    def unpacked(cls, packed: str) -> "Edits":
+        header, _, texts = packed.partition("\n")
+        path, level_id, (x, y), length = json.loads(header)
+        return cls(path, level_id, texts[:length], (x, y), texts[length:])
+
 
 def folder() -> Path:
     return user_state_path("snagless", appauthor=False) / "recovery"
@@ -31,7 +42,7 @@ class RecoveryCopy:
     """Written on another thread, so that a slow disk holds up no frame."""
 
     def __init__(self) -> None:
-        self._path = folder() / f"{_process_name(psutil.Process())}-{uuid4().hex}.json"
+        self._path = folder() / f"{_process_name(psutil.Process())}-{uuid4().hex}.edits"
         self._writer = ThreadPoolExecutor(1)
         self._last: Future[str] | None = None
 
@@ -51,7 +62,7 @@ class RecoveryCopy:
     def _write(self, edits: Callable[[], Edits]) -> str:
         try:
             make_folder(self._path.parent)
-            write_atomically(self._path, json.dumps(edits()))
+            write_atomically(self._path, edits().packed())
         except LevelError as error:
             return f"No recovery copy is being kept, so save often. {error}"
         return ""
@@ -59,13 +70,13 @@ class RecoveryCopy:
 
 def abandoned() -> Iterator[tuple[Path, Edits]]:
     """The copies whose processes have gone."""
-    for path in sorted(folder().glob("*.json")):
+    for path in sorted(folder().glob("*.edits")):
         with suppress(psutil.Error, ValueError):
             owner = psutil.Process(int(path.name.split("-")[0]))
             if path.name.startswith(_process_name(owner)) and owner.status() != "zombie":
                 continue
         with suppress(OSError, ValueError, TypeError):
-            yield path, Edits(*json.loads(path.read_bytes()))
+            yield path, Edits.unpacked(path.read_bytes().decode())
 
 
 def discard(path: Path) -> None:

@@ -20,6 +20,7 @@ from snagless_game.tiles import Point
 
 SECTOR = 16  # tiles along the side of the squares in which the level is loaded
 BATCH = 24  # cells assigned between yields
+TRACK_THINGS = "lift", "rail"
 
 Sector = tuple[int, int]  # column, row
 Work = Iterator[None]
@@ -82,7 +83,7 @@ class Sandbox:
             yield
         things = []
         for thing in level.things:
-            is_wanted = thing.name not in ("lift", "rail") and lively >= THINGS[thing.name].moves
+            is_wanted = thing.name not in TRACK_THINGS and lively >= THINGS[thing.name].moves
             things += [thing] * (is_wanted and sector_of(thing.x, thing.y) in sectors)
             yield
         part = replace(

@@ -4,35 +4,33 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import pygame
-from pygame import Rect, Vector2
+from pygame import Vector2
 from pymunk import Vec2d
 
 from snagless_game.app import clipboard
 from snagless_game.app.keyboard import key_name
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
-from snagless_game.editor import marks, selection, status
+from snagless_game.editor import commands, marks, status
 from snagless_game.editor.bars import Bars
 from snagless_game.editor.clip import Clip
 from snagless_game.editor.document import Document
 from snagless_game.editor.drags import Carry
 from snagless_game.editor.inspector import Inspector
-from snagless_game.editor.keys import TOOLS, command_of
+from snagless_game.editor.keys import COMMANDS, DIRECTIONS, command_of
 from snagless_game.editor.live_level import Game, LiveLevel
 from snagless_game.editor.mouse_tool import MouseTool
 from snagless_game.editor.picture import Picture
 from snagless_game.editor.previews import Previews
 from snagless_game.editor.recovery import Edits
-from snagless_game.editor.tools import resized
 from snagless_game.editor.trail import Run
 from snagless_game.editor.viewport import TOP
 from snagless_game.editor.workspace import NOWHERE, Workspace
 from snagless_game.formats import is_text
 from snagless_game.formats.text.settings_writer import GENERAL
-from snagless_game.level import Level, LevelError, Sign
+from snagless_game.level import Level, LevelError
 from snagless_game.tiles import TILE, Point
 
-DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
 PAN_SPEED = 480  # screen px per second
 
@@ -52,10 +50,9 @@ class Editor(Screen):
         self.mouse, self.inspector = MouseTool(space), Inspector(space)
         self.bars, self.previews = Bars(space, app.preferences), Previews(space)
         self.shown = {"colliders", "jumps", "trail"}
-        self._picture = Picture(game)
+        self._picture, self._live = Picture(game), LiveLevel(app, game)
         self._panning: set[str] = set()
         self._helping = self._file_is_newer = False
-        self._problem = -1
         if not is_text(game.file.path):
             app.say(f"Saving will make a text copy of this map.{self.document.storage.left_out()}")
 
@@ -73,9 +70,8 @@ class Editor(Screen):
             self._file_is_newer = False
             self.app.work("Opening the editor", self.document.follow, world.level)
         self.previews.follow(run, world.level)
-        self._live, self._player = LiveLevel(self.app, self._game), world.player.position / TILE
-        self._found: object = world.terrain, space.draft, space.draft.revision
-        self._frame = space.draft, space.draft.shift
+        self._player = world.player.position / TILE
+        self._bounds = space.draft, space.draft.shift, space.draft.area  # as last shown
         self._show()
         space.viewport.look_at(self._player)
         space.point = self.app.mouse or NOWHERE
@@ -91,10 +87,9 @@ class Editor(Screen):
             with self._editing():
                 self._let_go()
             self._live.give_back()
-            self._found = None
         if news := self.app.work("Merging the edits", self.document.follow, level):
             self.app.say(news)
-        return self.space.draft.level() if self.unsaved else level
+        return self.space.draft.level_to_play() if self.unsaved else level
 
     def restore(self, edits: Edits) -> None:
         self.app.say(self.app.work("Restoring the edits", self.document.restore, edits))
@@ -136,8 +131,9 @@ class Editor(Screen):
             self._move(self.space.point)
         self._show()
         if not self._live.is_behind:
-            busy = bool(self.mouse.drag or self.inspector.covers(self.space.point))
-            self.previews.update(seconds, self._game.world.mode, self.shown, busy)
+            if not self.inspector.covers(self.space.point):
+                self.previews.aim(None if self.mouse.drag else self.space.cell, seconds)
+            self.previews.update(self._game.world.mode, self.shown)
 
     def draw(self, surface: pygame.Surface) -> None:
         space, shown, previews = self.space, self.shown, self.previews
@@ -146,7 +142,8 @@ class Editor(Screen):
         marks.draw_items(surface, space, self.app.preferences.name_keys)
         previews.draw(surface, shown)
         self.mouse.draw(surface)
-        self.inspector.draw(surface)
+        if not self.mouse.drag:
+            self.inspector.draw(surface)
         self.bars.draw_top(surface, shown | ({"tune"} if space.selection == GENERAL else set()))
         trail = previews.trail if "trail" in shown else None
         facts = status.of_level(self._game.world, trail, len(previews.problems))
@@ -166,19 +163,15 @@ class Editor(Screen):
 
     def _show(self, at_once: bool = False) -> None:
         """Bring the view and the terrain up to the draft, which may be resized or another one."""
-        space, draft = self.space, self.space.draft
-        way = Vec2d(*draft.shift) - (self._frame[1] if self._frame[0] is draft else (0, 0))
-        if (
-            way != (0, 0)
-            or self._frame[0] is not draft
-            or space.viewport.level_size != draft.area.size
-        ):
+        space, draft, (old, old_shift, old_area) = self.space, self.space.draft, self._bounds
+        self._bounds = draft, draft.shift, draft.area
+        if old is not draft or old_area != draft.area:
             space.selection = None
+        if old is draft and old_shift != draft.shift:
+            way = Vec2d(*draft.shift) - old_shift
             space.viewport.centre += way * TILE
             self._player += way
-            if way != (0, 0):
-                self.previews.shift(way * TILE)
-        self._frame = draft, draft.shift
+            self.previews.shift(way * TILE)
         space.viewport.fit(self.app.surface.get_rect(), draft.area.size)
         self._live.show(draft, at_once)
 
@@ -203,8 +196,7 @@ class Editor(Screen):
             case pygame.MOUSEBUTTONUP if event.button == self.mouse.button:
                 self._move(event.pos)
                 self.mouse.release()
-                if isinstance(self.space.selected_item, Sign) and self._is_new_sign():
-                    self.inspector.type_in(self.inspector.layout()[1][0])
+                self.inspector.open()
             case pygame.MOUSEBUTTONUP:
                 self.inspector.release()
             case pygame.MOUSEWHEEL if event.y:
@@ -216,9 +208,6 @@ class Editor(Screen):
                     self.mouse.let_go()
             case pygame.WINDOWLEAVE if not self.mouse.drag:
                 self.space.point = NOWHERE
-
-    def _is_new_sign(self) -> bool:
-        return getattr(self.space.selected_item, "text", "") == "Sign"
 
     def _move(self, point: tuple[int, int]) -> None:
         self.space.point = point
@@ -245,69 +234,45 @@ class Editor(Screen):
         self.inspector.let_go()
 
     def _obey(self, command: str, key: str = "") -> None:
-        space, draft, drag = self.space, self.space.draft, self.mouse.drag
-        if command in ("mirror", "flip") and isinstance(drag, Carry) and drag.is_paste:
-            drag.clip = drag.clip.mirrored(command == "flip")
-            return
-        self._let_go()
+        space, drag = self.space, self.mouse.drag
         match command:
-            case _ if command in TOOLS:
-                space.use(command)
-            case "sample":
-                space.sample()
-            case "previous" | "next":
-                space.step_brush(1 if command == "next" else -1)
-            case "all":
-                space.tool, space.selection = "select", draft.area
-            case "copy" | "cut" | "delete":
-                if command != "delete":
-                    selection.copy(space)
-                if command != "copy":
-                    selection.delete(space)
-            case "paste":
-                self.mouse.paste(Clip.parsed(clipboard.get_text()))
-            case "mirror" | "flip":
-                selection.mirror(space, axis=command == "flip")
             case "colliders" | "lighting" | "jumps" | "trail":
                 self.shown ^= {command}
-            case "problem" if found := self.previews.problems:
-                self._problem = (self._problem + 1) % len(found)
-                space.viewport.look_at(found[self._problem][:2])
-                self.app.say("At {:.0f}, {:.0f}: {}".format(*found[self._problem]))
             case "zoom in" | "zoom out":
                 space.viewport.zoom_at(space.point, 1 if command == "zoom in" else -1)
-            case "tune":
-                space.selection = None if space.selection == GENERAL else GENERAL
-            case "undo":
-                draft.undo()
-            case "redo":
-                draft.redo()
+            case "problem":
+                self.app.say(self.previews.visit_next_problem())
+            case "mirror" | "flip" if isinstance(drag, Carry) and drag.is_paste:
+                drag.clip = drag.clip.mirrored(axis=command == "flip")
+            case "menu" if drag or space.has_selection:
+                self._let_go()
+                space.selection = None
+            case _ if command in COMMANDS:
+                self._let_go()
+                self._obey_at_rest(command, key)
+
+    def _obey_at_rest(self, command: str, key: str) -> None:
+        self._show()  # several commands may come in one frame
+        match command:
+            case "paste":
+                self.mouse.paste(Clip.parsed(clipboard.get_text()))
             case "save":
                 self._save()
-            case "grow" | "shrink":
-                x, y = DIRECTIONS[key]
-                with draft.step():
-                    draft.resize(
-                        resized(draft.area, (x, y), (x, y) if command == "grow" else (-x, -y))
-                    )
             case "strategy" | "merge" | "guard":
                 self._game.switch(command)
             case "edit" | "test":
-                cell = space.cell if command == "edit" else None
+                cell = self.space.cell if command == "edit" else None
                 self._leave(cell and (cell[0] + 0.5, cell[1] + 0.5))
-            case "menu" if (
-                drag or space.selected_key in draft.settings or isinstance(space.selection, Rect)
-            ):
-                space.selection = None
-            case "menu" if self._found == (self._game.world.terrain, draft, draft.revision):
+            case "menu" if not self._live.is_edited:
                 self._live.give_back()
                 self.app.pop()
             case "menu":
-                place = self._player
-                is_inside = 0 <= place.x < draft.area.width and place.y < draft.area.height
-                self._leave(place if is_inside else None)
+                (x, y), area = self._player, self.space.draft.area
+                self._leave(self._player if 0 <= x < area.width and y < area.height else None)
             case "help":
                 self._helping = True
+            case _:
+                commands.obey(self.space, command, key)
 
     def _save(self) -> None:
         try:
@@ -324,5 +289,6 @@ class Editor(Screen):
             self.app.say(f"This level cannot be played: it {error.cause}")
             return
         self.document.copy_for_recovery()
+        self._live.hand_over()
         self.app.pop()
-        self._on_test(self.space.draft.level(), place)
+        self._on_test(self.space.draft.level_to_play(), place)

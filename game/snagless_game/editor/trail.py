@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
 import pygame
 from pymunk import Vec2d
 
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor.sandbox import SECTOR, Sandbox, Sector, Work, advance, around, sector_of
+from snagless_game.editor.sandbox import Sandbox, Work, advance, around, sector_of
 from snagless_game.editor.trace import Trace
 from snagless_game.editor.viewport import Viewport
 from snagless_game.level import Level
@@ -63,8 +62,7 @@ class Trail:
         self._work: Work | None = None
         self._sandbox: Sandbox | None = None
         self._played, self._age = (run.level, run.mode), 0
-        squares = np.unique(run.trace.points // (SECTOR * TILE), axis=0).astype(int)
-        self._visited: set[Sector] = set(map(tuple, squares.tolist()))
+        self._visited = {sector_of(x, y) for x, y in (run.trace.points[::8] / TILE).tolist()}
 
     @property
     def is_busy(self) -> bool:

@@ -56,6 +56,10 @@ class Workspace:
         return entry if isinstance(entry, Item) else None
 
     @property
+    def has_selection(self) -> bool:
+        return isinstance(self.selection, Rect) or self.selection in self.draft.settings
+
+    @property
     def grabs_items(self) -> bool:
         return self.tool == "select" or (self.brush in ITEMS and self.tool != "erase")
 

@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from snagless_game.formats.source import check_size
 from snagless_game.formats.text.reader import (
     DIVIDER,
     LIFT_SPEEDS,
@@ -85,6 +86,7 @@ def rewrite(text: str, grid: Cells, shift: tuple[int, int], old: Settings, new: 
 
 def dumps(level: Level) -> tuple[str, list[str]]:
     """A text of the level, and what of the level it does not hold."""
+    check_size(level.source, level.width, level.height)
     grid, losses = level.cells.copy(), Counter[str]()
     for thing in (Thing("spawn", *level.spawn), *level.things):
         if trouble := _place(thing, grid):

@@ -1,0 +1,52 @@
+"""The commands that need only the workspace: its tools, its selection and its draft."""
+
+from pygame import Rect
+
+from snagless_game.app import clipboard
+from snagless_game.editor.clip import Clip
+from snagless_game.editor.keys import DIRECTIONS, TOOLS
+from snagless_game.editor.tools import resized
+from snagless_game.editor.workspace import Workspace
+from snagless_game.formats.text.settings_writer import GENERAL
+from snagless_game.sim.grid import Cell
+
+
+def obey(space: Workspace, command: str, key: str) -> None:
+    """`key` is the one that was pressed, if any."""
+    draft = space.draft
+    match command:
+        case _ if command in TOOLS:
+            space.use(command)
+        case "sample":
+            space.sample()
+        case "previous" | "next":
+            space.step_brush(1 if command == "next" else -1)
+        case "tune":
+            space.selection = None if space.selection == GENERAL else GENERAL
+        case "undo":
+            draft.undo()
+        case "redo":
+            draft.redo()
+        case "grow" | "shrink":
+            x, y = DIRECTIONS[key]
+            with draft.step():
+                draft.resize(resized(draft.area, (x, y), (x, y) if command == "grow" else (-x, -y)))
+        case "all":
+            space.tool, space.selection = "select", draft.area
+        case "copy" | "cut" | "delete" | "mirror" | "flip" if selected := _selected(space):
+            clip, corner = selected
+            if command in ("copy", "cut"):
+                clipboard.put_text(clip.text())
+            with draft.step():
+                if command in ("cut", "delete"):
+                    clip.erase(draft, corner)
+                elif command != "copy":
+                    clip.mirrored(axis=command == "flip").stamp(draft, corner, is_copy=False)
+
+
+def _selected(space: Workspace) -> tuple[Clip, Cell] | None:
+    """What is selected, and its corner."""
+    if isinstance(area := space.selection, Rect):
+        return Clip.copied(space.draft, area), area.topleft
+    item = space.selected_item
+    return Clip.of_items({space.selected_key: item}) if item else None
