@@ -4,16 +4,15 @@ import runpy
 from collections import defaultdict
 from pathlib import Path
 
-import pymunk
 import pytest
 from pytest import approx
+
+from versions import needs_pymunk_7
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 SLIDING_BOX = (EXAMPLES / "sliding_box.py").read_text()
 GUARD_LINE = "snagless.guard(space, box)\n"
-
-needs_pymunk_7 = pytest.mark.skipif(pymunk.version < "7", reason="the guard needs pymunk 7")
 
 
 def tiles_and_snags(source, capsys):

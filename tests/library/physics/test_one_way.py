@@ -7,8 +7,9 @@ from pytest import approx
 
 import snagless
 from snagless import Material, TileMap
+from versions import needs_pymunk_7
 
-pytestmark = pytest.mark.skipif(pymunk.version < "7", reason="one-way tiles need pymunk 7")
+pytestmark = needs_pymunk_7
 
 
 class Scene:

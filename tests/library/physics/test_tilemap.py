@@ -9,10 +9,10 @@ from pytest import approx
 
 from snagless import Material, TileMap
 from snagless.geometry.strategies import STRATEGIES
+from versions import HAS_PYMUNK_7, needs_pymunk_7
 
 EVERYTHING = pymunk.ShapeFilter()
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
-needs_pymunk_7 = pytest.mark.skipif(pymunk.version < "7", reason="uses on_collision")
 
 
 def digits(text):
@@ -285,7 +285,7 @@ def test_a_bad_assignment_changes_nothing(index, values):
     assert (tiles[:].tolist(), tiles.shapes) == ([[1, 1]], shapes)
 
 
-@pytest.mark.skipif(pymunk.version >= "7", reason="is about pymunk 6")
+@pytest.mark.skipif(HAS_PYMUNK_7, reason="is about pymunk 6")
 def test_what_needs_pymunk_7_says_so():
     space = pymunk.Space()
     with pytest.raises(RuntimeError, match="one-way material needs pymunk 7"):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from snagless import Material, TileMap, merge
 from snagless.geometry import merged_grid
 from snagless.geometry.strategies import STRATEGIES
+from versions import HAS_PYMUNK_7
 
 MATERIALS = {
     2: Material(),  # merges with 1
@@ -18,7 +19,7 @@ MATERIALS = {
     6: Material(merge=False, elasticity=1),
     7: Material(sensor=True),
 }
-if hasattr(pymunk.Space, "on_collision"):
+if HAS_PYMUNK_7:
     MATERIALS[8] = Material(one_way=True, collision_type=8)
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
