@@ -275,7 +275,7 @@ def test_each_room_of_a_world_has_its_own_art_and_colour(tmp_path):
     level = formats.load(write_project(tmp_path, west, east, room("C", ". #", 4, 1)))
     assert seen(level) == "bb... rr... ..gg."
     shown = ArtworkPainter(level.artwork).shows(level.cells[2:, 1:], 2, 1)
-    assert shown.tolist() == [[False, True, True, False]]
+    assert shown.tolist() == [[True, True, True, False]]
 
 
 @pytest.mark.parametrize("embedded", [False, True])

@@ -180,7 +180,7 @@ def test_nothing_of_a_world_outlives_its_level(tmp_path):
     level = formats.load(
         write_project(tmp_path, room("A", WEST, art=tiles("0")), room("B", EAST, 4))
     )
-    [art] = map(weakref.ref, level.artwork.rooms.values())
+    art = weakref.ref(level.artwork.rooms[0, 0, 4, 3])
     del level
     gc.collect()
     assert art() is None

@@ -14,9 +14,10 @@ import numpy as np
 from snagless_game.artwork import Artwork, Pair
 from snagless_game.formats.source import MOVING_THINGS
 from snagless_game.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, Level, Room
-from snagless_game.tiles import Point, where
+from snagless_game.tiles import KIND, Point, where
 
 MAX_SPAN = 64 * MAX_CELLS  # cells in the rectangle round a world; most are never touched
+_NO_ART = Artwork(unpictured=frozenset(KIND))
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -154,8 +155,7 @@ def _as_one(placed: list[_Placed]) -> Level:
         moved.append(_moved(level, room.x - left, room.y - top))
         area = x0 - left, y0 - top, x1 - x0, y1 - y0
         rooms.append(Room(level.id, level.name, *area, moved[-1].spawn))
-        if art := level.artwork:
-            arts[area] = _cropped(art, x0 - room.x, y0 - room.y)
+        arts[area] = _cropped(level.artwork, x0 - room.x, y0 - room.y) if level.artwork else _NO_ART
     return replace(
         moved[0],
         cells=cells,
@@ -167,7 +167,7 @@ def _as_one(placed: list[_Placed]) -> Level:
         lifts=tuple(lift for level in moved for lift in level.lifts),
         lights=tuple(light for level in moved for light in level.lights),
         part_tiles=sum(level.part_tiles for level in moved),
-        artwork=Artwork(rooms=arts) if arts else None,
+        artwork=Artwork(rooms=arts) if any(level.artwork for level in moved) else None,
         files=tuple(dict.fromkeys(file for level in moved for file in level.files)),
     )
 

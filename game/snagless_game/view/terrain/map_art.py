@@ -55,9 +55,9 @@ class ArtworkPainter:
         self.notices = [f"{first}{more}, so {outcome}" for first in problems[:1]]
 
     def shows(self, cells: Cells, row: int, column: int) -> NDArray[np.bool_]:
-        """Which cells of a window with that top left cell the art depicts, so ours need not."""
+        """Which cells of a window with that top left cell are not for our tiles to show."""
         window = pygame.Rect([n * TILE for n in (column, row, *cells.shape[::-1])])
-        shown = np.zeros(cells.shape, bool)
+        shown = np.ones(cells.shape, bool)  # nothing is drawn between rooms
         for index in window.collidelistall(self._boxes):
             part = window.clip(self._boxes[index]).move(-window.x, -window.y)
             area = np.s_[
