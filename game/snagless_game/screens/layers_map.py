@@ -24,10 +24,7 @@ from snagless_game.view.surfaces import black, blank
 from snagless_game.view.terrain.map_art import ArtworkPainter
 
 ZOOMS = 3, 4, 6, 8, 12, 16, 24, 32  # px to a tile
-TIGHTEST_FIT, SCROLLING_ZOOM = (
-    4,
-    8,
-)  # a room opens whole if it fits at the first, or else at the other
+TIGHTEST_FIT = 4  # px to a tile: a room that needs less opens closer up, and is scrolled
 CHUNK = 12  # tiles
 PAINTING_TIME = 0.001  # seconds in each frame, after which no further chunk is begun
 ART_SHADE, VEIL = 50, 150  # opacities, of 255
@@ -50,7 +47,7 @@ class MapView:
         self.area, self.raw, self.room = area, raw, room
         self._size = room.level.width, room.level.height
         fit = min(area.width / self._size[0], area.height / self._size[1])
-        fit = fit if fit >= TIGHTEST_FIT else SCROLLING_ZOOM
+        fit = fit if fit >= TIGHTEST_FIT else min(max(area.height / self._size[1], 8), TILE)
         self._zoom = max(zoom for zoom in ZOOMS if zoom <= fit)
         self._centre = pygame.Vector2(look_at)
         self._painter = None
@@ -135,7 +132,7 @@ class MapView:
         body = pygame.Rect(x - side // 3, y - side // 2, 2 * (side // 3) + 1, side)
         pygame.draw.rect(view, palette.INK, body.inflate(2, 2), border_radius=2)
         pygame.draw.rect(view, palette.WHITE, body, border_radius=2)
-        draw_text(view, label, (max(x, 14), body.top - 11), palette.WHITE, align="centre")
+        draw_text(view, label, (max(x, 14) if x >= 0 else x, body.top - 11), palette.WHITE, align="centre")
 
     @property
     def _lens(self) -> Lens:

@@ -148,11 +148,12 @@ class Importer:
             layout = Layout(raw, layers, main_layer)
             spawn, spawn_note = _spawn(study, layout)
 
+        is_authors = study.has_start and raw.id not in user.starts
         doubts = solids.doubts if solids and not user.checked else []
         if not any(layer.indices({*FLOOR_KINDS, "lift"}) for layer in layers):
             is_shaft = main and raw.id != self.opening
             doubts = [] if is_shaft else ["nothing in it was found to be solid"]
-        elif not user.checked and study.has_start and self._falls(raw, study, layout, spawn):
+        elif is_authors and not user.checked and self._falls(raw, study, layout, spawn):
             doubts = [*doubts, f"nothing solid was found under {study.marks[0].description}"]
         elif not has_floor_under(spawn, layout.cells, layout.parts):
             doubts = [*doubts, "there is no safe floor to start on"]
