@@ -35,7 +35,7 @@ def desktop(tmp_path):
             "SDL_FRAMEBUFFER_ACCELERATION": "0",
             "XDG_CONFIG_HOME": str(tmp_path),
             "XDG_DATA_HOME": str(tmp_path),
-            "XDG_STATE_HOME": str(tmp_path),
+            "XDG_STATE_HOME": str(tmp_path / "state"),
         }
         server.terminate()
 
@@ -167,7 +167,7 @@ def test_unsaved_edits_outlive_the_program(desktop, tmp_path, ending):
         try:
             eventually(lambda: (screen_in(tmp_path)[:48] == palette.ACCENT).all(axis=2).any())
             subprocess.run(["xdotool", "mousemove", "320", "180", "click", "1"], env=desktop)
-            eventually(lambda: (screen_in(tmp_path)[-16:] == palette.ACCENT).all(axis=2).any())
+            eventually(lambda: any(tmp_path.glob("state/snagless/**/*.*")))
             game.send_signal(getattr(signal, ending))
             game.wait(30)
         finally:

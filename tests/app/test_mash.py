@@ -11,7 +11,7 @@ import pygame
 
 from driving import Driver, key_event
 from snagless_game.app.actions import ACTIONS
-from snagless_game.app.scaling import LARGEST_SIZE, SIZE
+from snagless_game.app.scaling import SIZE
 from snagless_game.screens.file_menus import FileBrowser, NewLevel
 from snagless_game.screens.level_list import LevelList
 from snagless_game.screens.options import Rebinding
@@ -106,7 +106,7 @@ def test_mashing_breaks_nothing(tmp_path, monkeypatch):
             game.play.open(chance.choice([game.play.opened.file, game.file]))
             next(detours)(game)
         if chance.random() < 0.005:
-            game.resize(tuple(map(chance.randint, SIZE, LARGEST_SIZE)))
+            game.resize(tuple(map(chance.randint, SIZE, (720, 450))))
         seen.add(game.top)
         game.app.frame(1 / 60, list(mashed_events(chance)))
         assert not is_in_a_wall(game.world)

@@ -51,7 +51,7 @@ def test_a_won_level_keeps_its_records_and_leads_on_to_the_ending(tmp_path):
     assert progress.summary(game.app.preferences) == "2 of 8 caves finished, 2 gems found"
     game.choose("Levels")
     values = [item.value for item in game.app.screens[-1].items()]
-    assert [value.startswith("gems 1/") for value in values[:8]] == [False] * 6 + [True] * 2
+    assert ["gems 1/" in value for value in values[:8]] == [False] * 6 + [True] * 2
     assert "best 0:00" in values[7]
 
 

@@ -13,7 +13,6 @@ from snagless_game.app import widgets
 from snagless_game.app.devices import Devices
 from snagless_game.app.level_file import LevelFile, shipped
 from snagless_game.app.preferences import Preferences, PreferencesFile
-from snagless_game.app.scaling import SIZE as SIZE
 from snagless_game.app.tick_clock import CatchUpLimit
 from snagless_game.level import LevelError
 from snagless_game.view.sound import Sound

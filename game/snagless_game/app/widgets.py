@@ -39,11 +39,12 @@ def panel(surface: pygame.Surface, area: pygame.Rect, edge: Colour = palette.EDG
     pygame.draw.rect(surface, edge, area, 1, border_radius=2)
 
 
-def dialog(surface: pygame.Surface, size: Size) -> pygame.Rect:
-    """A panel in the middle of the screen, with all else dimmed. Returns its box."""
+def dialog(surface: pygame.Surface, size: Size, dimmed: bool = True) -> pygame.Rect:
+    """A panel in the middle of the screen. Returns its box."""
     box = pygame.Rect((0, 0), size)
     box.center = surface.get_rect().center
-    dim(surface, surface.get_rect(), 110)
+    if dimmed:
+        dim(surface, surface.get_rect(), 110)
     panel(surface, box)
     return box
 

@@ -56,8 +56,7 @@ class LevelList(Menu):
 
     def _room(self, room_id: str, is_here: bool) -> Item:
         file = replace(self._game.opened.file, level_id=room_id)
-        note = "you are here" if is_here else file.path.name
-        return Item(room_id, partial(self._game.open, file), note)
+        return Item(room_id, partial(self._game.open, file), "you are here" * is_here)
 
     def _shipped(self, file: LevelFile) -> Item:
         stem, saved, choose = file.path.stem, self.app.preferences, partial(self._game.open, file)
@@ -70,6 +69,7 @@ class LevelList(Menu):
         records = []
         if saved.has_finished(stem):
             best, gems = saved.best_ticks.get(stem), saved.gems.get(stem)
-            records.append("" if gems is None else f"gems {gems}/{len(level.places('gem'))}")
             records.append(f"best {widgets.clock_text(best)}" if best else "finished")
+            if gems is not None:  # the first release kept times only
+                records.append(f"gems {gems}/{len(level.places('gem'))}")
         return Item(f"{stem[0]}   {level.name}", choose, "    ".join(records))

@@ -254,6 +254,7 @@ class Play(Screen):
     def _pause(self) -> None:
         flag = Item("Back to the last flag", self._back_to_flag)
         layers = [Item("Layers", self._show_layers)] * self.opened.is_imported
+        self.app.say("")
         self.app.push(Pause(self, Item("Resume"), flag, Item("Restart", self.restart), *layers))
 
     def _show_layers(self) -> None:

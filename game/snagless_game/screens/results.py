@@ -52,7 +52,7 @@ class Results(Pause):
     def draw(self, surface: pygame.Surface) -> None:
         if not self.is_top:
             return
-        box = widgets.dialog(surface, (WIDTH, 128 + len(self.items()) * ROW_HEIGHT))
+        box = widgets.dialog(surface, (WIDTH, 128 + len(self.items()) * ROW_HEIGHT), dimmed=False)
         centred = partial(draw_text, surface, align="centre")
         heading = widgets.clipped(self.heading, WIDTH // 2 - 8)
         centred(heading, (box.centerx, box.y + 12), palette.ACCENT, scale=2)
