@@ -104,3 +104,14 @@ def test_an_ogmo_platform_follows_its_nodes(tmp_path):
     ]
     (tmp_path / "a.json").write_text(json.dumps({"width": 48, "height": 16, "layers": layers}))
     assert formats.load(tmp_path / "a.json").lifts == (LiftPath(((1, 0), (3, 0)), 2),)
+
+
+def test_a_patrol_along_a_platform_does_not_set_it_moving(tmp_path):
+    ledge = rectangle(1, 4, 4, 1, type="Platform")
+    level = load_map(tmp_path, FLOOR, objects("things", ledge, line(BENT[:2], type="Patrol")))
+    assert (level.lifts, len(level.blocks)) == ((), 1)
+
+
+def test_terrain_stays_terrain_when_something_refers_to_it(tmp_path):
+    enemy = objects("things", rectangle(1, 3, 1, 1, type="Enemy", properties=[FOLLOWS]))
+    assert load_map(tmp_path, FLOOR, objects("collision", line(BENT, "polygon")), enemy).polygons

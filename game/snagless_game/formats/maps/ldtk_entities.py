@@ -6,7 +6,7 @@ import numpy as np
 
 from snagless_game.artwork import ArtLayer, Pair, Picture
 from snagless_game.formats.maps.decode import Node
-from snagless_game.formats.maps.paths import MOVER_WORDS, PATH_WORDS, has_word, with_stops
+from snagless_game.formats.maps.paths import PATH_WORDS, PLATFORM_WORDS, has_word, with_stops
 from snagless_game.formats.maps.raw_map import Item, Layer, box, entity, placed
 from snagless_game.formats.maps.sources import Sources
 
@@ -92,7 +92,7 @@ def _with_path(item: Item, node: Node, cell: Pair) -> Item:
         look = str(node.find("fieldDefs", "uid", field.get("defUid")).get("editorDisplayMode"))
         value, named = field["__value"], has_word([field["__identifier"]], PATH_WORDS)
         drawn_as_path = isinstance(value, list) and look.startswith("PointPath")
-        if named or drawn_as_path or has_word(item.names, MOVER_WORDS):
+        if named or drawn_as_path or has_word(item.names, PLATFORM_WORDS):
             column, row = node.numbers("__grid", 2)
             stops = [
                 p.pair("cx", "cy") for p in (value if isinstance(value, list) else [value]) if p

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from snagless_game.formats.maps import ldtk, ogmo, tiled, tiled_world, tmx, world
+from snagless_game.formats.maps import ldtk, ogmo2, ogmo3, tiled, tiled_world, tmx, world
 from snagless_game.formats.maps.assemble import Importer
 from snagless_game.formats.maps.cache import MapCache
 from snagless_game.formats.maps.decode import read_document, reading
@@ -129,13 +129,13 @@ def _contents(path: Path) -> tuple[Path, dict[str, Entry]]:
                     return found[0], _world_entries(*found, opened=path)
                 read = partial(_read_tiled, path, nearest_project(path.parent), root)
             case Element(tag="level"):
-                read = partial(ogmo.read_version_2, path, root)
+                read = partial(ogmo2.read, path, root)
             case {"defs": _}:
                 return path, ldtk.levels(path, root)
             case {"uniqueIdentifer": _} | {"layerInstances": _}:
                 raise ValueError("this is one level that LDtk exported; open the .ldtk file")
             case {"layers": _}:
-                read = partial(ogmo.read_version_3, path, root)
+                read = partial(ogmo3.read, path, root)
             case _:
                 raise ValueError("this is not a Tiled map, an LDtk project or an Ogmo level")
     return path, {path.stem: Entry(read, path)}

@@ -10,7 +10,8 @@ from snagless_game.artwork import Pair
 from snagless_game.formats.maps.names import words
 from snagless_game.formats.maps.raw_map import Item, Layer, Outline, box, placed
 
-MOVER_WORDS = frozenset(("moving", "mover", "platform", "lift", "elevator"))
+MOVING_WORDS = frozenset(("moving", "mover", "lift", "elevator"))
+PLATFORM_WORDS = MOVING_WORDS | {"platform"}
 PATH_WORDS = frozenset(("path", "route", "track", "rail", "patrol", "waypoint", "waypoints"))
 SLOWEST_IN_PIXELS = 10  # a smaller speed than this must be in tiles a second
 MAX_PAIRS = 1_000_000  # of objects and lines to try for touching
@@ -62,9 +63,9 @@ def link_lines(layers: Sequence[Layer], cell: Pair) -> tuple[Layer, ...]:
     ]
     for key, item in items.items():
         layer, names = key[0], item.names or key[0].names
-        is_mover = has_word(names, MOVER_WORDS)
+        moves = has_word(names, MOVING_WORDS)
         if item.is_line:
-            if is_mover and has_word(names, MOVER_WORDS - {"platform"}) and key not in tracks:
+            if moves and not has_word(names, PATH_WORDS):
                 items[key] = _on_its_own_line(item, cell)
             continue
         referred = (
@@ -72,12 +73,13 @@ def link_lines(layers: Sequence[Layer], cell: Pair) -> tuple[Layer, ...]:
             for name, value in item.properties.items()
             if isinstance(value, Reference) or has_word([name], PATH_WORDS)
         )
-        target = next((k for k in referred if k and (items[k].is_line or is_mover)), None)
-        if not target and is_mover and len(tracks) * len(items) <= MAX_PAIRS:
+        target = next((k for k in referred if k and (items[k].is_line or moves)), None)
+        if not target and moves and len(tracks) * len(items) <= MAX_PAIRS:
             target = next((k for k in tracks if _touches(item, _line(k, layer), cell)), None)
         if target and target != key:
             items[key] = _along(item, _line(target, layer), cell)
-            items[target] = replace(items[target], is_path=items[target].is_line)
+            if has_word(names, PLATFORM_WORDS) or target in tracks:  # else it may be terrain
+                items[target] = replace(items[target], is_path=items[target].is_line)
             if items[key].path and not items[key].speed:
                 items[key] = replace(items[key], speed=_speed(items[target], cell))
     linked = {layer: list(layer.items) for layer, _ in items}

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from snagless_game.artwork import Artwork, Pair
 from snagless_game.formats.source import MOVING_THINGS
-from snagless_game.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, Level, Room
+from snagless_game.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, Level, Room, Thing
 from snagless_game.tiles import KIND, Point, where
 
 MAX_SPAN = 64 * MAX_CELLS  # cells in the rectangle round a world; most are never touched
@@ -63,11 +64,10 @@ def join(
             if linear and not _continues(*pair, axis):
                 continue
             room = _beside(placed[here], part, axis, forwards)
+            overlaps = (_shared(table[taken], boxes[key]) > slack).all(axis=1).any()
             if part.cell != start.cell:
                 notes.append(f"level '{key}' is not joined on, as its cells are of another size")
-            elif (_shared(table[taken], boxes[key]) > slack).all(axis=1).any() or not _trim(
-                room, placed
-            ):
+            elif overlaps or not _trim(room, placed):
                 notes.append(f"level '{key}' is not joined on, as it lies over another")
             elif not budget.allows(room):
                 notes.append(f"level '{key}' is not joined on, as the world would be too large")
@@ -79,7 +79,7 @@ def join(
     return replace(level, guesses=(*level.guesses, *joined, *notes))
 
 
-def _shared(table: np.ndarray, box: Box) -> np.ndarray:
+def _shared(table: NDArray[np.float64], box: Box) -> NDArray[np.float64]:
     """How far each box of the table overlaps this one along x and y; negative for a gap."""
     return np.asarray(np.minimum(table[:, 2:], box[2:]) - np.maximum(table[:, :2], box[:2]))
 
@@ -104,9 +104,8 @@ def _beside(known: _Placed, part: Part, axis: int, forwards: bool) -> _Placed:
     """Hard against the known room, even where a room's size is not a whole number of cells."""
     shift = np.subtract(part.corner, known.part.corner) / part.cell
     at = [known.x + round(shift[0]), known.y + round(shift[1])]
-    at[axis] = (
-        known.box[axis + 2] if forwards else known.box[axis] - part.level.cells.shape[1 - axis]
-    )
+    length = part.level.height if axis else part.level.width
+    at[axis] = known.box[axis + 2] if forwards else known.box[axis] - length
     return _placed_at(part, *at)
 
 
@@ -138,7 +137,7 @@ class _Budget:
         return True
 
     @staticmethod
-    def _cost(level: Level) -> np.ndarray:
+    def _cost(level: Level) -> NDArray[np.int64]:
         moving = sum(thing.name in MOVING_THINGS for thing in level.things) + len(level.lifts)
         return np.array([level.cells.size, len(level.things) + len(level.lights), moving])
 
@@ -190,7 +189,7 @@ def _moved(level: Level, x: int, y: int) -> Level:
     return replace(
         level,
         spawn=shifted((level.spawn,))[0],
-        things=tuple(replace(each, x=each.x + x, y=each.y + y) for each in level.things),
+        things=tuple(Thing(each.name, each.x + x, each.y + y) for each in level.things),
         blocks=tuple(replace(each, x=each.x + x, y=each.y + y) for each in level.blocks),
         signs=tuple(replace(each, x=each.x + x, y=each.y + y) for each in level.signs),
         lights=tuple(replace(each, x=each.x + x, y=each.y + y) for each in level.lights),
