@@ -1,17 +1,19 @@
-"""Time `trace` and `add_tiles` beside other ways of doing the same job, in one run.
+"""Time `trace`, `add_tiles` and `TileMap` beside other ways of doing the same job, in one run.
 
     pip install -e ".[tools]"
-    python tools/peers.py [--terrain maze] [--arcade OTHER_VENV/bin/python]
+    python tools/peers.py [trace] [build] [edit] [--terrain maze] [--arcade OTHER_VENV/bin/python]
 
-Arcade needs an older pymunk than this project does, so it must live in an environment of its own.
+Arcade pins its own pymunk, so it must live in an environment of its own.
 """
 
 import argparse
 import gc
 import json
 import mmap
+import random
 import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -23,13 +25,18 @@ import pymunk
 import pymunk.autogeometry
 import shapely
 
-from snagless import add_tiles, trace
+from snagless import TileMap, add_tiles, merge, trace
+from snagless.physics.tile_shapes import collector_paused
 from snagless_game.bench.masks import TERRAINS
 from snagless_game.bench.timing import best_seconds
 from snagless_game.tiles import TILE
 
+JOBS = "trace", "build", "edit"
 TRACE_SIZE = 1024
 BUILD_SIZE = 256
+EDIT_SIZES = 64, BUILD_SIZE, 1024
+EDITS = 200
+ROUNDS = 7
 PATIENCE = 2  # seconds; quick work is repeated for this long, and its best time is kept
 
 ARCADE_SCRIPT = """
@@ -48,6 +55,19 @@ print(time.process_time() - started)
 def milliseconds(work, mask):
     gc.collect()
     return 1000 * best_seconds(partial(work, mask), patience=PATIENCE)[0]
+
+
+def by_turns(*works):
+    """The least CPU time of each, in ms, with the first collection of what it made."""
+
+    def timed(work):
+        gc.collect()
+        started = time.process_time()
+        _held = work()
+        gc.collect(0)
+        return 1000 * (time.process_time() - started)
+
+    return np.min([[timed(work) for work in works] for _ in range(ROUNDS)], axis=0)
 
 
 def bytes_kept(work, mask):
@@ -85,6 +105,24 @@ def merged(mask):
     return space
 
 
+def tile_map(mask, strategy="sweep"):
+    return TileMap(pymunk.Space(), mask, TILE, strategy=strategy)
+
+
+def bare_calls(boxes):
+    """What pymunk alone takes, given the boxes ready merged and shuffled."""
+    space = pymunk.Space()
+    body = space.static_body
+    space.add(*[pymunk.Poly.create_box_bb(body, pymunk.BB(*box)) for box in boxes])
+    return space
+
+
+def flip_and_restore(tiles, cells):
+    for cell in cells:
+        tiles[cell] = 1 - (value := tiles[cell])
+        tiles[cell] = value
+
+
 def body_per_tile(mask):
     space = pymunk.Space()
     for row, column in np.argwhere(mask).tolist():
@@ -95,7 +133,7 @@ def body_per_tile(mask):
 
 
 def report(name, value, ours, unit):
-    print(f"  {name:<34}{value:>10.1f} {unit}{value / ours:>9.1f}x", flush=True)
+    print(f"  {name:<34}{value:>10.1f} {unit}{value / ours:>9.2f}x", flush=True)
 
 
 def compare_tracing(mask):
@@ -110,8 +148,19 @@ def compare_tracing(mask):
 
 
 def compare_building(mask, arcade_python):
-    ours = milliseconds(merged, mask)
-    report("snagless.add_tiles", ours, ours, "ms")
+    boxes = [(x, y, x + w, y + h) for x, y, w, h in (merge(mask) * float(TILE)).tolist()]
+    random.Random(0).shuffle(boxes)
+    bare = partial(bare_calls, boxes)
+    works = {
+        "the bare pymunk calls": bare,
+        "the same, with the collector off": collector_paused()(bare),
+        "snagless.add_tiles": partial(merged, mask),
+        "snagless.TileMap": partial(tile_map, mask),
+    }
+    times = by_turns(*works.values())
+    ours = times[0]
+    for name, value in zip(works, times, strict=True):
+        report(name, value, ours, "ms")
     report("a body per tile", milliseconds(body_per_tile, mask), ours, "ms")
     arcade = subprocess.run(
         [arcade_python, "-c", ARCADE_SCRIPT],
@@ -125,25 +174,53 @@ def compare_building(mask, arcade_python):
         print(f"  Arcade skipped (see --arcade): {arcade.stderr.splitlines()[-1]}")
 
 
+def compare_editing(terrain, strategy):
+    maps, edits, builds = [], [], []
+    for size in EDIT_SIZES:  # all are kept, so that each is built in memory that is new
+        mask, started = terrain(size, 0), time.process_time()
+        maps.append(tiles := tile_map(mask, strategy))
+        builds.append(1e6 * (time.process_time() - started) / max(len(tiles.shapes), 1))
+        cells = list(map(tuple, np.random.default_rng(0).integers(size, size=(EDITS // 2, 2))))
+        edits.append(partial(flip_and_restore, tiles, cells))
+        gc.freeze()
+    *times, rebuild = 1000 * by_turns(*edits, partial(tile_map, terrain(BUILD_SIZE, 0), strategy))
+    for size, value in zip(EDIT_SIZES, times, strict=True):
+        report(f"one edit at {size}x{size}", value / EDITS, times[0] / EDITS, "us")
+    report(f"a rebuild at {BUILD_SIZE}, against an edit", rebuild, times[1] / EDITS, "us")
+    for size, value in zip(EDIT_SIZES[1:], builds[1:], strict=True):
+        report(f"a first build at {size}, per shape", value, builds[1], "us")
+
+
 def compare_memory(mask):
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        ours, theirs = fresh.map(bytes_kept, (merged, body_per_tile), (mask, mask))
+        ours, living, theirs = fresh.map(bytes_kept, (merged, tile_map, body_per_tile), [mask] * 3)
     ours = max(ours, mmap.PAGESIZE)  # a process grows by whole pages
     report("snagless.add_tiles", ours / 1e6, ours / 1e6, "MB")
+    report("snagless.TileMap", living / 1e6, ours / 1e6, "MB")
     report("a body per tile", theirs / 1e6, ours / 1e6, "MB")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(JOBS)}; all by default")
+    parser.add_argument("--merge", choices=("rows", "sweep", "outline"), default="sweep")
     parser.add_argument("--terrain", choices=TERRAINS, default="cave")
     parser.add_argument("--arcade", default=sys.executable, help="a Python that has Arcade")
     options = parser.parse_args()
     terrain = TERRAINS[options.terrain]
-    print(f"Tracing a {TRACE_SIZE}x{TRACE_SIZE} {options.terrain}")
-    compare_tracing(terrain(TRACE_SIZE, 0))
-    print(f"Adding a {BUILD_SIZE}x{BUILD_SIZE} {options.terrain} to a space")
-    compare_building(terrain(BUILD_SIZE, 0), options.arcade)
-    compare_memory(terrain(BUILD_SIZE, 0))
+    jobs = options.jobs or JOBS
+    if unknown := set(jobs) - set(JOBS):
+        parser.error(f"no such job: {', '.join(unknown)}")
+    if "trace" in jobs:
+        print(f"Tracing a {TRACE_SIZE}x{TRACE_SIZE} {options.terrain}")
+        compare_tracing(terrain(TRACE_SIZE, 0))
+    if "build" in jobs:
+        print(f"Adding a {BUILD_SIZE}x{BUILD_SIZE} {options.terrain} to a space")
+        compare_building(terrain(BUILD_SIZE, 0), options.arcade)
+        compare_memory(terrain(BUILD_SIZE, 0))
+    if "edit" in jobs:
+        print(f"Editing a {options.terrain} under {options.merge}")
+        compare_editing(terrain, options.merge)
 
 
 if __name__ == "__main__":
