@@ -30,13 +30,13 @@ class BoxIndex:
 
     def toggle(self, boxes: Iterable[Box]) -> None:
         """Remove each box that is here, and add each that is not."""
-        grids = self._grids
+        grids, was_empty = self._grids, not self._grids
         for box in boxes:
             left, top, side = box[0], box[1], FINEST
             while box[2] - left > side or box[3] - top > side:
                 side *= STEP
             square = grids[side][left // side, top // side]
-            if box in square:
+            if not was_empty and box in square:
                 square.remove(box)
             else:
                 square.append(box)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, repeat
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-from pymunk import BB, Body, Poly, Segment, Shape, Space
+from pymunk import Body, Poly, Segment, Shape, Space
 
 from snagless.geometry.chains import capsules
 from snagless.geometry.layers import Piece
@@ -31,10 +31,11 @@ def collector_paused() -> Iterator[None]:
 
 
 def boxes(bodies: Iterable[Body], pieces: Sequence[Piece], scale: Point) -> list[Shape]:
-    (sx, sy), box = scale, Poly.create_box_bb
+    box: Callable[[Body, Any], Poly] = Poly.create_box_bb  # a tuple is quicker to make than a BB
+    sx, sy = scale
     low, high = (1, 3) if sy > 0 else (3, 1)
-    return [  # a plain tuple serves as a BB, and is much quicker to make
-        box(body, cast(BB, (piece[0] * sx, piece[low] * sy, piece[2] * sx, piece[high] * sy)))
+    return [
+        box(body, (piece[0] * sx, piece[low] * sy, piece[2] * sx, piece[high] * sy))
         for body, piece in zip(bodies, pieces, strict=False)
     ]
 
@@ -89,8 +90,10 @@ class Placement:
         The engine never rebalances its tree of shapes, and pieces in reading order would grow it
         into a list. A set's order is as good as a shuffle, and is the same in every run.
         """
-        new = [piece for piece in changed if piece not in self.shapes]
-        old = [self.shapes.pop(piece) for piece in changed if piece in self.shapes]
+        new, old = list(changed), []
+        if self.shapes:
+            new = [piece for piece in changed if piece not in self.shapes]
+            old = [self.shapes.pop(piece) for piece in changed if piece in self.shapes]
         # The game may have removed one itself, as it would a coin.
         self._site.space.remove(*[shape for shape in chain(*old) if shape.space])
         made = self._replace(old, new)
