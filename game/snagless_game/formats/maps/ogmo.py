@@ -12,11 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless_game.artwork import ArtLayer, Flips, Pair, Picture, Rgba
-from snagless_game.formats.maps.decode import (
-    Node,
-    read_document,
-    reading,
-)
+from snagless_game.formats.maps.decode import Node, read_document, reading
 from snagless_game.formats.maps.paths import with_stops
 from snagless_game.formats.maps.raw_map import (
     Item,

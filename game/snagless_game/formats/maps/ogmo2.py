@@ -9,11 +9,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from snagless_game.artwork import Pair
-from snagless_game.formats.maps.decode import (
-    Node,
-    comma_separated,
-    reading,
-)
+from snagless_game.formats.maps.decode import Node, comma_separated, reading
 from snagless_game.formats.maps.ogmo import (
     FLAGS,
     Sheet,
@@ -27,12 +23,7 @@ from snagless_game.formats.maps.ogmo import (
     tile_layer,
     tile_number,
 )
-from snagless_game.formats.maps.raw_map import (
-    Item,
-    Layer,
-    RawMap,
-    with_grid,
-)
+from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, with_grid
 from snagless_game.formats.maps.sources import Sources
 
 _LAYER_DEFINITIONS = "LayerDefinitions/LayerDefinition"

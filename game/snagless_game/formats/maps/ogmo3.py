@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 
 from snagless_game.artwork import Pair
-from snagless_game.formats.maps.decode import (
-    Node,
-    check_length,
-    reading,
-)
+from snagless_game.formats.maps.decode import Node, check_length, reading
 from snagless_game.formats.maps.ogmo import (
     FLAGS,
     Sheet,
@@ -30,12 +26,7 @@ from snagless_game.formats.maps.ogmo import (
     tile_layer,
     tile_number,
 )
-from snagless_game.formats.maps.raw_map import (
-    Item,
-    Layer,
-    RawMap,
-    with_grid,
-)
+from snagless_game.formats.maps.raw_map import Item, Layer, RawMap, with_grid
 from snagless_game.formats.maps.sources import Sources
 
 _CELL_KEYS = ("grid", "grid2D", "data", "data2D", "dataCoords", "dataCoords2D")

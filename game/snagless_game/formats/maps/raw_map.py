@@ -42,6 +42,7 @@ class Item:
     visible: bool = True
     id: str = ""  # by which a Tiled object is referred to
     is_line: bool = False  # drawn as a polyline or polygon
+    is_text: bool = False  # its outline is the frame round its words
     is_path: bool = False  # a line that another object follows, and so not terrain
 
     @property

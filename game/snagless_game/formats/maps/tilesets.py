@@ -110,7 +110,6 @@ class Library:
         outlines = tuple(placed(outline, at, degrees) for outline in item.outlines) or (frame,)
         if node.get("text"):
             self.sources.leave_out("the words of a text object")
-            outlines = ()
         visible, opacity = bool(node.get("visible", True)), node.opacity("opacity")
         picture = item.picture if visible else None
         if picture and (degrees or opacity < 1):
@@ -130,6 +129,7 @@ class Library:
             visible=visible,
             id=str(node.get("id", "")),
             is_line=bool(node.get("polygon") or node.get("polyline")) and len(outlines) == 1,
+            is_text=bool(node.get("text")),
         ), at
 
     def picture(self, owner: Path, node: Node) -> Picture | None:
