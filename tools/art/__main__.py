@@ -5,13 +5,13 @@ from pathlib import Path
 
 import backdrop
 import caves
-import fittings
 import lettering
 import logo
 import materials
 import miner
 import sounds
 import things
+import tiles
 from paint import to_image
 
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -26,7 +26,7 @@ def main():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         return folder / name
 
-    for painter in (lettering, materials, fittings, things, miner, backdrop, caves, logo):
+    for painter in (lettering, materials, tiles, things, miner, backdrop, caves, logo):
         for name, picture in painter.pictures():
             to_image(picture).save(place(f"{name}.png"), optimize=True)
     for name, peak, samples in sounds.sounds():

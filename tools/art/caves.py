@@ -1,8 +1,8 @@
 """What each theme replaces: its backdrop, and the colours of its ground and plants."""
 
-import fittings
 import materials
 import numpy as np
+import tiles
 import vistas
 from paint import to_image
 
@@ -28,10 +28,10 @@ CAVES = {
     "grove": (
         vistas.grove,
         "243830 30483a 3e5844 4e6a4c 648058",
-        "306058 3c7464 4c8c70 64a47c 84bc8c",
+        "28484c 305854 3a685c 487864 588870",
         "0e1c1e 142426 1e3230 344c40 546c54 7c9068 a8b484 d0d8a8",
         "1c5038 30883c 60bc40 a4e44c e4fc8c",
-        "8c5c84 b47c98",
+        "684c70 886080",
     ),
     "geode": (
         vistas.geode,
@@ -50,8 +50,8 @@ CAVES = {
     ),
     "works": (
         vistas.works,
-        "3c3038 60403c 704a42 7e5648 966a54",
-        "34585c 406a6c 548482 649892 7cb0a4",
+        "342c34 50383c 5c4040 684a46 805c50",
+        "283c48 344c58 426068 4c6c74 587c84",
         "121a20 182228 243238 3a4e54 587074 7c9494 a4b8b0 ccdcd0",
         "4c2c24 84482c b87034 e0a048 f8d880",
     ),
@@ -73,7 +73,7 @@ SKY = (
 def pictures():
     shared = [
         (name, picture)
-        for painter in (materials, fittings)
+        for painter in (materials, tiles)
         for name, picture in painter.pictures()
         if name.startswith(RECOLOURED)
     ]

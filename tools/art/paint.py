@@ -163,10 +163,11 @@ def to_image(picture, colours=()):
     """Letters become colours; a picture that is already RGBA stays as it is."""
     if picture.ndim == 3:
         return Image.fromarray(picture.astype(np.uint8))
-    rgba = np.zeros((*picture.shape, 4), np.uint8)
-    for letter in set(np.unique(picture)) - {CLEAR}:
-        rgba[picture == letter] = (*(COLOURS | dict(colours))[letter], 255)
-    return Image.fromarray(rgba)
+    codes = np.array(picture, "U1", order="C").view(np.uint32)
+    known, rgba = COLOURS | dict(colours), np.zeros((128, 4), np.uint8)
+    for code in set(np.flatnonzero(np.bincount(codes.ravel()))) - {ord(CLEAR)}:
+        rgba[code] = (*known[chr(code)], 255)
+    return Image.fromarray(rgba[codes])
 
 
 def faded(picture, alpha):

@@ -200,7 +200,7 @@ def works(rng):
     column = (X + row * 8) % WIDTH // 16
     whole = noise(rng, SIZE, (128, 128))[row * 8, (column * 16 - row * 8) % WIDTH]
     luck = rng.random((HEIGHT // 8, WIDTH // 16))[row, column]
-    bricks = whole + luck * 0.08 > 0.58
+    bricks = whole + luck * 0.025 > 0.55
     tone = np.where((Y % 8 == 7) | ((X + row * 8) % 16 == 15), 0, 1.4 + luck * 2 + (Y % 8 == 0))
     picture = np.where(bricks, ramp("LMNOP", tone), CLEAR)
     for along, across in ((Y, X % 384 - 250), (X, Y % 512 - 200)):  # pipes

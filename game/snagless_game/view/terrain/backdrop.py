@@ -37,18 +37,19 @@ def draw_backdrop(
     surface: pygame.Surface, left: int, top: int, theme: str, sky_ends: int | None = None
 ) -> None:
     """`left` and `top` are the view's corner, in world px, as is `sky_ends`."""
-    target, skyline = surface.get_abs_parent(), 0 if sky_ends is None else sky_ends - top
+    target, skyline = surface.get_abs_parent(), -SKIRT if sky_ends is None else sky_ends - top
+    # All are made ready now, so that none holds up the frame in which it comes into view.
+    cave = [_layer(themed(f"backdrop/{name}", theme), target) for name in PARALLAX]
+    sky = [] if sky_ends is None else [_layer(f"sky/{name}", target) for name in SKY_PARALLAX]
     if skyline < surface.get_height():
-        for name, share in PARALLAX.items():
-            layer = _layer(themed(f"backdrop/{name}", theme), target)
+        for layer, share in zip(cave, PARALLAX.values(), strict=True):
             height = layer.get_height()
             for y in range(-(round(top * share) % height), surface.get_height(), height):
                 _draw_row(surface, layer, round(left * share), y)
-    if sky_ends is not None and skyline > -SKIRT:
-        layers = [_layer(f"sky/{name}", target) for name in SKY_PARALLAX]
-        y = skyline - layers[0].get_height()
-        surface.fill(_zenith(), (0, 0, surface.get_width(), max(0, y)))
-        for layer, share in zip(layers, SKY_PARALLAX.values(), strict=True):
+    if skyline > -SKIRT:
+        y = skyline - sky[0].get_height()
+        surface.fill(_picture("sky/far").get_at((0, 0)), (0, 0, surface.get_width(), max(0, y)))
+        for layer, share in zip(sky, SKY_PARALLAX.values(), strict=True):
             _draw_row(surface, layer, round(left * share), y)
 
 
@@ -56,11 +57,6 @@ def _draw_row(surface: pygame.Surface, layer: pygame.Surface, scroll: int, y: in
     width = layer.get_width()
     for x in range(-(scroll % width), surface.get_width(), width):
         surface.blit(layer, (x, y))
-
-
-@lru_cache(maxsize=1)
-def _zenith() -> pygame.Color:
-    return load("sky/far").get_at((0, 0))
 
 
 @lru_cache(maxsize=KEPT_TARGETS * len(PARALLAX))
@@ -74,6 +70,9 @@ def _layer(name: str, target: pygame.Surface) -> pygame.Surface:
     layer.fill(SEE_THROUGH)
     layer.blit(picture, (0, 0))
     layer.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
+    corner = target.get_at((0, 0))
+    target.blit(layer, (0, 0), (0, 0, 1, 1))  # has it coded
+    target.set_at((0, 0), corner)
     return layer
 
 

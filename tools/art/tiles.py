@@ -1,4 +1,4 @@
-"""The tiles that are drawn as sprites, and the dressing that grows on the ground."""
+"""The tiles that are drawn as sprites, and the decorations that grow on the ground."""
 
 import numpy as np
 from paint import (
@@ -18,7 +18,7 @@ from paint import (
 TURN = 2 * np.pi
 Y, X = np.indices((16, 16))
 ENDS = [(True, True), (False, True), (True, False), (False, False)]  # (left, right), by sheet row
-DRESSING = (16, 48)
+DECORATION = (16, 48)
 SWAYS = 8
 
 
@@ -37,7 +37,7 @@ def pictures():
         "tiles/lava_glow",
         sheet([[lava(n / 32, top) for n in range(32)] for top in (True, False)]),
     )
-    yield from dressing(maps)
+    yield from decorations(maps)
 
 
 def spikes(maps):
@@ -123,7 +123,7 @@ def swaying(picture, root, reach):
 
 def strands(rng, longest, stem, leaves):
     """Vines or roots, hanging from a cell's ceiling."""
-    picture = canvas(*DRESSING)
+    picture = canvas(*DECORATION)
     for x, share in zip(rng.permutation([4, 8, 11]), (1, 0.55, 0.3), strict=True):
         length = int(longest * share)
         for y in range(length):
@@ -140,13 +140,13 @@ def strands(rng, longest, stem, leaves):
     return picture
 
 
-def dressing(maps):
+def decorations(maps):
     rng = np.random.default_rng(5)
     greens = maps["grass"] + maps["fern"]
     plants = [*greens, *(plant[:, ::-1] for plant in greens), *maps["flower"]]
-    floor = [swaying(standing(plant, *DRESSING), 31, 0.1) for plant in plants]
+    floor = [swaying(standing(plant, *DECORATION), 31, 0.1) for plant in plants]
     floor += [
-        [standing(part, *DRESSING)]
+        [standing(part, *DECORATION)]
         for part in maps["mushroom"] + maps["toadstool"] + maps["litter"]
     ]
     yield "tiles/floor", sheet(floor)
@@ -157,11 +157,11 @@ def dressing(maps):
     hanging += [strands(rng, length, "cde", "") for length in (9, 13, 19)]
     ceiling = [swaying(plant, 15, 0.045) for plant in hanging]
     for part in maps["stalactite"]:
-        ceiling.append([stamp(canvas(*DRESSING), recolour(part, "b", "c"), 1, 15)])
+        ceiling.append([stamp(canvas(*DECORATION), recolour(part, "b", "c"), 1, 15)])
     yield "tiles/ceiling", sheet(ceiling)
     yield "tiles/ceiling_glow", faded(only(sheet(ceiling), "l"), 0.9)
 
     buried = [*maps["buried"], *(part[::-1, ::-1] for part in maps["buried"]), maps["buried"][-1].T]
-    fossils = sheet([[centred(part, *DRESSING)] for part in buried])
+    fossils = sheet([[centred(part, *DECORATION)] for part in buried])
     yield "tiles/buried_front", fossils
     yield "tiles/buried_glow", faded(only(fossils, "rs"), 0.22)
