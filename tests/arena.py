@@ -11,7 +11,7 @@ from textwrap import dedent
 import pymunk
 from pymunk import Vec2d
 
-from snagless import guard
+from snagless import guard, merge
 from snagless.physics.meter import SnagMeter
 
 TILE, STEP, GRAVITY = 16, 1 / 120, 1400
@@ -22,6 +22,19 @@ def rectangle(left, top, right, bottom):
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
+FORMS = {  # each about 10 by 14
+    "box": lambda body: [pymunk.Poly(body, rectangle(-5, -7, 5, 7))],
+    "circle": lambda body: [pymunk.Circle(body, 7)],
+    "capsule": lambda body: [pymunk.Segment(body, (0, -3), (0, 3), 4)],
+    "rounded box": lambda body: [pymunk.Poly(body, rectangle(-3, -5, 3, 5), radius=2)],
+    "bevelled box": lambda body: [pymunk.Poly(body, rectangle(-4.5, -6.5, 4.5, 6.5), radius=0.5)],
+    "box on a ball": lambda body: [
+        pymunk.Circle(body, 5, (0, 2)),
+        pymunk.Poly(body, rectangle(-3, -7, 3, 0)),
+    ],
+}
+
+
 def cells(drawing):
     rows = dedent(drawing).strip("\n").splitlines()
     return [(x, y) for y, row in enumerate(rows) for x, glyph in enumerate(row) if glyph == "#"]
@@ -29,6 +42,12 @@ def cells(drawing):
 
 def tiles(solid):
     return [rectangle(x * TILE, y * TILE, (x + 1) * TILE, (y + 1) * TILE) for x, y in solid]
+
+
+def merged(solid):
+    width, height = (max(axis) + 1 for axis in zip(*solid, strict=True))
+    mask = [[(x, y) in solid for x in range(width)] for y in range(height)]
+    return [rectangle(x, y, x + w, y + h) for x, y, w, h in (merge(mask) * TILE).tolist()]
 
 
 def triangles(solid):

@@ -4,7 +4,7 @@ A snag is a step in which terrain changes the mover's velocity in a direction wh
 touches no exposed face.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import dist
 from typing import NamedTuple
 
@@ -47,21 +47,26 @@ class SnagMeter:
         self._tile, self._solid, self._size = tile_size, solid, size_of(shape)
         self._position = self._body.position
         self._cleared: dict[Shape, Vec2d] = {}  # faces found exposed, and touched ever since
-        self._last: Snag | None = None
+        self._last: tuple[Snag, Shape] | None = None
 
     def measure(self) -> Snag | None:
         """The snag in the last step, if there was one. Staying stuck on a seam counts once."""
         jolts = self._survey(self._jolt)
         self._count_seams(list(jolts))
-        if self._last and (not jolts or dist(self._last.point, self._position) > self._tile):
+        if self._last and not self._is_still_at(*self._last, jolts):
             self._last = None
-        snag = self._find_snag(jolts)
-        if snag is None or (self._last and dist(snag.point, self._last.point) < self._tile / 2):
+        found = self._find_snag(jolts)
+        if not found or (self._last and dist(found[0].point, self._last[0].point) < self._tile / 2):
             return None
-        self._last = snag
+        snag, _ = self._last = found
         self.seams += 1
         self._counted = snag.point
         return snag
+
+    def _is_still_at(self, snag: Snag, shape: Shape, faces: Iterable[Face]) -> bool:
+        """Once the mover has let go of the shape, another stop there is another snag."""
+        touches = any(face.shape is shape for face in faces)
+        return touches and dist(snag.point, self._position) <= self._tile
 
     def _survey(self, gauge: Callable[[Arbiter], float]) -> dict[Face, float]:
         """A reading for each terrain face that the solver had the mover touching."""
@@ -74,6 +79,17 @@ class SnagMeter:
 
         self._body.each_arbiter(read)
         return readings
+
+    def _other_normals(self) -> list[Vec2d]:
+        """Of the crates and platforms that it touches, whose work a buried face may share."""
+        normals = []
+
+        def read(arbiter: Arbiter) -> None:
+            if not is_terrain(arbiter.shapes[1], self._solid):
+                normals.append(-arbiter.normal)
+
+        self._body.each_arbiter(read)
+        return normals
 
     def _jolt(self, arbiter: Arbiter) -> float:
         """The change of velocity straight out of the face, so without friction."""
@@ -90,7 +106,7 @@ class SnagMeter:
                     self.seams += 1
                 self._counted = None
 
-    def _find_snag(self, jolts: dict[Face, float]) -> Snag | None:
+    def _find_snag(self, jolts: dict[Face, float]) -> tuple[Snag, Shape] | None:
         self._cleared = {
             shape: normal
             for shape, normal in jolts
@@ -114,9 +130,12 @@ class SnagMeter:
         worst = max(ghosts, key=jolts.__getitem__)
         push = sum((ghost.normal * jolts[ghost] for ghost in ghosts), Vec2d.zero())
         velocity = self._body.velocity - body_of(worst.shape).velocity
-        if _unexplained(push, velocity, exposure.real_normals()) <= JOLT * self._tile:
+        if (
+            _unexplained(push, velocity, exposure.real_normals() + self._other_normals())
+            <= JOLT * self._tile
+        ):
             return None
-        return Snag(exposure.middle(worst), worst.normal)
+        return Snag(exposure.middle(worst), worst.normal), worst.shape
 
 
 def _depth(arbiter: Arbiter) -> float:

@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena import Arena, cells, edges, rectangle, row, stray, tiles, triangles
-from snagless import merge
+from arena import Arena, cells, edges, merged, rectangle, row, stray, tiles, triangles
 
 FLOOR = tiles(row(40))
 SLAB = [rectangle(0, 0, 640, 16)]
@@ -49,12 +48,6 @@ DRAWINGS = {
         #.#.#.##
         ########""",
 }
-
-
-def merged(solid):
-    width, height = (max(axis) + 1 for axis in zip(*solid, strict=True))
-    mask = [[(x, y) in solid for x in range(width)] for y in range(height)]
-    return [rectangle(x, y, x + w, y + h) for x, y, w, h in (merge(mask) * 16).tolist()]
 
 
 def overlapping(solid):
@@ -420,3 +413,33 @@ def test_running_from_what_is_not_terrain_onto_the_ground(drop, footing, step_up
     )
     arena.run(120)
     assert (runner.position.x > 130) == gets_on
+
+
+@pytest.mark.parametrize("start", [-7, -6.9, -30])
+def test_a_slot_that_just_fits_is_entered_and_its_thin_roof_is_not_stood_on(start):
+    arena = Arena([*FLOOR, rectangle(96, -16, 112, -14), rectangle(112, -99, 200, -14)])
+    runner = arena.runner((80, start), speed=50)
+    arena.run(150)
+    assert runner.position == pytest.approx((135, -7), abs=8)
+    assert min(position.y for position in runner.path[60:]) > -7.01
+    assert runner.snags == []
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+def test_a_tile_that_is_reused_at_another_cell_is_known_only_where_it_now_is(is_round):
+    arena, bodies = Arena(), []
+    for x in range(30):
+        bodies.append(body := pymunk.Body(body_type=pymunk.Body.STATIC))
+        body.position = 16 * x, 0
+        arena.space.add(body)
+        arena.add(rectangle(0, 0, 16, 16), body)
+    runner = arena.runner((40, -9), speed=130, is_round=is_round)
+    arena.run(90)
+    [tile] = bodies[3].shapes
+    for position in (208, -16), (208, 16):  # a wall that it has stood on, and then none
+        arena.space.remove(tile)
+        bodies[3].position = position
+        arena.space.add(tile)
+        arena.run(100)
+        assert (runner.position.x < 208) == (position[1] < 0)
+    assert runner.snags == []

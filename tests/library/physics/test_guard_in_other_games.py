@@ -3,6 +3,7 @@
 import gc
 import math
 import pickle
+import sys
 import weakref
 
 import pymunk
@@ -126,12 +127,32 @@ def test_clearing_a_handler_leaves_the_guard():
     assert calls == []
 
 
-def test_a_handler_for_the_mover_against_anything_sees_the_corrected_normals():
+@pytest.mark.parametrize("is_round", [False, True])
+@pytest.mark.parametrize("phase", ["begin", "pre_solve", "post_solve"])
+@pytest.mark.parametrize(
+    "slot", [(PLAYER, GROUND), (GROUND, PLAYER), (PLAYER, None), (GROUND, None), (None, None)]
+)
+def test_every_handler_sees_the_true_normal(slot, phase, is_round):
     arena, normals = Arena(FLOOR), []
-    run_along(arena, collision_type=PLAYER)
-    arena.space.on_collision(PLAYER, None, pre_solve=lambda a, *_: normals.append(a.normal.y))
-    arena.run(240)
-    assert min(normals) == pytest.approx(1)
+    for shape in arena.shapes:
+        shape.collision_type = GROUND
+    run_along(arena, collision_type=PLAYER, is_round=is_round)
+    arena.space.on_collision(*slot, **{phase: lambda arbiter, *_: normals.append(arbiter.normal)})
+    arena.run(120)
+    assert min(abs(normal.y) for normal in normals) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("slot", [(PLAYER, 0), (0, PLAYER), (0, None), (None, None)])
+def test_what_a_handler_sets_stands(slot):
+    arena, found = Arena(FLOOR), set()
+    run_along(arena, collision_type=PLAYER, is_round=True)
+    arena.space.on_collision(
+        *slot,
+        pre_solve=lambda arbiter, *_: setattr(arbiter, "surface_velocity", (130, 0)),
+        post_solve=lambda arbiter, *_: found.add(arbiter.surface_velocity),
+    )
+    arena.run(120)
+    assert found == {(130, 0)}
 
 
 @pytest.mark.parametrize("phase", ["begin", "pre_solve"])
@@ -264,3 +285,141 @@ def test_a_row_of_sunken_posts_that_are_circles_is_no_obstacle():
     runner = run_along(arena)
     arena.run(240)
     assert runner.position == pytest.approx((274, -6.9), abs=0.5)
+
+
+@pytest.mark.parametrize("radius", [0, 1])
+@pytest.mark.parametrize("kind", ["polygons", "segments"])
+def test_static_shapes_are_where_they_were_added_though_their_body_has_moved(kind, radius):
+    arena = Arena()
+    ground = arena.space.static_body
+    for x in range(30):
+        ground.position, ground.angle = (16 * x + 8, 8 + radius), x * math.pi / 2
+        corners = [pymunk.Vec2d(*each).rotated(-ground.angle) for each in rectangle(-8, -8, 8, 8)]
+        arena.add(corners if kind == "polygons" else corners[:2], radius=radius)
+    runner = run_along(arena)
+    arena.run(240)
+    assert runner.position == pytest.approx((274, -6.9), abs=0.5)
+
+
+def test_it_follows_a_mover_into_another_space():
+    first, second = Arena(FLOOR), Arena(FLOOR)
+    runner = run_along(first)
+    first.run(60)
+    first.space.remove(runner.body, runner.shape)
+    second.space.add(runner.body, runner.shape)
+    runner.put((20, -40))
+    second.run(240)
+    assert runner.position.x > CLEAR_RUN
+
+
+def calls_in_a_step(space):
+    """How many times the engine calls Python."""
+    calls = []
+    sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_name))
+    space.step(STEP)
+    sys.setprofile(None)
+    return sum(name.startswith("ext_cp") for name in calls)
+
+
+@pytest.mark.parametrize("whole_body", [False, True])
+def test_once_removed_it_is_as_if_never_there(whole_body):
+    arena, plain = Arena(FLOOR), Arena(FLOOR)
+    runners = [run_along(each, guarded=False) for each in (arena, plain)]
+    guarded = guard(arena.space, runners[0].body if whole_body else runners[0].shape)
+    for each in arena, plain:
+        each.run(5)
+    guarded.remove()
+    guarded.remove()
+    for each in arena, plain:
+        each.run(235)
+    assert runners[0].path == runners[1].path
+    assert calls_in_a_step(arena.space) == calls_in_a_step(plain.space)
+
+
+def stack_of_crates(space, collision_type):
+    crates = []
+    for level in range(5):
+        body = pymunk.Body(1, math.inf)
+        body.position = 408, -7 - 13.95 * level
+        crates.append(crate := pymunk.Poly.create_box(body, (14, 14)))
+        crate.collision_type = collision_type
+        space.add(body, crate)
+    return crates
+
+
+def test_loose_bodies_pay_nothing_though_all_is_of_the_default_type():
+    counts = []
+    for crowded in False, True:
+        space, box, _ = plain_game()
+        if crowded:
+            stack_of_crates(space, 0)
+        for _ in range(60):
+            space.step(STEP)
+        counts.append(calls_in_a_step(space))
+        assert box.collision_type == 0
+    assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("collision_type", [0, PLAYER])
+def test_guarded_crates_pay_nothing_for_each_other_and_nothing_at_all_asleep(collision_type):
+    arena = Arena(FLOOR)
+    for crate in stack_of_crates(arena.space, collision_type):
+        guard(arena.space, crate)
+    arena.run(40)
+    assert calls_in_a_step(arena.space) == 5 + 1  # each moves, and one touches the ground
+    arena.space.sleep_time_threshold = 0.5
+    arena.run(100)
+    assert calls_in_a_step(arena.space) == 0
+
+
+@pytest.mark.parametrize("when", ["before", "after", "after, and then taken back"])
+def test_the_games_own_position_func_is_kept_and_so_is_the_guard(when):
+    def move(body, dt):
+        calls.append(dt)
+        pymunk.Body.update_position(body, dt)
+
+    arena, calls = Arena([*FLOOR, [(400, 0), (400, -99)]]), []
+    runner = run_along(arena, guarded=when != "before")
+    runner.body.position_func = move
+    if when == "before":
+        guard(arena.space, runner.shape)
+    arena.run(120)
+    if "back" in when:
+        runner.body.position_func = pymunk.Body.update_position
+    arena.run(120)
+    assert runner.position.x > CLEAR_RUN
+    assert len(calls) == (120 if "back" in when else 240)
+    runner.body.velocity = 50_000, 0
+    arena.run(1)
+    assert runner.position.x < 400
+
+
+def test_a_body_is_guarded_with_whatever_shapes_it_is_later_given():
+    arena = Arena(FLOOR)
+    runner = run_along(arena, guarded=False)
+    guard(arena.space, runner.body)
+    arena.runners.clear()
+    arena.run(5)
+    arena.space.remove(runner.shape)
+    runner.shape.body = None
+    arena.add(rectangle(-4, -3, 4, 7), runner.body)
+    arena.run(235)
+    assert runner.position.x > CLEAR_RUN
+
+
+def test_a_mover_that_is_already_resting_or_changes_its_type_is_guarded():
+    arena = Arena(FLOOR)
+    runner = arena.runner((32.4, -6.5), is_round=True, guarded=False, collision_type=PLAYER)
+    arena.run(1)
+    guard(arena.space, runner.shape)
+    runner.speed = 130
+    for kind in PLAYER, 0, 9:
+        runner.shape.collision_type = kind
+        arena.run(80)
+        assert runner.velocity == pytest.approx((130, 0))
+
+
+def test_on_pymunk_6_it_says_what_it_needs(monkeypatch):
+    monkeypatch.delattr(pymunk.Space, "on_collision")
+    with pytest.raises(RuntimeError, match="guard needs pymunk 7 or later"):
+        plain_game()

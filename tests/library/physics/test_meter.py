@@ -129,3 +129,13 @@ def test_sliding_down_the_border_meets_no_seams():
         arena.run(1)
         told.measure()
     assert (told.seams, runner.meter.seams) == (0, 11)
+
+
+def test_a_second_stop_at_the_same_seam_is_a_second_snag():
+    arena = Arena(tiles(FLOOR))
+    runner = arena.runner((10, -6.7), guarded=False)
+    for _ in range(3):
+        runner.put((10.6, -6.6), (30, 0))
+        runner.speed = 30
+        arena.run(4)
+    assert len(runner.snags) == runner.meter.seams == 3

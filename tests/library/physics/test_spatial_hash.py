@@ -25,3 +25,14 @@ def test_a_guarded_space_is_left_as_it_was_and_refuses_a_hash_later():
     assert (list(space.shapes), list(space.bodies)) == ([box], [box.body])
     with pytest.raises(ValueError, match="use_spatial_hash"):
         space.use_spatial_hash(16, 1000)
+
+
+def test_a_mover_that_is_taken_to_a_space_with_a_hash_raises_from_its_first_step():
+    space, box = space_with_a_box()
+    guard(space, box)
+    space.remove(box, body := box.body)
+    hashed = pymunk.Space()
+    hashed.use_spatial_hash(16, 1000)
+    hashed.add(body, box)
+    with pytest.raises(ValueError, match="use_spatial_hash"):
+        hashed.step(0.01)

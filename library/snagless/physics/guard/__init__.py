@@ -6,7 +6,8 @@ The engine looks at one shape at a time. The guard looks at them together, works
 surface, and aims each contact along that. No contact is rejected: the solver still does the work.
 
     mover.py     what is remembered between steps, which settles most contacts
-    plan.py      finds the surface for an upright polygon, by sliding it along the way it came
+    flat.py      finds the surface when the mover has landed on flat ground
+    plan.py      finds it anywhere else for an upright polygon, by sliding it the way that it came
     overlaps.py  finds it for a round or turning mover, from the engine's own contacts
     sweep.py     stops a fast mover at the first wall
     attach.py    all that ties these to pymunk
@@ -21,8 +22,8 @@ from snagless.physics.shapes import Solid, body_of
 def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "Guard":
     """From now on this shape neither catches on seams nor passes through static terrain.
 
-    Given a body, it guards each of its shapes that is not a sensor. `solid(other)` can say that a
-    shape, such as a one-way platform, is not terrain. The guard leaves those contacts alone.
+    Given a body, it guards each shape that is not a sensor, later ones too. `solid(other)` can say
+    that a shape, such as a one-way platform, is not terrain: the guard leaves those contacts alone.
     Here a box lands on a floor of separate tiles, and slides on:
 
     >>> import math, pymunk, snagless
@@ -60,18 +61,16 @@ def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "
             raise ValueError("cannot guard a sensor: contacts do not move it")
         if not each.area > 0:
             raise ValueError(f"cannot guard a {type(each).__name__} with no area: give it a radius")
-    for each in shapes:
-        add_mover(space, each, solid)
-    return Guard(shapes)
+    add_mover(space, shape, solid)
+    return Guard(shape)
 
 
 class Guard:
     """What `guard` returns. The guard lasts whether or not this is kept."""
 
-    def __init__(self, shapes: list[Shape]) -> None:
-        self._shapes = shapes
+    def __init__(self, mover: Shape | Body) -> None:
+        self._mover = mover
 
     def remove(self) -> None:
-        """From now on the engine alone moves these shapes."""
-        while self._shapes:
-            remove_mover(self._shapes.pop())
+        """From now on the engine alone moves it."""
+        remove_mover(self._mover)

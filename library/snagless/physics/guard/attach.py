@@ -11,7 +11,7 @@ a contact that needs no correction within twice the cost of a callback that does
 
 from collections.abc import Callable
 from functools import partial
-from math import copysign
+from math import copysign, inf
 from typing import Any, NoReturn, TypeGuard
 from weakref import WeakSet, ref
 
@@ -27,7 +27,8 @@ Callback = Callable[[Arbiter, Space, Any], None]
 PositionFunc = Callable[[Body, float], None]
 
 # Callbacks go by collision type, and most shapes have type 0. So that loose bodies pay nothing, a
-# mover of that type has this one during a step, if no callback of the game's could tell.
+# mover of that type has this one during a step, if no callback of the game's could tell. Changing
+# a type wakes a body, so it is not done in a space that lets bodies sleep.
 BORROWED_TYPE = 0x5EA3_6A2D
 TILTED = 0.95  # the cosine of 18 degrees: more than a side that lies flat is ever tilted
 SPECK = 1e-6  # far smaller than any cell of a spatial hash
@@ -46,26 +47,30 @@ def require_pymunk_7(what: str) -> None:
         raise RuntimeError(f"{what} needs pymunk 7 or later, and this is pymunk {version}.")
 
 
-def add_mover(space: Space, shape: Shape, solid: Solid | None) -> None:
-    """Guard the shape. A copy or pickle keeps `seam_guard`, and remakes the rest from it."""
-    _release(shape)
+def add_mover(space: Space, mover: Shape | Body, solid: Solid | None) -> None:
+    """A copy or pickle keeps only `seam_guard`, and remakes the rest from it."""
+    body = _forget(mover)
     _hooks_of(space).refuse_spatial_hash(space)
-    vars(shape)["seam_guard"] = (solid,)
-    _hook_body(body_of(shape))
-    _hooks_of(space).admit(space, vars(shape)["_mover"])
+    vars(mover)["seam_guard"] = (solid,)
+    _hook_body(body)
+    for each in vars(body)["_movers"]:
+        if each.space() is None:
+            _hooks_of(space).admit(space, each)
 
 
-def remove_mover(shape: Shape) -> None:
-    vars(shape).pop("seam_guard", None)
-    _release(shape)
-    if shape.body:
-        _hook_body(shape.body)
+def remove_mover(mover: Shape | Body) -> None:
+    if isinstance(mover, Body) or mover.body:
+        _hook_body(_forget(mover))
 
 
-def _release(shape: Shape) -> None:
-    mover = vars(shape).pop("_mover", None)
-    if mover and (space := mover.space()):
-        _hooks_of(space).release(space, mover)
+def _forget(mover: Shape | Body) -> Body:
+    body, shapes = (mover, mover.shapes) if isinstance(mover, Body) else (body_of(mover), [mover])
+    vars(mover).pop("seam_guard", None)
+    for shape in shapes:
+        vars(shape).pop("seam_guard", None)
+        if (attached := vars(shape).pop("_mover", None)) and (space := attached.space()):
+            _hooks_of(space).release(space, attached)
+    return body
 
 
 class Attached(Mover):
@@ -89,17 +94,20 @@ class Attached(Mover):
 
 def _hook_body(body: Body) -> None:
     """Wrap the body's position_func while it has guarded shapes, and unwrap it after."""
+    vars(body)["_known_shapes"] = dict(body._shapes)
     movers = vars(body)["_movers"] = []
+    whole = vars(body).get("seam_guard")
     for shape in body.shapes:
-        if settings := vars(shape).get("seam_guard"):
+        is_solid = shape.area > 0 and not shape.sensor
+        if settings := vars(shape).get("seam_guard") or (is_solid and whole):
             if "_mover" not in vars(shape):
                 vars(shape)["_mover"] = Attached(shape, *settings)
             movers.append(vars(shape)["_mover"])
+
     watch, current = vars(body).pop("_hook", None), body._position_func
-    hook = (
-        current if _is_ours(current, _move) else watch and watch()
-    )  # the game may have wrapped it
-    if movers:
+    # If the game has wrapped ours in turn, that is still called.
+    hook = current if _is_ours(current, _move) else watch and watch()
+    if movers or whole:
         if not hook:
             body.position_func = hook = partial(_move, current)
         vars(body)["_hook"] = ref(hook, partial(_hook_dropped, ref(body)))
@@ -117,11 +125,10 @@ def _hook_dropped(body_ref: Callable[[], Body | None], _: object) -> None:
 
 
 def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
-    try:
-        raw, movers = body._body, body.__dict__["_movers"]
-    except KeyError:  # it is a copy
+    state = body.__dict__
+    if state["_shapes"] != state.get("_known_shapes"):
         _hook_body(body)
-        return _move(theirs, body, dt)
+    raw, movers = state["_body"], state["_movers"]
     for mover in movers:
         if _area(mover.raw) != mover.area:
             mover.measure()
@@ -151,7 +158,6 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
             body.position += stop[0] - goal.x, stop[1] - goal.y
             for moved in movers[: movers.index(mover) + 1]:
                 moved.centre = tuple(body.local_to_world(moved.centroid))
-    return None
 
 
 def _admit(space: Space, mover: Attached) -> None:
@@ -279,7 +285,7 @@ class Hooks:
             self.go_first(space)
 
     def listen_to(self, space: Space, shape: Shape, kind: int) -> None:
-        if kind == 0 and self._may_borrow:
+        if kind == 0 and self._may_borrow and space.sleep_time_threshold == inf:
             if not self._borrowers:
                 space.add_post_step_callback(self._return_types, self)
             self._borrowers.append(shape)

@@ -120,7 +120,7 @@ class Mover(Surroundings):
             return False
         if shape.bb != push.bounds:
             return False
-        if not push.lasting and push.hull.support(nx, ny) > push.level + self.flush:
+        if not push.covers_shape(self.flush):
             return False
         low = high = y * nx - x * ny + start
         if reach - other_reach <= (self.skin if push.lasting else sunk):  # it lies flat

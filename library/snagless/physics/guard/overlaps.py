@@ -13,7 +13,7 @@ from pymunk import Shape, Space
 
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings, is_upward
-from snagless.physics.shapes import Point, world_hull
+from snagless.physics.shapes import Point, solid_side, world_hull
 
 
 def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
@@ -25,8 +25,10 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
         nx, ny = -found[shape].normal
         if around.is_terrain(shape):
             terrain.append(shape)
-        elif shape in around.passable or not is_upward(space, nx, ny):
-            continue  # else it stands on this crate or platform, and may meet the ground beside it
+        else:  # if it stands on a crate or a platform, it may meet the ground beside that
+            nx, ny = solid_side(shape) or (nx, ny)
+            if shape in around.passable or not is_upward(space, nx, ny):
+                continue
         raw[shape] = push_along(around, shape, world_hull(shape), (nx, ny))
     if len(raw) < 2:
         return {shape: raw[shape] for shape in terrain}

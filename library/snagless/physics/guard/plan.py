@@ -45,9 +45,11 @@ def plan_by_sliding(space: Space, around: Surroundings, last: Pushes, before: Po
     nearby = around.obstacles(shapes)
     touched = [each for each in nearby if each.depth(now) >= -skin]
     footing = _footing(space, around, shapes)
-    pressed = {
-        each: (push.x, push.y) for each in nearby if (push := last.get(each.shape))
-    } | footing
+    pressed = footing | {
+        each: (push.x, push.y)
+        for each in nearby
+        if (push := last.get(each.shape)) and push.covers_shape(around.flush)
+    }
 
     start = _lifted(around, before, pressed)
     if inside := {each: deep for each in nearby if (deep := each.depth(start)) > 2 * skin}:

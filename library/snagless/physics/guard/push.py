@@ -25,6 +25,10 @@ class Push:
     hull: Hull  # the shape and its bounds, as they were
     bounds: BB
 
+    def covers_shape(self, flush: float) -> bool:
+        """Is all of the shape behind the plane? If not, it was only aimed so as to add nothing."""
+        return self.lasting or self.hull.support(self.x, self.y) <= self.level + flush
+
     def is_parallel(self, other: "Push") -> bool:
         return self.x * other.x + self.y * other.y > PARALLEL
 

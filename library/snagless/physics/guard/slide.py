@@ -16,7 +16,7 @@ from snagless.physics.guard.minkowski import (
 )
 from snagless.physics.shapes import Point
 
-TURNS = 12  # a corner takes three; the rest are for curves, which turn at every facet
+TURNS = 16  # a corner takes up to six; the rest are for curves, which turn at every facet
 SMOOTH = 0.99  # the cosine of 8 degrees: a gentler turn needs no smoothing
 
 
@@ -34,6 +34,7 @@ def slide(
     """
     here, target = start, goal
     stops: dict[Obstacle, Stop] = {}
+    tried: set[Obstacle] = set()
     for _ in range(TURNS):
         hits = [
             (span[0], span[2], obstacle)
@@ -50,6 +51,10 @@ def slide(
         else:
             here = target
             held = {each: stop for each, stop in stops.items() if each.depth(here) >= -stop.leeway}
+            for each in [each for each in held if each not in tried]:
+                if depth(each.nearest_faces(here)[1], here) <= 2 * skin:
+                    tried.add(each)  # at the very end of its face, a gap that just fits may open
+                    del held[each]
             if len(held) == len(stops):
                 break
             stops = held  # it has slid off the end of a face

@@ -1,0 +1,167 @@
+"""No tunnelling: a guarded mover arrives at the surface, and the engine does the rest."""
+
+import math
+from itertools import pairwise
+
+import pymunk
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pymunk import Vec2d
+
+from arena import FORMS, STEP, Arena, edges, rectangle, row, tiles
+from snagless import guard
+
+WALL = [(100, -200), (100, 200)]
+ROOM = [(x, y) for x in range(-5, 5) for y in range(-5, 5) if {x, y} & {-5, 4}]
+STAR = [Vec2d.from_polar(90 if i % 2 else 40, i * math.tau / 10) for i in range(11)]
+ENCLOSURES = {
+    "tiles": tiles(ROOM),
+    "lines": [side for side in edges(ROOM) if max(map(abs, (*side[0], *side[1]))) == 64],
+    "a star of lines": [list(side) for side in pairwise(STAR)],
+}
+
+
+def launch(arena, velocity, form="box", moment=math.inf, position=(0, 0), guarded=True, **options):
+    arena.space.gravity = 0, 0
+    body = pymunk.Body(1, moment)
+    body.position, body.velocity = position, velocity
+    arena.space.add(body, *FORMS[form](body))
+    if guarded:
+        guard(arena.space, body, **options)
+    return body
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", ENCLOSURES)
+@settings(max_examples=6)
+@given(
+    heading=st.floats(0, math.tau),
+    magnitude=st.floats(2, 6),
+    moment=st.sampled_from([25, math.inf]),
+    bounce=st.sampled_from([0, 1]),
+    driven=st.booleans(),
+)
+def test_nothing_gets_out_at_any_speed(form, name, heading, magnitude, moment, bounce, driven):
+    arena, velocity = Arena(ENCLOSURES[name]), Vec2d.from_polar(10**magnitude, heading)
+    body = launch(arena, velocity, form, moment)
+    for shape in arena.space.shapes:
+        shape.elasticity = bounce
+    for _ in range(80):
+        if driven:  # as a game that sets the velocity at every step
+            body.velocity, body.angular_velocity = velocity, min(abs(body.angular_velocity), 20)
+        arena.space.step(STEP)
+        assert body.position.length < 91
+
+
+@pytest.mark.parametrize("guarded", [True, False])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_bullet_bounces_off_a_line_and_the_handlers_hear_of_it(form, guarded):
+    arena, heard = Arena([WALL]), []
+    body = launch(arena, (50_000, 500), form, guarded=guarded)
+    for shape in arena.space.shapes:
+        shape.elasticity = 1
+    arena.space.on_collision(begin=lambda arbiter, *_: heard.append(abs(arbiter.normal.x)))
+    arena.run(1)
+    assert body.velocity == pytest.approx((-50_000 if guarded else 50_000, 500))
+    assert (92 < body.position.x < 97 and heard == [pytest.approx(1)]) == guarded
+
+
+def test_a_mover_that_is_set_against_a_wall_at_every_step_holds_still():
+    arena, places = Arena([WALL]), []
+    body = launch(arena, (0, 0), position=(90, 0))
+    for _ in range(60):
+        body.velocity = 900, 120
+        arena.run(1)
+        places.append(body.position)
+    assert 95 < places[5].x < 99
+    assert [x for x, _ in places[5:]] == pytest.approx([places[5].x] * 55)
+    assert places[-1].y == pytest.approx(60)
+
+
+def test_a_mover_driven_into_a_wedge_stays_in_it():
+    arena = Arena([[(0, 0), (400, 0)], [(400, 0), (0, -32)]])
+    body = launch(arena, (0, 0), position=(20, -8))
+    for step in range(300):
+        body.velocity = 320, -1000 if step % 40 < 30 else 600
+        arena.run(1)
+        assert (body.position.x - 400) * 32 / 400 < body.position.y < 0
+
+
+def test_a_fast_ball_stays_inside_a_bowl_of_many_short_lines():
+    rim = [Vec2d.from_polar(80, i * math.tau / 150) for i in range(151)]
+    arena = Arena([list(side) for side in pairwise(rim)])
+    body = launch(arena, (700, 0), "circle", position=(0, 73))
+    for _ in range(200):
+        body.velocity = body.velocity.scale_to_length(700)
+        arena.run(1)
+        assert body.position.length < 80
+
+
+def test_a_fast_mover_does_not_get_through_a_gap_narrower_than_itself():
+    arena = Arena([[(100, -200), (100, -4)], [(100, 4), (100, 200)]])
+    body = launch(arena, (9000, 0))
+    arena.run(5)
+    assert body.position.x < 96
+
+
+def test_a_huge_round_wall_is_met_and_not_hovered_over():
+    arena = Arena()
+    arena.space.add(pymunk.Circle(arena.space.static_body, 2000, (2100, 190)))
+    body = launch(arena, (9000, 0))
+    arena.run(2)
+    assert body.velocity.x < 200
+
+
+def test_a_teleport_stays_a_teleport():
+    arena = Arena([WALL])
+    body = launch(arena, (3000, 0))
+    arena.run(10)
+    body.position, body.velocity = (110, 0), (3000, 0)
+    arena.run(2)
+    assert body.position == pytest.approx((160, 0), abs=0.01)
+
+
+@pytest.mark.parametrize("why", ["sensor", "filter", "solid", "joint", "handler", "one-way"])
+def test_what_lets_a_mover_through_lets_a_fast_one_through(why):
+    arena = Arena([WALL])
+    [wall], space = arena.shapes, arena.space
+    body = launch(arena, (6000, 0), solid=lambda shape: why != "solid")
+    [box] = body.shapes
+    wall.sensor = why == "sensor"
+    if why == "filter":
+        wall.filter = box.filter = pymunk.ShapeFilter(group=1)
+    if why == "joint":
+        space.add(joint := pymunk.SlideJoint(body, wall.body, (0, 0), (0, 0), 0, 1e6))
+        joint.collide_bodies = False
+    if why == "one-way":
+        wall.one_way = 1, 0
+    if why in ("handler", "one-way"):
+        space.on_collision(begin=lambda arbiter, *_: setattr(arbiter, "process_collision", False))
+    arena.run(6)
+    assert (body.position, body.velocity) == (pytest.approx((300, 0)), (6000, 0))
+
+
+@pytest.mark.parametrize("marked", [True, False])
+@pytest.mark.parametrize("falling", [True, False])
+def test_a_one_way_platform_catches_a_fast_fall_and_lets_a_fast_jump_through(falling, marked):
+    arena, down = Arena([rectangle(-50, 0, 50, 2)]), 1 if falling else -1
+    if marked:
+        arena.shapes[0].one_way = 0, -1
+    body = launch(arena, (0, 6000 * down), position=(0, -125 * down))
+    arena.space.on_collision(
+        begin=lambda arbiter, *_: setattr(arbiter, "process_collision", body.velocity.y > 0)
+    )
+    arena.run(6)
+    assert body.position.y == pytest.approx(-6.8 if falling else -175, abs=0.1)
+
+
+def test_a_fast_landing_is_the_same_on_tiles_as_on_a_slab():
+    ends = []
+    for floor in tiles(row(60)), [rectangle(0, 0, 960, 16)]:
+        arena = Arena(floor)
+        body = launch(arena, (5000, 900), "circle", position=(10, -40))
+        arena.run(20)
+        ends.append((*body.position, *body.velocity))
+    assert ends[0] == pytest.approx(ends[1])
+    assert ends[0][2:] == pytest.approx((5000, 0))
