@@ -25,10 +25,10 @@ SANDY = "\n".join(["." * 40] * 10 + ["." * 8 + "P" + "." * 31, "#" * 8 + "S" + "
 HOPPING = "30 right jump, 50 right," * 4
 
 
-def drawn(overlays, world, contacts=False):
+def drawn(overlays, world, contacts=False, size=SIZE):
     """The overlay alone, on black, as [x, y, channel]. The view starts at the level's corner."""
-    surface = pygame.Surface(SIZE, depth=32)
-    overlays.draw(surface, world, Camera(SIZE, surface.get_rect()), contacts)
+    surface = pygame.Surface(size, depth=32)
+    overlays.draw(surface, world, Camera(size, surface.get_rect()), contacts)
     return pygame.surfarray.array3d(surface)
 
 
@@ -74,6 +74,16 @@ def test_colliders_follow_a_switch_and_a_new_world():
     assert merged[on_a_seam].sum() == merged[beside_it].sum() > 0
     assert per_tile[on_a_seam].sum() > 2 * per_tile[beside_it].sum()
     assert (drawn(overlays, world_of(FLOOR)) == merged).all()
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_colliders_follow_a_merge_that_changes_far_from_the_edit(strategy):
+    world = world_of(FLOOR + "\n" + "#" * 40, Mode(strategy))
+    overlays, size = showing("colliders", "seams"), (640, 240)
+    drawn(overlays, world, size=size)
+    world.terrain[12, 39] = 0
+    fresh = drawn(showing("colliders", "seams"), world, size=size)
+    assert (drawn(overlays, world, size=size) == fresh).all()
 
 
 def test_a_sensor_is_hollow_and_a_solid_is_filled():

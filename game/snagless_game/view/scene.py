@@ -42,9 +42,7 @@ class Scene:
         self.calm = False  # no flicker or shake
         self.lighting_seconds = 0.0  # spent in the last draw
         self.sign_text: NameKeys = str
-        level = world.level
-        whole = pygame.Rect(0, 0, level.width * TILE, level.height * TILE)
-        self.camera = Camera(size, self._room_area() or whole)
+        self.camera = Camera(size, self._bounds())
         self.camera.jump_to(world.player.position)
         self._terrain, self._lifts = TerrainPainter(world.terrain), Lifts()
         self._scenery, self._actors = Scenery(world), Actors(world, self.camera)
@@ -76,8 +74,8 @@ class Scene:
         player, actors = self.world.player, self._actors
         self._clock += dt
         actors.update(dt)
-        if (room := self._room_area()) and room != self.camera.bounds:
-            self.camera.enter(room, drawn_at(player, blend))
+        if (bounds := self._bounds()) != self.camera.bounds:
+            self.camera.enter(bounds, drawn_at(player, blend))
         self.camera.follow(drawn_at(player, blend), player.velocity.x, dt)
         if player.pose == "slide":
             hand = player.position.x + player.facing * player.width / 2, player.position.y
@@ -146,9 +144,11 @@ class Scene:
             self._lighting.draw(surface, *corner, self._lights.as_placed(view), lifts + crates)
         surface.blits([*self._props(Layer.GLOW, view), *decks], False)
 
-    def _room_area(self) -> pygame.Rect | None:
-        room = self.world.room
-        return room_area(room) if room else None
+    def _bounds(self) -> pygame.Rect:
+        room, level = self.world.room, self.world.level
+        return (
+            room_area(room) if room else pygame.Rect(0, 0, level.width * TILE, level.height * TILE)
+        )
 
     def _next_views(self) -> pygame.Rect | None:
         """All that the camera would pan to, if the player went into another room from here."""

@@ -19,6 +19,8 @@ BULB = 0.45  # its strength, beside the beam's
 
 
 class Light(NamedTuple):
+    """Between its position and its phase come a Glow's fields, in their order."""
+
     position: Point  # world px
     radius: int  # px at which it has faded to nothing
     colour: Colour = (255, 255, 255)

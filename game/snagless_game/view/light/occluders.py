@@ -60,7 +60,7 @@ class Occluders:
     def _build(self, area: pygame.Rect) -> _Occlusion:
         """Outlines close along the chunk's border. That is inside rock, where no light gets."""
         # Beyond the level its outermost cells go on, so that its border has no rim.
-        height, width = self._terrain.cells.shape
+        height, width = self._terrain.level.height, self._terrain.level.width
         around = area.inflate(2 * TILE, 2 * TILE)
         rows = np.arange(around.top // TILE, around.bottom // TILE).clip(0, height - 1)
         columns = np.arange(around.left // TILE, around.right // TILE).clip(0, width - 1)

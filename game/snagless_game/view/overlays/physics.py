@@ -1,13 +1,14 @@
 """What is drawn over a lit scene to show its physics: snags, colliders, seams and contacts."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 from weakref import ref
 
 import pygame
+import pymunk
 
 from snagless.physics.meter import Snag
-from snagless_game.colliders.pieces import Collider, Piece
+from snagless_game.colliders.pieces import Piece
 from snagless_game.controls import TICK_RATE
 from snagless_game.sim.events import Event
 from snagless_game.sim.terrain import Terrain
@@ -19,7 +20,12 @@ from snagless_game.view.chunks import NOWHERE, ChunkCache
 from snagless_game.view.font import draw_text
 from snagless_game.view.overlays import magnifier
 from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces, draw_seams, legend
-from snagless_game.view.overlays.space_query import movers_in, seams_among, terrain_in
+from snagless_game.view.overlays.space_query import (
+    movers_in,
+    seams_among,
+    terrain_boxes,
+    terrain_in,
+)
 from snagless_game.view.surfaces import blank
 
 CHUNK = 8 * TILE  # px
@@ -30,8 +36,10 @@ LESSON_TICKS = 7 * TICK_RATE  # for which the first snag's close-up stays
 LEGEND_PLACE = 5, 21  # px; under the top bar
 
 
-class _Drawn(NamedTuple):
-    terrain: list[Collider]
+@dataclass
+class _Drawn:
+    revision: int  # of the terrain
+    boxes: set[pymunk.BB]  # of its shapes
     picture: pygame.Surface
     samples: list[tuple[Piece, Colour]]  # one of each style, for the legend
 
@@ -44,7 +52,6 @@ class Overlays:
         self.legend_bottom = 0  # px; 0 while there is no legend
         self._terrain: Callable[[], Terrain | None] = lambda: None
         self._chunks: ChunkCache[_Drawn]
-        self._revision = 0
         self._snag_ticks: dict[int, int] = {}  # when each snag, by its id, was first drawn
         self._first_snag: tuple[pygame.Surface, Snag, int] | None = None  # and its tick
 
@@ -79,28 +86,32 @@ class Overlays:
     ) -> list[_Drawn]:
         terrain, drawn = world.terrain, []
         if terrain is not self._terrain():
-            self._terrain, self._chunks = ref(terrain), ChunkCache(terrain, CHUNK, KEPT_CHUNKS)
-        if terrain.revision != self._revision:  # a merged shape can change far from any cell
-            self._revision = terrain.revision
-            self._chunks.invalidate()
+            self._terrain, self._chunks = (
+                ref(terrain),
+                ChunkCache(terrain, CHUNK, KEPT_CHUNKS, TILE),
+            )
         for chunk in self._chunks.over(view):
+            around, old = chunk.area.inflate(2 * APRON, 2 * APRON), chunk.content
+            if old and not chunk.stale and old.revision != terrain.revision:
+                # A merged shape can change far from the cell that caused it.
+                chunk.stale = chunk.area if old.boxes != terrain_boxes(world, around) else NOWHERE
+                old.revision = terrain.revision
             if chunk.stale or not chunk.content:
-                found = terrain_in(world, chunk.area.inflate(2 * APRON, 2 * APRON))
-                if not chunk.content or {*found} != {*chunk.content.terrain}:
-                    chunk.content = self._draw_chunk(found, chunk.area)
-                chunk.stale = NOWHERE
+                chunk.content, chunk.stale = self._draw_chunk(world, chunk.area, around), NOWHERE
             surface.blit(chunk.content.picture, chunk.area.move(-view.x, -view.y))
             drawn.append(chunk.content)
         return drawn
 
-    def _draw_chunk(self, terrain: list[Collider], area: pygame.Rect) -> _Drawn:
+    def _draw_chunk(self, world: World, area: pygame.Rect, around: pygame.Rect) -> _Drawn:
+        terrain = terrain_in(world, around)
         picture, pieces, lens = blank(area.size), coloured(terrain), _lens_on(area)
         if self.colliders:
             draw_pieces(picture, pieces, lens)
         if self.seams:
             draw_seams(picture, seams_among(terrain), lens)
         samples = {(piece.sensor, colour): (piece, colour) for piece, colour in pieces}
-        return _Drawn(terrain, picture, list(samples.values()))
+        boxes = terrain_boxes(world, around)
+        return _Drawn(world.terrain.revision, boxes, picture, list(samples.values()))
 
     def _draw_movers_and_legend(
         self, surface: pygame.Surface, world: World, view: pygame.Rect, drawn: list[_Drawn]

@@ -24,6 +24,12 @@ def terrain_in(world: World, area: pygame.Rect) -> list[Collider]:
     return [Collider(kinds[shape], (_piece(shape),)) for shape in shapes if shape in kinds]
 
 
+def terrain_boxes(world: World, area: pygame.Rect) -> set[pymunk.BB]:
+    """The bounding boxes of the same shapes: a quick way to tell whether they have changed."""
+    kinds = world.terrain.kinds
+    return {shape.bb for shape in _query(world, area, pymunk.ShapeFilter()) if shape in kinds}
+
+
 def movers_in(world: World, area: pygame.Rect) -> list[tuple[Piece, Colour]]:
     """The player, crates and lifts that touch an area."""
     return [
