@@ -6,15 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
+import numpy as np
+from numpy.typing import NDArray
+
 from snagless_game.artwork import Pair
 from snagless_game.formats.maps.names import words
 from snagless_game.formats.maps.raw_map import Item, Layer, Outline, box, placed
+from snagless_game.level import MAX_MOVING_THINGS
 
 MOVING_WORDS = frozenset(("moving", "mover", "lift", "elevator"))
 PLATFORM_WORDS = MOVING_WORDS | {"platform"}
 PATH_WORDS = frozenset(("path", "route", "track", "rail", "patrol", "waypoint", "waypoints"))
 SLOWEST_IN_PIXELS = 10  # a smaller speed than this must be in tiles a second
-MAX_PAIRS = 1_000_000  # of objects and lines to try for touching
 
 
 class Reference(int):
@@ -56,11 +59,14 @@ def link_lines(layers: Sequence[Layer], cell: Pair) -> tuple[Layer, ...]:
         return tuple(layers)
     by_name = {name: key for key, item in items.items() if item.is_line for name in item.names}
     by_id = {item.id: key for key, item in items.items() if item.id}
-    tracks = [
+    tracks = dict.fromkeys(
         key
         for key, item in items.items()
         if item.is_line and has_word(item.names or key[0].names, PATH_WORDS)
-    ]
+    )
+    stops = [(key, point) for key in tracks for point in _line(key, Layer(())).points]
+    points = np.array([point for _, point in stops]).reshape(-1, 2)
+    searches = MAX_MOVING_THINGS if stops else 0  # a level can have no more
     for key, item in items.items():
         layer, names = key[0], item.names or key[0].names
         moves = has_word(names, MOVING_WORDS)
@@ -74,8 +80,9 @@ def link_lines(layers: Sequence[Layer], cell: Pair) -> tuple[Layer, ...]:
             if isinstance(value, Reference) or has_word([name], PATH_WORDS)
         )
         target = next((k for k in referred if k and (items[k].is_line or moves)), None)
-        if not target and moves and len(tracks) * len(items) <= MAX_PAIRS:
-            target = next((k for k in tracks if _touches(item, _line(k, layer), cell)), None)
+        if not target and moves and searches:
+            nearest, touches = _nearest(item, points - layer.offset, cell)
+            target, searches = stops[nearest][0] if touches else None, searches - 1
         if target and target != key:
             items[key] = _along(item, _line(target, layer), cell)
             if has_word(names, PLATFORM_WORDS) or target in tracks:  # else it may be terrain
@@ -95,14 +102,10 @@ def _line(key: tuple[Layer, int], seen_from: Layer) -> Outline:
     return placed(item.outlines[0] if item.is_line else Outline((item.centre,), False), shift)
 
 
-def _gap(item: Item, point: Pair) -> float:
-    left, top, right, bottom = item.bounds
-    x, y = point
-    return math.hypot(max(left - x, x - right, 0), max(top - y, y - bottom, 0))
-
-
-def _touches(item: Item, line: Outline, cell: Pair) -> bool:
-    return min(_gap(item, point) for point in line.points) <= cell[0] / 2
+def _nearest(item: Item, points: NDArray[np.float64], cell: Pair) -> tuple[int, bool]:
+    """The index of the point nearest to the object, and whether it is as good as on it."""
+    gaps = np.hypot(*(points - points.clip(item.bounds[:2], item.bounds[2:])).T)
+    return int(gaps.argmin()), bool(gaps.min() <= cell[0] / 2)
 
 
 def _along(item: Item, line: Outline, cell: Pair) -> Item:
@@ -112,8 +115,8 @@ def _along(item: Item, line: Outline, cell: Pair) -> Item:
         points.insert(0, item.centre)
     elif points[0] == points[-1]:
         points, loop = points[:-1], True
-    nearest = min(range(len(points)), key=lambda index: _gap(item, points[index]))
-    x, y = points[nearest] if _touches(item, line, cell) else item.centre
+    nearest, touches = _nearest(item, np.array(points), cell)
+    x, y = points[nearest] if touches else item.centre
     if loop:
         points = points[nearest:] + points[:nearest]
     elif nearest == len(points) - 1:
