@@ -15,8 +15,8 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import Point
 from snagless_game.view.scene import Scene
 
-CELLS_PER_FRAME = 48  # a larger edit reaches the terrain over several frames
-MOST_SPREAD = 60 * CELLS_PER_FRAME  # and one larger than this at once, under a progress bar
+CELLS_PER_FRAME = 32  # a larger edit reaches the terrain over several frames
+MOST_SPREAD = 90 * CELLS_PER_FRAME  # and one larger than this at once, under a progress bar
 
 
 class Game(Protocol):

@@ -1,62 +1,64 @@
-"""The level as the play's own Scene draws it, at the editor's zoom, under its collision shapes."""
+"""The level as the play's own Scene draws it, at the editor's zoom."""
 
 import pygame
 from pygame import Rect
 
-from snagless_game.editor.live_level import Game
+from snagless.geometry.masks import Integers
+from snagless_game.editor.shape_layer import ShapeLayer
 from snagless_game.editor.viewport import Viewport
-from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import TILE
+from snagless_game.tiles import TILE, Point
 from snagless_game.view import palette
-from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces
-from snagless_game.view.surfaces import black, blank
+from snagless_game.view.chunks import NOWHERE, bounds_of
+from snagless_game.view.scene import Scene
+from snagless_game.view.surfaces import black
 
-SHAPES_VEIL = 50  # opacity, of 255, so that pale edges show on pale tiles
+REACH = 4 * TILE  # px to each side in which a tile bears on the picture
 
 
 class Picture:
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    """Of one terrain. From afar it costs many frames, so then only what changed is drawn."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self._terrain = scene, scene.world.terrain
         self._world = self._scaled = black((0, 0))
-        self._shapes = blank((0, 0))
         self._drawn: object = None
-        self._shapes_drawn: object = None
+        self._changed = NOWHERE  # world px
+        self._shapes: ShapeLayer | None = None
+        self._terrain.subscribe(self._on_change)
 
-    def draw(self, surface: pygame.Surface, viewport: Viewport, lit: bool, shapes: bool) -> None:
-        terrain, view, area = self._game.world.terrain, viewport.view, viewport.area
-        state = view, area, lit, terrain.level, terrain.revision
-        if viewport.zoom >= 1 or state != self._drawn:  # from afar, a picture costs many frames
-            self._drawn = state
-            self._render(view, viewport.zoom, lit)
-        surface.blit(self._scaled, area)
-        if shapes and not terrain.overflow:
-            self._update_shapes(terrain, viewport)
-            surface.blit(self._shapes, area)
-
-    def _render(self, view: Rect, zoom: float, lit: bool) -> None:
+    def draw(self, surface: pygame.Surface, viewport: Viewport, lit: bool) -> None:
+        level, view, area = self._terrain.level, viewport.view, viewport.area
+        things = level.spawn, level.things, level.lifts, level.theme
+        state = view, area, things, lit and (level.lights, level.ambient)
         if self._world.get_size() != view.size:
             self._world = black(view.size)
-        picture, level = self._world, self._game.world.level
-        self._game.scene.draw_layout(picture, view.topleft, lit)
-        inside = Rect(-view.x, -view.y, level.width * TILE, level.height * TILE)
-        for outside in (
-            (0, 0, view.width, inside.top),
-            (0, inside.bottom, view.width, view.height),
-            (0, 0, inside.left, view.height),
-            (inside.right, 0, view.width, view.height),
-        ):
-            picture.fill(
-                palette.INK,
-                picture.get_rect().clip(outside) if min(outside[2:]) > 0 else (0, 0, 0, 0),
-            )
-        scale = pygame.transform.smoothscale_by if zoom < 1 else pygame.transform.scale_by
-        self._scaled = picture if zoom == 1 else scale(picture, zoom)
+        if viewport.zoom >= 1 or state != self._drawn or (lit and self._changed):
+            self.scene.draw_layout(self._world, view.topleft, lit)
+            self._scaled = _scaled(self._world, viewport.zoom)
+        elif strip := Rect(self._changed.x, view.y, self._changed.w, view.h).clip(view):
+            strip.move_ip(-view.x, -view.y)  # all the way down, for poles and chains
+            self._world.set_clip(strip)
+            self.scene.draw_layout(self._world, view.topleft, lit)
+            self._world.set_clip(None)
+            part = _scaled(self._world.subsurface(strip), viewport.zoom)
+            self._scaled.blit(part, (strip.x * viewport.zoom, 0))
+        self._drawn, self._changed = state, NOWHERE
+        inside = viewport.on_screen(Rect((0, 0), viewport.level_size)).clip(area)
+        if inside != area:
+            surface.fill(palette.INK, area)
+        surface.blit(self._scaled, inside, inside.move(-area.x, -area.y))
 
-    def _update_shapes(self, terrain: Terrain, viewport: Viewport) -> None:
-        view, cells = viewport.view, viewport.cells
-        if self._shapes_drawn == (state := (view, viewport.area, terrain.level, terrain.revision)):
-            return
-        self._shapes_drawn, self._shapes = state, blank(viewport.area.size)
-        self._shapes.fill((*palette.INK, SHAPES_VEIL))
-        pieces = coloured(terrain.colliders_in(*cells.topleft, *cells.bottomright))
-        draw_pieces(self._shapes, pieces, Lens(viewport.scale, view.x / TILE, view.y / TILE))
+    def draw_shapes(self, surface: pygame.Surface, viewport: Viewport, mouse: Point) -> None:
+        if not self._shapes or self._shapes.zoom != viewport.zoom:
+            self._shapes = ShapeLayer(self._terrain, viewport.zoom)
+        if not self._terrain.overflow:
+            self._shapes.draw(surface, viewport, mouse)
+
+    def _on_change(self, rows: Integers, columns: Integers) -> None:
+        box = bounds_of(rows, columns).inflate(2 * REACH, 0)
+        self._changed = box.union(self._changed or box)
+
+
+def _scaled(picture: pygame.Surface, zoom: float) -> pygame.Surface:
+    scale = pygame.transform.smoothscale_by if zoom < 1 else pygame.transform.scale_by
+    return picture if zoom == 1 else scale(picture, zoom)

@@ -50,7 +50,8 @@ class Editor(Screen):
         self.mouse, self.inspector = MouseTool(space), Inspector(space)
         self.bars, self.previews = Bars(space, app.preferences), Previews(space)
         self.shown = {"colliders", "jumps", "trail"}
-        self._picture, self._live = Picture(game), LiveLevel(app, game)
+        self._live = LiveLevel(app, game)
+        self._picture: Picture | None = None
         self._panning: set[str] = set()
         self._helping = self._file_is_newer = False
         if not is_text(game.file.path):
@@ -138,7 +139,11 @@ class Editor(Screen):
     def draw(self, surface: pygame.Surface) -> None:
         space, shown, previews = self.space, self.shown, self.previews
         space.viewport.fit(surface.get_rect(), space.draft.area.size)
-        self._picture.draw(surface, space.viewport, "lighting" in shown, "colliders" in shown)
+        if not self._picture or self._picture.scene is not self._game.scene:
+            self._picture = Picture(self._game.scene)
+        self._picture.draw(surface, space.viewport, "lighting" in shown)
+        if "colliders" in shown:
+            self._picture.draw_shapes(surface, space.viewport, space.point)
         marks.draw_items(surface, space, self.app.preferences.name_keys)
         previews.draw(surface, shown)
         self.mouse.draw(surface)
@@ -265,7 +270,7 @@ class Editor(Screen):
                 self._leave(cell and (cell[0] + 0.5, cell[1] + 0.5))
             case "menu" if not self._live.is_edited:
                 self._live.give_back()
-                self.app.pop()
+                self._return_to_play()
             case "menu":
                 (x, y), area = self._player, self.space.draft.area
                 self._leave(self._player if 0 <= x < area.width and y < area.height else None)
@@ -290,5 +295,9 @@ class Editor(Screen):
             return
         self.document.copy_for_recovery()
         self._live.hand_over()
-        self.app.pop()
+        self._return_to_play()
         self._on_test(self.space.draft.level_to_play(), place)
+
+    def _return_to_play(self) -> None:
+        self._picture = None  # it would follow play's digging, and could keep an old terrain alive
+        self.app.pop()
