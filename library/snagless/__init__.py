@@ -5,6 +5,7 @@ from snagless.geometry.strategies import merge
 from snagless.physics.guard import guard
 from snagless.physics.material import Material
 from snagless.physics.one_way import drop_through
-from snagless.physics.tilemap import TileMap, add_tiles
+from snagless.physics.tile_shapes import add_tiles
+from snagless.physics.tilemap import TileMap
 
 __all__ = ["Material", "TileMap", "add_tiles", "drop_through", "guard", "merge", "trace"]

@@ -10,11 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drawn_levels import level
+from playing import feet, play, world_of
 from snagless.geometry import merged_grid
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.colliders import level_grid, plan
 from snagless_game.colliders.plan import colliders
 from snagless_game.level import Block, Level, LevelError, Polygon, Room
+from snagless_game.sim.mode import Mode
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE
 
@@ -124,6 +126,16 @@ def test_falling_sand_takes_its_body_with_it():
     terrain[[0, 2], 0] = EMPTY.code, SAND.code
     assert terrain.space.point_query_nearest((8, 40), 0, pymunk.ShapeFilter()).shape is shape
     assert terrain.space.point_query_nearest((8, 8), 0, pymunk.ShapeFilter()) is None
+
+
+@every_strategy
+def test_a_kind_that_merges_can_be_dug(strategy, monkeypatch):
+    monkeypatch.setitem(vars(GROUND), "strokes", 2)
+    world = world_of("..P..\n#####\n#####\nIIIII", Mode(strategy))
+    play(world, "10, 200 down dig")
+    assert feet(world) == pytest.approx((2.5, 3), abs=0.03)
+    dug = colliders(level("..... ##.## ##.## IIIII"), strategy)
+    assert world.terrain.colliders_in(*EVERYWHERE) == dug
 
 
 def test_listeners_hear_of_each_changed_cell_once_and_of_no_other():

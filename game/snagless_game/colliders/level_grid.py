@@ -188,7 +188,7 @@ class LevelGrid(MergedGrid):
         self._count_shapes(change * SHAPES_PER_BOX[number % len(KINDS)])
 
     def _count_shapes(self, change: int) -> None:
-        self.shape_count += int(change)
+        self.shape_count += change
         if self.shape_count > self._limit:
             raise TooManyShapesError
 

@@ -10,8 +10,8 @@ from snagless import Material, TileMap
 from snagless.geometry.layers import Outline, Tiles
 from snagless.geometry.masks import Integers
 from snagless.geometry.strategies import Strategy, strategy_named
-from snagless.physics.tile_shapes import BodyPerTile, Placement, Shapes, SharedBody
-from snagless.physics.tilemap import make_shapes
+from snagless.physics.tile_bodies import BodyPerPiece, BodyPerTile, SharedBody
+from snagless.physics.tile_shapes import Shapes, make_shapes
 from snagless_game.colliders.layers import TooManyShapesError
 from snagless_game.colliders.level_grid import LONE, POLYGONS, Key, LevelGrid, kind_of
 from snagless_game.colliders.pieces import Collider, Piece
@@ -52,7 +52,7 @@ class LevelMap(TileMap):
 
     @property
     def body_count(self) -> int:
-        return sum(placement.body_count for placement in self._placements.values())
+        return sum(bodies.body_count for bodies in self._bodies.values())
 
     def colliders_in(self, area: tuple[float, float, float, float]) -> list[Collider]:
         return [] if self.overflows else self._grid.colliders(area)
@@ -81,8 +81,8 @@ class LevelMap(TileMap):
             self.overflows = True
             return
         self.overflows = False
-        for number, placement in self._placements.items():
-            changes[number] = changes.get(number, set()) ^ placement.shapes.keys()
+        for number, bodies in self._bodies.items():
+            changes[number] = changes.get(number, set()) ^ bodies.shapes.keys()
         self._swap(changes)
 
     def _swap(self, changes: Mapping[int, Collection[Key]]) -> None:
@@ -100,13 +100,13 @@ class LevelMap(TileMap):
     def _merge(self, cells: ArrayLike, strategy: Strategy) -> tuple[Cells, LevelGrid]:
         return self._cells, level_grid(self._level, strategy, self._cells)
 
-    def _placement(self, number: int) -> Placement:
+    def _bodies_for(self, number: int) -> BodyPerPiece:
         if self._grid.shares_a_body(number):
-            placement: type[Placement] = SharedBody
+            bodies: type[BodyPerPiece] = SharedBody
         else:
             is_tiled = number < LONE and isinstance(self._grid.layers[number], Tiles)
-            placement = BodyPerTile if is_tiled else Placement
-        return placement(self._site, partial(self._make, number), kind_of(number))
+            bodies = BodyPerTile if is_tiled else BodyPerPiece
+        return bodies(self._site, partial(self._make, number), kind_of(number))
 
     def _make(
         self, number: int, bodies: Iterable[pymunk.Body], keys: Sequence[Key]

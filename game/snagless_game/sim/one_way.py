@@ -8,18 +8,18 @@ import pymunk
 
 from snagless.physics import one_way
 from snagless.physics.shapes import body_of
-from snagless_game.sim.mover import Mover
+from snagless_game.sim.player import Player
 from snagless_game.sim.roles import MOVERS, WALLS, Role
 
 OVERHEAD = pymunk.ShapeFilter(mask=WALLS.mask | MOVERS.mask)
 SHOULDER = 2  # px at each side of the head, where a wall may overlap it
 
 
-def install(space: pymunk.Space, player: Mover) -> None:
+def install(space: pymunk.Space, player: Player) -> None:
     space.on_collision(Role.ONE_WAY, None, pre_solve=_pre_solve, data=player)
 
 
-def _pre_solve(arbiter: pymunk.Arbiter, space: pymunk.Space, player: Mover) -> None:
+def _pre_solve(arbiter: pymunk.Arbiter, space: pymunk.Space, player: Player) -> None:
     platform, rider = arbiter.shapes
     if body_of(rider).body_type != pymunk.Body.DYNAMIC:  # a lift that passes through terrain
         return

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from snagless.geometry.cells import assign, distinct, nonzero
 from snagless.geometry.masks import Integers
 from snagless_game.colliders.layers import TooManyShapesError
+from snagless_game.colliders.level_grid import Area
 from snagless_game.colliders.pieces import SPIKE_BASE, Collider
 from snagless_game.colliders.plan import too_many_shapes
 from snagless_game.level import Block, Level, LevelError, Polygon
@@ -19,10 +20,7 @@ from snagless_game.sim.grid import Cell
 from snagless_game.sim.level_map import LevelMap, Progress
 from snagless_game.tiles import EMPTY, KINDS, Cells, Kind
 
-__all__ = ["Progress", "Terrain"]
-
 Listener = Callable[[Integers, Integers], object]  # told the rows and columns that changed
-Area = tuple[slice, slice]  # rows, columns
 
 
 class Terrain:

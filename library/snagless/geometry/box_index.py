@@ -6,6 +6,7 @@ squares are as large as it is. A query then looks at a few squares of each grid.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, product
 
 Box = tuple[float, ...]  # left, top, right, bottom, and then anything
@@ -23,7 +24,7 @@ def touching(boxes: Iterable[Box], rect: Box) -> list[Box]:
 class BoxIndex:
     def __init__(self) -> None:
         self._grids: defaultdict[int, defaultdict[tuple[float, float], list[Box]]]
-        self._grids = defaultdict(lambda: defaultdict(list))
+        self._grids = defaultdict(partial(defaultdict, list))
 
     def __iter__(self) -> Iterator[Box]:
         return (box for grid in self._grids.values() for square in grid.values() for box in square)

@@ -6,7 +6,6 @@ and run on past an inside one, where they meet the next segment's.
 """
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from snagless.geometry.masks import Floats, Integers
 
@@ -36,7 +35,7 @@ def ends(rows: Floats) -> tuple[Floats, Floats]:
     return np.where(forward, low, high), np.where(forward, high, low)
 
 
-def capsules(rows: Floats, inset: ArrayLike) -> tuple[Floats, Floats, Floats, Floats]:
+def capsules(rows: Floats, inset: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """For each edge: a ghost vertex, the two ends of its capsule's line, and a ghost vertex."""
     start, end = ends(rows)
     along, first_turn, last_turn = rows[:, 4:6], rows[:, 6:7], rows[:, 7:8]

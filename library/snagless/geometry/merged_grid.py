@@ -59,7 +59,7 @@ class MergedGrid:
         if unmerged := [number for number in involved if not self._merges[number]]:
             for number in unmerged:
                 went, came = before == number, numbers == number
-                self._count(number, np.count_nonzero(came) - np.count_nonzero(went))
+                self._count(number, int(np.count_nonzero(came) - np.count_nonzero(went)))
                 tiles = unit_boxes(columns[went | came], rows[went | came])
                 self._changes[number].symmetric_difference_update(as_tuples(tiles))
             merges = self._merges[before] | self._merges[numbers]

@@ -21,7 +21,7 @@ def drop_through(body: Body) -> None:
     if body.is_sleeping:
         body.activate()
     for shape in body.shapes:
-        _holding(shape).clear()
+        _decisions(shape).update(dict.fromkeys(_decisions(shape), False))
         touched = shape.space.bb_query(shape.bb, shape.filter) if shape.space else []
         vars(shape)["_dropping_through"] = set(touched)
 
@@ -45,15 +45,20 @@ def pre_solve(arbiter: Arbiter, space: Space, _data: Any = None) -> None:
     first, second = arbiter.shapes
     for platform, mover in (first, second), (second, first):
         if getattr(platform, "one_way", None) and _can_stand(mover):
-            resolve(arbiter, platform, mover, is_supported(arbiter, space, platform, mover))
+            if arbiter.is_first_contact:
+                _decisions(mover).pop(platform, None)
+            # The engine keeps a refusal until the shapes part. One that is not ours stands.
+            if arbiter.process_collision or _decisions(mover).get(platform) is False:
+                resolve(arbiter, platform, mover, is_supported(arbiter, space, platform, mover))
 
 
 def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
     """Whether the mover stands on the platform or is landing on it."""
-    holding, up, box = _holding(mover), _up(platform), mover.bb
+    decisions, up, box = _decisions(mover), _up(platform), mover.bb
     if arbiter.is_first_contact:
-        holding -= {each for each in holding if each is platform or not each.bb.intersects(box)}
-    if platform in holding:
+        for past in [each for each in decisions if each is platform or not each.bb.intersects(box)]:
+            del decisions[past]
+    if decisions.get(platform):
         return True
     climb = up * body_of(mover).velocity.y * space.current_time_step
     feet_before, slop = _feet(box, up) - climb, space.collision_slop
@@ -63,9 +68,8 @@ def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) 
     above = platform not in dropping and was_above(
         space, platform, mover, up * (feet_before + slop)
     )
-    if above or (climb <= 0 and _is_on_level_ground(space, platform, mover)):
-        holding.add(platform)
-    return platform in holding
+    decisions[platform] = above or (climb <= 0 and _is_on_level_ground(space, platform, mover))
+    return decisions[platform]
 
 
 def was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> bool:
@@ -101,7 +105,7 @@ def _is_on_level_ground(space: Space, platform: Shape, mover: Shape) -> bool:
         abs(_top_under(floor, box, up) - top) <= LEEWAY * height
         for floor in space.bb_query(box, mover.filter)
         if not floor.sensor and body_of(floor).body_type != Body.DYNAMIC
-        if floor in _holding(mover) or not getattr(floor, "one_way", None)
+        if _decisions(mover).get(floor) or not getattr(floor, "one_way", None)
     )
 
 
@@ -130,7 +134,7 @@ def _up(platform: Shape) -> float:
     return float(vars(platform)["one_way"][1])
 
 
-def _holding(mover: Shape) -> set[Shape]:
-    """The platforms that have caught it, and so stay solid until it leaves them."""
-    holding: set[Shape] = vars(mover).setdefault("_held_by", set())
-    return holding
+def _decisions(mover: Shape) -> dict[Shape, bool]:
+    """Whether each platform that it touches has caught it, and so is solid until they part."""
+    decisions: dict[Shape, bool] = vars(mover).setdefault("_one_way_decisions", {})
+    return decisions

@@ -1,21 +1,24 @@
-"""Pieces as pymunk shapes, and the static bodies that carry them."""
+"""Pieces as pymunk shapes."""
 
 import gc
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import chain, repeat
+from itertools import repeat
+from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pymunk import Body, Poly, Segment, Shape, Space
 
 from snagless.geometry.chains import capsules
-from snagless.geometry.layers import Piece
+from snagless.geometry.layers import Boxes, Layer, Outline, Piece, as_tuples
+from snagless.geometry.masks import as_mask
+from snagless.geometry.strategies import strategy_named
+from snagless.physics.material import Material, pair
 from snagless.physics.shapes import Point
 
 Shapes = tuple[Shape, ...]  # those of one piece
-Maker = Callable[[Iterable[Body], Sequence[Piece]], list[Shapes]]
 
 
 @contextmanager
@@ -63,93 +66,48 @@ def segments(bodies: Iterable[Body], pieces: Sequence[Piece], scale: Point) -> l
     return shapes
 
 
-@dataclass
-class Site:
-    """What all the layers of one map share."""
-
-    space: Space
-    origin: Point  # the top left corner of row 0
-    scale: Point  # from tiles to the space's units; negative in y if y points up
-    owners: dict[Shape, Any] = field(default_factory=dict)  # the label of each shape's layer
-
-
-class Placement:
-    """The shapes of one layer in a space, each piece on a body of its own."""
-
-    def __init__(self, site: Site, make: Maker, label: object) -> None:
-        self.shapes: dict[Piece, Shapes] = {}
-        self._site, self._make, self._label = site, make, label
-
-    @property
-    def body_count(self) -> int:
-        return len(self.shapes)
-
-    def update(self, changed: Collection[Piece]) -> list[Shape]:
-        """Remove each piece that is here, and add each that is not. Returns the shapes added.
-
-        The engine never rebalances its tree of shapes, and pieces in reading order would grow it
-        into a list. A set's order is as good as a shuffle, and is the same in every run.
-        """
-        new, old = list(changed), []
-        if self.shapes:
-            new = [piece for piece in changed if piece not in self.shapes]
-            old = [self.shapes.pop(piece) for piece in changed if piece in self.shapes]
-        # The game may have removed one itself, as it would a coin.
-        self._site.space.remove(*[shape for shape in chain(*old) if shape.space])
-        made = self._replace(old, new)
-        self.shapes.update(zip(new, made, strict=True))
-        added = list(chain.from_iterable(made))
-        self._site.owners.update(zip(added, repeat(self._label)))
-        self._site.space.add(*added)
-        return added
-
-    def _replace(self, old: list[Shapes], new: list[Piece]) -> list[Shapes]:
-        self._discard(old)
-        return self._make([self._new_body(self._site.origin) for _ in new], new)
-
-    def _discard(self, old: list[Shapes]) -> None:
-        bodies = [shapes[0].body for shapes in old]
-        self._site.space.remove(*[body for body in bodies if body and body.space])
-        for shape in chain(*old):
-            del self._site.owners[shape]
-
-    def _new_body(self, position: Point) -> Body:
-        body = Body(body_type=Body.STATIC)
-        body.position = position
-        self._site.space.add(body)
-        return body
+def make_shapes(
+    layer: Layer, material: Material, scale: Point, bodies: Iterable[Body], pieces: Sequence[Piece]
+) -> list[Shapes]:
+    if isinstance(layer, Outline):
+        shapes = segments(bodies, pieces, scale)
+    elif material.slope:
+        shapes = triangles(bodies, pieces, scale, material.slope)
+    else:
+        shapes = boxes(bodies, pieces, scale)
+    material.apply(shapes, y_up=scale[1] < 0)
+    return list(zip(shapes))
 
 
-class SharedBody(Placement):
-    """All of a layer's shapes on one body, which is in the space only while it has any."""
+@collector_paused()
+def add_tiles(
+    space: Space, mask: ArrayLike, tile_size: float, strategy: str = "sweep"
+) -> list[Shape]:
+    """Add merged static shapes for a mask's non-zero cells to the space, and return them.
 
-    _body: Body | None = None
+    mask[row, column] covers x from column * tile_size and y from row * tile_size, so in a game
+    whose y points up, row 0 is the bottom one. The strategy is one of `merge`'s, or "outline".
+    The shapes are on the space's static body, and have pymunk's default friction of 0.
 
-    @property
-    def body_count(self) -> int:
-        return int(self._body is not None)
+    >>> space = Space()
+    >>> [floor] = add_tiles(space, [[0, 0, 0], [1, 1, 1]], 16)
+    >>> floor.bb
+    BB(left=0.0, bottom=16.0, right=48.0, top=32.0)
+    """
+    scale, cover, mask = as_size(tile_size), strategy_named(strategy).areas, as_mask(mask)
+    body = space.static_body
+    if body.position != (0, 0) or body.angle:  # the game has moved it, and may do so again
+        space.add(body := Body(body_type=Body.STATIC))
+    layer = Boxes(cover) if cover else Outline()
+    pieces = layer.cover(mask, (0, 0, mask.shape[1], len(mask)))
+    shuffled = list(set(as_tuples(pieces)))  # see BodyPerPiece.update
+    shapes = (boxes if cover else segments)(repeat(body), shuffled, scale)
+    space.add(*shapes)
+    return shapes
 
-    def _replace(self, old: list[Shapes], new: list[Piece]) -> list[Shapes]:
-        for shape in chain(*old):
-            shape.body = None  # or else the body would keep it for ever
-            del self._site.owners[shape]
-        body = self._body = self._body or self._new_body(self._site.origin)
-        if not (new or self.shapes):
-            self._site.space.remove(body)
-            self._body = None
-        return self._make(repeat(body), new) if new else []
 
-
-class BodyPerTile(Placement):
-    """A body at the centre of each tile. A tile that goes hands its body to one that comes."""
-
-    def _replace(self, old: list[Shapes], new: list[Piece]) -> list[Shapes]:
-        (x, y), (sx, sy) = self._site.origin, self._site.scale
-        centres = [(x + (piece[0] + 0.5) * sx, y + (piece[1] + 0.5) * sy) for piece in new]
-        reused = []
-        while old and len(reused) < len(new) and (body := old[-1][0].body) and body.space:
-            body.position = centres[len(reused)]
-            reused.append(old.pop())
-        self._discard(old)
-        bodies = list(map(self._new_body, centres[len(reused) :]))
-        return reused + self._make(bodies, [(-0.5, -0.5, 0.5, 0.5)] * len(bodies))
+def as_size(tile_size: Any) -> Point:
+    size = pair((tile_size,) * 2 if isinstance(tile_size, Real) else tile_size, "tile_size")
+    if min(size) <= 0:
+        raise ValueError(f"tile_size must be positive, not {tile_size!r}")
+    return size

@@ -1,34 +1,24 @@
 """A grid of tiles whose merged shapes follow its edits."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
-from itertools import repeat
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pymunk import BB, Arbiter, Body, SegmentQueryInfo, Shape, ShapeFilter, Space, Vec2d
+from pymunk import BB, Arbiter, SegmentQueryInfo, Shape, ShapeFilter, Space, Vec2d
 
 from snagless.geometry.cells import assign, nonzero, whole_numbers
-from snagless.geometry.layers import Boxes, Layer, Outline, Piece, Ramps, Tiles, as_tuples
-from snagless.geometry.masks import Integers, as_grid, as_mask
+from snagless.geometry.layers import Piece, Tiles
+from snagless.geometry.masks import Integers, as_grid
 from snagless.geometry.merged_grid import MergedGrid
-from snagless.geometry.rectangles import rows, sweep
 from snagless.geometry.strategies import Strategy, strategy_named
-from snagless.physics import one_way, tile_shapes
-from snagless.physics.material import Material, pair
+from snagless.physics import one_way
+from snagless.physics.material import Material, MaterialTable, pair
 from snagless.physics.shapes import Point
-from snagless.physics.tile_shapes import (
-    BodyPerTile,
-    Placement,
-    Shapes,
-    SharedBody,
-    Site,
-    collector_paused,
-)
+from snagless.physics.tile_bodies import BodyPerPiece, BodyPerTile, SharedBody, Site
+from snagless.physics.tile_shapes import as_size, collector_paused, make_shapes
 
 Cell = tuple[int, int]  # row, column
 
@@ -68,18 +58,17 @@ class TileMap:
     ) -> None:
         if not isinstance(space, Space):
             raise TypeError(f"space must be a pymunk.Space, not {space!r}")
-        (width, height), (x, y) = _size(tile_size), pair(origin, "origin")
-        self._materials = _Materials({} if materials is None else materials)
+        (width, height), (x, y) = as_size(tile_size), pair(origin, "origin")
+        self._materials = MaterialTable({} if materials is None else materials)
         self._cells, self._grid = self._merge(cells, strategy_named(strategy))
         right, far = x + self._cells.shape[1] * width, y + len(self._cells) * height
         self._site = Site(space, (x, far if y_up else y), (width, -height if y_up else height))
-        self._placements: dict[int, Placement] = {}
+        self._bodies: dict[int, BodyPerPiece] = {}
         self._edited: list[tuple[Integers, Integers]] = []
-        self._removed = False
+        self._built = self._busy = self._removed = False
         for collision_type in self._materials.one_way_types:
             one_way.install(space, collision_type)
         _wake(space, [BB(x, y, right, far)])
-        self._built = False
         self._catch_up()
 
     @property
@@ -108,18 +97,18 @@ class TileMap:
             row = height - 1 - (height - row) // 1
         return (int(row), int(column)) if 0 <= row < height and 0 <= column < width else None
 
-    def cell_of(self, hit: Arbiter | SegmentQueryInfo) -> Cell | None:
+    def cell_of(self, hit: Arbiter | SegmentQueryInfo | None) -> Cell | None:
         """The tile that a contact or a ray has hit, or None if it has hit none of this map's."""
+        if hit is None:
+            return None
         if isinstance(hit, Arbiter):
-            (first, second), contacts = hit.shapes, hit.contact_point_set
-            if first in self._site.owners:
-                shape, normal, points = first, contacts.normal, [p.point_a for p in contacts.points]
-            else:
-                shape, normal, points = (
-                    second,
-                    -contacts.normal,
-                    [p.point_b for p in contacts.points],
-                )
+            try:
+                contacts = hit.contact_point_set
+            except AssertionError:  # how pymunk says that the shapes have parted
+                return None
+            is_first = hit.shapes[0] in self._site.owners
+            shape, normal = hit.shapes[not is_first], contacts.normal * (1 if is_first else -1)
+            points = [each.point_a if is_first else each.point_b for each in contacts.points]
         else:
             shape, normal, points = hit.shape, hit.normal, [hit.point]
         if shape not in self._site.owners or not points:
@@ -138,24 +127,29 @@ class TileMap:
     def _catch_up(self, *_: object) -> None:
         """Bring the shapes up to date: now, or after the step if the space is in one."""
         space = self._site.space
+        if self._busy:  # removing a shape has called a `separate` handler, which edited again
+            return
         if space._locked:  # pymunk has no public way to ask
             space.add_post_step_callback(self._catch_up, self)
             return
-        # Removing a shape calls the game's `separate` handlers, and they may edit again.
-        while not self._removed and (self._edited or not self._built):
-            edited, self._edited = self._edited, []
-            for cells in edited:
-                self._grid.assign(*cells, self._layer_numbers(self._cells[cells]))
-            self._swap(self._grid.take_changes())
-            self._built = True
-        if self._removed:
-            self._clear()
+        self._busy = True
+        try:
+            while not self._removed and (self._edited or not self._built):
+                edited, self._edited = self._edited, []
+                for cells in edited:
+                    self._grid.assign(*cells, self._materials.numbers(self._cells[cells]))
+                self._swap(self._grid.take_changes())
+                self._built = True
+            if self._removed:
+                self._clear()
+        finally:
+            self._busy = False
 
     def _swap(self, changes: Mapping[int, Collection[Piece]]) -> None:
         for number, pieces in changes.items():
-            if number not in self._placements:
-                self._placements[number] = self._placement(number)
-            added = self._placements[number].update(pieces)
+            if number not in self._bodies:
+                self._bodies[number] = self._bodies_for(number)
+            added = self._bodies[number].update(pieces)
             if self._built and self._wakes_on_adding:
                 _wake(self._site.space, (shape.bb for shape in added))
 
@@ -163,7 +157,7 @@ class TileMap:
         space, shapes = self._site.space, self.shapes
         ours = {shape.body for shape in shapes}
         self._site.owners.clear()
-        self._placements.clear()
+        self._bodies.clear()
         space.remove(*[shape for shape in shapes if shape.space])
         # The engine looks for a body from the front of its list, and fills the gap from the back.
         bodies = [body for body in space.bodies if body in ours]
@@ -171,107 +165,19 @@ class TileMap:
         while self._materials.one_way_types:
             one_way.uninstall(space, self._materials.one_way_types.pop())
 
-    # A subclass with other kinds of tile overrides the rest.
+    # A subclass with other kinds of tile overrides these two.
 
     def _merge(self, cells: ArrayLike, strategy: Strategy) -> tuple[NDArray[Any], MergedGrid]:
         values = whole_numbers(as_grid(cells, "cells"))
         grid = MergedGrid(values.shape, self._materials.layers(strategy))
         solid = values != 0
-        grid.assign(*nonzero(solid), self._layer_numbers(values[solid]))
+        grid.assign(*nonzero(solid), self._materials.numbers(values[solid]))
         return values, grid
 
-    def _layer_numbers(self, values: Integers) -> Integers:
-        return self._materials.numbers(values)
-
-    def _placement(self, number: int) -> Placement:
+    def _bodies_for(self, number: int) -> BodyPerPiece:
         layer, material = self._grid.layers[number], self._materials.by_number[number]
         make = partial(make_shapes, layer, material, self._site.scale)
         return (BodyPerTile if isinstance(layer, Tiles) else SharedBody)(self._site, make, material)
-
-
-class _Materials:
-    """From a cell's value to its layer. Each distinct material is a layer, and the default is 1."""
-
-    def __init__(self, materials: Mapping[int, Material]) -> None:
-        if not isinstance(materials, Mapping):
-            raise TypeError(f"materials must map each value to a Material, not {materials!r}")
-        self._number_of = {Material(): 1}
-        table = {0: 0}
-        for value, material in materials.items():
-            if not isinstance(value, Integral) or value == 0:
-                raise ValueError(f"a material's key is a whole number other than 0, not {value!r}")
-            if not isinstance(material, Material):
-                raise TypeError(f"materials[{value}] must be a Material, not {material!r}")
-            table[int(value)] = self._number_of.setdefault(material, len(self._number_of) + 1)
-        self._values, self._numbers = np.array(sorted(table.items())).T.copy()
-        self.by_number = dict(enumerate(self._number_of, 1))
-        self.one_way_types = {each.collision_type for each in self._number_of if each.one_way}
-
-    def numbers(self, values: Integers) -> Integers:
-        place = self._values[:-1].searchsorted(values)
-        return np.where(self._values[place] == values, self._numbers[place], 1)
-
-    def layers(self, strategy: Strategy) -> dict[int, Layer]:
-        return {number: self._layer(each, strategy) for number, each in self.by_number.items()}
-
-    def _layer(self, material: Material, strategy: Strategy) -> Layer:
-        if not (strategy.merges and material.merge):
-            return Tiles()
-        if material.slope:
-            ground = self._number_of.get(replace(material, slope=0))
-            return Ramps(material.slope, frozenset([ground] if ground else []))
-        if material.one_way:  # each row has a top to land on
-            return Boxes(rows)
-        if strategy.areas or material.sensor:  # a hollow sensor would not sense its inside
-            return Boxes(strategy.areas or sweep)
-        return Outline()
-
-
-def make_shapes(
-    layer: Layer, material: Material, scale: Point, bodies: Iterable[Body], pieces: Sequence[Piece]
-) -> list[Shapes]:
-    if isinstance(layer, Outline):
-        shapes = tile_shapes.segments(bodies, pieces, scale)
-    elif material.slope:
-        shapes = tile_shapes.triangles(bodies, pieces, scale, material.slope)
-    else:
-        shapes = tile_shapes.boxes(bodies, pieces, scale)
-    material.apply(shapes, y_up=scale[1] < 0)
-    return list(zip(shapes))
-
-
-@collector_paused()
-def add_tiles(
-    space: Space, mask: ArrayLike, tile_size: float, strategy: str = "sweep"
-) -> list[Shape]:
-    """Add merged static shapes for a mask's non-zero cells to the space, and return them.
-
-    mask[row, column] covers x from column * tile_size and y from row * tile_size, so in a game
-    whose y points up, row 0 is the bottom one. The strategy is one of `merge`'s, or "outline".
-    The shapes are on the space's static body, and have pymunk's default friction of 0.
-
-    >>> space = Space()
-    >>> [floor] = add_tiles(space, [[0, 0, 0], [1, 1, 1]], 16)
-    >>> floor.bb
-    BB(left=0.0, bottom=16.0, right=48.0, top=32.0)
-    """
-    scale, cover, mask = _size(tile_size), strategy_named(strategy).areas, as_mask(mask)
-    body = space.static_body
-    if body.position != (0, 0) or body.angle:  # the game has moved it, and may do so again
-        space.add(body := Body(body_type=Body.STATIC))
-    layer = Boxes(cover) if cover else Outline()
-    pieces = layer.cover(mask, (0, 0, mask.shape[1], len(mask)))
-    shuffled = list(set(as_tuples(pieces)))  # see Placement.update
-    shapes = (tile_shapes.boxes if cover else tile_shapes.segments)(repeat(body), shuffled, scale)
-    space.add(*shapes)
-    return shapes
-
-
-def _size(tile_size: Any) -> Point:
-    size = pair((tile_size,) * 2 if isinstance(tile_size, Real) else tile_size, "tile_size")
-    if min(size) <= 0:
-        raise ValueError(f"tile_size must be positive, not {tile_size!r}")
-    return size
 
 
 def _wake(space: Space, areas: Iterable[BB]) -> None:

@@ -128,6 +128,17 @@ def test_the_games_own_handlers_run_whenever_they_are_set():
     assert seen == {False, True}
 
 
+def test_a_contact_that_the_game_turns_down_stays_down():
+    play = Scene("... === ... ###", False, "sweep", "box", False)
+
+    def ignore_platforms(arbiter, *_):
+        arbiter.process_collision = not any(hasattr(each, "one_way") for each in arbiter.shapes)
+
+    play.space.on_collision(begin=ignore_platforms)
+    play.put(1.5, 0)
+    assert play.feet_after(150) == approx(3, abs=0.02)
+
+
 def test_removing_one_map_leaves_the_platforms_of_another_working():
     play = Scene("... === ... ###", False, "sweep", "box", False)
     TileMap(play.space, [[1]], 16, {1: Material(one_way=True)}).remove()

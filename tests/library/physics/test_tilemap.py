@@ -1,5 +1,6 @@
 import gc
 import math
+import pickle
 import weakref
 
 import numpy as np
@@ -165,7 +166,8 @@ def test_an_edit_may_set_off_a_separate_callback_that_edits_again():
     box_at(space, 8, 11)
     run(space, 0.2)
     space.on_collision(separate=lambda *_: tiles.__setitem__((1, 2), 0))
-    tiles[1, 0] = 0
+    space.add_post_step_callback(lambda *_: tiles.__setitem__((1, 0), 0), None)
+    space.step(0.01)
     assert len(space.shapes) == 1 and tiles.shapes == []
 
 
@@ -177,6 +179,24 @@ def test_a_contact_with_another_shape_has_no_cell():
     space.on_collision(begin=lambda arbiter, *_: cells.append(tiles.cell_of(arbiter)))
     run(space, 0.01)
     assert cells == [None]
+
+
+@needs_pymunk_7
+def test_a_contact_that_has_ended_has_no_cell():
+    space, tiles = mapped(". 1")
+    body, cells = box_at(space, 8, 11), []
+    space.on_collision(separate=lambda arbiter, *_: cells.append(tiles.cell_of(arbiter)))
+    run(space, 0.1)
+    body.velocity = 0, -200
+    run(space, 0.1)
+    assert cells == [None]
+
+
+@every_strategy
+def test_a_map_that_is_pickled_with_its_space_can_still_be_dug(strategy):
+    space, tiles = pickle.loads(pickle.dumps(mapped("111", strategy=strategy)))
+    tiles[0, 1] = 0
+    assert sorted(shape.bb for shape in space.shapes) == bounds(mapped("1.1", strategy=strategy)[1])
 
 
 @every_strategy
