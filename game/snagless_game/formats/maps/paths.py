@@ -89,10 +89,10 @@ def link_lines(layers: Sequence[Layer], cell: Pair) -> tuple[Layer, ...]:
                 items[target] = replace(items[target], is_path=items[target].is_line)
             if items[key].path and not items[key].speed:
                 items[key] = replace(items[key], speed=_speed(items[target], cell))
-    linked = {layer: list(layer.items) for layer, _ in items}
-    for (layer, index), item in items.items():
-        linked[layer][index] = item
-    return tuple(replace(n, items=tuple(linked[n])) if n in linked else n for n in layers)
+    return tuple(
+        replace(layer, items=tuple(items.get((layer, n), old) for n, old in enumerate(layer.items)))
+        for layer in layers
+    )
 
 
 def _line(key: tuple[Layer, int], seen_from: Layer) -> Outline:
