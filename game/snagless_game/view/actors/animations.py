@@ -21,8 +21,8 @@ class Layer(StrEnum):
 class Prop(NamedTuple):
     frames: Frames
     box: pygame.Rect  # world px
-    rate: float  # frames per second
-    phase: int  # frames
+    rate: float = 0  # frames per second
+    phase: int = 0  # frames
 
 
 class Props:
@@ -41,8 +41,11 @@ class Props:
     ) -> None:
         """Every layer of a row of a sheet. Rows wrap round, so any number picks one."""
         for layer, frames, box in _trimmed(name, size, row % len(layers_of(name, size)[0][1])):
-            self._layers[layer].append(Prop(frames, box := box.move(centre), rate, phase))
-            self._boxes[layer].append(box)
+            self.place(layer, Prop(frames, box.move(centre), rate, phase))
+
+    def place(self, layer: Layer, prop: Prop) -> None:
+        self._layers[layer].append(prop)
+        self._boxes[layer].append(prop.box)
 
     def blits(self, layer: Layer, view: pygame.Rect, clock: float) -> list[Blit]:
         seen = map(self._layers[layer].__getitem__, view.collidelistall(self._boxes[layer]))

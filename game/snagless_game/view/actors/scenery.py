@@ -13,7 +13,7 @@ from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
 from snagless_game.things import THINGS, Support
 from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind, Point
-from snagless_game.view.actors.animations import Layer, Props
+from snagless_game.view.actors.animations import Layer, Prop, Props
 from snagless_game.view.nearby import Box, Nearby, sides
 from snagless_game.view.sprites import asset, frames
 from snagless_game.view.surfaces import blank
@@ -103,11 +103,22 @@ def _box(thing: Thing) -> Box:
 
 def _add(props: Props, thing: Thing, picture: str, cells: Cells, began: int | None = None) -> None:
     x, y = round(thing.x * TILE), round(thing.y * TILE)
-    if support := THINGS[thing.name].support:
-        for step in range(1, _length(support, int(thing.x), int(thing.y), cells) + 1):
-            props.add(f"sprites/{support.picture}", (x, y + support.down * (step * TILE - 2)))
+    support = THINGS[thing.name].support
+    if support and (length := _length(support, int(thing.x), int(thing.y), cells)):
+        column, ink = _stacked(support.picture, length)
+        top = y + TILE // 2 - 2 if support.down > 0 else y - TILE // 2 + 2 - length * TILE
+        props.place(Layer.BEHIND, Prop([column], ink.move(x - TILE // 2, top)))
     timing = (RATE, tile_sprites.scramble(x, y) % 16) if began is None else (USED_RATE, -began)
     props.add(f"sprites/{picture}", (x, y), *timing)
+
+
+@cache
+def _stacked(name: str, count: int) -> tuple[pygame.Surface, pygame.Rect]:
+    """So many tiles of a pole or a chain as one picture, cut down to its ink, and where that is."""
+    column = blank((TILE, count * TILE))
+    column.blits([(frames(name)[0], (0, y)) for y in range(0, count * TILE, TILE)])
+    ink = column.get_bounding_rect()
+    return column.subsurface(ink).copy(), ink
 
 
 def _length(support: Support, column: int, row: int, cells: Cells) -> int:

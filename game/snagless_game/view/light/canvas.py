@@ -37,8 +37,8 @@ class Canvas:
         self._dust.fill([round(part * (1 - ambient)) for part in theme.dust])
         self._enlarged = black((width * TEXEL, height * TEXEL))
         # Made once: arrays this large would each cost page faults on every frame.
-        self._least = np.empty((2, 4 * self.area.width * self.area.height), np.uint8)
-        self._sums = np.empty(self._least.shape, np.uint16)
+        self._sums = np.empty((2, 4 * self.area.width * self.area.height), np.uint16)
+        self._least = self._sums[0].view(np.uint8).reshape(2, -1)  # less for the CPU's cache
         self._view = pygame.Rect((0, 0), size)  # within the enlarged picture
         unlit = [255 - round(255 * ambient**power / HEADROOM) for power in theme.shade]
         self._unlit = self.surface.map_rgb(unlit)
