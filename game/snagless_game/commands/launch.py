@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy.ma  # noqa: F401 (np.unique imports it, which the first build would be timed with)
 import pygame
 
 from snagless_game.app import window
