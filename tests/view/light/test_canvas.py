@@ -1,7 +1,7 @@
 import numpy as np
 import pygame
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from playing import world_of
@@ -57,6 +57,7 @@ def formula(scene, ambient, lights):
 
 @settings(max_examples=30)
 @given(st.floats(0, 1), st.lists(lights, max_size=3))
+@example(0, [Light((99, 80), 48, (90, 0, 0))] * 2)
 def test_the_picture_follows_the_formula(ambient, lights):
     scene = np.random.default_rng(0).integers(0, 256, (*SIZE, 3), np.uint8)
     surface = pygame.Surface(SIZE, 0, 32)

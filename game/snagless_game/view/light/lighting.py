@@ -1,5 +1,6 @@
 """The lighting pass: shade each light, take it from the canvas, darken the scene."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
@@ -69,9 +70,11 @@ class Lighting:
             self._canvas, self._kept = Canvas(*wanted), {}
         canvas = self._canvas
         canvas.clear(left, top)
-        self._kept = self._shade(canvas.area, lights, movers)
+        counts = Counter(lights)
+        self._kept = self._shade(canvas.area, counts, movers)
         for light, shaded in self._kept.items():
-            canvas.subtract(self._tinted(light, shaded, tick), shaded.place)
+            for _ in range(counts[light]):
+                canvas.subtract(self._tinted(light, shaded, tick), shaded.place)
         canvas.soften(self._occluders.rims(canvas.area))
         if (sky_ends := horizon(level)) is not None:
             canvas.let_in_day(sky_ends)
