@@ -443,3 +443,16 @@ def test_a_tile_that_is_reused_at_another_cell_is_known_only_where_it_now_is(is_
         arena.run(100)
         assert (runner.position.x < 208) == (position[1] < 0)
     assert runner.snags == []
+
+
+@pytest.mark.parametrize("rising", [False, True])
+@pytest.mark.parametrize("slot", [12.5, 13, 13.5])
+def test_a_sunk_mover_that_enters_too_low_a_slot_meets_no_buried_slope(slot, rising):
+    slope = [(4, 0), (20, -16), (20, 0)] if rising else [(-12, 16), (4, 0), (4, 16)]
+    ground = [rectangle(-99, 0, 4, 16), rectangle(4, 0, 60, 16), slope]
+    for step in range(10):
+        start = -12 + step / 9, -7.5
+        runner = runner_on(
+            [*ground, rectangle(-3, -40, 60, -slot)], start, 14, speed=136, velocity=(136, 280)
+        )
+        assert runner.snags == []

@@ -334,6 +334,10 @@ def test_once_removed_it_is_as_if_never_there(whole_body):
         each.run(235)
     assert runners[0].path == runners[1].path
     assert calls_in_a_step(arena.space) == calls_in_a_step(plain.space)
+    guard(arena.space, runners[0].shape)
+    runners[0].put((20, -40))
+    arena.run(240)
+    assert runners[0].position.x > CLEAR_RUN
 
 
 def stack_of_crates(space, collision_type):
@@ -374,6 +378,9 @@ def test_guarded_crates_pay_nothing_for_each_other_and_nothing_at_all_asleep(col
 
 @pytest.mark.parametrize("when", ["before", "after", "after, and then taken back"])
 def test_the_games_own_position_func_is_kept_and_so_is_the_guard(when):
+    if "back" in when and pymunk.Body.position_func.fget is None:
+        pytest.skip("pymunk 7.0.0 leaves no trace of that")
+
     def move(body, dt):
         calls.append(dt)
         pymunk.Body.update_position(body, dt)

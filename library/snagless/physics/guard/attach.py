@@ -113,6 +113,7 @@ def _hook_body(body: Body) -> None:
         vars(body)["_hook"] = ref(hook, partial(_hook_dropped, ref(body)))
     elif _is_ours(current, _move):
         del watch
+        body._position_func = None  # which pymunk 7.0.0 would leave as it is
         body.position_func = current.args[0] or Body.update_position
 
 

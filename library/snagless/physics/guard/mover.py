@@ -125,10 +125,7 @@ class Mover(Surroundings):
         low = high = y * nx - x * ny + start
         if reach - other_reach <= (self.skin if push.lasting else sunk):  # it lies flat
             low, high = (low, low + end - start) if end > start else (low + end - start, low)
-        if push.lasting and push.low < high and low < push.high:
-            return True
         for other, face in self.pushes.items():
-            is_under = face.lasting and face.low < high and low < face.high
-            if is_under and face.is_parallel(push) and other.space is space:
-                return other.bb == face.bounds
+            if face.lasting and face.low < high and low < face.high and face.is_parallel(push):
+                return face is push or (other.space is space and other.bb == face.bounds)
         return False

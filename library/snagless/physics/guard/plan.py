@@ -17,6 +17,7 @@ that side. It does meet a real lip, which then blocks. The cases, in `plan_by_sl
     buried     There is none, and the mover is deep. Side with the engine.
     squeezed   There is none close by: the gap is too narrow. Leave by the nearest faces.
     under      Lifting put `start` into something that the mover does not touch. Ignore that.
+    ducked     The slide is stopped by something that the mover has sunk clear of. Slide without it.
     grazing    Nothing stops the slide. Leave by the nearest faces.
 """
 
@@ -67,6 +68,10 @@ def plan_by_sliding(space: Space, around: Surroundings, last: Pushes, before: Po
 
     stood_on = [each for each in footing if each.depth(start) <= 2 * skin <= each.depth(now)]
     rest, surface = slide(start, now, nearby + stood_on, skin, around.flush)
+    walls = [plane for plane in surface if len(surface) > 1 and not is_upward(space, *plane[:2])]
+    if missed := _ducked(around, walls, nearby, touched, rest):
+        nearby = [each for each in nearby if each not in missed]
+        rest, surface = slide(start, now, nearby + stood_on, skin, around.flush)
     if not surface:  # grazing
         return _by_nearest_faces(around, touched)
     if len(surface) > 1:  # walls first, so that a tile buried behind a corner is not stood on
@@ -110,6 +115,26 @@ def _lifted(around: Surroundings, before: Point, pressed: dict[Obstacle, Point])
     return project(before, sorted(planes), around.skin)
 
 
+def _ducked(
+    around: Surroundings,
+    walls: list[Plane],
+    nearby: list[Obstacle],
+    touched: list[Obstacle],
+    rest: Point,
+) -> list[Obstacle]:
+    """What stopped the slide, though the mover has sunk clear of it, as under a low roof."""
+    flush, missed = around.flush, []
+    for plane in walls:
+        behind = [each for each in nearby if _proud(each, rest, plane) <= flush]
+        if not any(
+            each in touched and depth(each.nearest_faces(rest)[1], rest) > flush for each in behind
+        ):
+            missed += [
+                each for each in behind if each not in touched and each.depth(rest) >= -flush
+            ]
+    return missed
+
+
 def _along_surface(
     around: Surroundings, surface: list[Plane], touched: list[Obstacle], rest: Point
 ) -> dict[Obstacle, Push]:
@@ -139,10 +164,15 @@ def _proud(obstacle: Obstacle, point: Point, plane: Plane) -> float:
 def _by_nearest_faces(around: Surroundings, touched: list[Obstacle]) -> Pushes:
     """With no surface to go by, lift the mover out of one face at a time, the squarest first."""
     now = around.centre
-    spots, pushes = [now], {}
+    lifted: dict[Plane, Point] = {}
+    pushes = {}
     for obstacle in sorted(touched, key=lambda each: -depth(each.nearest_faces(now)[1], now)):
-        face, _ = obstacle.nearest_faces(min(spots, key=obstacle.depth))
-        spots.append(project(now, [face], 0))
+        over = [
+            face for face, spot in lifted.items() if _proud(obstacle, spot, face) <= around.flush
+        ]
+        face, _ = obstacle.nearest_faces(min([now, *lifted.values()], key=obstacle.depth))
+        face = min(over, key=partial(_proud, obstacle, now), default=face)
+        lifted[face] = project(now, [face], 0)
         pushes[obstacle.shape] = _push(around, obstacle, face, lasting=False)
     return pushes
 
