@@ -20,11 +20,11 @@ class Theme:
 # fmt: off
 THEMES = {theme.name: theme for theme in (
     Theme("cave"),
-    Theme("frost", (1.35, 0.9, 0.68), (48, 18, 0)),
+    Theme("frost", (1.3, 0.82, 0.6), (44, 14, 0)),
     Theme("ruins", (0.92, 1.05, 1.05), (10, 6, 6)),
     Theme("grove", (1.15, 0.8, 0.85), (30, 4, 6)),
     Theme("geode", (1.0, 1.3, 0.8), (16, 16, 0), rim=0.0, lantern=64),
-    Theme("furnace", (0.8, 1.15, 1.15), (10, 8, 8)),
+    Theme("furnace", (0.72, 1.05, 1.05), (4, 8, 8)),
     Theme("works", (1.1, 0.85, 0.78), (34, 6, 4)),
     Theme("summit", (1.0, 1.1, 0.9), (14, 8, 0), sky=True),
 )}

@@ -230,7 +230,7 @@ def sky(rng):
     sun = np.hypot(x - 470, y - 150)
     air = ramp("0123456", y / 46 + dither + 2.6 * np.exp(-sun / 40))
     puffs = noise(rng, SIZE, (128, 16))[:320] + 0.2 * noise(rng, SIZE, (16, 6))[:320]
-    cloud = puffs > 0.84 + abs(y - 150) / 500
+    cloud = puffs > 0.84 + abs(y - 150) / 500 + np.exp(-sun / 40)
     air = np.where(cloud, ramp("87", shift(cloud, 0, -4)), air)
     yield np.where(sun < 17, "7", air)
 
