@@ -13,6 +13,7 @@ from snagless_game.app.shell import App, Screen
 from snagless_game.formats.maps import side_file
 from snagless_game.formats.maps.classification import spoken
 from snagless_game.formats.maps.names import IGNORE, MEANINGS
+from snagless_game.level import Level
 from snagless_game.screens.layers_edits import MapEdits
 from snagless_game.screens.layers_list import ICONS, MORE, ROW, LayerList, MeaningMenu, Row
 from snagless_game.screens.layers_map import MapView
@@ -96,7 +97,7 @@ class Layers(Screen):
 
     def update(self, seconds: float) -> None:
         self._edits.step()
-        if self._edits.room is not self.map.room:
+        if self._edits.room is not self.map.room or self._opened.world.level is not self._shown:
             if self.map.fits(self._edits.raw_map, self._edits.room):
                 self.map.follow(self._edits.room)
             else:
@@ -170,6 +171,7 @@ class Layers(Screen):
 
     def _show(self) -> None:
         room, level = self._edits.room, self._opened.world.level
+        self._shown: Level = level
         in_rows = {line for layer in room.layers for line in layer.account(MEANINGS.values())}
         of_world = level.guesses if level.id == room.level.id else ()
         notes = dict.fromkeys((*self._opened.scene.notices, *room.level.guesses, *of_world))

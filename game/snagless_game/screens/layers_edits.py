@@ -19,6 +19,7 @@ class MapEdits:
     room: ImportedRoom  # the one that the player is in
     corner: Point  # of that room, in the world's tiles
     _playing: Level
+    _spawn: Point  # the room's, in that level
     _on_disk: str  # the side file's text, as last read or written
 
     def __init__(self, app: App, opened: OpenLevel) -> None:
@@ -90,22 +91,26 @@ class MapEdits:
         self._playing = level = self._opened.world.level
         self.room = self._importer.room(self.room_id)
         x, y = next((room.spawn for room in level.rooms if room.id == self.room_id), level.spawn)
-        own_x, own_y = self.room.level.spawn
+        own_x, own_y = self._spawn = self.room.level.spawn
         self.corner = (round(x - own_x), round(y - own_y)) if level.rooms else (0, 0)
 
     def _apply(self, text: str) -> Iterator[None]:
         world, hints = self._opened.world, self._opened.file.hints
         self._importer.correct(Corrections(self.user.path, hints, text))
-        for level_id in [room.id for room in world.level.rooms] or [self.room_id]:
-            yield
-            self.file.importer_of(level_id).room(level_id)
         yield
-        level, old_spawn = self.file.playable(self.room_id), self.room.level.spawn
+        self.room = self._importer.room(self.room_id)  # first, so that its rows answer at once
+        for other in world.level.rooms:
+            yield
+            self.file.importer_of(other.id).room(other.id)
+        yield
+        level = self.file.playable(self.room_id)
+        yield
         # The side file is written first, so that `adopt` takes it as seen and does not reload.
         self._save(text)
+        old_spawn = self._spawn
         self._opened.adopt(level)
         self._look()
-        if self.room.level.spawn != old_spawn:
+        if self._spawn != old_spawn:
             world.place(world.player, (level.spawn[0] * TILE, level.spawn[1] * TILE))
 
     def _side_text(self) -> str:

@@ -132,7 +132,9 @@ class MapView:
         body = pygame.Rect(x - side // 3, y - side // 2, 2 * (side // 3) + 1, side)
         pygame.draw.rect(view, palette.INK, body.inflate(2, 2), border_radius=2)
         pygame.draw.rect(view, palette.WHITE, body, border_radius=2)
-        draw_text(view, label, (max(x, 14) if x >= 0 else x, body.top - 11), palette.WHITE, align="centre")
+        draw_text(
+            view, label, (max(x, 14) if x >= 0 else x, body.top - 11), palette.WHITE, align="centre"
+        )
 
     @property
     def _lens(self) -> Lens:
