@@ -23,7 +23,7 @@ from snagless_game.view.overlays.space_query import movers_in, terrain_in
 from snagless_game.view.surfaces import black, blank
 from snagless_game.view.terrain.map_art import ArtworkPainter
 
-ZOOMS = 3, 4, 6, 8, 12, 16, 24, 32  # px to a tile
+ZOOMS = 3, 4, 5, 6, 7, 9, 11, 13, 16, 20, 25, 32  # px to a tile
 TIGHTEST_FIT = 4  # px to a tile: a room that needs less opens closer up, and is scrolled
 CHUNK = 12  # tiles
 PAINTING_TIME = 0.001  # seconds in each frame, after which no further chunk is begun

@@ -59,6 +59,8 @@ def _as_painted(verdict: Verdict) -> Verdict:
 def _item_clue(item: Item, in_grid: bool) -> Verdict:
     if item.is_path:
         return Verdict(IGNORE, "as it is another object's path")
+    if item.is_text:
+        return Verdict(IGNORE, "as it is text")
     verdict = _clue(item.names, item.properties, "its", noun=not in_grid)
     return _as_painted(verdict) if in_grid else verdict
 
@@ -101,7 +103,9 @@ def settle(proposed: ClassifiedLayer, judged: Mapping[int, Verdict]) -> Classifi
             return own
         if index in judged:
             return judged[index]
-        if whole.meaning not in UNDECIDED and whole.meaning != GROUND and not item.is_path:
+        if item.is_path or item.is_text:
+            return own
+        if whole.meaning not in UNDECIDED and whole.meaning != GROUND:
             is_someone_else = whole.meaning == "spawn" and item.names and len(layer.items) > 1
             return UNMARKED if is_someone_else else whole
         if own.meaning == Clue.LEDGE:
