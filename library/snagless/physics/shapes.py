@@ -63,6 +63,10 @@ def body_of(shape: Shape) -> Body:
     return body
 
 
+def is_static(shape: Shape) -> bool:
+    return (body := shape.body) is not None and body.body_type == Body.STATIC
+
+
 def is_terrain(shape: Shape, solid: Solid | None) -> bool:
     """Terrain blocks from every side and cannot be pushed: static or kinematic, and no sensor."""
     if body_of(shape).body_type == Body.DYNAMIC or shape.sensor or solid_side(shape):

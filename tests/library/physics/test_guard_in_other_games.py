@@ -220,6 +220,14 @@ def test_a_copy_of_the_space_is_guarded_too(copy):
     assert body.position.x == pytest.approx(280)
 
 
+def test_a_copy_is_guarded_from_its_first_step():
+    space, box, _ = plain_game()
+    box.body.position, box.body.velocity = (25.95, -6.8), (130, 0)
+    twin = space.copy()
+    twin.step(STEP)
+    assert [body.velocity.x for body in twin.bodies] == [130]
+
+
 def test_the_guard_keeps_alive_neither_a_space_nor_a_mover_that_was_removed():
     space, box, guarded = plain_game()
     for _ in range(60):

@@ -144,17 +144,21 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
         mover.arbiters, mover.passable, mover.angle = {}, (), _angle(raw)
         if space is None:
             continue
-        if space is not mover.space():  # looking for a spatial hash must wait for the step's end
-            space.add_post_step_callback(_admit, mover)
-            touched = {}
-        elif (kind := _collision_type(mover.raw)) not in mover.hooks.mover_types:
-            mover.hooks.listen_to(space, mover.shape, kind)
-        for arbiter in touched.values() if mover.hooks.has_handlers else ():
+        start, goal = mover.start, _to_world(raw, mover.raw_centroid)
+        if space is not mover.space():
+            touched, mover.centre = {}, (start.x, start.y)
+            if "use_spatial_hash" in vars(space):
+                _admit(space, mover)
+            else:  # looking for a spatial hash must wait for the step's end
+                space.add_post_step_callback(_admit, mover)
+        kind, hooks = _collision_type(mover.raw), mover.hooks
+        if kind not in hooks.mover_types and space is mover.space():
+            hooks.listen_to(space, mover.shape, kind)
+        for arbiter in touched.values() if hooks.has_handlers else ():
             if not _is_processed(arbiter):
                 used = {shape: each for shape, each in touched.items() if _is_processed(each)}
                 touched, mover.passable = used, touched.keys() - used
                 break
-        start, goal = mover.start, _to_world(raw, mover.raw_centroid)
         if stop := mover.move(space, (start.x, start.y), (goal.x, goal.y), touched):
             body.position += stop[0] - goal.x, stop[1] - goal.y
             for moved in movers[: movers.index(mover) + 1]:
@@ -202,17 +206,26 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
                 return
     if mover.space() is not space or not (push := mover.push_from(space, shape, is_new)):
         return
-    if mover.turns and is_new:
-        for other, earlier in mover.arbiters.items():
-            if earlier.count == 2 and (its := mover.pushes.get(other)) and its.is_parallel(push):
-                along = earlier.n.x * its.x + earlier.n.y * its.y
-                if abs(along) > PARALLEL and len(mover.pushes) > 1:
-                    _set_points(earlier, mover, its, copysign(1, along))
     if sign * (normal.x * push.x + normal.y * push.y) <= PARALLEL:
         _set_points(raw, mover, push, sign)
         _set_belt(raw, push)
-    elif is_cut and not is_new:
+    elif is_cut:
         _set_points(raw, mover, push, sign)
+    if is_new and mover.turns and len(mover.pushes) > 1:
+        _mend_cuts(mover, push)
+
+
+def _mend_cuts(mover: Attached, new: Push) -> None:
+    """Contacts that came earlier in this step took the seam before a new shape for a real end."""
+    for shape, raw in mover.arbiters.items():
+        if raw.count == 2 and (push := mover.pushes.get(shape)) and push.is_parallel(new):
+            cosine, a, b = (
+                raw.n.x * push.x + raw.n.y * push.y,
+                raw.contacts[0].r1,
+                raw.contacts[1].r1,
+            )
+            if abs(cosine) > PARALLEL and (a.x, a.y) != (b.x, b.y):  # a handler's points coincide
+                _set_points(raw, mover, push, copysign(1, cosine))
 
 
 def _set_points(raw: Any, mover: Attached, push: Push, sign: float) -> None:

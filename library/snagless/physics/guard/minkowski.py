@@ -55,7 +55,7 @@ class Obstacle:
     def __init__(self, shape: Shape, hull: Hull, mover: Hull, size: float) -> None:
         self.shape, self.hull = shape, hull
         self._mirrored = mover.placed(0, 0, -1.0, 0.0)
-        facets = _facets(FACETS * ceil(sqrt((hull.radius + mover.radius) / (2 * size))))
+        facets = _facets(FACETS * ceil(sqrt((hull.radius + mover.radius) / (2 * size or inf))))
         normals = dict.fromkeys(facets + self._mirrored.normals() + hull.normals())
         distinct = {(round(x * 1e6), round(y * 1e6)): (x, y) for x, y in normals}
         self.faces = [self.plane_along(*normal) for normal in distinct.values()]

@@ -1,7 +1,7 @@
 """What the guard remembers about one mover from step to step, and when it must think again."""
 
 from collections.abc import Collection
-from math import dist, inf
+from math import dist, hypot, inf
 
 from pymunk import Body, Shape, Space
 
@@ -46,12 +46,11 @@ class Mover(Surroundings):
         travel = dist(start, goal)
         at_risk = travel > deepest
         if pushes := self.pushes:
-            for shape in pushes:
-                push = pushes[shape]
+            for shape, push in pushes.items():
                 if shape not in touched:
                     self.pushes = {each: pushes[each] for each in pushes if each in touched}
-                elif push.x * x + push.y * y - travel < push.too_deep:  # the surface may bend, too
-                    at_risk = True
+                elif (sunk := push.touching - push.x * x - push.y * y) > 0:
+                    at_risk |= hypot(sunk, travel) > deepest  # however the surface bends
         if at_risk and not self.shape.sensor and body_of(self.shape).body_type == Body.DYNAMIC:
             stop, by = sweep(space, self, self.pushes, touched, start, goal)
             if by:
@@ -61,13 +60,11 @@ class Mover(Surroundings):
     def push_from(self, space: Space, shape: Shape, is_new: bool) -> Push | None:
         """How a shape that the mover touches should push it. None leaves that to the engine."""
         push = self.pushes.get(shape)
-        if push and not is_new and self._planned_from is None and self._holds(space, shape, push):
-            return push
-        if not self.is_terrain(shape):
+        if (is_new or not push) and not self.is_terrain(shape):
             return None
-        if is_new and self._planned_from is None:
-            push = self._along_known_plane(shape)
-            if push and self._holds(space, shape, push):
+        if self._planned_from is None:
+            push = self._along_known_plane(shape) if is_new else push
+            if push and self._holds(space, shape, push, is_new):
                 self.pushes[shape] = push
                 return push
         (x, y), (vx, vy) = self._before, body_of(shape).velocity_at_world_point(self.centre)
@@ -111,20 +108,22 @@ class Mover(Surroundings):
                 plane = push
         return plane and push_along(self, shape, hull, (plane.x, plane.y), plane.level)
 
-    def _holds(self, space: Space, shape: Shape, push: Push) -> bool:
+    def _holds(self, space: Space, shape: Shape, push: Push, is_new: bool) -> bool:
         """A push stays right while the mover's deepest part is over a face in its plane."""
         nx, ny, (x, y) = push.x, push.y, self.centre
         reach, start, other_reach, end = self.sole(nx, ny)
         sunk = push.level + reach - nx * x - ny * y
         if not 0 <= sunk <= self.size / 2:
             return False
-        if shape.bb != push.bounds:
+        if not is_new and shape.bb != push.bounds:
             return False
         if not push.covers_shape(self.flush):
             return False
         low = high = y * nx - x * ny + start
         if reach - other_reach <= (self.skin if push.lasting else sunk):  # it lies flat
             low, high = (low, low + end - start) if end > start else (low + end - start, low)
+        if push.lasting and push.low < low and high < push.high:
+            return True
         for other, face in self.pushes.items():
             if face.lasting and face.low < high and low < face.high and face.is_parallel(push):
                 return face is push or (other.space is space and other.bb == face.bounds)

@@ -180,7 +180,7 @@ def _by_nearest_faces(around: Surroundings, touched: list[Obstacle]) -> Pushes:
 def _as_the_engine_has_it(around: Surroundings, obstacle: Obstacle) -> Push:
     """Lasting, which spares a search at every step."""
     face, _ = obstacle.nearest_faces(around.centre)
-    return replace(_push(around, obstacle, face, lasting=True), too_deep=-inf)
+    return replace(_push(around, obstacle, face, lasting=True), touching=-inf)
 
 
 def _push(around: Surroundings, obstacle: Obstacle, plane: Plane, lasting: bool) -> Push:

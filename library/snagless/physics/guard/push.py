@@ -8,7 +8,7 @@ from pymunk import BB, Shape
 
 from snagless.physics.guard.minkowski import PARALLEL
 from snagless.physics.guard.surroundings import Surroundings
-from snagless.physics.shapes import Hull
+from snagless.physics.shapes import Hull, is_static
 
 ContactPoint = tuple[float, float, float]  # x and y on the mover, and how deep that lies
 
@@ -21,7 +21,7 @@ class Push:
     low: float  # the stretch of the tangent (-y, x) over which the shape reaches that level
     high: float
     lasting: bool  # False if it hangs on a neighbour, as for the tile diagonally behind a corner
-    too_deep: float  # the level of the mover's centre at which it has sunk as far as it may
+    touching: float  # the level below which the mover's centre has sunk into static terrain
     hull: Hull  # the shape and its bounds, as they were
     bounds: BB
 
@@ -49,7 +49,8 @@ def push_along(
     level = min(level, hull.support(nx, ny))
     low, high = hull.span(nx, ny, level - around.skin)
     reach = around.inradius if around.turns else around.sole(nx, ny)[0]
-    return Push(nx, ny, level, low, high, lasting, level + reach - around.deepest, hull, shape.bb)
+    touching = level + reach if is_static(shape) else -inf
+    return Push(nx, ny, level, low, high, lasting, touching, hull, shape.bb)
 
 
 def contact_points(around: Surroundings, push: Push, pushes: Iterable[Push]) -> list[ContactPoint]:

@@ -46,7 +46,7 @@ class Surroundings:
         self.inradius = min([form.support(*each) for each in form.normals()], default=form.radius)
         self.deepest = DEEPEST * self.inradius
         self._hull, self._hull_angle = form, 0.0
-        self._sole: Sole = (0, 0, 0, 0)
+        self._sole: Sole = (form.radius, 0, form.radius, 0)  # a circle's, always
         self._sole_for = 0.0, 0.0, 0.0  # normal and angle
         self._obstacles: dict[Shape, Obstacle] = {}
 
@@ -60,7 +60,7 @@ class Surroundings:
 
     def sole(self, nx: float, ny: float) -> Sole:
         """Its side that faces a surface with this normal."""
-        if self._sole_for != (key := (nx, ny, self.angle)):
+        if len(self.form.corners) > 1 and self._sole_for != (key := (nx, ny, self.angle)):
             c, s = cos(self.angle), sin(self.angle)
             u, v, radius = nx * c + ny * s, ny * c - nx * s, self.form.radius
             ends = [(radius - x * u - y * v, y * u - x * v) for x, y in self.form.corners]

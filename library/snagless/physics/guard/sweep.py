@@ -12,13 +12,13 @@ Either way it is left just inside the surface, where the engine finds the contac
 from collections.abc import Collection
 from math import dist
 
-from pymunk import BB, Body, Shape, Space
+from pymunk import BB, Shape, Space
 
 from snagless.physics.guard.minkowski import Obstacle, Plane, depth
 from snagless.physics.guard.push import Pushes
 from snagless.physics.guard.slide import between, project
 from snagless.physics.guard.surroundings import Surroundings
-from snagless.physics.shapes import Point, solid_side, world_hull
+from snagless.physics.shapes import Point, is_static, solid_side, world_hull
 
 LONG = 16  # sizes of the mover: the box round a longer path may hold a great many shapes
 
@@ -39,7 +39,7 @@ def sweep(
     planes = {
         (push.x, push.y, push.level + around.hull.support(-push.x, -push.y)): shape
         for shape, push in pushes.items()
-        if _is_static(shape) and shape.space is space and world_hull(shape) == push.hull
+        if is_static(shape) and shape.space is space and world_hull(shape) == push.hull
     }
     end, pressed = _held_back(around, planes, start, goal)
 
@@ -89,13 +89,13 @@ def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -
 
     def could_block(shape: Shape) -> bool:
         one_way = solid_side(shape) and shape not in around.passable
-        return _is_static(shape) and bool(one_way or around.is_terrain(shape))
+        return is_static(shape) and bool(one_way or around.is_terrain(shape))
 
     if dist(start, goal) > LONG * around.size:  # it gets no further than its centre does
         hits = space.segment_query(start, goal, 0, around.shape.filter)
         shares = {hit.shape: hit.alpha for hit in hits if hit.shape and hit.alpha > 0}
         walls = [each for each in around.colliding(list(shares)) if around.is_terrain(each)]
-        goal = between(start, goal, min((shares[w] for w in walls if _is_static(w)), default=1))
+        goal = between(start, goal, min((shares[w] for w in walls if is_static(w)), default=1))
     shapes = [shape for shape in around.near(space, start, goal) if could_block(shape)]
     if len(shapes) < 2:
         return shapes
@@ -112,7 +112,3 @@ def _blocks(obstacle: Obstacle, face: Plane, passing_through: bool) -> bool:
     """A one-way platform blocks only what comes at its solid side."""
     side = solid_side(obstacle.shape)
     return not side or (not passing_through and face[0] * side[0] + face[1] * side[1] > 0.5)
-
-
-def _is_static(shape: Shape) -> bool:
-    return (body := shape.body) is not None and body.body_type == Body.STATIC
