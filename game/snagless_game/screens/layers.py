@@ -190,7 +190,8 @@ class Layers(Screen):
             near = self.list.buttons(self.list.rows.index(row))[MORE]
             self.menu = MeaningMenu(row, near, self.app.surface.get_rect())
         elif row and button:
-            self._treat(row, spoken(button))
+            if button != row.meaning:
+                self._treat(row, spoken(button))
         elif row and row.children:
             self.list.toggle(row)
         else:

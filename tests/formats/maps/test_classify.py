@@ -246,3 +246,17 @@ def test_the_manual_lists_every_word_and_meaning():
     vocabulary = {word for _, words in names.VOCABULARY for word in words.split()}
     known = vocabulary | {*names.SPAWN_WORDS, *names.MEANINGS}
     assert known - set(re.findall(r"[\w-]+", page)) == set()
+
+
+def test_one_more_solid_from_the_user_leaves_the_named_ones_as_they_were(tmp_path):
+    layers, hints = (tiles("Platforms", LEFT), tiles("Zor", RIGHT)), Hints(treat=("Zor=solid",))
+    assert drawn(load_map(tmp_path, *layers, hints=hints)) == ".. ##"
+    assert drawn(load_map(tmp_path, *layers, hints=Hints(solid=("Zor",)))) == ".. =#"
+
+
+def test_text_is_not_solid_unless_the_user_says_so(tmp_path):
+    shapes = objects(
+        "solid", rectangle(0, 2, 4, 1), rectangle(0, 0, 2, 1, name="a", text={"text": "b"})
+    )
+    assert len(load_map(tmp_path, shapes).blocks) == 1
+    assert len(load_map(tmp_path, shapes, hints=Hints(treat=("a=solid",))).blocks) == 2

@@ -102,9 +102,14 @@ class Contest:
 
     def contenders(self) -> list[Entrant]:
         """Once the user has named a solid of some size, no nameless one is guessed beside it."""
-        if any(e.candidate.verdict.told and e.floor >= self._enough_floor for e in self.points):
-            return [e for e in self.points if e.claim >= Claim.LEDGE or e.candidate.is_logical_grid]
-        return list(self.points)
+        told = [entrant for entrant in self.points if entrant.candidate.verdict.told]
+        others = [entrant for entrant in self.points if entrant not in told]
+        if not any(entrant.floor >= self._enough_floor for entrant in told):
+            return others or told
+        grids = [e for e in self.points if e.candidate.is_logical_grid and e.claim > Claim.PROP]
+        named = [e for e in others if e.claim >= Claim.LEDGE or [e] == grids]
+        plain = [e for e in named if not (e.is_hidden or e.fills_map)]
+        return [e for e in plain if not e.candidate.source.verdict.told] or told
 
     def as_main(self, entrant: Entrant) -> Main:
         candidate, layer = entrant.candidate, entrant.candidate.source.layer

@@ -48,18 +48,22 @@ class Solids:
 
         chosen: dict[Entrant, str] = {}
         for entrant in sorted(contest.entrants, key=order):
-            candidate, (is_solid, reason) = entrant.candidate, self._ruling(entrant)
+            candidate, ruling = entrant.candidate, self._ruling(entrant)
+            is_solid, reason = ruling
             if is_solid:
                 chosen[entrant] = reason or candidate.verdict.reason
                 if entrant in contest.points:
                     self._solid |= entrant.mask
             elif reason:
-                left_out = dict.fromkeys(candidate.indices, Verdict(IGNORE, reason))
+                is_passed_over = ruling is ANOTHER_IS and candidate.source.is_grid
+                ledges = candidate.source.indices([Clue.LEDGE]) if is_passed_over else []
+                left_out = dict.fromkeys({*candidate.indices} - {*ledges}, Verdict(IGNORE, reason))
                 self.verdicts[candidate.source] |= left_out
-        has_ground = any(e.claim > Claim.LEDGE or e.candidate.is_logical_grid for e in chosen)
+        guessed = (e for e in chosen if not e.candidate.verdict.told)
+        has_ground = any(e.claim > Claim.LEDGE or e.candidate.is_logical_grid for e in guessed)
         for entrant, reason in chosen.items():
             is_extra = entrant.candidate.key != main.key and main.claim != Claim.LEDGE
-            self._take(entrant, reason, has_ground or is_extra)
+            self._take(entrant, reason, has_ground or is_extra or not guessing)
         if guessing and self._lead:
             self.doubts += self._close_calls(self._lead, chosen)
 
@@ -69,9 +73,11 @@ class Solids:
         is_ledge = meaning in (Clue.LEDGE, "platform")
         if candidate.verdict.told:
             return Ruling(True)
-        if not self._guessing and not is_ledge and meaning in UNDECIDED:
-            return ANOTHER_IS
-        if self._guessing and candidate.key == self._main.key:
+        if not self._guessing:
+            if meaning in FLOOR_KINDS or (is_ledge and not entrant.is_hidden):
+                return Ruling(True)
+            return ANOTHER_IS if meaning in UNDECIDED else Ruling(False)
+        if candidate.key == self._main.key:
             return Ruling(True, "" if claim > Claim.NAMELESS else "by where it lies")
         if claim == Claim.COLLISION:
             return Ruling(True)
@@ -128,6 +134,8 @@ class Solids:
         on_it, so_far = (survey.footing(mask, survey.start) for mask in masks)
         if ((on_it.lands if is_named else on_it.stands) & ~so_far.lands & ~so_far.buried).any():
             return "as the start stands on it"
+        if not is_named and self._lead and self._lead.candidate.verdict.told:
+            return ""
         if entrant.claim == Claim.PROP or not (candidate.source.is_grid or candidate.is_bare):
             return ""
         on_it, so_far = (survey.footing(mask, survey.things) for mask in masks)
@@ -156,7 +164,8 @@ class Solids:
         meaning, verdicts = candidate.verdict.meaning, self.verdicts[source]
         if meaning not in FLOOR_KINDS:
             is_ledge = meaning == Clue.LEDGE and entrant.claim == Claim.LEDGE
-            meaning = "platform" if is_ledge and is_beside_ground and _is_thin(entrant) else GROUND
+            is_thin = not self._guessing or (is_ledge and _is_thin(entrant))
+            meaning = "platform" if is_ledge and is_beside_ground and is_thin else GROUND
         verdicts |= dict.fromkeys(candidate.indices, Verdict(meaning, reason))
         if not source.is_grid:
             return

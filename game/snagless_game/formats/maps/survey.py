@@ -138,7 +138,11 @@ class Survey:
                 is_known = own in _STANDING or whole in _STANDING or IGNORE in (own, whole)
                 across, down = size_of(item)
                 is_small = max(across / self._cell[0], down / self._cell[1]) <= MAX_MARKER_SIZE
-                if is_small and not item.is_text and (is_known or (sort != UNNAMED and own in (UNKNOWN, Clue.PROP))):
+                if (
+                    is_small
+                    and not item.is_text
+                    and (is_known or (sort != UNNAMED and own in (UNKNOWN, Clue.PROP)))
+                ):
                     yield self._marker((left + item.centre[0], top + item.centre[1]), down)
 
     def _mark(self, mask: Mask, outline: Outline) -> None:
