@@ -1,4 +1,5 @@
 import json
+import random
 import tomllib
 
 import pygame
@@ -134,3 +135,29 @@ def test_in_a_world_it_shows_the_players_room_and_mends_them_all(tmp_path):
     panel.click(panel.button("solid", "platform"))
     assert drawn(panel.world.level).endswith("=" * 16)
     assert formats.load(path).id == "b"
+
+
+def test_a_change_that_passes_a_limit_is_taken_back(tmp_path):
+    wide = " ".join(["." * 600, "1" * 600])
+    panel = Panel(tmp_path, write_map(tmp_path, tiles("solid", wide)))
+    panel.click(panel.button("solid", "more"))
+    panel.click(panel.screen.menu.words["beetle"].center)
+    assert "over the limit" in panel.app.notice and not panel.side_file.exists()
+    assert panel.screen.list.rows[0].meaning == "ground"
+
+
+def test_random_clicks_leave_the_game_playing_what_is_saved(panel):
+    rng = random.Random(1)
+    for _ in range(150):
+        if panel.top != "Layers":
+            panel.tap("f4")
+        pixel = rng.choice(
+            [(rng.randrange(640), rng.randrange(360)), (rng.randrange(480, 640), 35)]
+        )
+        panel.send(pygame.MOUSEBUTTONDOWN, pos=pixel, button=pygame.BUTTON_LEFT)
+        panel.send(pygame.MOUSEWHEEL, y=rng.randrange(-1, 2))
+        panel.send(pygame.MOUSEBUTTONUP, pos=pixel, button=pygame.BUTTON_LEFT)
+    panel.wait(0.1)
+    live, saved = panel.world.level, formats.load(panel.path)
+    assert panel.side_file.exists()
+    assert (drawn(live), boxes(live), live.spawn) == (drawn(saved), boxes(saved), saved.spawn)

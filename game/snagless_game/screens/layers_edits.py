@@ -19,7 +19,7 @@ class MapEdits:
     room: ImportedRoom  # the one that the player is in
     corner: Point  # of that room, in the world's tiles
     _playing: Level
-    _spawn: Point  # the room's, in that level
+    _played: ImportedRoom  # `room` runs ahead of this while a change is worked through
     _on_disk: str  # the side file's text, as last read or written
 
     def __init__(self, app: App, opened: OpenLevel) -> None:
@@ -46,10 +46,11 @@ class MapEdits:
         try:
             if (on_disk := self._side_text()) != self._on_disk:  # saved from outside just now
                 self._texts, self._on_disk = [on_disk], on_disk
-        except LevelError as error:
-            self._app.say(str(error))
+            text = edit(self._texts[-1]).encode().decode()  # a name may hold half a surrogate pair
+        except (LevelError, ValueError) as error:
+            self._app.say(f"That cannot be saved: {error}")
             return
-        if (text := edit(self._texts[-1])) != self._texts[-1]:
+        if text != self._texts[-1]:
             self._texts.append(text)
             self._work = self._apply(text)
 
@@ -73,7 +74,7 @@ class MapEdits:
                 self._work = None
         except LevelError as error:
             self._app.say(error.cause)
-            self._playing, self._work = self._opened.world.level, None
+            self._playing, self.room, self._work = self._opened.world.level, self._played, None
             del self._texts[max(len(self._texts) - 1, 1) :]
         return True
 
@@ -89,9 +90,9 @@ class MapEdits:
 
     def _look(self) -> None:
         self._playing = level = self._opened.world.level
-        self.room = self._importer.room(self.room_id)
+        self.room = self._played = self._importer.room(self.room_id)
         x, y = next((room.spawn for room in level.rooms if room.id == self.room_id), level.spawn)
-        own_x, own_y = self._spawn = self.room.level.spawn
+        own_x, own_y = self.room.level.spawn
         self.corner = (round(x - own_x), round(y - own_y)) if level.rooms else (0, 0)
 
     def _apply(self, text: str) -> Iterator[None]:
@@ -107,10 +108,10 @@ class MapEdits:
         yield
         # The side file is written first, so that `adopt` takes it as seen and does not reload.
         self._save(text)
-        old_spawn = self._spawn
+        old_spawn = self._played.level.spawn
         self._opened.adopt(level)
         self._look()
-        if self._spawn != old_spawn:
+        if self.room.level.spawn != old_spawn:
             world.place(world.player, (level.spawn[0] * TILE, level.spawn[1] * TILE))
 
     def _side_text(self) -> str:
