@@ -10,13 +10,13 @@ from snagless_game.editor import drags, items, tools
 from snagless_game.editor.brushes import ITEMS, picture_of
 from snagless_game.editor.clip import Clip
 from snagless_game.editor.draft import slices
+from snagless_game.editor.viewport import GRIP
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.writer import NAMES
 from snagless_game.level import Block, LiftPath
 from snagless_game.tiles import EMPTY, KINDS
 from snagless_game.view import palette
 
-GRIP = 9  # screen px outside the level's edge in which a drag resizes it
 GHOST_OPACITY = 150  # of 255
 
 

@@ -11,6 +11,7 @@ from snagless_game.tiles import TILE, Colour, Point
 
 TOP, FOOT = 38, 30  # px taken by the bars
 ZOOMS = (0.25, 0.5, 1, 2)
+GRIP = 9  # screen px outside the level's edge in which a drag resizes it
 SLACK = 48  # screen px by which the view can pass the level's edge, to reach that edge's grip
 
 
@@ -47,7 +48,7 @@ class Viewport:
         """Show this place, in tiles, and as little as can be of what is outside the level."""
         view, level = self.view, Rect((0, 0), Vector2(self.level_size) * TILE)
         view.center = round(place[0] * TILE), round(place[1] * TILE)
-        self.centre = Vector2(view.clamp(level.inflate(2 * TILE, 2 * TILE)).center)
+        self.centre = Vector2(view.clamp(level.inflate(2 * GRIP + 2, 2 * GRIP + 2)).center)
 
     def pan(self, screen_px: Point | Vector2) -> None:
         self.centre += Vector2(screen_px) / self.zoom
