@@ -73,6 +73,15 @@ def test_a_default_collision_type_can_be_changed_afterwards():
     assert runner.position.x > CLEAR_RUN
 
 
+def test_a_mover_that_lies_down_is_swept_as_it_now_is():
+    arena = Arena([[(100, -99), (100, -6)], [(100, 6), (100, 99)]])
+    arena.space.gravity = 0, 0
+    runner = arena.runner((0, 0), velocity=(6000, 0), speed=None)
+    runner.shape.unsafe_set_vertices(rectangle(-7, -5, 7, 5))
+    arena.run(6)
+    assert runner.position == pytest.approx((300, 0))
+
+
 def test_a_mover_that_crouches_passes_under_what_stopped_it():
     arena = Arena([*FLOOR, rectangle(100, -30, 116, -10)])
     runner = run_along(arena)

@@ -3,10 +3,11 @@
     body.position_func     sweeps the mover, and notices a new space or collision type
     begin, pre_solve       correct contacts, in front of the game's callbacks in the same slots
     space.on_collision     is wrapped, to stay in front of callbacks that are set later
+    shape.unsafe_set_*     are wrapped, to notice a mover that crouches
 
 pymunk has no public way to read a callback (`Space._handlers`, `Body._position_func`), or to give
-a contact two different points. So its C functions are called directly, which is also what keeps
-a contact that needs no correction within twice the cost of a callback that does nothing.
+a contact two different points. So its C functions are called directly, which also spares making
+Python objects for every mover and contact in every step.
 """
 
 from collections.abc import Callable
@@ -31,10 +32,11 @@ PositionFunc = Callable[[Body, float], None]
 # a type wakes a body, so it is not done in a space that lets bodies sleep.
 BORROWED_TYPE = 0x5EA3_6A2D
 TILTED = 0.95  # the cosine of 18 degrees: more than a side that lies flat is ever tilted
+RESHAPERS = [f"unsafe_set_{part}" for part in ("vertices", "radius", "offset", "endpoints")]
 SPECK = 1e-6  # far smaller than any cell of a spatial hash
 
 # Called for every mover or contact in every step, where even finding them takes time.
-_area, _collision_type = lib.cpShapeGetArea, lib.cpShapeGetCollisionType
+_collision_type = lib.cpShapeGetCollisionType
 _angle, _to_world = lib.cpBodyGetAngle, lib.cpBodyLocalToWorld
 _user_data, _from_handle = lib.cpShapeGetUserData, ffi.from_handle
 _update_position = lib.cpBodyUpdatePosition
@@ -67,7 +69,8 @@ def _forget(mover: Shape | Body) -> Body:
     body, shapes = (mover, mover.shapes) if isinstance(mover, Body) else (body_of(mover), [mover])
     vars(mover).pop("seam_guard", None)
     for shape in shapes:
-        vars(shape).pop("seam_guard", None)
+        for name in "seam_guard", *RESHAPERS:
+            vars(shape).pop(name, None)
         if (attached := vars(shape).pop("_mover", None)) and (space := attached.space()):
             _hooks_of(space).release(space, attached)
     return body
@@ -102,6 +105,9 @@ def _hook_body(body: Body) -> None:
         if settings := vars(shape).get("seam_guard") or (is_solid and whole):
             if "_mover" not in vars(shape):
                 vars(shape)["_mover"] = Attached(shape, *settings)
+                for name in RESHAPERS:
+                    if hasattr(type(shape), name):
+                        vars(shape)[name] = partial(_reshape, shape, name)
             movers.append(vars(shape)["_mover"])
 
     watch, current = vars(body).pop("_hook", None), body._position_func
@@ -115,6 +121,12 @@ def _hook_body(body: Body) -> None:
         del watch
         body._position_func = None  # which pymunk 7.0.0 would leave as it is
         body.position_func = current.args[0] or Body.update_position
+
+
+def _reshape(shape: Shape, name: str, *args: Any, **kwargs: Any) -> None:
+    getattr(type(shape), name)(shape, *args, **kwargs)
+    if mover := vars(shape).get("_mover"):
+        mover.reshape()
 
 
 def _hook_dropped(body_ref: Callable[[], Body | None], _: object) -> None:
@@ -131,8 +143,6 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
         _hook_body(body)
     raw, movers = state["_body"], state["_movers"]
     for mover in movers:
-        if _area(mover.raw) != mover.area:
-            mover.measure()
         mover.start = _to_world(raw, mover.raw_centroid)
     if theirs:
         theirs(body, dt)
@@ -219,11 +229,8 @@ def _mend_cuts(mover: Attached, new: Push) -> None:
     """Contacts that came earlier in this step took the seam before a new shape for a real end."""
     for shape, raw in mover.arbiters.items():
         if raw.count == 2 and (push := mover.pushes.get(shape)) and push.is_parallel(new):
-            cosine, a, b = (
-                raw.n.x * push.x + raw.n.y * push.y,
-                raw.contacts[0].r1,
-                raw.contacts[1].r1,
-            )
+            cosine = raw.n.x * push.x + raw.n.y * push.y
+            a, b = raw.contacts[0].r1, raw.contacts[1].r1
             if abs(cosine) > PARALLEL and (a.x, a.y) != (b.x, b.y):  # a handler's points coincide
                 _set_points(raw, mover, push, copysign(1, cosine))
 

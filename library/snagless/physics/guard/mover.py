@@ -26,6 +26,12 @@ class Mover(Surroundings):
         self._planned_from: Point | None = None
         self._cut_short: tuple[Shape, Point] | None = None  # by what, and what was left to go
 
+    def reshape(self) -> None:
+        self.measure()
+        for shape, old in self.pushes.items():
+            normal = old.x, old.y
+            self.pushes[shape] = push_along(self, shape, old.hull, normal, old.level, old.lasting)
+
     def move(
         self, space: Space, start: Point, goal: Point, touched: Collection[Shape]
     ) -> Point | None:

@@ -39,7 +39,7 @@ class Surroundings:
 
     def measure(self) -> None:
         """Read the mover's form, as it is first and whenever it changes."""
-        self.area, self.centroid = self.shape.area, self.shape.center_of_gravity
+        self.centroid = self.shape.center_of_gravity
         self.form = form = local_hull(self.shape).placed(*-self.centroid)
         self.size = size_of(self.shape)
         self.skin, self.flush = self.size * SKIN, self.size * FLUSH
