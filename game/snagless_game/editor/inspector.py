@@ -45,7 +45,7 @@ class Inspector:
         if not self._side_for or self._side_for[0] != key:
             boxes = space.boxes(item) if (item := space.selected_item) else [Rect(0, 0, 0, 0)]
             box = boxes[0].unionall(boxes)
-            self._side_for = key, room.right - box.right < min(box.left, width + 6 * TILE)
+            self._side_for = key, room.right - box.right < min(box.left, width + TILE)
         panel.x = room.x if self._side_for[1] else room.right - width
         rows, y = [], panel.y + 4
         for each in (GENERAL, MOVEMENT) if key == GENERAL else (key,):

@@ -13,7 +13,6 @@ from snagless_game.problems import Problem
 from snagless_game.tiles import Colour
 from snagless_game.view import palette
 from snagless_game.view.actors.signs import NameKeys, sign_picture
-from snagless_game.view.font import draw_text
 
 
 def draw_items(surface: pygame.Surface, space: Workspace, name_keys: NameKeys) -> None:
@@ -23,7 +22,7 @@ def draw_items(surface: pygame.Surface, space: Workspace, name_keys: NameKeys) -
             surface.blit(sign_picture(space.sign_text(item), name_keys), space.boxes(item)[0])
         elif isinstance(item, PointLight):
             centre = space.viewport.point_of((item.x, item.y))
-            for radius, colour in (5, palette.INK), (4, item.colour), (2, palette.WHITE):
+            for radius, colour in (5, palette.INK), (4, item.colour), (1, palette.WHITE):
                 pygame.draw.circle(surface, colour, centre, radius)
         if key == hovered or (space.grabs_items and isinstance(item, Block | LiftPath)):
             _outline(surface, space, item, palette.WHITE if key == hovered else palette.DIM)
@@ -67,8 +66,9 @@ def _draw_selected(surface: pygame.Surface, space: Workspace, item: Item) -> Non
         box = Rect(viewport.point_of(handle.place), (0, 0)).inflate(7, 7)
         colour = palette.ACCENT if grabbed and grabbed.place == handle.place else palette.COOL
         if handle.adds:
-            pygame.draw.circle(surface, palette.INK, box.center, 5)
-            draw_text(surface, "+", (box.centerx, box.y), colour, align="centre")
+            pygame.draw.rect(surface, colour, box.inflate(2, 2), border_radius=3)
+            surface.fill(palette.INK, box.inflate(-2, -6))
+            surface.fill(palette.INK, box.inflate(-6, -2))
         else:
             surface.fill(palette.INK, box)
             surface.fill(colour, box.inflate(-2, -2))

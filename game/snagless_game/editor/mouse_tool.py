@@ -55,6 +55,8 @@ class MouseTool:
             viewport.outline(surface, viewport.on_screen(space.selection), palette.COOL)
         if self.drag:
             self.drag.draw(surface)
+        elif space.grabs_items and (space.item_under_mouse() or space.handle_under_mouse()):
+            return
         elif (cell := space.cell) and space.tool != "select":
             box = viewport.on_screen(Rect(cell, (1, 1)))
             if space.brush in ITEMS and space.tool == "paint":

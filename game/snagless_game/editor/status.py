@@ -62,7 +62,10 @@ def hints(space: Workspace, drag: drags.Drag | None, typing: bool) -> list[Remar
             Remark("drag to move"),
         ]
     if space.selected_item:
-        return [*_buttons("copy", "delete", "menu"), Remark(ADVICE[space.selected_key.table])]
+        return [
+            *_buttons("edit", "copy", "delete", "menu"),
+            Remark(ADVICE[space.selected_key.table]),
+        ]
     usual = _buttons("edit", "save", "undo", "redo", "help")
     if space.tool == "select":
         return [*usual, Remark("drag over cells, or click a sign, block, light or lift")]

@@ -29,7 +29,6 @@ _LEVEL = """
 
 ---
 ; Settings, in TOML. Each can be left out.
-; name = "My level"
 ambient = 0.6  # 0 is pitch dark, 1 needs no light
 
 [[sign]]

@@ -17,7 +17,7 @@ from snagless_game.tiles import TILE
 from snagless_game.view import palette
 
 LONGEST_RUN = 5 * 60 * TICK_RATE  # ticks; then a new run begins
-LINGER = TICK_RATE  # ticks played again after the last button, so that a fall has its end
+LINGER = 10 * TICK_RATE  # ticks played again after the last button: a fall, or a ride
 PATIENCE = 20  # frames for which a replay goes on although the level has changed again
 
 
