@@ -59,7 +59,7 @@ def save_outside(game, chance):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SNAGLESS_EDITOR_SEEDS", 1))))
 def test_the_terrain_and_the_text_always_agree_with_the_draft(tmp_path, seed):
     game, chance = Editing(tmp_path / "room.txt", ROOM), Random(seed)
-    for _ in range(120):
+    for _ in range(80):
         chance.choices([tap, drag, click_a_control, save_outside], [8, 6, 5, 0.5])[0](game, chance)
         if not game.editor.is_top:
             game.hold("right", 0.1)

@@ -1,17 +1,19 @@
 """A standing and a running jump to each side of the cursor, made by the real controller."""
 
+from collections.abc import Generator
 from dataclasses import replace
 from itertools import product
 
 import pygame
 
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor.sandbox import Sandbox, Work, advance, around, sector_of
+from snagless_game.editor.sandbox import SECTOR, Sandbox, Sector, Work, advance, around, sector_of
 from snagless_game.editor.trace import Trace
 from snagless_game.editor.viewport import Viewport
 from snagless_game.level import Level
 from snagless_game.sim.grid import Cell, centre_of
 from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
 from snagless_game.tiles import EMPTY, KINDS, PLAYER_SIZE, TILE
 from snagless_game.view import palette
 
@@ -48,49 +50,55 @@ class Arcs:
         for (_, running), trace in self.jumps.items():
             colour = RUNNING if running else STANDING
             trace.draw(surface, viewport, colour)
-            box = pygame.Rect((0, 0), pygame.Vector2(PLAYER_SIZE) * viewport.zoom)
-            box.center = viewport.point_of((trace.points[-1] / TILE).tolist())  # type: ignore[assignment]
-            pygame.draw.rect(surface, colour, box, 1)
-            trace.draw_marks(surface, viewport)
+            if not trace.count("die"):
+                size = pygame.Vector2(PLAYER_SIZE) * viewport.zoom
+                corner = viewport.point_of((trace.points[-1] / TILE).tolist()) - size / 2
+                pygame.draw.rect(surface, colour, (corner, size), 1)
 
     def _jump(self, level: Level, cell: Cell) -> Work:
         if not (self._sandbox and self._sandbox.suits(level, Mode())):
             self._sandbox = Sandbox(level, Mode())
             yield
-        world, tuning, home = self._sandbox.world, level.tuning, {sector_of(*cell)}
-        reach = 1 + int(3 * tuning.rise_time * tuning.run_speed // 16)
+        world, tuning = self._sandbox.world, level.tuning
+        farthest = 3 * tuning.rise_time * tuning.run_speed  # tiles, more or less
+        loaded = around({sector_of(*cell)}, 1 + int(farthest // SECTOR))
         start = replace(level, spawn=(cell[0] + 0.5, cell[1] + 0.5))
-        yield from self._sandbox.start(start, loaded := around(home, reach), lively=False)
+        yield from self._sandbox.start(start, loaded, lively=False)
         for side, running in product((1, -1), (False, True)):
-            player = world.player
-            world.place(player, centre_of(cell))
-            if player.position.get_distance(centre_of(cell)) > 2 * TILE:
+            if not (yield from _stand(world, cell)):
                 self.jumps = {}
                 return
-            for _ in range(SETTLING):
-                world.step(Controls.NONE)
-                yield
-                if player.floors:
-                    break
-            else:
-                self.jumps = {}
-                return
-            player.body.velocity += (side * tuning.run_speed * TILE * running, 0)
-            trace, controls = (
-                Trace(),
-                Controls.JUMP | (Controls.RIGHT if side > 0 else Controls.LEFT),
-            )
-            for tick in range(LONGEST_JUMP):
-                events = world.step(controls)
-                if deaths := [event for event in events if event.name == "die"]:
-                    trace.marks += deaths
-                    break
-                trace.note(world, [])
-                yield
-                if (tick > 2 and player.floors) or sector_of(*player.position / TILE) not in loaded:
-                    break
-            if trace.ticks:
-                self.jumps[side, running] = trace
+            world.player.body.velocity += (side * tuning.run_speed * TILE * running, 0)
+            self.jumps[side, running] = yield from _leap(world, side, loaded)
+
+
+def _stand(world: World, cell: Cell) -> Generator[None, None, bool]:
+    """Drop the player from a cell. False if there is no room there, or no floor close below."""
+    world.place(world.player, centre_of(cell))
+    is_there = world.player.position.get_distance(centre_of(cell)) < 2 * TILE
+    for _ in range(SETTLING * is_there):
+        if any(event.name == "die" for event in world.step(Controls.NONE)):
+            break
+        if world.player.floors:
+            return True
+        yield
+    return False
+
+
+def _leap(world: World, side: int, loaded: set[Sector]) -> Generator[None, None, Trace]:
+    player, trace = world.player, Trace()
+    for tick in range(LONGEST_JUMP):
+        events = world.step(Controls.JUMP | (Controls.RIGHT if side > 0 else Controls.LEFT))
+        deaths = [event for event in events if event.name == "die"]
+        trace.note(deaths[0].position if deaths else player.position, deaths)
+        if (
+            deaths
+            or (tick > 2 and player.floors)
+            or sector_of(*player.position / TILE) not in loaded
+        ):
+            break
+        yield
+    return trace
 
 
 def _footing(level: Level, column: int, row: int) -> Cell | None:

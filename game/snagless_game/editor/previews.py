@@ -16,7 +16,7 @@ from snagless_game.sim.grid import Cell
 from snagless_game.sim.mode import Mode
 from snagless_game.view.nearby import Box, Nearby, box_around
 
-SLICE = 0.002  # seconds of each frame
+SLICE = 0.0035  # seconds of each frame
 REST = 0.1  # seconds for which the cursor must keep to a cell before its jumps are shown
 BATCH = 100  # things checked at a time
 NO_SPAWN = "there is no spawn, so play starts on whichever floor seems safe"
@@ -66,7 +66,7 @@ class Previews:
         level = self._space.draft.level()
         if level is not self._checked and not self._checking:
             self._checked, self._checking = level, self._check(level)
-        if self._checking and not advance(self._checking, SLICE / 4):
+        if self._checking and not advance(self._checking, SLICE / 8):
             self._checking = None
         is_aimed = "jumps" in shown and self._rested >= REST
         self.arcs.update(level, self._cursor if is_aimed else None, SLICE)

@@ -29,7 +29,7 @@ def of_level(world: World, trail: Trail | None, problems: int) -> list[Remark]:
     ]
     if trail:
         snags, deaths, wins = map(trail.trace.count, ("snag", "die", "win"))
-        story = [_many(snags, "snag"), _many(deaths, "death"), *["wins"] * wins]
+        story = [_many(snags, "snag"), _many(deaths, "death"), *["wins"] * bool(wins)]
         remarks.append(Remark(f"trail: {', '.join(story)}", palette.COOL))
     return remarks + [Remark(_many(problems, "problem"), palette.EMBER, "problem")] * bool(problems)
 

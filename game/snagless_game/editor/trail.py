@@ -1,5 +1,6 @@
 """The last run's path over the level. After each edit its buttons are played again."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 import pygame
@@ -18,7 +19,7 @@ from snagless_game.view import palette
 
 LONGEST_RUN = 5 * 60 * TICK_RATE  # ticks; then a new run begins
 LINGER = 10 * TICK_RATE  # ticks played again after the last button: a fall, or a ride
-PATIENCE = 20  # frames for which a replay goes on although the level has changed again
+PATIENCE = 30  # frames for which a replay goes on although the level has changed again
 
 
 @dataclass
@@ -48,7 +49,7 @@ class LastRun:
             self._current = run = Run(world.level, world.mode, start, player.velocity)
         events = world.step(controls)
         run.held.append(controls)
-        run.trace.note(world, events)
+        run.trace.note(player.position, events)
         self._expected = _state(world)
         if controls:
             self.run = run
@@ -57,8 +58,7 @@ class LastRun:
 
 class Trail:
     def __init__(self, run: Run) -> None:
-        self.run, self.trace = run, run.trace  # the last trace that is whole
-        self._growing: Trace | None = None
+        self.run, self.trace = run, run.trace
         self._work: Work | None = None
         self._sandbox: Sandbox | None = None
         self._played, self._age = (run.level, run.mode), 0
@@ -71,7 +71,7 @@ class Trail:
     def shift(self, px: Vec2d) -> None:
         """The level has been resized under it."""
         self.run.start = self.run.start and self.run.start + px
-        self.trace, self._work, self._growing = Trace(), None, None
+        self.trace, self._work = Trace(), None
 
     def accept(self, level: Level) -> None:
         """Take this level for the one that the run was played on."""
@@ -86,11 +86,7 @@ class Trail:
             self._work = None
 
     def draw(self, surface: pygame.Surface, viewport: Viewport) -> None:
-        """What has yet to be played again is faint."""
-        latest = self._growing or self.trace
-        self.trace.draw(surface, viewport, palette.EDGE, first=latest.ticks)
-        latest.draw(surface, viewport, palette.COOL)
-        latest.draw_marks(surface, viewport)
+        self.trace.draw(surface, viewport, palette.COOL)
 
     def _replay(self, level: Level, mode: Mode) -> Work:
         if not (self._sandbox and self._sandbox.suits(level, mode)):
@@ -98,22 +94,25 @@ class Trail:
             yield
         run, world = self.run, self._sandbox.world
         self._visited.add(sector_of(*level.spawn))
+        if self.trace is run.trace:  # which play may yet add to
+            self.trace = deepcopy(run.trace)
         while True:
             yield from self._sandbox.start(level, around(self._visited, 2))
             if world.terrain.overflow:
                 return
             if run.start:
                 world.place(world.player, run.start, run.velocity)
-            safe, trace = around(self._visited, 1), Trace()
-            self._growing = trace
+            safe = around(self._visited, 1)
+            self.trace.rewind()
             for controls in _until_idle(run.held):
-                trace.note(world, world.step(controls))
+                events = world.step(controls)
+                self.trace.note(world.player.position, events)
                 yield
                 if (here := sector_of(*world.player.position / TILE)) not in safe:
                     self._visited.add(here)  # it has strayed: load more, and begin again
                     break
             else:
-                self.trace, self._growing = trace, None
+                self.trace.end()
                 return
 
 
