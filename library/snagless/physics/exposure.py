@@ -58,7 +58,12 @@ class Exposure:
             for hit in overlaps
             if hit.shape in self._hulls
         ]
-        return [face.normal for face in (*self._touched, *raw) if self.is_exposed(face)]
+        sides = [
+            Face(shape, Vec2d(*normal))
+            for shape, _ in self._touched
+            for normal in self._hulls[shape].normals()
+        ]
+        return [face.normal for face in (*self._touched, *raw, *sides) if self.is_exposed(face)]
 
     def middle(self, face: Face) -> Vec2d:
         first, last = self._ends(face, spare=0)

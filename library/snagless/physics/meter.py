@@ -128,13 +128,12 @@ class SnagMeter:
         if not ghosts:
             return None
         worst = max(ghosts, key=jolts.__getitem__)
-        push = sum((ghost.normal * jolts[ghost] for ghost in ghosts), Vec2d.zero())
         velocity = self._body.velocity - body_of(worst.shape).velocity
-        if (
-            _unexplained(push, velocity, exposure.real_normals() + self._other_normals())
-            <= JOLT * self._tile
-        ):
-            return None
+        normals = exposure.real_normals() + self._other_normals()
+        for faces in ghosts, jolts:  # real faces could have given the ghosts' push, or all of it
+            push = sum((face.normal * jolts[face] for face in faces), Vec2d.zero())
+            if _unexplained(push, velocity, normals) <= JOLT * self._tile:
+                return None
         return Snag(exposure.middle(worst), worst.normal), worst.shape
 
 

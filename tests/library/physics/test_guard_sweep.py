@@ -88,6 +88,25 @@ def test_a_mover_driven_into_a_wedge_stays_in_it():
         assert (body.position.x - 400) * 32 / 400 < body.position.y < 0
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_nor_does_one_that_can_turn_get_its_nose_out_of_the_tip(form):
+    arena = Arena([[(-32, -24), (-90, 0)], [(-90, 0), (-32, 24)]])
+    body = launch(arena, (0, 0), form, moment=25, position=(-50, -1.2))
+    for shape in arena.space.shapes:
+        shape.friction = 0.8
+    for _ in range(80):
+        body.velocity = -257, -9
+        arena.run(1)
+    assert body.position.x > -90
+
+
+def test_a_mover_that_sets_off_sunk_in_the_floor_is_still_stopped_by_the_wall():
+    arena = Arena([[(-99, 0), (200, 0)], WALL])
+    body = launch(arena, (60_000, 80_000), position=(0, -6))
+    arena.run(1)
+    assert body.position == pytest.approx((95, -6), abs=0.5)
+
+
 def test_a_fast_ball_stays_inside_a_bowl_of_many_short_lines():
     rim = [Vec2d.from_polar(80, i * math.tau / 150) for i in range(151)]
     arena = Arena([list(side) for side in pairwise(rim)])

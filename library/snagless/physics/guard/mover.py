@@ -13,6 +13,7 @@ from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.guard.sweep import sweep
 from snagless.physics.shapes import Point, Solid, body_of, world_hull
 
+SUDDEN = 0.9  # the cosine of 25 degrees: no surface turns so far under a mover that is held fast
 SMALL_TURN = 0.05  # radians, over which a corner moves in a straight line
 
 
@@ -100,7 +101,19 @@ class Mover(Surroundings):
         pushes = plan_on_flat(space, self, before) if len(self.pushes) < 2 else None
         if pushes is None and (self.turns or self.form.radius):
             pushes = plan_by_overlaps(space, self)
-        return plan_by_sliding(space, self, self.pushes, before) if pushes is None else pushes
+        if pushes is None:
+            pushes = plan_by_sliding(space, self, self.pushes, before)
+        # Driven deep into a wedge of thin walls, its nose finds the shortest way out to be onward.
+        for shape, old in self.pushes.items():
+            new = pushes.get(shape)
+            if new and old.cosine(new) < SUDDEN and self._is_wedged(old) and shape.bb == old.bounds:
+                pushes[shape] = old
+        return pushes
+
+    def _is_wedged(self, push: Push) -> bool:
+        x, y = self.centre
+        is_deep = push.touching - push.x * x - push.y * y > self.deepest / 2
+        return is_deep and any(push.cosine(other) < 0 for other in self.pushes.values())
 
     def _along_known_plane(self, shape: Shape) -> Push | None:
         """Most new contacts are with one more piece of a flat surface that the mover is on."""

@@ -29,8 +29,11 @@ class Push:
         """Is all of the shape behind the plane? If not, it was only aimed so as to add nothing."""
         return self.lasting or self.hull.support(self.x, self.y) <= self.level + flush
 
+    def cosine(self, other: "Push") -> float:
+        return self.x * other.x + self.y * other.y
+
     def is_parallel(self, other: "Push") -> bool:
-        return self.x * other.x + self.y * other.y > PARALLEL
+        return self.cosine(other) > PARALLEL
 
 
 Pushes = dict[Shape, Push]

@@ -20,6 +20,7 @@ from snagless.physics.guard.slide import between, project
 from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.shapes import Point, is_static, solid_side, world_hull
 
+TURNS = 6  # of the path in one step, after which it stays where it is
 LONG = 16  # sizes of the mover: the box round a longer path may hold a great many shapes
 
 
@@ -42,6 +43,24 @@ def sweep(
         if is_static(shape) and shape.space is space and world_hull(shape) == push.hull
     }
     end, pressed = _held_back(around, planes, start, goal)
+    for _ in range(TURNS):
+        if impact := _first_impact(space, around, planes, touched, start, end):
+            return impact
+        tried, (end, pressed) = end, _held_back(around, planes, start, goal)
+        if end == tried:
+            return end, pressed
+    return start, pressed
+
+
+def _first_impact(
+    space: Space,
+    around: Surroundings,
+    planes: dict[Plane, Shape],
+    touched: Collection[Shape],
+    start: Point,
+    end: Point,
+) -> tuple[Point, Shape] | None:
+    """Where a long step must stop. A face that it need not stop at is added to `planes`."""
 
     def is_behind(shape: Shape, plane: Plane) -> bool:
         nx, ny, level = plane
@@ -59,8 +78,9 @@ def sweep(
         shape, set_off_inside = obstacle.shape, share < 0
         if set_off_inside:
             face = obstacle.nearest_faces(start)[0]
-        if depth(face, start) > around.size / 2 or any(is_behind(shape, each) for each in planes):
-            continue  # it was put there, or slides over it
+        was_put_there = depth(face, start) > around.hull.support(-face[0], -face[1])
+        if was_put_there or any(is_behind(shape, each) for each in planes):
+            continue
         if not _blocks(obstacle, face, set_off_inside and shape not in touched):
             continue
         lands = any(each.depth(end) >= 0 and is_behind(each.shape, face) for each in obstacles)
@@ -68,7 +88,9 @@ def sweep(
             return between(start, end, share), shape
         if lands or is_long:  # else it only cuts a corner, as slow movers do
             planes[face] = shape
-    return _held_back(around, planes, start, goal) if hits else (end, pressed)
+            if depth(face, end) > max(around.deepest, depth(face, start)) + around.skin:
+                break  # being held back will turn its path
+    return None
 
 
 def _held_back(
