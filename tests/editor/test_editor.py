@@ -8,7 +8,7 @@ from pygame import KMOD_CTRL, KMOD_SHIFT
 from driving import Driver
 from editing import ROOM, Editing
 from snagless_game.app import clipboard, keyboard
-from snagless_game.colliders.plan import colliders
+from snagless_game.colliders import plan
 from snagless_game.controls import Controls
 from snagless_game.editor import create_level
 from snagless_game.editor.keys import COMMANDS
@@ -100,7 +100,7 @@ def test_strokes_change_the_games_own_shapes_and_large_ones_catch_up(hall):
     hall.drag((3, 0), (19, 9))
     hall.wait(0.3)
     assert hall.world.terrain is terrain
-    assert terrain.body_count == len(colliders(hall.level, "sweep")) == 171
+    assert terrain.body_count == len(plan.colliders(hall.level, "sweep")) == 171
     hall.tap("e", mod=KMOD_SHIFT)
     assert (hall.top, hall.world.terrain.body_count) == ("Play", 171)
     assert hall.world.terrain is terrain
@@ -119,8 +119,8 @@ def test_looking_without_editing_leaves_the_game_as_it_was(tmp_path):
     assert (len(world.pickups.taken), world.terrain.damage) == (1, {(4, 0): 1})
 
 
-def test_a_level_that_cannot_be_played_says_why_and_stays(tmp_path, shape_limit):
-    shape_limit(5)
+def test_a_level_that_cannot_be_played_says_why_and_stays(tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "MAX_SHAPES", 5)
     room = Editing(tmp_path / "room.txt", ROOM)
     room.brush("sand")
     room.drag((0, 0), (7, 0))
