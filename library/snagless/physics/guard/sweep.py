@@ -98,12 +98,17 @@ def _held_back(
 ) -> tuple[Point, Shape | None]:
     """The goal, or if that is too deep behind a plane, the nearest point that is no deeper."""
     limits, pressed = [], None
+    # A side that turns can work its way in, so it gives up half its depth. Others hold still.
+    kept = 0.5 if around.turns and len(around.form.corners) > 1 else 1.0
     for plane, shape in planes.items():
         allowed = max(around.deepest, depth(plane, start))
         if depth(plane, goal) > allowed + around.skin:
-            allowed, pressed = max(depth(plane, start), around.flush), shape
+            allowed, pressed = max(kept * depth(plane, start), around.flush), shape
         limits.append((plane[0], plane[1], plane[2] - allowed))
-    return project(goal, limits, around.skin) if pressed else goal, pressed
+    if not pressed:
+        return goal, None
+    end = project(goal, limits, around.skin)
+    return start if end == goal else end, pressed  # no point is within all the limits
 
 
 def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -> list[Shape]:
