@@ -137,6 +137,7 @@ def test_a_sign_is_placed_typed_moved_and_deleted(hall):
     hall.drag((5.0, 3.0))
     hall.type("Hello, wörld")
     hall.tap("left", "backspace", "e")  # a letter's key is no command while typing
+    hall.tap("z", mod=KMOD_CTRL | pygame.KMOD_RALT)  # nor is AltGr a Ctrl
     hall.tap("return", mod=KMOD_SHIFT)
     hall.tap("return")
     assert hall.level.signs == (Sign(5, 3, "Hello, wör\nd"),)

@@ -192,3 +192,11 @@ def test_edits_that_are_undone_leave_nothing_to_recover(painted, tmp_path):
     painted.wait(0.6)
     painted.ctrl("z")
     assert restarted_after_a_kill(painted, tmp_path / "other.txt").top == "Play"
+
+
+def test_a_level_read_again_between_visits_is_the_one_that_is_edited(room):
+    room.tap("escape")
+    room.path.write_text("P.*\n###")
+    room.play.opened.adopt(room.file.load())
+    room.tap("e")
+    assert room.rows == ["P.*", "###"]

@@ -9,6 +9,7 @@ from snagless_game.editor.merge import merge
 from snagless_game.editor.recovery import Edits, RecoveryCopy
 from snagless_game.editor.storage import Storage
 from snagless_game.escaping import printable
+from snagless_game.formats.text.reader import parse
 from snagless_game.level import Level, LevelError
 
 PAUSE = 0.5  # seconds without an edit after which the recovery copy is written
@@ -76,7 +77,8 @@ class Document:
         """Returns what to tell the user."""
         self.draft.end_step()
         news = self.follow(self.draft.level()) if self.storage.has_new_level() else ""
-        report = self.storage.save(self.draft.text())
+        parse(text := self.draft.text(), self.storage.path)  # it may have passed a limit on length
+        report = self.storage.save(text)
         self._saved, self._saved_shift = self.draft.version, self.draft.shift
         self.draft.source = self.storage.path
         self._recovery.discard()

@@ -9,7 +9,7 @@ from pygame import Rect
 from snagless_game.app import widgets
 from snagless_game.app.keyboard import key_name
 from snagless_game.editor.brushes import NEW_SIGN
-from snagless_game.editor.fields import ROW, Field, Words, fields_of
+from snagless_game.editor.fields import CONTROL, ROW, Field, Words, fields_of
 from snagless_game.editor.text_box import TextBox
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, Key
@@ -73,9 +73,8 @@ class Inspector:
                 self._type_in(row)
             elif row.area.collidepoint(point):
                 value = row.field.clicked(self._value(row), row.area, point, False)
-                self._held = (
-                    row if value != self._value(row) or point[0] > row.area.centerx else None
-                )
+                is_on_control = value != self._value(row) or point[0] > row.area.right - CONTROL
+                self._held = row if is_on_control else None
                 self._set(row, value)
 
     def move(self, point: tuple[int, int]) -> None:
@@ -98,8 +97,8 @@ class Inspector:
             self.box.insert("\n" * (row.area.height > 2 * ROW))
         elif key in ("return", "enter", "escape", "tab"):
             self.let_go()
-            rows = [row for row in self.layout()[1] if row.field.typed_area(row.area)]
             if key == "tab":
+                rows = [each for each in self.layout()[1] if each.field.typed_area(each.area)]
                 self._type_in(rows[(rows.index(row) + 1) % len(rows)])
             return
         else:

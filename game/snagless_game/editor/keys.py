@@ -8,8 +8,6 @@ from snagless_game.app.actions import key_label
 from snagless_game.app.keyboard import has_key, in_place_of, key_name
 from snagless_game.app.preferences import Preferences
 
-CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Command, on a Mac, counts as Ctrl
-
 
 class Command(NamedTuple):
     name: str
@@ -82,10 +80,15 @@ COMMANDS = {command.name: command for group in GROUPS.values() for command in gr
 TOOLS = ("paint", "erase", "rectangle", "fill", "pick", "select")
 
 
+def has_ctrl(event: pygame.event.Event) -> bool:
+    """Command counts, on a Mac. AltGr, which Windows may report as Ctrl and Alt, does not."""
+    is_held = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
+    return bool(is_held and not event.mod & pygame.KMOD_ALT)
+
+
 def command_of(event: pygame.event.Event, preferences: Preferences) -> str | None:
     """What a key press means, unless it is one of the game's actions."""
-    held = {"ctrl+": CTRL, "shift+": pygame.KMOD_SHIFT}
-    prefix = "".join(name for name, bits in held.items() if event.mod & bits)
+    prefix = "ctrl+" * has_ctrl(event) + "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
     names = {_on_layout(c, preferences): k.name for k in COMMANDS.values() for c in k.chords}
     key = key_name(event)
     return names.get(prefix + key) or (names.get(key) if key.isdigit() else None)

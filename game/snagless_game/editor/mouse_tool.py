@@ -62,9 +62,8 @@ class MouseTool:
             if space.brush in ITEMS and space.tool == "paint":
                 box.center = space.point
             else:
-                viewport.outline(
-                    surface, box, palette.BAD if space.tool == "erase" else palette.WHITE
-                )
+                colour = palette.BAD if space.tool == "erase" else palette.WHITE
+                viewport.outline(surface, box, colour)
             if space.tool not in ("erase", "pick"):
                 ghost = picture_of(space.brush, box.width).copy()
                 ghost.set_alpha(GHOST_OPACITY)
@@ -74,6 +73,7 @@ class MouseTool:
         space, draft = self._space, self._space.draft
         erasing = button == pygame.BUTTON_RIGHT or space.tool == "erase"
         handle, key, cell = space.handle_under_mouse(), space.item_under_mouse(), space.cell
+        area = space.selection if isinstance(space.selection, Rect) else Rect(0, 0, 0, 0)
         if button == pygame.BUTTON_MIDDLE:
             return drags.Pan(space)
         if erasing and handle and handle.removed:
@@ -83,12 +83,7 @@ class MouseTool:
         elif handle and not erasing:
             draft.set(space.selected_key, handle.dragged(0, 0))
             return drags.Reshape(space, space.selected_key, handle.dragged)
-        elif (
-            isinstance(area := space.selection, Rect)
-            and cell
-            and area.collidepoint(cell)
-            and not erasing
-        ):
+        elif cell and area.collidepoint(cell) and not erasing:
             return drags.Carry(space, Clip.copied(draft, area), area)
         elif key and space.grabs_items:
             return drags.Reshape(space, key, partial(items.moved, draft.items()[key]))

@@ -53,7 +53,8 @@ class Editor(Screen):
         self._live = LiveLevel(app, game)
         self._picture: Picture | None = None
         self._panning: set[str] = set()
-        self._helping = self._file_is_newer = False
+        self._helping = False
+        self._known = game.world.level  # the game's level, for as long as it has read no other
         if not is_text(game.file.path):
             app.say(f"Saving will make a text copy of this map.{self.document.storage.left_out()}")
 
@@ -67,9 +68,8 @@ class Editor(Screen):
 
     def open(self, run: Run | None) -> None:
         world, space = self._game.world, self.space
-        if self._file_is_newer:
-            self._file_is_newer = False
-            self.app.work("Opening the editor", self.document.follow, world.level)
+        if world.level is not self._known:
+            self._take_up(world.level)
         self.previews.follow(run, world.level)
         self._player = world.player.position / TILE
         self._bounds = space.draft, space.draft.shift, space.draft.area  # as last shown
@@ -82,15 +82,15 @@ class Editor(Screen):
         """The file has been saved from outside. Returns the level to play: it, with the edits."""
         is_open = self in self.app.screens
         if not (is_open or self.unsaved):
-            self._file_is_newer = True
-            return level
+            return level  # and the next visit takes it up
         if is_open:
             with self._editing():
                 self._let_go()
             self._live.give_back()
-        if news := self.app.work("Merging the edits", self.document.follow, level):
-            self.app.say(news)
-        return self.space.draft.level_to_play() if self.unsaved else level
+        self._take_up(level)
+        if self.unsaved:
+            self._known = self.space.draft.level_to_play()
+        return self._known
 
     def restore(self, edits: Edits) -> None:
         self.app.say(self.app.work("Restoring the edits", self.document.restore, edits))
@@ -165,6 +165,11 @@ class Editor(Screen):
         except LevelError as error:
             self.mouse.let_go()
             self.app.say(f"Not done: {error.cause}")
+
+    def _take_up(self, level: Level) -> None:
+        self._known = level
+        if news := self.app.work("Reading the level", self.document.follow, level):
+            self.app.say(news)
 
     def _show(self, at_once: bool = False) -> None:
         """Bring the view and the terrain up to the draft, which may be resized or another one."""
@@ -270,6 +275,7 @@ class Editor(Screen):
                 self._leave(cell and (cell[0] + 0.5, cell[1] + 0.5))
             case "menu" if not self._live.is_edited:
                 self._live.give_back()
+                self._known = self._game.world.level
                 self._return_to_play()
             case "menu":
                 (x, y), area = self._player, self.space.draft.area
@@ -296,7 +302,8 @@ class Editor(Screen):
         self.document.copy_for_recovery()
         self._live.hand_over()
         self._return_to_play()
-        self._on_test(self.space.draft.level_to_play(), place)
+        self._known = self.space.draft.level_to_play()
+        self._on_test(self._known, place)
 
     def _return_to_play(self) -> None:
         self._picture = None  # it would follow play's digging, and could keep an old terrain alive

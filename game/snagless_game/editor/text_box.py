@@ -4,7 +4,7 @@ import pygame
 
 from snagless_game.app import clipboard
 from snagless_game.app.keyboard import key_name
-from snagless_game.editor.keys import CTRL
+from snagless_game.editor.keys import has_ctrl
 
 LONGEST = 2_000  # characters; more than a sign can show
 
@@ -18,7 +18,7 @@ class TextBox:
     def on_event(self, event: pygame.event.Event) -> None:
         if event.type == pygame.TEXTINPUT:
             self.insert(event.text)
-        elif event.mod & CTRL and not event.mod & pygame.KMOD_ALT:  # AltGr is both, on Windows
+        elif has_ctrl(event):
             self._on_shortcut(key_name(event))
         else:
             self._on_key(key_name(event))
