@@ -56,8 +56,8 @@ class Mover(Surroundings):
             for shape, push in pushes.items():
                 if shape not in touched:
                     self.pushes = {each: pushes[each] for each in pushes if each in touched}
-                elif (sunk := push.touching - push.x * x - push.y * y) > 0:
-                    at_risk |= hypot(sunk, travel) > deepest  # however the surface bends
+                elif (sunk := push.touching - push.x * x - push.y * y) > deepest - travel:
+                    at_risk |= hypot(max(sunk, 0), travel) > deepest  # however the surface bends
         if at_risk and not self.shape.sensor and body_of(self.shape).body_type == Body.DYNAMIC:
             stop, by = sweep(space, self, self.pushes, touched, start, goal)
             if by:
