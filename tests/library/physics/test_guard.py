@@ -456,3 +456,16 @@ def test_a_sunk_mover_that_enters_too_low_a_slot_meets_no_buried_slope(slot, ris
             [*ground, rectangle(-3, -40, 60, -slot)], start, 14, speed=136, velocity=(136, 280)
         )
         assert runner.snags == []
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+def test_a_one_way_platform_overhead_is_no_footing_from_which_to_mount_a_wall(is_round):
+    arena = Arena([*FLOOR, rectangle(100, -16, 116, 0)])
+    platform = arena.add(rectangle(60, -16, 100, -10))
+    platform.one_way, platform.collision_type = (0, -1), 3
+    arena.space.on_collision(
+        3, pre_solve=lambda arbiter, *_: setattr(arbiter, "process_collision", False)
+    )
+    runner = arena.runner((93.1 if is_round else 95.1, -6.9), speed=100, is_round=is_round)
+    arena.run(10)
+    assert [position.y for position in runner.path] == pytest.approx([-6.9] * 10)

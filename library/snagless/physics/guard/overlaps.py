@@ -27,7 +27,9 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
             terrain.append(shape)
         else:  # if it stands on a crate or a platform, it may meet the ground beside that
             nx, ny = solid_side(shape) or (nx, ny)
-            if shape in around.passable or not is_upward(space, nx, ny):
+            x, y = around.centre
+            sunk = world_hull(shape).support(nx, ny) + around.sole(nx, ny)[0] - x * nx - y * ny
+            if shape in around.passable or sunk > around.deepest or not is_upward(space, nx, ny):
                 continue
         raw[shape] = push_along(around, shape, world_hull(shape), (nx, ny))
     if len(raw) < 2:
