@@ -203,17 +203,14 @@ class Draft:
         try:
             yield
         except LevelError:
-            self.cancel_step()
+            if self._step_is_open:
+                self.undo()
+                self._undone.clear()
             raise
         self.end_step()
 
     def end_step(self) -> None:
         self._step_is_open = False
-
-    def cancel_step(self) -> None:
-        if self._step_is_open:
-            self.undo()
-            self._undone.clear()
 
     def undo(self) -> None:
         self.end_step()
