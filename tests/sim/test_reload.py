@@ -89,8 +89,8 @@ def test_sand_over_a_hole_that_the_save_made_stays():
 
 
 @pytest.mark.parametrize("change", [World.apply, World.restart])
-def test_a_level_with_too_many_shapes_changes_nothing(change, monkeypatch):
-    monkeypatch.setattr("snagless_game.colliders.plan.MAX_SHAPES", 5)
+def test_a_level_with_too_many_shapes_changes_nothing(change, shape_limit):
+    shape_limit(5)
     world = world_of("P.......\n########")
     with pytest.raises(LevelError, match="collision shapes"):
         change(world, level("P.......\nSRSRSRSR"))
