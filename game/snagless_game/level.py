@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from snagless_game.artwork import Artwork
 from snagless_game.themes import DEFAULT_THEME
@@ -28,8 +29,7 @@ class LevelError(Exception):
         self.source, self.cause, self.line, self.column = source, cause, line, column
 
 
-@dataclass(frozen=True)
-class Thing:
+class Thing(NamedTuple):
     """Something named in THINGS, by its centre."""
 
     name: str
