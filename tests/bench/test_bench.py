@@ -24,7 +24,7 @@ def test_the_harness_really_digs_and_paints(tmp_path):
     counts = []
     for _ in range(3):
         harness.stroke()
-        counts.append(harness.app.screens[-1].draft.cells.astype(bool).sum())
+        counts.append(harness.play.world.terrain.cells.astype(bool).sum())
     assert counts[0] == counts[2] > counts[1] + 9
 
 
@@ -32,3 +32,13 @@ def test_every_feature_is_timed(tmp_path):
     times = dict(time_features(tmp_path, "platforms", 0))
     assert {"read ldtk", "merge sizes", "tick", "toggle back", "start-up"} <= set(times)
     assert None not in times.values()
+
+
+def test_the_harness_really_reloads_and_visits_the_editor(tmp_path):
+    harness = Harness(written(tmp_path / "cave.txt", mask_of("cave", 0)))
+    corner = harness.play.world.terrain.cells[0, 0]
+    harness.reload()
+    assert harness.play.world.terrain.cells[0, 0] != corner
+    player = harness.play.world.player
+    harness.visit_editor()
+    assert harness.play.is_top and harness.play.world.player is not player

@@ -9,9 +9,13 @@ from snagless_game.level import Room
 from snagless_game.sim.world import World
 
 
-def world_of(drawing, **boxes):
+def level_of(drawing, **boxes):
     rooms = tuple(Room(name, name, *box, spawn=(0, 0)) for name, box in boxes.items())
-    return World(replace(parse(dedent(drawing)), rooms=rooms))
+    return replace(parse(dedent(drawing)), rooms=rooms)
+
+
+def world_of(drawing, **boxes):
+    return World(level_of(drawing, **boxes))
 
 
 def test_walks_into_the_next_room_and_is_stopped_at_the_last():
@@ -41,3 +45,12 @@ def test_a_death_leads_back_to_the_start_of_its_room():
     while not world.deaths:
         play(world, "1 right")
     assert feet(world)[0] == approx(4, abs=0.1)
+
+
+def test_the_player_stays_in_their_room_when_another_is_added_to_its_left():
+    world = world_of("P*K.\n####", a=(0, 0, 4, 2))
+    play(world, "90 right")
+    x, _ = feet(world)
+    world.apply(level_of("...P*K.\n#######", a=(3, 0, 4, 2), b=(0, 0, 3, 2)))
+    assert feet(world)[0] == approx(x + 3, abs=0.01) and world.room.id == "a"
+    assert (world.pickups.taken, world.pickups.checkpoint) == ({(4.5, 0.5)}, (5.5, 0.5))

@@ -46,7 +46,7 @@ def bench(options: Namespace) -> None:
     print()
     for work, value, limit, unit in targets:
         verdict = "met" if value <= limit else "missed"
-        print(f"{work:<62}{value:>6.2f} {unit}   target {limit:>3g} {unit}: {verdict}")
+        print(f"{work:<68}{value:>6.2f} {unit}   target {limit:>3g} {unit}: {verdict}")
 
 
 def _milliseconds(seconds: float | None) -> str:

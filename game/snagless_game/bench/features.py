@@ -44,11 +44,12 @@ def time_features(folder: Path, terrain: str, size: int) -> Iterator[tuple[str, 
     yield timed("frame", harness.frame, batch=10)
     yield "lighting", min(harness.lighting_seconds() for _ in range(50))
     yield timed("dig + frame", harness.dig, batch=10)
-    yield timed("reload", partial(play.on_action, "reload"))
+    yield timed("reload + frame", harness.reload)
     for name in ("toggle to per-tile", "toggle back"):
         before = play.world.mode
         seconds = best_seconds(partial(play.on_action, "merge"), patience=0)[0]
         yield name, seconds if play.world.mode != before else None
+    yield timed("editor and back", harness.visit_editor)
     play.edit()
     yield timed("stroke + frame", harness.stroke, batch=10)
     command = [sys.executable, "-m", "snagless_game", "play", str(path), "--frames", "1"]

@@ -31,12 +31,12 @@ def written(path: Path, mask: Mask, torches: int = 0) -> Path:
 
 
 class Harness:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, warm_up: int = WARM_UP_FRAMES) -> None:
         self.app, file = windowless_app(), LevelFile(path)
         self.play = Play(self.app, file, file.load(), Mode())
         self.app.push(self.play)
         self._buttons = cycle((pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT))
-        for _ in range(WARM_UP_FRAMES):
+        for _ in range(warm_up):
             self.frame()
 
     def frame(self) -> None:
@@ -53,6 +53,22 @@ class Harness:
             terrain.strike(SAND_CELL)
         else:
             terrain[SAND_CELL[::-1]] = KIND["sand"].code
+        self.frame()
+
+    def reload(self) -> None:
+        """Change one tile in the file, reload it, and draw the frame that shows it."""
+        with self.play.opened.file.path.open("r+b") as file:
+            glyph = file.read(1)
+            file.seek(0)
+            file.write(b"." if glyph == b"#" else b"#")
+        self.play.on_action("reload")
+        self.frame()
+
+    def visit_editor(self) -> None:
+        """Open the editor and come back to play, drawing a frame of each."""
+        self.play.edit()
+        self.frame()
+        self.app.screens[-1].on_action("menu")
         self.frame()
 
     def stroke(self) -> None:

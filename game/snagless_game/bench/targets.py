@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import inf
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import thread_time
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from snagless_game.app.scaling import SIZE
 from snagless_game.bench.harness import Harness, mask_of, written
 from snagless_game.bench.lights import LIGHTS, frame_unit, moving_lights
 from snagless_game.bench.timing import Work, best_seconds
-from snagless_game.controls import TICK
+from snagless_game.controls import TICK, TICK_RATE, Controls
+from snagless_game.bench.heavy_levels import HEAVY_LEVELS
 from snagless_game.formats.text import replay
 from snagless_game.level import Level
 from snagless_game.sim.mode import Mode
@@ -27,6 +28,7 @@ from snagless_game.tiles import PLAYER_SIZE, TILE
 from snagless_game.view.surfaces import black
 
 TICKS = 4800  # of random play, for each timing of the guard
+IDLE_TICKS = 5 * TICK_RATE  # of watching a heavy level, in which the most is going on
 
 
 class Target(NamedTuple):
@@ -50,8 +52,10 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
         yield Target(work, float(guarded / bare), 2)
 
     screen = mask_of("cave", 0, size)
-    torchlit = Harness(written(folder / "torchlit.txt", screen, torches=LIGHTS))
-    yield Target("a whole frame with 64 torches", ratio(torchlit.frame, frame_unit()), 40, "F")
+    for terrain, place in ("platforms", "an open room with ledges"), ("cave", "a cave"):
+        torchlit = Harness(written(folder / "torchlit.txt", mask_of(terrain, 0), torches=LIGHTS))
+        frame = ratio(torchlit.frame, frame_unit())
+        yield Target(f"a whole frame with 64 torches in {place}", frame, 30, "F")
     lighting = moving_lights(torchlit.play.world, black(SIZE))
     yield Target("lighting with 64 moving lights", ratio(lighting, frame_unit()), 30, "F")
 
@@ -60,11 +64,24 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
     against = f"at {size}x{size}, against one screen"
     yield Target(f"a frame {against}", ratio(large.frame, small.frame), 1.2)
     yield Target(f"digging {against}", ratio(large.dig, small.dig), 1.5)
+    yield Target(f"a reload {against}", ratio(large.reload, small.reload), 1.5)
+    visits = ratio(large.visit_editor, small.visit_editor)
+    yield Target(f"to the editor and back {against}", visits, 1.5)
     small.play.edit()
     large.play.edit()
     yield Target(f"an editor stroke {against}", ratio(large.stroke, small.stroke), 1.5)
-    worst = max(_worst_frame(file.path) for file in levels)
+    del small, large
+
+    playthroughs = [_frames(file.path, file.path.with_suffix(".replay")) for file in levels]
+    worst = max(max(frames) / median(frames) for frames in playthroughs)
     yield Target("the worst frame of a playthrough, against its level's median", worst, 3)
+    usual = mean(playthroughs[0])
+    for name, rows in HEAVY_LEVELS.items():
+        (path := folder / "heavy.txt").write_text("
+".join(rows()))
+        frames = _frames(path)
+        yield Target(f"{name}: the mean frame, against level 1's", mean(frames) / usual, 4)
+        yield Target(f"{name}: the worst frame, likewise", max(frames) / usual, 10)
 
 
 def _step_seconds(level: Level, guarded: bool) -> float:
@@ -95,15 +112,17 @@ def _pace_a_box(level: Level, guarded: bool) -> float:
     return thread_time() - started
 
 
-def _worst_frame(path: Path) -> float:
-    """Each frame counts at the quicker of two playthroughs, to leave out other programs' noise."""
+def _frames(path: Path, buttons: Path | None = None) -> list[float]:
+    """Seconds for each frame after the first, which is part of loading.
+
+    Each counts at the quicker of two playthroughs, to leave out other programs' noise.
+    """
+    stretches = replay.read(buttons) if buttons else [replay.Stretch(IDLE_TICKS, Controls.NONE)]
     playthroughs = []
     for _ in range(2):
-        harness, frames = Harness(path), []
-        harness.play.on_action("restart")
-        harness.play.script = replay.per_tick(replay.read(path.with_suffix(".replay")))
+        harness, frames = Harness(path, warm_up=0), []
+        harness.play.script = replay.per_tick(stretches)
         while harness.play.script and not harness.play.world.won:
             frames.append(best_seconds(harness.frame, patience=0)[0])
-        playthroughs.append(frames)
-    frames = list(map(min, *playthroughs))
-    return max(frames) / median(frames)
+        playthroughs.append(frames[1:])
+    return list(map(min, *playthroughs))

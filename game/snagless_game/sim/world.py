@@ -29,6 +29,7 @@ from snagless_game.sim.pickups import Pickups
 from snagless_game.sim.placement import Placement
 from snagless_game.sim.player import Player
 from snagless_game.sim.roles import Role, blocks_every_side
+from snagless_game.sim.rooms import RoomTracker
 from snagless_game.sim.sand import Sand
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Point
@@ -42,7 +43,7 @@ SNAG_MARKS = 200
 class World:
     player: Player
     crates: Crates
-    room: Room | None  # in a world of rooms, the one that the player is in or last was
+    _rooms: RoomTracker
     _sand: Sand
 
     def __init__(self, level: Level, mode: Mode = Mode(), progress: Progress | None = None) -> None:
@@ -60,6 +61,10 @@ class World:
     @property
     def space(self) -> pymunk.Space:
         return self.terrain.space
+
+    @property
+    def room(self) -> Room | None:
+        return self._rooms.room
 
     @property
     def seams(self) -> int:
@@ -96,8 +101,10 @@ class World:
             self.deaths += 1
             self._events.append(Event("die", player.position))
             self.back_to_flag()
-        elif self.level.rooms:
-            self._follow_room()
+        elif self.level.rooms and self._rooms.step(self.level, player):
+            flag = self.pickups.checkpoint
+            if flag and self.room and not self.room.holds(*flag):
+                self.pickups.checkpoint = None
 
         events = self._events.copy()
         self._events.clear()
@@ -131,6 +138,9 @@ class World:
     def apply(self, level: Level) -> None:
         """Take a newly saved level. Whatever the save did not touch stays as it is in play."""
         old, player, loose = self.level, self.player, self._sand.loose.copy()
+        if (shift := self._rooms.shift(old, level)) != (0, 0):
+            self._restart_shifted(level, shift)
+            return
         if level.cells.shape == old.cells.shape:
             self._adopt(level)
             if level.areas != old.areas:
@@ -152,7 +162,8 @@ class World:
         for mover in (*self.crates, player):
             if placement.is_buried(mover):
                 self.place(mover, mover.position, mover.velocity)
-        self.room = self._room_at(player.position)
+        self._rooms.room = None
+        self._rooms.follow(level, player.position)
 
     def place(self, mover: Mover, position: Point, velocity: Point = (0, 0)) -> None:
         """Put a mover here or close by. With no room, or in harm's way, on the nearest floor."""
@@ -162,7 +173,7 @@ class World:
             home = mover.home if isinstance(mover, Crate) else self._respawn_point()
             spot, velocity = placement.safe_floor(mover, position) or spot or home, (0, 0)
         mover.teleport(spot, velocity)
-        self.room = self._room_at(self.player.position) or self.room
+        self._rooms.follow(self.level, self.player.position)
 
     def back_to_flag(self) -> None:
         """Respawn at the last flag, or by it if what held it has gone."""
@@ -182,8 +193,7 @@ class World:
         events.clear()
         self.tick = self.deaths = self.snags = self._grace = 0
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
-        self.room = None
-        self._doorstep: tuple[Room | None, Point] | None = None  # the first footing in a room
+        self._rooms = RoomTracker()
         self.player = Player(in_pixels(level.spawn), self.terrain, events)
         self.pickups = Pickups(events)
         self.fire = Fire(self.terrain, self.player, events)
@@ -230,6 +240,16 @@ class World:
         if error := self.terrain.overflow:
             self.terrain.adopt(old)
             raise error
+
+    def _restart_shifted(self, level: Level, shift: Vec2d) -> None:
+        """Every cell has a new place. The player goes with their room, flag and gems."""
+        player, pickups, counts = self.player, self.pickups, (self.tick, self.deaths)
+        self.restart(level)
+        self.tick, self.deaths = counts
+        self.place(self.player, player.position + shift * TILE, player.velocity)
+        self.pickups.taken = {gem for gem in level.places("gem") if gem - shift in pickups.taken}
+        flags = (flag for flag in level.places("checkpoint") if flag - shift == pickups.checkpoint)
+        self.pickups.checkpoint = next(flags, None)
 
     def _resize(self, level: Level) -> None:
         """Move to a terrain of another size, with the digging and burning that still applies."""
@@ -329,24 +349,9 @@ class World:
             for kind in (self.terrain.kinds[shape] for shape in self.player.sensed)
         )
 
-    def _follow_room(self) -> None:
-        """The first firm footing in a room is where a death in it leads back to."""
-        player = self.player
-        if not (self.room and self.room.holds(*player.position / TILE)):
-            self.room = self._room_at(player.position) or self.room
-        is_firm = any(floor in self.terrain.kinds for floor in player.floors)
-        if is_firm and not (self._doorstep and self._doorstep[0] == self.room):
-            self._doorstep = self.room, player.position
-            if (flag := self.pickups.checkpoint) and self._room_at(in_pixels(flag)) != self.room:
-                self.pickups.checkpoint = None
-
-    def _room_at(self, point: Point) -> Room | None:
-        x, y = point[0] / TILE, point[1] / TILE
-        return next((room for room in self.level.rooms if room.holds(x, y)), None)
-
     def _respawn_point(self) -> Point:
-        if self._doorstep and not self.pickups.checkpoint:
-            return self._doorstep[1]
+        if self._rooms.entry and not self.pickups.checkpoint:
+            return self._rooms.entry
         return in_pixels(self.pickups.checkpoint or self.level.spawn)
 
     def _placement(self) -> Placement:

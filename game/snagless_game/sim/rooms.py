@@ -1,0 +1,34 @@
+"""Which room of a world the player is in, and where they first stood in it."""
+
+from pymunk import Vec2d
+
+from snagless_game.level import Level, Room
+from snagless_game.sim.player import Player
+from snagless_game.tiles import TILE, Point
+
+
+class RoomTracker:
+    def __init__(self) -> None:
+        self.room: Room | None = None  # between rooms, the last one
+        self.entry: Point | None = None  # px; where a death in this room leads back to
+        self._entered: str | None = None
+
+    def follow(self, level: Level, point: Point) -> None:
+        x, y = point[0] / TILE, point[1] / TILE
+        self.room = next((room for room in level.rooms if room.holds(x, y)), self.room)
+
+    def step(self, level: Level, player: Player) -> bool:
+        """True if the player has just found firm footing in another room."""
+        if not (self.room and self.room.holds(*player.position / TILE)):
+            self.follow(level, player.position)
+        if not self.room or self.room.id == self._entered:
+            return False
+        if is_firm := any(floor in player.terrain.kinds for floor in player.floors):
+            self._entered, self.entry = self.room.id, player.position
+        return is_firm
+
+    def shift(self, old: Level, new: Level) -> Vec2d:
+        """How far, in tiles, the player's room has moved from the world's corner in a save."""
+        name, corner = (self.room.id, (self.room.x, self.room.y)) if self.room else (old.id, (0, 0))
+        corners = {room.id: (room.x, room.y) for room in new.rooms} or {new.id: (0, 0)}
+        return Vec2d(*corners.get(name, corner)) - corner
