@@ -15,10 +15,10 @@ from snagless_game import formats
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import SIZE
 from snagless_game.bench.harness import Harness, mask_of, written
+from snagless_game.bench.heavy_levels import HEAVY_LEVELS
 from snagless_game.bench.lights import LIGHTS, frame_unit, moving_lights
 from snagless_game.bench.timing import Work, best_seconds
 from snagless_game.controls import TICK, TICK_RATE, Controls
-from snagless_game.bench.heavy_levels import HEAVY_LEVELS
 from snagless_game.formats.text import replay
 from snagless_game.level import Level
 from snagless_game.sim.mode import Mode
@@ -77,8 +77,7 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
     yield Target("the worst frame of a playthrough, against its level's median", worst, 3)
     usual = mean(playthroughs[0])
     for name, rows in HEAVY_LEVELS.items():
-        (path := folder / "heavy.txt").write_text("
-".join(rows()))
+        (path := folder / "heavy.txt").write_text("\n".join(rows()))
         frames = _frames(path)
         yield Target(f"{name}: the mean frame, against level 1's", mean(frames) / usual, 4)
         yield Target(f"{name}: the worst frame, likewise", max(frames) / usual, 10)

@@ -84,7 +84,9 @@ def check_count(source: Path | str, count: int, limit: int, what: str) -> None:
 
 
 def check_lines(source: Path | str, text: str) -> None:
-    check_count(source, max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
+    check_count(
+        source, max(text.count("\n"), "\r" in text and text.count("\r")), MAX_LINES, "lines"
+    )
 
 
 def check_things(

@@ -1,5 +1,6 @@
 """Our own format: a grid of glyphs, then optionally a line `---` and TOML settings."""
 
+from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,9 +74,11 @@ def split(text: str) -> Document:
     if DIVIDER in stripped:
         divider = stripped.index(DIVIDER)
         lines, settings = lines[:divider], "\n".join(lines[divider + 1 :])
-    rows = [number for number in range(len(lines)) if not stripped[number].startswith(COMMENT)]
-    drawn = [index for index, number in enumerate(rows) if stripped[number]]
-    return Document(lines, rows[drawn[0] : drawn[-1] + 1] if drawn else [], settings)
+    rows = deque(number for number in range(len(lines)) if stripped[number][:1] != COMMENT)
+    for end, drop in (0, rows.popleft), (-1, rows.pop):
+        while rows and not stripped[rows[end]]:
+            drop()
+    return Document(lines, list(rows), settings)
 
 
 def parse(text: str, source: Path | str = "<text>") -> Level:
@@ -138,7 +141,7 @@ def _read_grid(document: Document, source: Path | str) -> NDArray[np.uint8]:
         raise LevelError(source, "there is no grid; draw one, such as a row of # below a P", 1, 1)
     width = max(map(len, rows))
     check_size(source, width, len(rows))
-    characters = "".join(row.ljust(width) for row in rows).encode("ascii", "replace")
+    characters = "".join([row.ljust(width) for row in rows]).encode("ascii", "replace")
     codes = np.frombuffer(characters.translate(_CODES), np.uint8).reshape(len(rows), width)
     if codes.max() == _UNKNOWN:
         row, column = divmod(int(codes.argmax()), width)
