@@ -65,10 +65,10 @@ class Harness:
         self.frame()
 
     def visit_editor(self) -> None:
-        """Open the editor and come back to play, drawing a frame of each."""
+        """Open the editor and come back for a play test, drawing a frame of each."""
         self.play.edit()
         self.frame()
-        self.app.screens[-1].on_action("menu")
+        self.app.screens[-1].on_action("edit")
         self.frame()
 
     def stroke(self) -> None:
