@@ -127,7 +127,7 @@ def draw_ghost():
     app, screen = side_by_side()
     for action in ("colliders", "next"):
         screen.on_action(action)
-    while not screen.pace.frozen:
+    while not screen.clock.frozen:
         app.frame(FRAME)
     image_of(app.surface, 2).save(FOLDER / "ghost.png", optimize=True)
 

@@ -224,3 +224,14 @@ def test_a_player_placed_anywhere_has_room_and_is_unharmed(x, y):
     world.place(world.player, (x, y))
     assert not world.space.point_query(world.player.position, 4, WALLS)
     assert "die" not in play(world, "2")
+
+
+def test_a_spring_under_a_ceiling_rests_between_throws():
+    assert play(world_of("###\nPJ#\n###"), "240 right").count("spring") <= 10
+
+
+@pytest.mark.parametrize("floor", ["#>", ">#", "<>"])
+def test_a_foot_on_each_of_two_floors_is_carried_by_the_belt(floor):
+    world = world_of(f"P.\n{floor}")
+    world.place(world.player, (TILE, 9))
+    assert path(world, "6")[-1][0] > 1.02

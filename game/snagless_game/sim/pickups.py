@@ -11,6 +11,7 @@ from snagless_game.tiles import Point
 
 TALLEST_TRIGGER = max(kind.trigger_height for kind in THINGS.values())
 SPRING_POWER = 2.0  # times the height of a jump
+SPRING_REST = 24  # ticks, so that one under a ceiling does not hammer the player into it
 
 
 class Pickups:
@@ -20,6 +21,7 @@ class Pickups:
         self.checkpoint: Point | None = None
         self.goal_reached = False
         self._events = events
+        self._spring_rest = 0
         self._triggers: dict[Cell, list[Thing]] = defaultdict(list)
 
     def add(self, thing: Thing) -> None:
@@ -36,6 +38,7 @@ class Pickups:
                 self.checkpoint = None
 
     def step(self, player: Player, level: Level) -> None:
+        self._spring_rest -= 1
         (x, y), dx, dy = player.position, player.width / 2 - 1, player.height / 2 - 1
         (left, top), (right, bottom) = cell_at(x - dx, y - dy), cell_at(x + dx, y + dy)
         for row in range(top, bottom + TALLEST_TRIGGER):
@@ -56,7 +59,8 @@ class Pickups:
             case "torch" if not player.has_flame:
                 player.has_flame = True
                 self._events.append(Event("take_flame", pixels))
-            case "spring" if player.feet > pixels[1] and not player.is_sprung:
+            case "spring" if player.feet > pixels[1] and self._spring_rest <= 0:
+                self._spring_rest = SPRING_REST
                 player.spring(SPRING_POWER)
                 self._events.append(Event("spring", pixels))
             case "checkpoint" if place != self.checkpoint:

@@ -162,7 +162,7 @@ class Player(Mover):
     def _run(self, vx: float, blocked: bool, was_on_floor: bool) -> float:
         top_speed = pace = self.tuning.run_speed * TILE
         if self.floors:
-            floor = max(self.floors, key=lambda shape: self._kind_of(shape).grip)
+            floor = max(self.floors, key=self._traction)
             moving = floor.body.velocity if floor.body else Vec2d.zero()
             carry = moving + floor.surface_velocity
             if was_on_floor and moving.x:
@@ -294,6 +294,11 @@ class Player(Mover):
 
     def _kind_of(self, shape: pymunk.Shape) -> Kind:
         return self.terrain.kinds.get(shape, KIND["ground"])  # crates and lifts grip like ground
+
+    def _traction(self, floor: pymunk.Shape) -> tuple[float, ...]:
+        """Which of two floors counts. A tie would be settled by the order of the contacts."""
+        belt = floor.surface_velocity.x
+        return self._kind_of(floor).grip, abs(belt), belt
 
     def _can_grip(self, wall: pymunk.Shape) -> bool:
         return wall in self.terrain.kinds and self._kind_of(wall).grip >= LEAST_WALL_GRIP
