@@ -10,7 +10,7 @@ from pymunk import Vec2d
 from snagless_game.controls import TICK
 from snagless_game.level import LiftPath
 from snagless_game.sim.roles import Role, mark
-from snagless_game.tiles import TILE
+from snagless_game.tiles import TILE, Point
 
 THICKNESS = 6  # px
 
@@ -26,8 +26,8 @@ class Lift:
         share = min(path.start * TILE / length, 1) if length else 0.0
         self._phase = pi * share if path.loop else acos(1 - 2 * share)  # pi for the whole length
         self._phase_per_tick = pi * path.speed * TILE * TICK / length if length else 0.0
-        self.position = self.previous = self._along(share)
-        self._velocity = Vec2d.zero()
+        self.position = self.previous = Vec2d(*self._along(share))
+        self._velocity = 0.0, 0.0
 
     def enter(self, space: pymunk.Space) -> None:
         self._body = body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
@@ -47,13 +47,15 @@ class Lift:
         self.previous, self.position = self.position, body.position
         self._phase += self._phase_per_tick
         share = self._phase / pi % 1 if self.path.loop else (1 - cos(self._phase)) / 2
-        body.velocity = self._velocity = (self._along(share) - self.position) / dt
+        (x, y), (to_x, to_y) = self.position, self._along(share)
+        body.velocity = self._velocity = (to_x - x) / dt, (to_y - y) / dt
 
-    def _along(self, share: float) -> Vec2d:
+    def _along(self, share: float) -> Point:
         track, distances = self.track, self._distances
         distance = share * distances[-1]
         leg = bisect(distances, distance)
         if leg == len(track):
             return track[-1]
-        start, end = distances[leg - 1], distances[leg]
-        return track[leg - 1].interpolate_to(track[leg], (distance - start) / (end - start))
+        (x0, y0), (x1, y1) = track[leg - 1], track[leg]
+        part = (distance - distances[leg - 1]) / (distances[leg] - distances[leg - 1])
+        return x0 + (x1 - x0) * part, y0 + (y1 - y0) * part
