@@ -75,6 +75,9 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
     playthroughs = [_frames(file.path, file.path.with_suffix(".replay")) for file in levels]
     worst = max(max(frames) / median(frames) for frames in playthroughs)
     yield Target("the worst frame of a playthrough, against its level's median", worst, 3)
+    single, triple = Harness(levels[0].path), Harness(levels[0].path)
+    triple.play.on_action("compare")
+    yield Target("a side-by-side frame, against one of play", ratio(triple.frame, single.frame), 3)
     usual = mean(playthroughs[0])
     for name, rows in HEAVY_LEVELS.items():
         (path := folder / "heavy.txt").write_text("\n".join(rows()))
