@@ -103,3 +103,8 @@ def test_a_bad_folder_is_refused_before_any_work(tmp_path, capsys):
     with pytest.raises(LevelError, match="the level is read from this file"):
         write_report(replace(ROOM, files=(tmp_path / "report.json",)), tmp_path)
     assert not capsys.readouterr().err
+
+
+def test_no_progress_bar_goes_into_a_pipe(quickly, tmp_path, capsys):
+    write_report(ROOM, tmp_path, ticks=2)
+    assert capsys.readouterr().err == ""

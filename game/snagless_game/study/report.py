@@ -35,7 +35,7 @@ def write_report(level: Level, folder: Path, ticks: int = TICKS) -> str:
     _prepare(folder, level)
     trials: dict[str, Trial] = {}
     refusals: dict[str, str] = {}
-    with tqdm(total=len(STRATEGIES) * len(PLAYERS), unit="run", leave=False) as bar:
+    with tqdm(total=len(STRATEGIES) * len(PLAYERS), unit="run", leave=False, disable=None) as bar:
         for strategy in STRATEGIES:
             bar.set_description(strategy)
             try:
