@@ -109,19 +109,19 @@ def test_a_folder_and_a_missing_file(tmp_path):
         formats.load(tmp_path / "gone.tmx")
 
 
-def test_a_missing_tileset_is_refused_until_the_user_does_without_it(tmp_path):
+def test_a_missing_tileset_is_a_doubt_until_the_user_does_without_it(tmp_path):
     folder = copy_of_fixtures(tmp_path) / "tiled"
     (folder / "blocks.tsx").unlink()
-    with pytest.raises(LevelError, match=r"--treat blocks\.tsx=ignore"):
-        formats.load(folder / "hill.tmx")
+    level = formats.load(folder / "hill.tmx")
+    assert level.solid_cells and level.doubts[0].startswith("blocks.tsx is missing")
     level = formats.load(folder / "hill.tmx", hints=formats.Hints(treat=("blocks.tsx=ignore",)))
-    assert folder / "blocks.tsx" in level.files
+    assert folder / "blocks.tsx" in level.files and not level.doubts
     assert level.guesses[0].startswith("blocks.tsx is missing")
 
 
 def test_a_name_that_no_file_can_have(tmp_path):
-    with pytest.raises(LevelError, match="missing"):
-        load_map(tmp_path, objects("solid", {"template": "a" * 300}))
+    level = load_map(tmp_path, objects("solid", {"template": "a" * 300}))
+    assert "is missing" in level.guesses[0] and level.doubts
 
 
 def test_a_template_that_refers_to_itself(tmp_path):

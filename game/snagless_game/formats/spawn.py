@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from snagless_game.formats.masks import Mask, neighbour
 from snagless_game.level import Block, Polygon, Thing
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, PLAYER_SIZE, TILE, Cells, Kind, Point, where
 
-Mask = NDArray[np.bool_]
 Parts = Sequence[Block | Polygon]
 
 PERILS = {name for name, thing in THINGS.items() if thing.perilous}
@@ -92,12 +92,6 @@ def _floors(cells: Cells, parts: Parts) -> tuple[Mask, Mask, Mask]:
     danger = covered(cells, parts, lambda kind: kind.harmful or kind.impales)
     footing = covered(cells, parts, lambda kind: kind.solid or kind.one_way) & ~danger
     return danger, footing, ~(footing | danger) & neighbour(footing, down=1)
-
-
-def neighbour(mask: Mask, *, right: int = 0, down: int = 0) -> Mask:
-    """For each cell, the mask's value one step away; False beyond the edge."""
-    height, width = mask.shape
-    return np.pad(mask, 1)[1 + down : 1 + down + height, 1 + right : 1 + right + width]
 
 
 def _span(start: float, length: float) -> slice:

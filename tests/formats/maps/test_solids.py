@@ -1,10 +1,13 @@
 """Geometry against names. The made-up layer names stand for words in any language."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mapping import boxes, drawn, ldtk, load_map, objects, rectangle, said, tiles
+from mapping import CELL, boxes, drawn, ldtk, load_map, objects, rectangle, said, tiles
+from snagless_game import formats
 from snagless_game.formats.spawn import has_floor_under
 
 EMPTY = "........"
@@ -116,7 +119,8 @@ def test_a_property_in_any_language_can_mark_the_solid_tiles(tmp_path):
 def test_a_start_with_nothing_under_it_is_a_doubt(tmp_path):
     far_floor = tiles("solid", FLOOR.replace("11111111", "......11"))
     assert (
-        "nothing solid was found under 'Player'" in load_map(tmp_path, far_floor, PLAYER).doubts[0]
+        "nothing solid was found under 'Player'"
+        in load_map(tmp_path, far_floor, marks("Player", (1, 1))).doubts[0]
     )
 
 
@@ -129,7 +133,7 @@ def test_nameless_values_go_by_their_shapes(tmp_path):
     drawing = "........ .2...... .2...... .2..333. 11444111"
     level = ldtk(tmp_path, {"Zor": drawing}).room("Room0")
     assert drawn(level) == "........ .H...... .H...... .H...... ########"
-    assert len(level.doubts) == 2
+    assert [doubt.split()[2] for doubt in level.doubts] == ["Zor:2", "Zor:3", "Zor:4"]
 
 
 def test_a_value_that_holds_the_start_is_open_space(tmp_path):
@@ -157,3 +161,55 @@ def test_any_map_has_a_floor_under_its_start_or_says_so(tmp_path_factory, layers
     start = marks("Player" if has_start else "Enemy", (1, 1))
     level = load_map(folder, *(tiles(*layer) for layer in layers), start)
     assert level.doubts or has_floor_under(level.spawn, level.cells)
+
+
+def test_a_value_that_is_dotted_about_is_not_ground(tmp_path):
+    level = ldtk(tmp_path, {"Zor": f"{EMPTY} .2..2..2 {EMPTY} {EMPTY} 11111111"}).room("Room0")
+    assert drawn(level) == ONLY_FLOOR and "dotted about" in level.doubts[0]
+
+
+def test_a_value_that_holds_the_start_is_open_however_deep_it_is(tmp_path):
+    shaft = "12111111 12111111 1....... 1....... 11111111"
+    level = ldtk(tmp_path, {"Zor": shaft, "Things": [("Player", 1, 1)]}).room("Room0")
+    assert drawn(level).startswith("#.###### #.######") and level.spawn == (1.5, 1.5)
+
+
+@pytest.mark.parametrize(("name", "row"), [("Zor", EMPTY), ("Terrain", "..###...")])
+def test_a_tile_with_things_inside_it_is_open_unless_its_layer_is_named(tmp_path, name, row):
+    arch = tiles(name, f"{EMPTY} {EMPTY} ..222... ..222... 11111111")
+    level = load_map(tmp_path, arch, marks("Coin", (2, 3), (4, 3), (7, 3)))
+    assert (drawn(level).split()[3], bool(level.doubts)) == (row, name == "Zor")
+
+
+@pytest.mark.parametrize(
+    ("tagged", "hints", "row"),
+    [
+        ([0, 1], formats.NO_HINTS, "#......#"),
+        ([1], formats.NO_HINTS, "########"),  # these tags do not make up the floors
+        ([0, 1], formats.Hints(solid=("Walls",)), "########"),
+    ],
+)
+def test_an_intgrid_goes_by_the_tags_of_its_auto_tiles(tmp_path, tagged, hints, row):
+    ldtk(tmp_path, {"Walls": f"{EMPTY} {EMPTY} 11111111 11111111 11111111"})
+    project = json.loads((path := tmp_path / "game.ldtk").read_text())
+    tags = [{"enumValueId": "Solid", "tileIds": tagged}]
+    project["defs"] = {"tilesets": [{"uid": 1, "enumTags": tags}]}
+    auto = [
+        {"px": [x * CELL, y * CELL], "src": [0, 0], "t": int(tile)}
+        for y, line in enumerate(["00000000", "12222221", "11111111"], 2)
+        for x, tile in enumerate(line)
+    ]
+    project["levels"][0]["layerInstances"][0] |= {"__tilesetDefUid": 1, "autoLayerTiles": auto}
+    path.write_text(json.dumps(project))
+    assert drawn(formats.load(path, hints=hints)).split()[2:4] == ["########", row]
+
+
+def test_two_layers_that_are_about_as_likely_are_a_doubt(tmp_path):
+    step = tiles("Quib", f"{EMPTY} {EMPTY} {EMPTY} 11111111 {EMPTY}")
+    assert "about as likely" in load_map(tmp_path, tiles("Zor", FLOOR), step).doubts[0]
+
+
+def test_a_layer_that_is_called_solid_is_not_left_with_nothing(tmp_path):
+    more = {"described": [{"properties": said(collides=False)}]}
+    level = load_map(tmp_path, tiles("Zor", FLOOR), hints=formats.Hints(solid=("Zor",)), **more)
+    assert drawn(level) == ONLY_FLOOR

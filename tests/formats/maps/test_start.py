@@ -1,7 +1,11 @@
 import pytest
 
-from mapping import ldtk, load_map, objects, rectangle, tiles
+from mapping import drawn, ldtk, load_map, objects, rectangle, tiles
+from snagless_game.controls import Controls
 from snagless_game.level import LevelError
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.world import World
+from snagless_game.tiles import TILE
 
 FLOOR = "........ ........ ........ ........ 11111111"
 BARE = FLOOR.replace("1", ".")
@@ -20,11 +24,54 @@ BARE = FLOOR.replace("1", ".")
         ("Zib", "Jugador"),
         ("Zib", "Checkpoint"),
         ("Door", "Zib"),
+        ("Zib", "Begin"),
+        ("Checkpoint", "StartFlag"),
+        ("BossStart", "Zib"),
     ],
 )
 def test_the_likeliest_mark_is_the_start(tmp_path, other, marked):
     things = objects("a", rectangle(0, 3, 1, 1, name=other), rectangle(5, 3, 1, 1, name=marked))
     assert load_map(tmp_path, tiles("solid", FLOOR), things).spawn == (5.5, 3.5)
+
+
+@pytest.mark.parametrize(
+    ("above", "is_start"),
+    [
+        ("........ ........ ........ ..2.....", True),
+        ("........ ........ ..2..... ........", True),
+        ("..2..... ........ ........ ........", False),  # a block in the air
+        ("........ ........ ........ ......2.", False),  # as likely the goal
+        ("........ ........ ........ ..2..2..", False),
+        ("........ ........ ........ ..21....", False),
+    ],
+)
+def test_a_tile_that_is_painted_once_may_mark_the_start(tmp_path, above, is_start):
+    level = load_map(tmp_path, tiles("Zor", f"{above} 11111111"))
+    assert (drawn(level).count("#") == 8, level.doubts) == (is_start, ())
+    assert not is_start or level.spawn[0] == 2.5
+
+
+def test_a_layers_only_object_may_mark_the_start(tmp_path):
+    level = load_map(tmp_path, tiles("solid", FLOOR), objects("Zib", rectangle(2, 3, 1, 1)))
+    assert level.spawn == (2.5, 3.5)
+
+
+def test_two_that_may_be_the_hero_are_a_doubt_and_one_over_a_pit_is_not_it(tmp_path):
+    pair = objects("a", rectangle(1, 3, 1, 1, name="Zib"), rectangle(5, 3, 1, 1, name="Quib"))
+    assert "'Zib'" in load_map(tmp_path, tiles("solid", FLOOR), pair).doubts[0]
+    level = load_map(tmp_path, tiles("solid", FLOOR.replace("1", ".", 3)), pair)
+    assert (level.spawn, level.doubts) == ((5.5, 3.5), ())
+
+
+def test_a_start_on_the_maps_lower_edge_has_that_for_a_floor(tmp_path):
+    player = objects("a", rectangle(1, 4, 1, 1, name="Player"))
+    level = load_map(tmp_path, tiles("solid", FLOOR.replace("1", ".", 6)), player)
+    assert "lower edge" in level.doubts[0]
+    world = World(level, Mode())
+    for _ in range(120):
+        world.step(Controls(0))
+    assert world.player.position.y + world.player.height / 2 == pytest.approx(5 * TILE, abs=0.5)
+    assert not world.deaths
 
 
 def room(*entities, walls=FLOOR):

@@ -176,6 +176,13 @@ def test_a_reload_redoes_only_the_room_that_changed(tmp_path):
     assert save(EAST).artwork.rooms[0, 0, 4, 3] is not before.artwork.rooms[0, 0, 4, 3]
 
 
+def test_a_project_that_has_not_changed_is_not_parsed_again(tmp_path, monkeypatch):
+    path = write_project(tmp_path, room("A", WEST), room("B", EAST, 4))
+    level = formats.load(path)
+    monkeypatch.delattr("snagless_game.formats.maps.map_file.read_document")
+    assert drawn(formats.load(path)) == drawn(level)
+
+
 def test_nothing_of_a_world_outlives_its_level(tmp_path):
     level = formats.load(
         write_project(tmp_path, room("A", WEST, art=tiles("0")), room("B", EAST, 4))

@@ -28,6 +28,7 @@ from snagless_game.tiles import KIND, Point
 SKY = 8  # cells: room for the highest jump
 NEAR = 2  # tiles by which a marked start may miss its floor
 ROOMS_JUDGED = 3  # the main solid is chosen from this many, the opening one first
+MISSING = "is missing, and with it any shapes, properties and pictures that it holds"
 
 
 class ImportedRoom(NamedTuple):
@@ -140,25 +141,38 @@ class Importer:
             raise LevelError(raw.files[0], "it has no tiles and no objects")
         solids = main and Solids(study.contest, main, guessing=not user.solid)
         layers = [settle(layer, solids.verdicts[layer] if solids else {}) for layer in study.layers]
+        marks = study.marks
+        if solids and not study.has_start:
+            marks = start.plausible(marks, study.survey, solids.mask)
+        start.claim_nameless(marks, layers)
         main_layer = main.layer if main and main.is_grid and not user.solid else ""
         layout = Layout(raw, layers, main_layer)
-        spawn, spawn_note = _spawn(study, layout)
+        spawn, spawn_note = _spawn(marks, study.survey, layout)
         if raw.endless and spawn[1] < 0:
             raw = _with_sky(raw)
             layout = Layout(raw, layers, main_layer)
-            spawn, spawn_note = _spawn(study, layout)
+            spawn, spawn_note = _spawn(marks, study.survey, layout)
 
-        is_authors = study.has_start and raw.id not in user.starts
-        doubts = solids.doubts if solids and not user.checked else []
+        missing = {path.name: f"{path.name} {MISSING}" for path in raw.missing}
+        doubts = [note for name, note in missing.items() if not user.speaks_of(name)]
+        doubts += [*(solids.doubts if solids else ()), *start.doubts(marks)]
+        falls = study.has_start and self._falls(raw, marks[0].centre, layout, spawn)
+        on_edge = layout.floor_at_edge(marks[0].centre) if falls and solids else None
+        if on_edge:
+            spawn, spawn_note = on_edge, f"the player starts at {marks[0].description}"
+            doubts.append("the map's lower edge was taken for a floor, as the start is on it")
+        elif falls and raw.id not in user.starts:
+            doubts.append(f"nothing solid was found under {marks[0].description}")
+        if user.checked:
+            doubts = []
         if not any(layer.indices({*FLOOR_KINDS, "lift"}) for layer in layers):
             is_shaft = main and raw.id != self.opening
             doubts = [] if is_shaft else ["nothing in it was found to be solid"]
-        elif is_authors and not user.checked and self._falls(raw, study, layout, spawn):
-            doubts = [*doubts, f"nothing solid was found under {study.marks[0].description}"]
-        elif not has_floor_under(spawn, layout.cells, layout.parts):
-            doubts = [*doubts, "there is no safe floor to start on"]
+        elif not (on_edge or has_floor_under(spawn, layout.cells, layout.parts)):
+            doubts.append("there is no safe floor to start on")
 
         ambient = _ambient(raw) if user.ambient is None else user.ambient
+        account = _account(layers, layout, spawn_note, ambient)
         meanings = {each.layer: [verdict.meaning for verdict in each.items] for each in layers}
         level = Level(
             id=raw.id,
@@ -173,15 +187,14 @@ class Importer:
             tuning=user.tuning,
             part_tiles=layout.part_tiles,
             artwork=artwork(raw, meanings, layout.origin, layout.cell),
-            guesses=(*warnings, *_account(layers, layout, spawn_note, ambient), *raw.left_out),
+            guesses=(*missing.values(), *warnings, *account, *raw.left_out),
             doubts=tuple(doubts),
             files=tuple(dict.fromkeys((*raw.files, user.side_file))),
         )
         return ImportedRoom(level, layers, layout.origin, layout.cell)
 
-    def _falls(self, raw: RawMap, study: _Study, layout: Layout, spawn: Point) -> bool:
+    def _falls(self, raw: RawMap, marked: Pair, layout: Layout, spawn: Point) -> bool:
         """Whether the marked start has no floor under it or close by, nor another room."""
-        marked = study.marks[0].centre
         place = layout.in_tiles(marked)
         if 0 < math.dist(place, spawn) <= NEAR or has_floor_under(
             place, layout.cells, layout.parts
@@ -197,18 +210,18 @@ class Importer:
         )
 
 
-def _spawn(study: _Study, layout: Layout) -> tuple[Point, str]:
+def _spawn(marks: list[start.Mark], survey: Survey, layout: Layout) -> tuple[Point, str]:
     """The likeliest of the marked starts, or else a place found for one, and what to tell."""
-    if not study.marks:
-        sights = [layout.in_tiles(place) for place in study.survey.places()]
+    if not marks:
+        sights = [layout.in_tiles(place) for place in survey.places()]
         spawn, reason = find_spawn(layout.cells, layout.parts, layout.things, sights)
         return spawn, f"no spawn is marked: {reason}"
-    note = f"the player starts at {study.marks[0].description}"
-    if not study.has_start:
+    note = f"the player starts at {marks[0].description}"
+    if not marks[0].is_spawn:
         note = f"no spawn is marked: {note}"
-    elif len(study.marks) > 1:
-        note += f", the likeliest of {len(study.marks):,} spawns"
-    marked = layout.in_tiles(study.marks[0].centre)
+    elif len(marks) > 1:
+        note += f", the likeliest of {len(marks):,} spawns"
+    marked = layout.in_tiles(marks[0].centre)
     spawn = clear_spawn(marked, layout.cells, layout.parts)
     return spawn, note if spawn == marked else f"{note}, moved to the nearest safe floor"
 

@@ -9,6 +9,7 @@ from snagless_game.artwork import Pair
 from snagless_game.formats.maps.classification import FLOOR_KINDS, ClassifiedLayer, Verdict, sort_of
 from snagless_game.formats.maps.names import IGNORE, UNDECIDED, UNKNOWN, Clue, is_on, type_of, words
 from snagless_game.formats.maps.raw_map import UNNAMED, Item, bounds
+from snagless_game.formats.masks import NEARLY_ALL, floors, share
 from snagless_game.things import THINGS
 
 Key = tuple[str, str, bool]
@@ -64,12 +65,12 @@ class Candidate:
 def candidates(source: ClassifiedLayer) -> Iterator[Candidate]:
     """One for a grid, and one for each sort of object; and apart, whatever the user calls solid."""
     whole = source.verdict
-    floors = source.indices(FLOOR_KINDS)
-    if told := [index for index in floors if source.items[index].told]:
+    firm = source.indices(FLOOR_KINDS)
+    if told := [index for index in firm if source.items[index].told]:
         yield Candidate(source, told, Claim.TERRAIN, source.items[told[0]], "told")
     if whole.meaning in THINGS or (whole.told and whole.meaning not in FLOOR_KINDS):
         return
-    usable = sorted({*source.indices(UNDECIDED), *floors} - set(told))
+    usable = sorted({*source.indices(UNDECIDED), *firm} - set(told))
     if not source.is_grid:
         yield from _objects(source, [i for i in usable if source.layer.items[i].has_extent])
     elif usable:
@@ -92,14 +93,26 @@ def _is_all_solid(source: ClassifiedLayer) -> bool:
 
 
 def _values(source: ClassifiedLayer, usable: list[int]) -> Candidate:
-    """An IntGrid speaks through its values' names as well as its own."""
+    """An IntGrid speaks through its values' names and its auto tiles' tags, as well as its name."""
     verdict = source.verdict
+    if not verdict.told and _claim(verdict) > Claim.SCENERY and (tagged := _tagged(source, usable)):
+        kept = {*tagged, *source.indices([Clue.LEDGE, *FLOOR_KINDS])} & {*usable}
+        reason = source.items[tagged[0]].reason
+        return Candidate(source, sorted(kept), Claim.COLLISION, Verdict(Clue.COLLISION, reason))
     if not _is_all_solid(source) and _claim(verdict) > Claim.SCENERY:
         for clue in (Clue.COLLISION, Clue.TERRAIN, Clue.MATERIAL):
             if source.indices([clue]) and Claim[clue.upper()] > _claim(verdict):
                 verdict = Verdict(clue, "by the names in it")
         usable = [index for index in usable if source.items[index].meaning != Clue.PROP] or usable
     return Candidate(source, usable, _claim(verdict), verdict)
+
+
+def _tagged(source: ClassifiedLayer, usable: list[int]) -> list[int]:
+    """An IntGrid's items whose auto tiles are tagged as solid, if those make up its floors."""
+    tagged = [index for index in usable if source.layer.items[index].properties]
+    if tagged and share(floors(source.cells_of(usable)), source.cells_of(tagged)) >= NEARLY_ALL:
+        return tagged
+    return []
 
 
 def _tiles(source: ClassifiedLayer, usable: list[int]) -> Candidate:

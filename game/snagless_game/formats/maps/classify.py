@@ -38,6 +38,12 @@ def propose(layer: Layer, user: Corrections) -> ClassifiedLayer:
         stacked = sum(np.bincount(grid.ravel(), minlength=len(items)) for grid in layer.grids)
         counts = [0, *np.asarray(stacked)[1:].tolist()]
     verdict = user.layer_verdict(layer) or _layer_clue(layer, items, sum(counts))
+    present = {own for own, count in zip(items, counts, strict=True) if count}
+    if verdict.told and verdict.meaning == GROUND and len(present) == 1:
+        # Items keep their own meanings in a layer that is called solid, unless that leaves none.
+        [own] = present
+        if not own.told and own.meaning not in {*UNDECIDED, *FLOOR_KINDS, "spawn"}:
+            items = [NO_CLUE] * len(items)
     return ClassifiedLayer(layer, verdict, items, counts)
 
 
@@ -113,7 +119,7 @@ def settle(proposed: ClassifiedLayer, judged: Mapping[int, Verdict]) -> Classifi
         return own if own.meaning == IGNORE else UNMARKED
 
     def as_object(item: Item, verdict: Verdict) -> Verdict:
-        if verdict.meaning in FLOOR_KINDS and item.path and not verdict.told:
+        if verdict.meaning in FLOOR_KINDS and item.path and not (verdict.told or whole.told):
             return Verdict("lift", "as it has a path")
         needs_extent = verdict.meaning in KIND or (verdict.meaning == "lift" and not verdict.told)
         if needs_extent and not item.has_extent and not item.path:

@@ -15,13 +15,11 @@ import numpy as np
 from snagless_game.formats.maps.candidates import Candidate, Claim, Key, candidates
 from snagless_game.formats.maps.classification import ClassifiedLayer, Verdict
 from snagless_game.formats.maps.names import Clue
-from snagless_game.formats.maps.survey import Survey, floors, share, walkable
-from snagless_game.formats.spawn import Mask
+from snagless_game.formats.maps.survey import Survey
+from snagless_game.formats.masks import MOSTLY, SLIGHT, Mask, floors, share, walkable
 
 MAX_SURVEYED = 24  # grids, and as many with the best claims; the rest go by their names alone
 FULL = 0.95  # a painted layer that covers this share of its cells has its sky painted in
-SLIGHT = 0.25  # of the most floor that any candidate has: with less, one is not the main solid
-MOSTLY = 0.5
 
 # Points, to go with those of a Claim.
 LOGICAL_GRID = 4  # an IntGrid is made to carry meaning
@@ -140,12 +138,14 @@ class Contest:
         is_full &= len(candidate.indices) > 1 or (
             source.is_painted and candidate.claim < Claim.MARKED
         )
-        sky = max(candidate.indices, key=source.counts.__getitem__) if is_full else 0
+        commonest = max(candidate.indices, key=source.counts.__getitem__)
+        sky = commonest if is_full else 0
         for row, column in zip(*survey.cells_under(survey.start), strict=True):
             items = survey.resampled(source, grid)[:, column]
             here, above, below = int(items[row]), items[max(row - 1, 0)], items[row + 1 : row + 5]
             is_on_another = any(item != here and item in candidate.indices for item in below)
-            if here == above and (is_full or is_on_another):
+            is_lesser = candidate.is_logical_grid and here not in (0, commonest)
+            if here == above and (is_full or is_on_another or is_lesser):
                 sky = here
         is_marked = source.items[sky].meaning in (Clue.COLLISION, Clue.TERRAIN)
         return sky if sky in candidate.indices and not is_marked else 0

@@ -18,14 +18,16 @@ from snagless_game.formats.maps.raw_map import (
     box,
     placed,
 )
+from snagless_game.formats.masks import neighbour
 from snagless_game.formats.source import Ledger, check_count, check_size, check_things
-from snagless_game.formats.spawn import covered, neighbour
+from snagless_game.formats.spawn import covered
 from snagless_game.level import Block, LevelError, LiftPath, Polygon, Thing
 from snagless_game.things import THINGS
 from snagless_game.tiles import EMPTY, KIND, KINDS, Kind, Point, where
 
 MAX_POLYGON_POINTS = 2_000  # in one: cutting it into convex pieces takes the square of this
 MAX_REACH = 100_000  # tiles from the level's corner to any point of a shape
+BY_THE_EDGE = 2  # tiles
 
 # Where layers overlap, the later kind here takes the cell.
 _BY_WEIGHT = sorted(
@@ -93,6 +95,17 @@ class Layout:
     def in_tiles(self, point: Pair) -> Point:
         (left, top), (width, height) = self.origin, self.cell
         return (point[0] - left) / width, (point[1] - top) / height
+
+    def floor_at_edge(self, start: Pair) -> Point | None:
+        """For a start by the map's lower edge: lays a floor there, and gives the place to stand.
+
+        Many games keep the player inside the map by code.
+        """
+        (x, y), (height, width) = self.in_tiles(start), self.cells.shape
+        if not (0 < x < width and height - BY_THE_EDGE <= y <= height):
+            return None
+        self.parts.append(Block(KIND[GROUND], 0, height, width, 1))
+        return x, min(y, height - 0.5)
 
     def _corner(self, layer: Layer) -> tuple[int, int] | None:
         """The cell at the layer's top left, if its cells coincide with the level's."""

@@ -18,6 +18,7 @@ from snagless_game.formats.maps.decode import (
     whole_numbers,
 )
 from snagless_game.formats.maps.ldtk_entities import entity_layer, fields, sheet_picture
+from snagless_game.formats.maps.names import Clue, name_clue
 from snagless_game.formats.maps.raw_map import Entry, Item, Layer, Place, RawMap, with_grid
 from snagless_game.formats.maps.sources import Sources
 
@@ -142,13 +143,32 @@ def _layer(node: Node, definitions: Node, level_size: Pair, sources: Sources) ->
     elif tiles and tileset.get("embedAtlas"):
         sources.leave_out("LDtk's built-in icons")
 
+    cells = table[:, :2] // layer.cell
     if node["__type"] == "IntGrid":
         item_of = partial(_value, layer.name, definition, definitions, sources)
-        return with_grid(layer, _int_grid(node, width, height), item_of, sources)
+        grid, (tag, tagged) = _int_grid(node, width, height), _solid_tiles(tileset)
+        marks = cells[np.isin(table[:, 5], tagged)]
+        if not len(marks):
+            return with_grid(layer, grid, item_of, sources)
+        # Each value becomes two items: its cells whose auto tile is tagged, and the rest.
+        is_marked = _stacks(marks, np.ones(len(marks), np.int64), width, height)[0]
+        return with_grid(
+            layer,
+            np.where(grid, 2 * grid.astype(np.int64) + is_marked, 0),
+            lambda n: replace(item_of(n // 2), properties={tag: True} if n % 2 else {}),
+            sources,
+        )
     values = (table[:, 5].astype(np.int64) + 1) * len(_FLIPS) + table[:, 4].astype(np.int64)
     picture_of = dict(zip(values[first].tolist(), pictures, strict=False))
-    stacks = _stacks(table[:, :2] // layer.cell, values, width, height)
+    stacks = _stacks(cells, values, width, height)
     return with_grid(layer, stacks, _Tiles(tileset, picture_of).item, sources)
+
+
+def _solid_tiles(tileset: Node) -> tuple[str, list[int]]:
+    """The first enum tag that is a word for collision, and the tiles that have any such."""
+    tags = {str(tag["enumValueId"]): tag["tileIds"] for tag in tileset.children("enumTags")}
+    solid = [name for name in tags if name_clue((name,)) == Clue.COLLISION]
+    return next(iter(solid), ""), [tile for name in solid for tile in tags[name]]
 
 
 def _look_keys(table: NDArray[np.float64]) -> NDArray[np.void]:

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 
 from snagless_game.formats.maps import ldtk, ogmo2, ogmo3, tiled, tiled_world, tmx, world
 from snagless_game.formats.maps.assemble import Importer
-from snagless_game.formats.maps.cache import MapCache
+from snagless_game.formats.maps.cache import Contents, MapCache
 from snagless_game.formats.maps.decode import read_document, reading
 from snagless_game.formats.maps.hatches import with_hatches
 from snagless_game.formats.maps.overrides import SIDE_SUFFIX, Corrections, Hints
@@ -29,7 +29,7 @@ class MapFile:
 
     def __init__(self, path: Path, hints: Hints) -> None:
         self._path, self._cache = path, MapCache()
-        self._index, self._entries = _contents(path)  # the file that lists the levels, and those
+        self._index, self._entries = self._cache.listing(path, partial(_contents, path))
         self.ids = list(self._entries)
         # Of a Tiled world that was opened through one of its maps, only that map is the file's own.
         self._own_ids = self.ids if self._index == path else [path.stem]
@@ -118,7 +118,7 @@ def _has_side_file(path: Path) -> bool:
     return exists(path.with_suffix(SIDE_SUFFIX))
 
 
-def _contents(path: Path) -> tuple[Path, dict[str, Entry]]:
+def _contents(path: Path) -> Contents:
     """The contents say which editor made a file, since .json and .xml are shared."""
     if path.suffix.lower() == tiled_world.SUFFIX:
         return path, _world_entries(path, tiled_world.places(path))

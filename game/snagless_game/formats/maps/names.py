@@ -50,8 +50,9 @@ VOCABULARY = (
     ("ladder", "ladder climb climbable"),
     ("spikes", "spike thorn"),
     ("lava", "lava saw lethal danger dangerous death deadly die dead kill killing killer hazard"),
-    ("lava", "acid poison harmful hurt damage bomb trap donttouch"),
-    (IGNORE, "water air empty passable enemy mob npc camera trigger sensor path"),
+    ("lava", "acid poison harmful hurt damage damaging bomb trap donttouch"),
+    (IGNORE, "water air empty hole void passable camera trigger sensor path"),
+    (IGNORE, "enemy mob monster boss npc"),
     ("conveyor_left", "conveyorleft"),
     ("conveyor_right", "conveyorright"),
     ("slope_up", "slopeup"),
@@ -70,28 +71,28 @@ VOCABULARY = (
     (Clue.PROP, "switch chest tree bush plant flower flora foliage vine chain rope cloud overlay"),
 )
 
-# The commonest names in Spanish, Portuguese, French, Italian, German, Dutch and Russian.
+# The commonest, in Spanish, Portuguese, French, Italian, German, Dutch, Russian and Chinese.
 TRANSLATIONS = {
-    "background": "fondo fundo fond arriere sfondo hintergrund achtergrond фон",
-    "decoration": "decoracion decoracao decoracoes decorado decorazioni deko dekoration декор",
-    "ladder": "escalera escada echelle leiter leitern лестница",
+    "background": "fondo fundo fond arriere sfondo hintergrund achtergrond фон 背景",
+    "decoration": "decoracion decoracao decoracoes decorado decorazioni deko dekoration декор 装饰",
+    "ladder": "escalera escada echelle leiter leitern лестница 梯子",
     "spike": "pincho espinho pique stachel stacheln шипы",
     "death": "muerte morte mort tod",
     "water": "agua eau acqua wasser вода",
-    "enemy": "enemigo inimigo ennemi nemici gegner враги",
+    "enemy": "enemigo inimigo ennemi nemici gegner враги 敌人",
     "collision": "colision colisiona colisionable colisao colisoes collisioni kollision коллизия",
-    "solid": "solido solide",
-    "platform": "plataforma plateforme platforme piattaforme plattform plattformen платформы",
-    "ground": "suelo piso chao terreno tierra sol boden grond земля",
-    "wall": "pared parede muro mur wand wande muur стены",
+    "solid": "solido solide 碰撞",
+    "platform": "plataforma plateforme platforme piattaforme plattform plattformen платформы 平台",
+    "ground": "suelo piso chao terreno tierra sol boden grond земля 地面",
+    "wall": "pared parede muro mur wand wande muur стены 墙壁",
     "block": "bloque bloco bloc",
-    "coin": "moneda moeda munze munzen монеты",
-    "player": "jugador jogador joueur giocatore spieler speler игрок",
-    "start": "inicio debut depart старт",
+    "coin": "moneda moeda munze munzen монеты 金币",
+    "player": "jugador jogador joueur giocatore spieler speler игрок 玩家",
+    "start": "begin beginning inicio debut depart partenza старт 起点 出生点",
 }
 
 # A start's name has one of these, best first, and otherwise only filler: "EnemySpawn" is not one.
-_SPAWN = "player hero spawn start starting character entrance respawn spawner"
+_SPAWN = "player hero spawn start starting character entrance entry respawn spawner"
 SPAWN_WORDS = _SPAWN.split()
 FIRST_WORDS = {"initial", "first", "default", "one"}
 _FILLER = "point pos position location marker main level entity object area zone tile layer map is"

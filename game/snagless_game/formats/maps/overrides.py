@@ -73,14 +73,11 @@ class Corrections:
                 return Verdict(self._meaning(str(value), whose), f"by the property {key}", True)
         return None
 
+    def speaks_of(self, name: str) -> bool:
+        return name.lower() in self._told
+
     def warnings(self, raw: RawMap, rooms: Iterable[RawMap]) -> list[str]:
-        """Refuses a missing file, or a solid that none of the file's `rooms` has."""
-        notes = []
-        for path in raw.missing:
-            if path.name.lower() not in self._told:
-                remedy = f"--treat {path.name}=ignore does without it"
-                raise LevelError(self.path, f"it needs {path}, which is missing; {remedy}")
-            notes.append(f"{path.name} is missing, so any shapes and properties in it are too")
+        """Refuses a solid that none of the file's `rooms` has."""
         unknown = dict(self._told)
         for room in chain([raw], rooms) if unknown else ():
             for name in _names_in(room):
@@ -91,7 +88,7 @@ class Corrections:
             if name.lower() in unknown:
                 layers = suggest(name, (layer.name for layer in raw.layers))
                 raise LevelError(self.path, f"nothing is named '{name}'; {layers}")
-        return notes + [
+        return [
             f"{said_by} names '{name}', which is not in this level"
             for name, (_, said_by) in unknown.items()
         ]

@@ -12,16 +12,17 @@ import numpy as np
 
 from snagless_game.formats.maps.candidates import Claim
 from snagless_game.formats.maps.classification import FLOOR_KINDS, ClassifiedLayer, Verdict
-from snagless_game.formats.maps.contest import MOSTLY, SLIGHT, Contest, Entrant, Main
+from snagless_game.formats.maps.contest import Contest, Entrant, Main
 from snagless_game.formats.maps.names import GROUND, IGNORE, UNDECIDED, UNKNOWN, Clue, name_clue
 from snagless_game.formats.maps.raw_map import UNNAMED
-from snagless_game.formats.maps.survey import share, size_of, walkable
-from snagless_game.formats.spawn import Mask, neighbour
+from snagless_game.formats.maps.survey import size_of
+from snagless_game.formats.masks import MOSTLY, NEARLY_ALL, SLIGHT, Mask, neighbour, share, walkable
 
 THIN = 0.25  # of a platform layer's cells, at least, are floors
-NEARLY_ALL = 0.8
+NOTABLE = 0.04  # of a grid's cells: a value with fewer is not worth a question
+CLOSE = 1.5  # points
 FEWEST = 3  # things or cells from which anything is concluded without a name
-MAX_VALUES_SURVEYED = 8  # in one IntGrid
+MAX_SORTS_SURVEYED = 16  # in one grid
 
 
 class Ruling(NamedTuple):
@@ -38,7 +39,7 @@ class Solids:
     def __init__(self, contest: Contest, main: Main, guessing: bool) -> None:
         self._contest, self._survey, self._main = contest, contest.survey, main
         self._guessing = guessing
-        self._solid = np.zeros(self._survey.shape, bool)
+        self.mask = np.zeros(self._survey.shape, bool)
         self._lead = next((e for e in contest.points if e.candidate.key == main.key), None)
         self.verdicts = defaultdict[ClassifiedLayer, dict[int, Verdict]](dict)
         self.doubts: list[str] = []
@@ -53,7 +54,7 @@ class Solids:
             if is_solid:
                 chosen[entrant] = reason or candidate.verdict.reason
                 if entrant in contest.points:
-                    self._solid |= entrant.mask
+                    self.mask |= entrant.mask
             elif reason:
                 is_passed_over = ruling is ANOTHER_IS and candidate.source.is_grid
                 ledges = candidate.source.indices([Clue.LEDGE]) if is_passed_over else []
@@ -85,7 +86,7 @@ class Solids:
             return Ruling(False)
         if meaning in UNDECIDED and entrant.fills_map:
             return Ruling(False, "as it fills the map")
-        if entrant.art_of and share(entrant.tops, self._solid) >= MOSTLY:
+        if entrant.art_of and share(entrant.tops, self.mask) >= MOSTLY:
             return Ruling(False, f"as it is the art of {entrant.art_of.candidate}")
         if why := self._why_needed(entrant):
             return Ruling(True, "" if claim >= Claim.MATERIAL else why)
@@ -130,7 +131,7 @@ class Solids:
         survey, candidate = self._survey, entrant.candidate
         if entrant not in self._contest.points or entrant.sky:
             return ""
-        masks, is_named = (entrant.mask, self._solid), entrant.claim >= Claim.MATERIAL
+        masks, is_named = (entrant.mask, self.mask), entrant.claim >= Claim.MATERIAL
         on_it, so_far = (survey.footing(mask, survey.start) for mask in masks)
         if ((on_it.lands if is_named else on_it.stands) & ~so_far.lands & ~so_far.buried).any():
             return "as the start stands on it"
@@ -153,10 +154,10 @@ class Solids:
 
     def _is_trim(self, entrant: Entrant) -> bool:
         """Whether it is mostly painted on the solids or just above them, as grass is."""
-        return share(entrant.tops, self._solid | neighbour(self._solid, down=1)) >= MOSTLY
+        return share(entrant.tops, self.mask | neighbour(self.mask, down=1)) >= MOSTLY
 
     def _new_floor(self, entrant: Entrant) -> int:
-        return walkable(entrant.tops & ~self._solid)
+        return walkable(entrant.tops & ~self.mask)
 
     def _take(self, entrant: Entrant, reason: str, is_beside_ground: bool) -> None:
         """Whatever is called a platform is one-way if it is thin and there is other ground."""
@@ -172,23 +173,37 @@ class Solids:
         ledges = {*source.indices([Clue.LEDGE])}
         if entrant is not self._lead or not ledges.issuperset(candidate.indices):
             verdicts |= {i: source.items[i]._replace(meaning="platform") for i in ledges}
-        if candidate.is_logical_grid and not candidate.verdict.told and entrant.floor:
-            verdicts |= self._odd_values(entrant)
+        is_nameless = entrant is self._lead and entrant.claim < Claim.MATERIAL
+        if (candidate.is_logical_grid or is_nameless) and entrant.floor:
+            is_told = candidate.verdict.told or source.verdict.told
+            verdicts |= {} if is_told else dict(self._odd_sorts(entrant))
         for index, item in enumerate(source.layer.items[1:], 1):
             if index == entrant.sky or item.label == self._main.sky:
                 verdicts[index] = Verdict(IGNORE, "as it is the open space")
 
-    def _odd_values(self, entrant: Entrant) -> Iterator[tuple[int, Verdict]]:
-        """An IntGrid's nameless values are solid, unless they lie as ladders or spikes do."""
-        source = entrant.candidate.source
-        _, *lesser = sorted(entrant.candidate.indices, key=lambda index: -source.counts[index])
-        for index in lesser[:MAX_VALUES_SURVEYED]:
-            if source.items[index].meaning != UNKNOWN or source.counts[index] < FEWEST:
+    def _odd_sorts(self, entrant: Entrant) -> Iterator[tuple[int, Verdict]]:
+        """A grid's lesser, unknown tiles and values are solid, unless where they lie says not."""
+        source, survey = entrant.candidate.source, self._survey
+        noun, chosen = "tile" if source.is_painted else "value", set(entrant.candidate.indices)
+        buried = survey.footing(entrant.mask, survey.things).buried
+        holds_things = buried.sum() >= max(2, len(buried) / 5)
+        if source.is_painted and not holds_things:
+            return
+        rows, columns = (axis[buried] for axis in survey.cells_under(survey.things))
+        sorts = {sort: [*chosen.intersection(each)] for sort, each in source.sorts().items()}
+        by_count = sorted(sorts.items(), key=lambda each: -source.count(each[1]))
+        for sort, indices in by_count[1:MAX_SORTS_SURVEYED]:
+            if source.count(indices) < FEWEST or source.items[indices[0]].meaning != UNKNOWN:
                 continue
-            cells = self._survey.resampled(source, source.cells_of([index]))
-            if verdict := _by_its_shape(cells, entrant):
-                yield index, verdict
-                self.doubts.append(f"the value {source.layer.items[index].label} was {verdict}")
+            cells = survey.resampled(source, source.cells_of(indices))
+            verdict = None if source.is_painted else _by_its_shape(cells, entrant)
+            if holds_things and cells[rows, columns].any():
+                verdict = verdict or Verdict(IGNORE, "as things would be inside it")
+            if verdict:
+                yield from dict.fromkeys(indices, verdict).items()
+                self.doubts.append(f"the {noun} {sort} was {verdict}")
+            elif not source.is_painted and share(entrant.mask, cells) >= NOTABLE:
+                self.doubts.append(f"the value {sort} was taken as solid, but nothing says so")
 
     def _close_calls(self, lead: Entrant, chosen: dict[Entrant, str]) -> Iterator[str]:
         name, is_guess = lead.candidate, not lead.candidate.verdict.told
@@ -204,12 +219,20 @@ class Solids:
             if other in chosen:
                 if is_open and max(lead.claim, other.claim) <= Claim.NAMELESS:
                     yield f"{name} and {other.candidate} were both taken as solid"
+            elif is_open and self._is_rival(other, lead):
+                yield f"{name} was taken as solid, but {other.candidate} is about as likely"
             elif self._buries(other):
                 continue
-            elif _looks_like_ledges(other) and share(other.tops, self._solid) < MOSTLY:
+            elif _looks_like_ledges(other) and share(other.tops, self.mask) < MOSTLY:
                 yield f"{other.candidate} was left out, and its shapes look like platforms"
             elif is_open and other.claim >= weakest and self._is_more_floor(other, lead):
                 yield f"{other.candidate} was left out, and may be solid too"
+
+    def _is_rival(self, entrant: Entrant, lead: Entrant) -> bool:
+        """Whether it came close in points, and would make a different level."""
+        points = self._contest.points
+        is_close = points[entrant] > points[lead] - CLOSE
+        return is_close and share(entrant.mask, self.mask) < NEARLY_ALL
 
     def _is_more_floor(self, entrant: Entrant, lead: Entrant) -> bool:
         return self._new_floor(entrant) > SLIGHT * lead.floor and not self._is_trim(entrant)
@@ -245,6 +268,8 @@ def _by_its_shape(cells: Mask, grid: Entrant) -> Verdict | None:
     in_column = neighbour(cells, down=1) | neighbour(cells, down=-1)
     if share(cells, in_column & ~(left & right)) == 1 and share(cells, left | right) <= SLIGHT:
         return Verdict("ladder", "as it stands in thin columns")
+    if share(cells, ~(left | right) & (grid.tops | ~neighbour(grid.mask, down=1))) >= NEARLY_ALL:
+        return Verdict(IGNORE, "as it is dotted about, as coins or lights are")
     rest = grid.mask & ~cells
     lies_on_floor = share(cells, grid.tops & neighbour(rest, down=1)) >= NEARLY_ALL
     walled = np.count_nonzero(cells & (neighbour(rest, right=1) | neighbour(rest, right=-1)))

@@ -12,7 +12,8 @@ from snagless_game.formats.maps.candidates import Candidate
 from snagless_game.formats.maps.classification import ClassifiedLayer
 from snagless_game.formats.maps.names import IGNORE, UNKNOWN, Clue
 from snagless_game.formats.maps.raw_map import UNNAMED, Item, Outline, RawMap, bounds, placed
-from snagless_game.formats.spawn import Mask, mark_polygon, neighbour
+from snagless_game.formats.masks import Mask
+from snagless_game.formats.spawn import mark_polygon
 from snagless_game.level import MAX_CELLS
 from snagless_game.things import THINGS
 
@@ -56,7 +57,7 @@ class Survey:
         width, height = (max(math.ceil(raw.size[i] / self._cell[i]), 1) for i in (0, 1))
         self.shape = min(height, MAX_CELLS), min(width, MAX_CELLS // min(height, MAX_CELLS))
         self._edge_left = MAX_EDGE
-        self.start = [self._marker(*mark) for mark in start]
+        self.start = [self.marker(*mark) for mark in start]
         things = [marker for each in layers for marker in self._markers(each)]
         things = [m for m in things if 0 <= m.x < self.shape[1] and 0 <= m.y < self.shape[0]]
         self.things = things[:: len(things) // MAX_MARKERS + 1]
@@ -113,7 +114,7 @@ class Survey:
         (left, top), (width, height) = self._origin, self._cell
         return (point[0] - left) / width, (point[1] - top) / height
 
-    def _marker(self, centre: Pair, height: float) -> Marker:
+    def marker(self, centre: Pair, height: float) -> Marker:
         x, y = self._in_cells(centre)
         return Marker(x, y, y + height / self._cell[1] / 2)
 
@@ -128,7 +129,7 @@ class Survey:
                 places = np.argwhere(cells)
                 for row, column in places[:: len(places) // MAX_MARKERS + 1].tolist():
                     centre = left + (column + 0.5) * width, top + (row + 0.5) * height
-                    yield self._marker(centre, height)
+                    yield self.marker(centre, height)
             return
         if whole in {*Clue} - {Clue.PROP} or (whole == IGNORE and layer.is_pictured):
             return
@@ -143,7 +144,7 @@ class Survey:
                     and not item.is_text
                     and (is_known or (sort != UNNAMED and own in (UNKNOWN, Clue.PROP)))
                 ):
-                    yield self._marker((left + item.centre[0], top + item.centre[1]), down)
+                    yield self.marker((left + item.centre[0], top + item.centre[1]), down)
 
     def _mark(self, mask: Mask, outline: Outline) -> None:
         points = outline.points
@@ -163,20 +164,3 @@ def size_of(item: Item) -> Pair:
 def _rounded(low: float, high: float) -> slice:
     first = math.floor(low + 0.5)
     return slice(max(first, 0), max(math.floor(high + 0.5), first + 1, 0))
-
-
-def floors(mask: Mask) -> Mask:
-    """The solid cells with an open one above."""
-    tops = mask & ~neighbour(mask, down=-1)
-    tops[0] = False
-    return tops
-
-
-def walkable(tops: Mask) -> int:
-    """How much floor there is. A level run counts for more than scattered cells, such as plants."""
-    return int(np.count_nonzero(tops) + 2 * np.count_nonzero(tops[:, 1:] & tops[:, :-1]))
-
-
-def share(cells: Mask, within: Mask) -> float:
-    """How much of the first mask lies in the second."""
-    return int(np.count_nonzero(cells & within)) / max(int(np.count_nonzero(cells)), 1)
