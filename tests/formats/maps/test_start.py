@@ -51,6 +51,11 @@ def test_a_tile_that_is_painted_once_may_mark_the_start(tmp_path, above, is_star
     assert not is_start or level.spawn[0] == 2.5
 
 
+def test_a_lone_tile_in_a_layer_that_is_named_as_ground_stays_solid(tmp_path):
+    level = load_map(tmp_path, tiles("Walls", "........ ........ ..2..... 11111111"))
+    assert drawn(level).count("#") == 9
+
+
 def test_a_layers_only_object_may_mark_the_start(tmp_path):
     level = load_map(tmp_path, tiles("solid", FLOOR), objects("Zib", rectangle(2, 3, 1, 1)))
     assert level.spawn == (2.5, 3.5)

@@ -71,10 +71,11 @@ def plausible(guesses: Sequence[Mark], survey: Survey, solid: Mask) -> list[Mark
 
 
 def claim_nameless(found: Sequence[Mark], layers: Sequence[ClassifiedLayer]) -> None:
-    """If the start is at a mark with no name, that is a spawn and not a piece of its layer."""
+    """A mark with no name that holds the start is a spawn, unless its layer is named as ground."""
     if found and found[0].rank == NAMELESS:
         number, index = found[0].item
-        layers[number].items[index] = Verdict("spawn", "as it stands alone on a floor")
+        if layers[number].verdict.meaning in (UNKNOWN, Clue.FOREGROUND):
+            layers[number].items[index] = Verdict("spawn", "as it stands alone on a floor")
 
 
 def doubts(found: Sequence[Mark]) -> Iterator[str]:
