@@ -20,7 +20,9 @@ ASSETS = Path(__file__).parents[2] / "assets"
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ASSETS, help="default: assets/")
-    folder = parser.parse_args().folder
+    parser.add_argument("--quick", action="store_true", help="do not compress the pictures")
+    options = parser.parse_args()
+    folder, packing = options.folder, {"compress_level": 0} if options.quick else {"optimize": True}
 
     def place(name):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -28,7 +30,7 @@ def main():
 
     for painter in (lettering, materials, tiles, things, miner, backdrop, caves, logo):
         for name, picture in painter.pictures():
-            to_image(picture).save(place(f"{name}.png"), optimize=True)
+            to_image(picture).save(place(f"{name}.png"), **packing)
     for name, peak, samples in sounds.sounds():
         sounds.save(place(f"sounds/{name}.wav"), peak, samples)
 

@@ -20,7 +20,7 @@ def dripstone(rng, rock, count, longest):
         ys, xs = np.nonzero(rock & ~shift(rock, 0, -down) & shift(rock, 0, 10 * down))
         for pick in rng.integers(0, len(ys), number):
             length = int(8 + longest * rng.random() ** 3)
-            rings = np.repeat(rng.uniform(0.8, 1.2, length + 8), 4)
+            rings = np.repeat(rng.uniform(0.8, 1.2, length + 8), 4).tolist()
             for step in range(-6, length):
                 half = (2 + length / 7) * (1 - max(step, 0) / length) ** 1.3 * rings[step + 6]
                 across = np.arange(-round(half), round(half * 0.8) + 1)
@@ -36,11 +36,13 @@ def galleries(rng, floors, columns, thickness, girth):
     away = np.abs(height % 1 - 0.5) * 2  # 0 in mid-air, 1 in the heart of a floor
     rock = away > 1 - thickness * (0.4 + 1.2 * noise(rng, SIZE, (96, 128)))
     ragged = (noise(rng, SIZE, (12, 7)) - 0.5) * 3 + (noise(rng, SIZE, (32, 32)) - 0.5) * 8
+    flare = 1 + 5 * away**3
     for floor in range(floors):
+        here = np.floor(height) % floors == floor
         for x in (np.arange(columns) + rng.random(columns) * 0.7) * WIDTH / columns:
-            half = girth * rng.uniform(0.3, 1.2) * (1 + 5 * away**3) + 2
-            across = np.abs((X - x + WIDTH / 2) % WIDTH - WIDTH / 2 + ragged)
-            rock |= (across < half) & (np.floor(height) % floors == floor)
+            half = girth * rng.uniform(0.3, 1.2) * flare + 2
+            across = np.abs((X[0] - x + WIDTH / 2) % WIDTH - WIDTH / 2 + ragged)
+            rock |= (across < half) & here
     return grow(shrink(rock))
 
 

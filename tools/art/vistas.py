@@ -12,7 +12,8 @@ TURN = 2 * np.pi
 
 def around(x, y):
     """The way from a point to every pixel, wrapping round."""
-    return (X - x + WIDTH // 2) % WIDTH - WIDTH // 2, (Y - y + HEIGHT // 2) % HEIGHT - HEIGHT // 2
+    across = (X[:1] - x + WIDTH // 2) % WIDTH - WIDTH // 2
+    return np.broadcast_arrays(across, (Y[:, :1] - y + HEIGHT // 2) % HEIGHT - HEIGHT // 2)
 
 
 def scattered(rng, across, down):
@@ -124,6 +125,8 @@ def prisms(rng, picture, places, size, letters):
     """Clusters of pointed crystals, each with a lit face and two darker ones."""
     for place in places:
         (x, y), lean = around(*place), rng.choice([0, np.pi])
+        near = np.nonzero(np.maximum(abs(x), abs(y)) < 1.3 * size)  # as far as a crystal reaches
+        x, y, part = x[near], y[near], picture[near]
         for _ in range(5):
             angle, length = lean + rng.uniform(-0.9, 0.9), size * rng.uniform(0.4, 1.2)
             along, across = (
@@ -133,7 +136,8 @@ def prisms(rng, picture, places, size, letters):
             half = length / 9 + 2
             inside = (along > -half) & (abs(across) < np.minimum(half, (length - along) * 0.6))
             face = np.digitize(across * np.cos(lean) / half, (-0.35, 0.4))
-            picture[inside] = ramp(letters, 3 - face[inside] - (along[inside] < length / 4))
+            part[inside] = ramp(letters, 3 - face[inside] - (along[inside] < length / 4))
+        picture[near] = part
     return picture
 
 
