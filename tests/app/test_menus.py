@@ -1,6 +1,7 @@
 """The menus, and what the game remembers between runs."""
 
 from dataclasses import replace
+from math import prod
 from pathlib import Path
 
 import pygame
@@ -91,6 +92,16 @@ def test_a_key_is_rebound_and_a_clash_is_explained(game):
     assert game.app.preferences.name_keys("{jump} {nonsense} {0}") == "M {nonsense} {0}"
 
 
+def test_a_second_enter_on_the_list_of_keys_restores_nothing(game):
+    game.app.preferences.bind("jump", "q")
+    game.tap("escape")
+    game.choose("Options", "Keys…")
+    game.tap("return", "escape")
+    assert game.app.preferences.action_of("q") == "jump"
+    game.choose("Restore the defaults")
+    assert game.app.preferences.action_of("q") is None and "default" in game.app.notice
+
+
 def test_new_makes_a_level_and_edits_it_but_replaces_none(game, tmp_path, monkeypatch):
     monkeypatch.setattr(file_menus, "data_folder", lambda: tmp_path)
     game.tap("escape")
@@ -138,12 +149,18 @@ def test_levels_lists_the_open_file_s_rooms_first():
     assert game.world.level.id == second and game.play.opened.file.path == game.path
 
 
+@pytest.mark.parametrize("window", [(1080, 1920), (640, 1400), (5120, 1080)])
+def test_upright_and_very_wide_displays_have_no_bars(window):
+    assert fit(window).area.contains((0, 0), window)
+
+
 @given(st.integers(1, 5000), st.integers(1, 3000), st.booleans())
 def test_the_picture_fills_the_window_with_square_pixels(width, height, whole):
     size, area = fitted = fit((width, height), whole)
     for axis, side in enumerate((width, height)):
-        assert SIZE[axis] <= size[axis] <= LARGEST_SIZE[axis]
-        assert size[axis] == LARGEST_SIZE[axis] or 0 <= area.size[axis] - side <= fitted.scale + 1
+        assert SIZE[axis] <= size[axis] and prod(size) <= prod(LARGEST_SIZE)
+        is_largest = prod(size) + max(size) > prod(LARGEST_SIZE)
+        assert is_largest or 0 <= area.size[axis] - side <= fitted.scale + 1
         assert area.size[axis] == pytest.approx(size[axis] * fitted.scale, abs=1.5)
     assert not whole or fitted.scale <= 1 or fitted.scale.is_integer()
 

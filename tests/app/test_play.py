@@ -11,6 +11,7 @@ from snagless_game.app.level_file import campaign
 from snagless_game.app.tick_clock import CatchUpLimit, TickClock
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
+from snagless_game.screens.play import Play
 from snagless_game.screens.recorder import Recorder
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
@@ -162,7 +163,11 @@ def test_a_recording_replays_to_the_same_place(game, tmp_path):
 
 def test_the_tuner_changes_movement_and_prints_settings_that_load(game, capsys):
     game.tap("t")
-    game.send(pygame.MOUSEBUTTONDOWN, button=1, pos=game.play.tuner.sliders["jump_height"].center)
+    game.send(
+        pygame.MOUSEBUTTONDOWN,
+        button=1,
+        pos=game.play.instruments.tuner.sliders["jump_height"].center,
+    )
     game.tap("right", mod=pygame.KMOD_SHIFT)
     game.tap("return")
     tuning = game.world.player.tuning
@@ -186,6 +191,17 @@ def test_the_button_that_closes_a_menu_does_not_throw_the_flame(game):
 def test_reaching_the_goal_shows_the_results(game):
     game.hold("right", 2)
     assert game.top == "Results"
+
+
+@pytest.mark.parametrize("floor", [3, 30])
+def test_the_results_leave_the_player_in_sight(tmp_path, floor):
+    game = Driver(tmp_path / "room.txt", "#....#\n" * floor + "#P..G#\n######")
+    game.hold("right", 2)
+    results, marked = game.app.screens[-1], game.app.surface.copy()
+    marked.fill("red")
+    results.draw(marked)
+    place = game.play.opened.scene.camera.to_screen(game.world.player.position)
+    assert game.top == "Results" and marked.get_at(place) == pygame.Color("red")
 
 
 def test_a_gamepad_moves_and_lets_go_when_unplugged(game):
@@ -240,6 +256,19 @@ def test_only_one_world_outlives_any_change(tmp_path):
     gc.unfreeze()
 
 
+def test_a_level_is_not_shown_until_the_last_is_freed_and_the_first_needs_no_freeing(
+    tmp_path, monkeypatch
+):
+    steps = []
+    monkeypatch.setattr(gc, "collect", lambda: steps.append("collect"))
+    monkeypatch.setattr(Play, "draw", lambda play, _: steps.append(play.world.level.id))
+    game = Driver(tmp_path / "room.txt", ROOM, collects=True)
+    game.send(pygame.DROPFILE, file=str(campaign()[0].path))
+    game.wait(1 / 60)
+    gc.unfreeze()
+    assert steps == [*["room"] * 12, "collect", "1-seams", "1-seams"]
+
+
 def test_a_reload_pays_for_no_full_collection(game, monkeypatch):
     del game.app.collect_soon
     monkeypatch.setattr(gc, "collect", lambda: pytest.fail("it collected"))
@@ -265,6 +294,16 @@ def test_one_stray_r_wipes_nothing_and_a_second_restarts(past_a_flag):
     assert not game.world.pickups.taken and not game.world.pickups.checkpoint
 
 
+@pytest.mark.parametrize(("key", "index"), [("page down", 2), ("page up", 0)])
+def test_one_stray_page_key_wipes_nothing_and_a_second_changes_level(key, index):
+    game = Driver(campaign()[1].path)
+    game.world.pickups.taken.add(game.world.level.places("gem")[0])
+    game.tap("r", key)
+    assert game.world.pickups.taken and "again" in game.app.notice
+    game.tap(key)
+    assert game.play.opened.file == campaign()[index]
+
+
 @pytest.mark.parametrize("by_menu", [False, True])
 def test_going_back_to_the_flag_keeps_the_gems(past_a_flag, by_menu):
     game = past_a_flag
@@ -280,6 +319,9 @@ def test_tuned_movement_stays_except_where_a_save_changes_it(game):
     tuned = game.world.player.tuning
     game.tap("f5", "e", "e", "r", "r")
     assert game.top == "Play" and game.world.player.tuning == tuned != Tuning()
+    game.tap("tab")
+    assert all(pane.world.player.tuning == tuned for pane in game.app.screens[-1].panes)
+    game.tap("tab")
     game.path.write_text(ROOM + "---\n[movement]\nrun_speed = 3")
     game.tap("f5")
     assert game.world.player.tuning == replace(tuned, run_speed=3)

@@ -1,6 +1,6 @@
 """How large to draw the picture, and where it goes, so that it fills a window of any size."""
 
-from math import ceil
+from math import ceil, prod
 from typing import NamedTuple
 
 import pygame
@@ -8,7 +8,7 @@ import pygame
 from snagless_game.view.surfaces import Size
 
 SIZE = 640, 360  # px; the least that the picture can be
-LARGEST_SIZE = 1280, 720  # px; only a window over twice as wide or as tall as SIZE's shape has bars
+LARGEST_SIZE = 1280, 720  # px; a picture of another shape may have as many pixels, and no more
 
 
 class Fit(NamedTuple):
@@ -34,10 +34,9 @@ def fit(window: Size, whole_pixels: bool = False) -> Fit:
     scale = min(window[0] / SIZE[0], window[1] / SIZE[1])
     if whole_pixels and scale > 1:
         scale = int(scale)
-    width, height = (
-        min(ceil(round(side / scale, 6)), most)
-        for side, most in zip(window, LARGEST_SIZE, strict=True)
-    )
+    width, height = (ceil(round(side / scale, 6)) for side in window)
+    width = min(width, max(LARGEST_SIZE[0], prod(LARGEST_SIZE) // height))
+    height = min(height, prod(LARGEST_SIZE) // width)
     area = pygame.Rect(0, 0, round(width * scale), round(height * scale))
     area.topleft = max(0, (window[0] - area.width) // 2), max(0, (window[1] - area.height) // 2)
     return Fit((width, height), area)

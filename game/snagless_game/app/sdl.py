@@ -9,4 +9,5 @@ import pygame.base
 sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
 sdl.SDL_GetClipboardText.restype = sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
 sdl.SDL_GL_GetCurrentContext.restype = sdl.SDL_GL_GetProcAddress.restype = ctypes.c_void_p
+sdl.SDL_SetWindowMinimumSize.argtypes = [ctypes.c_void_p, ctypes.c_int, ctypes.c_int]
 sdl.SDL_free.argtypes = sdl.SDL_GetWindowFlags.argtypes = [ctypes.c_void_p]

@@ -68,7 +68,8 @@ class App:
         self.mouse: tuple[int, int] | None = None  # on the surface; None outside the window
         self._typing: bool | None = None
         self._share_done: float | None = None
-        self._catch_up, self._collection_due = CatchUpLimit(), False
+        self._catch_up = CatchUpLimit()
+        self._collection: Callable[[], None] | None = None  # due before the next picture
         self._file = preferences_path and PreferencesFile(preferences_path)
         self.preferences, trouble = self._file.load() if self._file else (Preferences(), "")
         self.say(trouble)
@@ -122,9 +123,6 @@ class App:
             self.say(str(error))
 
     def frame(self, seconds: float, events: Iterable[pygame.event.Event] = ()) -> None:
-        if self._collection_due:
-            self._collection_due = False
-            self.work("Freeing memory", _collect)
         for event in events:
             if self.screens:
                 self._dispatch(event)
@@ -133,11 +131,17 @@ class App:
         for screen in self.screens.copy():
             screen.update(seconds)
         self._catch_up.note(seconds, perf_counter() - started)
+        if collection := self._collection:  # now, while any progress bar is still showing
+            self._collection = None
+            self.work("Freeing memory", collection)
         self._draw(seconds)
 
     def collect_soon(self) -> None:
-        """A World or its space has been replaced: free the old one, once nothing holds it."""
-        self._collection_due = True
+        """A World or its space is about to be replaced: free the old one once nothing holds it.
+
+        Before the first screen there is no old one, and so nothing to scan for.
+        """
+        self._collection = _collect if self.screens else gc.freeze
 
     def work(self, label: str, job: Callable[..., Result], *arguments: object) -> Result:
         """Do something that may be slow, such as building a World, and keep the window alive.
@@ -146,7 +150,7 @@ class App:
         """
         self._share_done = None
         with ThreadPoolExecutor(1) as worker:
-            outcome = worker.submit(_with_collector_held, job, *arguments)
+            outcome = worker.submit(self._with_collector_held, job, *arguments)
             patience = PATIENCE
             while not wait([outcome], patience).done:
                 widgets.progress_bar(self.surface, label, self._share_done)
@@ -158,6 +162,16 @@ class App:
     def progress(self, share: float) -> None:
         """A job may say how much of it is done."""
         self._share_done = share
+
+    def _with_collector_held(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """Building makes many objects and little garbage, so scanning them only takes time."""
+        gc.disable()
+        try:
+            return job(*arguments)
+        finally:
+            if self._collection:  # or the new objects would be scanned twice
+                gc.freeze()
+            gc.enable()
 
     def _dispatch(self, event: pygame.event.Event) -> None:
         action, top = self.devices.translate(event), self.screens[-1]
@@ -206,12 +220,3 @@ def _collect() -> None:
     gc.unfreeze()
     gc.collect()
     gc.freeze()  # what is left lasts for the level, and need not be scanned in mid-jump
-
-
-def _with_collector_held(job: Callable[..., Result], *arguments: object) -> Result:
-    """Building makes many objects and little garbage, so scanning them only takes time."""
-    gc.disable()
-    try:
-        return job(*arguments)
-    finally:
-        gc.enable()

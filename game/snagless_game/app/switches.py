@@ -26,13 +26,12 @@ class Cures:
     def switch(self, app: App, world: World, action: str) -> bool:
         """Do one of SWITCHES. False if that is refused, which leaves the world as it was."""
         mode = self._after(world.mode, action)
+        app.collect_soon()
         try:
             app.work(f"Building with --merge {mode.strategy}", world.switch, mode, app.progress)
         except LevelError as error:
             app.say_refused(error)
             return False
-        finally:
-            app.collect_soon()
         if mode.merged:
             self.strategy = mode.strategy
         if action == "guard":

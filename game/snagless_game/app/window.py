@@ -68,6 +68,7 @@ class Window:
             sdl.SDL_SetHint(b"SDL_RENDER_DRIVER", b"software")
             sdl.SDL_SetHint(b"SDL_FRAMEBUFFER_ACCELERATION", b"0")
             self._open(place)
+        sdl.SDL_SetWindowMinimumSize(sdl.SDL_GetWindowFromID(self._window.id), *SIZE)  # for text
         self._window.set_icon(image("icon"))
         self._window.show()
         self._window.position = place.topleft  # again, now that SDL knows the title bar's height

@@ -21,6 +21,7 @@ from snagless_game.problems import problems
 from snagless_game.saving import refuse_own_file, write_atomically
 from snagless_game.sim.world import World
 from snagless_game.tiles import EMPTY, KINDS, TILE
+from snagless_game.wording import counted
 
 OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".webp")
 
@@ -45,8 +46,8 @@ def _described(found: dict[str, Any], strategy: str) -> Iterator[str]:
     x, y = found["spawn"]
     yield f"{found['id']}: {found['width']}x{found['height']}, spawn at {x:g}, {y:g}"
     yield from (f"  unsure: {doubt}" for doubt in found["doubts"])
-    yield f"  {found['solid_cells']:,} solid cells"
-    yield f"  {found['shapes']:,} collision shapes with --merge {strategy}"
+    yield f"  {counted(found['solid_cells'], 'solid cell')}"
+    yield f"  {counted(found['shapes'], 'collision shape')} with --merge {strategy}"
     for heading in ("tiles", "things"):
         if counts := found[heading]:
             yield f"  {heading}: " + ", ".join(f"{n:,} {name}" for name, n in counts.items())
@@ -112,8 +113,10 @@ def replay(options: Namespace) -> None:
     if options.json:
         print(json.dumps({**outcome, "won": world.won, "path": path}))
     else:
-        figures = ", ".join(f"{count:,} {name}" for name, count in outcome.items())
-        figures = figures.replace("seams", "seams met")
+        figures = ", ".join(
+            counted(count, name[:-1]) + " met" * (name == "seams")
+            for name, count in outcome.items()
+        )
         print(
             f"{'won' if world.won else 'not won'} after {world.tick / TICK_RATE:.1f} s: {figures}"
         )

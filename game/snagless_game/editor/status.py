@@ -16,11 +16,14 @@ ADVICE = {
     "light": "drag it, or its radius",
     "lift": "drag a point, or a + to bend; right click removes",
 }
+from snagless_game.wording import counted
 
 
 def of_level(world: World, trail: Trail | None, problems: int) -> list[Remark]:
     terrain = world.terrain
-    counts = f"{_many(terrain.body_count, 'body', 'bodies')}, {_many(terrain.shape_count, 'shape')}"
+    counts = (
+        f"{counted(terrain.body_count, 'body', 'bodies')}, {counted(terrain.shape_count, 'shape')}"
+    )
     remarks = [
         Remark(world.mode.strategy + " + guard" * world.mode.guarded, palette.GOOD, "strategy"),
         Remark("too many shapes to play", palette.BAD)
@@ -29,9 +32,11 @@ def of_level(world: World, trail: Trail | None, problems: int) -> list[Remark]:
     ]
     if trail:
         snags, deaths, wins = map(trail.trace.count, ("snag", "die", "win"))
-        story = [_many(snags, "snag"), _many(deaths, "death"), *["wins"] * bool(wins)]
+        story = [counted(snags, "snag"), counted(deaths, "death"), *["wins"] * bool(wins)]
         remarks.append(Remark(f"trail: {', '.join(story)}", palette.COOL))
-    return remarks + [Remark(_many(problems, "problem"), palette.EMBER, "problem")] * bool(problems)
+    return remarks + [Remark(counted(problems, "problem"), palette.EMBER, "problem")] * bool(
+        problems
+    )
 
 
 def of_file(space: Workspace) -> list[Remark]:
@@ -80,7 +85,3 @@ def hints(space: Workspace, drag: drags.Drag | None, typing: bool) -> list[Remar
 
 def _buttons(*commands: str) -> list[Remark]:
     return [Remark("", command=command) for command in commands]
-
-
-def _many(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -8,6 +8,7 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import Colour
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
+from snagless_game.wording import counted
 
 TOP_BAR, BOTTOM_BAR = 17, 15  # px high
 HINTS = {"compare": "compare", "colliders": "colliders", "edit": "edit", "help": "help"}
@@ -45,11 +46,11 @@ def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) 
 
 
 def snags_text(world: World) -> str:
-    return f"{world.snags:,} snag{'s' * (world.snags != 1)}"
+    return counted(world.snags, "snag")
 
 
 def seams_text(world: World) -> str:
-    return f"in {world.seams:,} seam{'s' * (world.seams != 1)} met"
+    return f"in {counted(world.seams, 'seam')} met"
 
 
 def _verdict(good: bool) -> Colour:

@@ -46,8 +46,8 @@ class Rebinding(Menu):
     def items(self) -> list[Item]:
         actions = [action for action in ACTIONS.values() if action.name not in FIXED]
         return [
-            Item("Restore the defaults", self._restore),
             *(Item(a.help, partial(self._await, a.name), self._keys(a.name)) for a in actions),
+            Item("Restore the defaults", self._restore),  # not first, where a second Enter lands
         ]
 
     def on_event(self, event: pygame.event.Event) -> bool:
@@ -77,6 +77,7 @@ class Rebinding(Menu):
 
     def _restore(self) -> None:
         self.app.preferences.keys.clear()
+        self.app.say("Every action has its default keys again")
         self.app.keep_preferences()
 
     def _keys(self, action: str) -> str:

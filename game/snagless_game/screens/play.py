@@ -1,40 +1,37 @@
 """The screen on which a level is played."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
 import pygame
 
-from snagless_game.app import widgets
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
-from snagless_game.app.switches import SWITCHES, Cures, relit
+from snagless_game.app.switches import SWITCHES, Cures
 from snagless_game.app.tick_clock import TickClock
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.editor import Editor, LastRun
 from snagless_game.level import Level, LevelError
-from snagless_game.screens import hud, progress
+from snagless_game.screens import progress
 from snagless_game.screens.compare import Compare
-from snagless_game.screens.graph import Graph
 from snagless_game.screens.help import Help
+from snagless_game.screens.instruments import Instruments
 from snagless_game.screens.layers import Layers
 from snagless_game.screens.main_menu import Pause, Title
 from snagless_game.screens.menu import Item
 from snagless_game.screens.open_level import OpenLevel
 from snagless_game.screens.recorder import Recorder
 from snagless_game.screens.results import Results
-from snagless_game.screens.tuner import Tuner, copy_settings
 from snagless_game.sim.grid import in_pixels
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Point
-from snagless_game.view import palette
-from snagless_game.view.overlays.physics import Overlays
-from snagless_game.view.scene import LightingMode
 
 CELEBRATION = 0.7  # seconds between reaching the goal and the results
-SHORT_ATTEMPT = 3 * TICK_RATE  # ticks; with no flag or gem, this little restarts without asking
+SHORT_ATTEMPT = 3 * TICK_RATE  # ticks; with no flag or gem, this little is wiped without asking
+RESTARTING = "starts the whole level afresh. {flag} goes back to the last flag."
 
 
 class Play(Screen):
@@ -43,12 +40,9 @@ class Play(Screen):
         self.opened = OpenLevel(app, file, level, mode, Cures.of(mode))
         self.script: Iterator[Controls] | None = None  # a replay, in place of the devices
         self.recorder: Recorder | None = None
-        self.clock, self.overlays = TickClock(), Overlays()
-        self.lighting: LightingMode = "on"
-        self.tuner: Tuner | None = None
+        self.clock, self.instruments = TickClock(), Instruments(app)
         self._editor: Editor | None = None
         self._last_run = LastRun()
-        self._graph: Graph | None = None
         self._results: Results | None = None
         self._results_in = 0.0  # seconds
         self._by_hand = False  # the last buttons in this level were the player's
@@ -105,8 +99,7 @@ class Play(Screen):
     def close(self) -> None:
         self._remember_place()
         self._close_editor()
-        if self._graph:
-            self._graph.close()
+        self.instruments.close()
         if self.recorder:
             self.recorder.save()
 
@@ -119,8 +112,8 @@ class Play(Screen):
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN):
             self._away = False
         player = self.world.player
-        if self.tuner:
-            tuning = self.tuner.on_event(event, player.tuning, self.world.level.tuning)
+        if tuner := self.instruments.tuner:
+            tuning = tuner.on_event(event, player.tuning, self.world.level.tuning)
             if tuning != player.tuning:
                 player.tuning, self.opened.is_fair_run = tuning, False
                 self._depart_from_replay()
@@ -129,29 +122,19 @@ class Play(Screen):
     def on_action(self, action: str) -> None:
         app = self.app
         self.clock.on_action(action)
-        self.overlays.on_action(action)
+        self.instruments.on_action(action, self.world)
         match action:
             case _ if action in SWITCHES:
                 self.opened.switch(action)
-            case "lighting" | "canvas":
-                self.lighting = relit(self.lighting, action)
-            case "graph" if self._graph:
-                self._graph.close()
-                self._graph = None
-            case "graph":
-                self._graph = Graph()
-            case "tune":
-                self.tuner = None if self.tuner else Tuner(app)
-            case "confirm" if self.tuner:
-                app.say(copy_settings(self.world.player.tuning))
             case "reload":
                 self._reload()
             case "flag":
                 self._back_to_flag()
             case "restart":
-                self._restart_if_sure()
+                if self._is_sure(action, RESTARTING):
+                    self.restart()
             case "previous" | "next":
-                self._step_level(1 if action == "next" else -1)
+                self._step_level(action)
             case "edit":
                 try:
                     self.edit()
@@ -183,30 +166,22 @@ class Play(Screen):
         self._effects_seconds = perf_counter() - started - self._physics_seconds
 
     def draw(self, surface: pygame.Surface) -> None:
-        started, scene, keys = perf_counter(), self.opened.scene, self.app.preferences
+        started, scene, instruments = perf_counter(), self.opened.scene, self.instruments
         under_title = any(isinstance(screen, Title) for screen in self.app.screens)
-        scene.lighting_mode = self.lighting
-        scene.sign_text = keys.name_keys if self.is_top else lambda _: ""
+        scene.lighting_mode = instruments.lighting
+        scene.sign_text = self.app.preferences.name_keys if self.is_top else lambda _: ""
         scene.draw(surface, self.clock.blend)
         if under_title:
             return
-        self.overlays.draw(surface, self.world, scene.camera, contacts=bool(self.clock.label))
-        hud.draw(surface, self.world, keys, self._status())
-        top = max(hud.TOP_BAR, self.overlays.legend_bottom) + 6
+        instruments.draw(surface, self.opened, self._states(), contacts=bool(self.clock.label))
         is_low = scene.camera.to_screen(self.world.player.position)[1] > 0.7 * surface.get_height()
-        self.notice_top = top if is_low and not self.opened.error else None
-        if self.tuner:
-            self.tuner.draw(surface, self.world.player.tuning)
-        if error := self.opened.error:
-            widgets.notice(surface, _explained(error), palette.BAD, top)
-        if self._graph:
-            drawing = perf_counter() - started - scene.lighting_seconds + self._effects_seconds
-            self._graph.add_frame(self._physics_seconds, scene.lighting_seconds, drawing)
-            self._graph.draw(surface)
+        self.notice_top = instruments.top if is_low and not self.opened.error else None
+        drawing = perf_counter() - started - scene.lighting_seconds + self._effects_seconds
+        instruments.draw_graph(surface, self._physics_seconds, scene.lighting_seconds, drawing)
 
     def _tick(self) -> None:
         opened, controls = self.opened, self.app.devices.controls()
-        if self.tuner and pygame.key.get_mods() & pygame.KMOD_SHIFT:
+        if self.instruments.tuner and pygame.key.get_mods() & pygame.KMOD_SHIFT:
             controls = Controls.NONE
         if self.script:
             scripted = next(self.script, None)
@@ -222,7 +197,7 @@ class Play(Screen):
             self.recorder.note(self.world, controls)
         events = self._last_run.step(self.world, controls)
         opened.scene.notice(events)
-        self.overlays.notice(events, self.world)
+        self.instruments.overlays.notice(events, self.world)
         self.app.sound.play(events)
         names = {event.name for event in events}
         if "win" in names:
@@ -274,40 +249,40 @@ class Play(Screen):
         self._depart_from_replay()
         self.world.back_to_flag()
 
-    def _restart_if_sure(self) -> None:
+    def _is_sure(self, action: str, outcome: str) -> bool:
+        """A key that would wipe some progress has to be pressed twice."""
         pickups = self.world.pickups
         is_far = pickups.checkpoint or pickups.taken or self.world.tick > SHORT_ATTEMPT
-        question = self.app.preferences.name_keys(
-            "{restart} again starts the whole level afresh. {flag} goes back to the last flag."
-        )
-        if is_far and not self.world.won and self.app.notice != question:
-            self.app.say(question)
-        else:
-            self.app.say("")
-            self.restart()
+        question = self.app.preferences.name_keys(f"{{{action}}} again {outcome}")
+        is_sure = not is_far or self.world.won or self.app.notice == question
+        self.app.say("" if is_sure else question)
+        return is_sure
 
     def _play_test(self, level: Level, place: Point | None) -> None:
         """Come back from the editor, to play its level from a place in tiles."""
         self._depart_from_replay()
         self.opened.restart(level, place and in_pixels(place))
 
-    def _step_level(self, step: int) -> None:
+    def _step_level(self, action: str) -> None:
         room = self.world.room or self.world.level
         try:
-            file = self.opened.file.neighbour(room.id, step)
+            file = self.opened.file.neighbour(room.id, 1 if action == "next" else -1)
         except LevelError as error:
             self.app.say(str(error))
             return
-        if file:
-            self.open(file)
-        else:
+        if not file:
             self.app.say("This file holds one level only")
+        elif self._is_sure(
+            action, f"goes to the {action} level, and loses your place in this one."
+        ):
+            self.open(file)
 
     def _compare(self) -> None:
         world, strategy = self.world, self.opened.cures.strategy
         try:
             place = world.player.position / TILE
-            self.app.push(Compare(self.app, world.level, strategy, start=place))
+            level = replace(world.level, tuning=world.player.tuning)
+            self.app.push(Compare(self.app, level, strategy, start=place))
         except LevelError as error:
             self.app.say_refused(error)
 
@@ -326,7 +301,7 @@ class Play(Screen):
             self.app.say(self.recorder.end_early())
             self.recorder = None
 
-    def _status(self) -> str:
+    def _states(self) -> list[str]:
         states = {
             "paused": self._away,
             self.clock.label: self.clock.label,
@@ -334,14 +309,5 @@ class Play(Screen):
             "recording": self.recorder is not None,
             "tuned": self.opened.is_tuned,
             "unsaved edits": self._editor and self._editor.unsaved,
-            "lighting off": self.lighting == "off",
-            "light canvas": self.lighting == "canvas",
         }
-        return " · ".join(state for state, holds in states.items() if holds)
-
-
-def _explained(error: LevelError) -> str:
-    line = f", line {error.line}" if error.line else ""
-    column = f", column {error.column}" if error.column else ""
-    name = getattr(error.source, "name", error.source)
-    return f"{name}{line}{column}: {error.cause}\nThe last good level is still running."
+        return [state for state, holds in states.items() if holds]

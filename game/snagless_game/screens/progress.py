@@ -4,6 +4,7 @@ from snagless_game.app.level_file import LevelFile, campaign
 from snagless_game.app.preferences import Preferences
 from snagless_game.app.widgets import clock_text
 from snagless_game.screens.open_level import OpenLevel
+from snagless_game.wording import counted
 
 
 def following(file: LevelFile) -> LevelFile:
@@ -63,4 +64,4 @@ def summary(saved: Preferences) -> str:
     finished, gems = sum(map(saved.has_finished, names)), sum(saved.gems.get(n, 0) for n in names)
     if not finished:
         return ""
-    return f"{finished} of {len(names)} caves finished, {gems} gem{'s' * (gems != 1)} found"
+    return f"{finished} of {len(names)} caves finished, {counted(gems, 'gem')} found"

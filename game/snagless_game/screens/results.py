@@ -6,15 +6,16 @@ import pygame
 
 from snagless_game.app import widgets
 from snagless_game.app.level_file import campaign
-from snagless_game.screens import progress
+from snagless_game.screens import hud, progress
 from snagless_game.screens.level_list import Game, LevelList
 from snagless_game.screens.main_menu import Pause
 from snagless_game.screens.menu import ROW_HEIGHT, Item
+from snagless_game.tiles import TILE
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 
 DEAF_TIME = 0.4  # seconds in which the results ignore a player who is still jumping about
-WIDTH = 340
+SIZE, FIGURES_WIDTH = (460, 94), 340  # px; the menu is to the right of the figures
 
 
 class Results(Pause):
@@ -52,14 +53,23 @@ class Results(Pause):
     def draw(self, surface: pygame.Surface) -> None:
         if not self.is_top:
             return
-        box = widgets.dialog(surface, (WIDTH, 128 + len(self.items()) * ROW_HEIGHT), dimmed=False)
-        centred = partial(draw_text, surface, align="centre")
-        heading = widgets.clipped(self.heading, WIDTH // 2 - 8)
-        centred(heading, (box.centerx, box.y + 12), palette.ACCENT, scale=2)
+        # A strip at the top or the foot, which leaves the player and the view to be seen.
+        screen, box = surface.get_rect(), pygame.Rect((0, 0), SIZE)
+        box.midbottom = screen.centerx, screen.bottom - hud.BOTTOM_BAR - 4
+        opened = self._game.opened
+        if opened.scene.camera.to_screen(opened.world.player.position)[1] > box.top - TILE:
+            box.top = hud.TOP_BAR + 4
+        else:
+            self.notice_top = hud.TOP_BAR + 6
+        widgets.panel(surface, box)
+        centred, middle = partial(draw_text, surface, align="centre"), box.x + FIGURES_WIDTH // 2
+        heading = widgets.clipped(self.heading, FIGURES_WIDTH // 2 - 8)
+        centred(heading, (middle, box.y + 9), palette.ACCENT, scale=2)
         for row, note in enumerate(self._notes):
-            centred(note, (box.centerx, box.y + 36 + 12 * row), palette.DIM)
+            centred(note, (middle, box.y + 31 + 11 * row), palette.DIM)
         for column, (label, figure) in enumerate(self._figures.items()):
             x = box.x + 56 + column * 78
-            centred(figure, (x, box.y + 70), palette.TEXT, scale=2)
-            centred(label, (x, box.y + 92), palette.DIM)
-        self.draw_items(surface, box.centerx - 70, box.y + 116, 140)
+            centred(figure, (x, box.y + 58), palette.TEXT, scale=2)
+            centred(label, (x, box.y + 78), palette.DIM)
+        top = box.centery - len(self.items()) * ROW_HEIGHT // 2
+        self.draw_items(surface, box.x + FIGURES_WIDTH, top, box.width - FIGURES_WIDTH - 8)

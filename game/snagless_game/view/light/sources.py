@@ -56,14 +56,18 @@ class LightSources:
         )
 
     def as_placed(self, view: pygame.Rect) -> Iterator[Light]:
-        """The lights that the level starts with, whatever play has done."""
+        """The lights that the level starts with, the lantern among them, whatever play has done."""
+        yield self._in_hand(in_pixels(self._world.level.spawn), has_flame=False)
         yield from islice(self._fixed(view, self._things_near(view)), MAX_LIGHTS)
+
+    def _in_hand(self, player: Point, has_flame: bool) -> Light:
+        lantern = LANTERN._replace(radius=THEMES[self._world.level.theme].lantern)
+        place = round(player[0]), round(player[1]) - 3
+        return Light(place, *(CARRIED_FLAME if has_flame else lantern))
 
     def _moving(self, blend: float) -> Iterator[Light]:
         world, player = self._world, self._world.player
-        x, y = drawn_at(player, blend)
-        lantern = LANTERN._replace(radius=THEMES[world.level.theme].lantern)
-        yield Light((round(x), round(y) - 3), *(CARRIED_FLAME if player.has_flame else lantern))
+        yield self._in_hand(drawn_at(player, blend), player.has_flame)
         for flame in world.fire.flames:
             yield Light(between(flame, blend), *THROWN_FLAME)
 

@@ -17,7 +17,7 @@ SIZE = 148, 88  # px on screen; it fits a pane of the side-by-side
 ZOOM = 20  # a resting box is 0.1 px deep, and a landing one up to 3 px
 PLACE = 4, 20  # px in from the side, and down from the top
 SAME_SPOT = TILE / 4  # px between a contact and the snag that the meter blamed on it
-EXPLANATION = "That was a snag. The box sinks in a little, so the next tile's side is a wall to it."
+EXPLANATION = "That was a snag. The player sinks a little, so the next tile's side is a wall to it."
 
 
 def ghost_contact(world: World) -> Contact | None:
@@ -81,7 +81,7 @@ def close_up(world: World) -> pygame.Surface:
         _draw_arrow(picture, lens(*start / TILE), contact.normal * 20, palette.COOL)
     depths = [f"sunk {max(contact.depth for contact in real):.2f}"] if real else []
     if ghost:
-        _draw_arrow(picture, lens(*focus / TILE), ghost.normal * 30, palette.BAD)
+        _draw_arrow(picture, lens(*focus / TILE), ghost.normal * 44, palette.BAD, bold=True)
         depths.append(f"past seam {ghost.depth:.2f}")
 
     colour = palette.BAD if ghost else palette.DIM
@@ -104,7 +104,9 @@ def _leading_corner(world: World) -> Vec2d:
     return player.position + Vec2d(player.facing * player.width, down * player.height) / 2
 
 
-def _draw_arrow(surface: pygame.Surface, start: Point, reach: Vec2d, colour: Colour) -> None:
-    tip, barb = reach + start, reach.scale_to_length(6)
-    pygame.draw.line(surface, colour, start, tip)
+def _draw_arrow(
+    surface: pygame.Surface, start: Point, reach: Vec2d, colour: Colour, bold: bool = False
+) -> None:
+    tip, barb = reach + start, reach.scale_to_length(11 if bold else 6)
+    pygame.draw.line(surface, colour, start, tip - barb / 2, 3 if bold else 1)
     pygame.draw.polygon(surface, colour, [tip, tip - barb.rotated(0.5), tip - barb.rotated(-0.5)])
