@@ -282,6 +282,7 @@ class Editor(Screen):
                 self._leave(self._player if 0 <= x < area.width and y < area.height else None)
             case "help":
                 self._helping = True
+                self.app.say("")  # a notice would cover it
             case _:
                 commands.obey(self.space, command, key)
 

@@ -8,6 +8,7 @@ from snagless_game.editor.trail import Trail
 from snagless_game.editor.workspace import Workspace
 from snagless_game.sim.world import World
 from snagless_game.view import palette
+from snagless_game.wording import counted
 
 LONGEST_NAME = 22  # characters
 ADVICE = {
@@ -16,7 +17,6 @@ ADVICE = {
     "light": "drag it, or its radius",
     "lift": "drag a point, or a + to bend; right click removes",
 }
-from snagless_game.wording import counted
 
 
 def of_level(world: World, trail: Trail | None, problems: int) -> list[Remark]:
