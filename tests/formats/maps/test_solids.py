@@ -213,3 +213,8 @@ def test_a_layer_that_is_called_solid_is_not_left_with_nothing(tmp_path):
     more = {"described": [{"properties": said(collides=False)}]}
     level = load_map(tmp_path, tiles("Zor", FLOOR), hints=formats.Hints(solid=("Zor",)), **more)
     assert drawn(level) == ONLY_FLOOR
+
+
+@pytest.mark.parametrize("name", ["LevelEnd", "NextLevel", "WorldBounds"])
+def test_a_zone_is_not_solid_for_having_level_or_world_in_its_name(tmp_path, name):
+    assert not load_map(tmp_path, tiles("Zor", FLOOR), objects(name, rectangle(6, 1, 2, 3))).blocks

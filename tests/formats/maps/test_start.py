@@ -25,6 +25,8 @@ BARE = FLOOR.replace("1", ".")
         ("Zib", "Checkpoint"),
         ("Door", "Zib"),
         ("Zib", "Begin"),
+        ("Spawn", "playerspawnpoint"),
+        ("Spawn", "obj_player"),
         ("Checkpoint", "StartFlag"),
         ("BossStart", "Zib"),
     ],

@@ -46,11 +46,11 @@ VOCABULARY = (
     (IGNORE, "shadow parallax scenery sky nocollide nocollision nonsolid fake tutorial hint"),
     ("lift", "movingplatform lift elevator"),
     ("platform", "oneway onesided jumpthru jumpthrough passthrough dropthrough fallthrough"),
-    ("platform", "semisolid unisolid semicollision"),
+    ("platform", "semisolid unisolid semicollision passableplatform"),
     ("ladder", "ladder climb climbable"),
     ("spikes", "spike thorn"),
     ("lava", "lava saw lethal danger dangerous death deadly die dead kill killing killer hazard"),
-    ("lava", "acid poison harmful hurt damage damaging bomb trap donttouch"),
+    ("lava", "acid poison harmful hurt damage damaging bomb trap donttouch pit abyss"),
     (IGNORE, "water air empty hole void passable camera trigger sensor path"),
     (IGNORE, "enemy mob monster boss npc"),
     ("conveyor_left", "conveyorleft"),
@@ -61,10 +61,10 @@ VOCABULARY = (
     ("rock", "breakable destructible destructable diggable smashable"),
     (Clue.COLLISION, "collision collide collider collidable colliding solid blocked blocking"),
     (Clue.COLLISION, "blocker impassable hitbox physics"),
-    (Clue.FOREGROUND, "foreground fg"),
     (Clue.LEDGE, "platform ledge bridge"),
     (Clue.TERRAIN, "terrain ground land wall floor ceiling main block level world slope ramp"),
     (Clue.TERRAIN, "obstacle obstruction barrier midground middleground geometry walkable"),
+    (Clue.FOREGROUND, "foreground fg"),
     (Clue.MATERIAL, "dirt stone rock brick grass sand earth metal wood pipe"),
     *((name, thing.aliases) for name, thing in THINGS.items() if thing.aliases),
     (Clue.PROP, "prop item pickup key door exit end portal teleporter flag sign text button lever"),
@@ -88,6 +88,7 @@ TRANSLATIONS = {
     "block": "bloque bloco bloc",
     "coin": "moneda moeda munze munzen монеты 金币",
     "player": "jugador jogador joueur giocatore spieler speler игрок 玩家",
+    "character": "avatar protagonist personaje personagem personnage personaggio",
     "start": "begin beginning inicio debut depart partenza старт 起点 出生点",
 }
 
@@ -96,7 +97,8 @@ _SPAWN = "player hero spawn start starting character entrance entry respawn spaw
 SPAWN_WORDS = _SPAWN.split()
 FIRST_WORDS = {"initial", "first", "default", "one"}
 _FILLER = "point pos position location marker main level entity object area zone tile layer map is"
-FILLER = {*_FILLER.split(), *FIRST_WORDS}
+_CODE_FILLER = "obj init game info actor prefab sprite"
+FILLER = {*_FILLER.split(), *_CODE_FILLER.split(), *FIRST_WORDS}
 _QUALIFIERS = "grid int auto box shape left right top bottom front has can"
 QUALIFIERS = {*_QUALIFIERS.split(), *FILLER}  # these leave the word before them the main one
 _RANKS = {
@@ -108,6 +110,7 @@ _ENGLISH = {word: word for word in (*_RANKS, *SPAWN_WORDS, *QUALIFIERS)} | {
 }
 _LONGEST_WORD = max(map(len, _ENGLISH))
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WHOLES = {"level", "world"}  # "LevelEnd" and "WorldBounds" say nothing of terrain
 _NEGATIONS = {"no", "non", "not", "ignore"}
 _TYPE_PROPERTIES = {"type", "class", "kind", "material", "collision", "collisiontype", "bodytype"}
 _BODY_TYPES = {"static": Clue.COLLISION, "dynamic": "crate"}
@@ -134,6 +137,9 @@ def _parts(word: str) -> tuple[str, ...]:
         for form in forms if word[:cut] in _ENGLISH else ():
             if form[cut:] in _ENGLISH:
                 return _ENGLISH[word[:cut]], _ENGLISH[form[cut:]]
+    for first in SPAWN_WORDS if len(word) <= 3 * _LONGEST_WORD else ():  # "playerspawnpoint"
+        if word.startswith(first) and len(rest := _parts(word.removeprefix(first))) > 1:
+            return first, *rest
     return (word,)
 
 
@@ -160,7 +166,7 @@ def _ranked_clue(name: str, noun: bool) -> tuple[int, str] | None:
             found += [(0, IGNORE)] if clue == Clue.COLLISION else []
         elif not isinstance(clue, Clue) or clue == Clue.PROP or last in (word, ""):
             found.append((rank, clue))
-        elif not noun:  # "TerrainColor" says less than "Terrain"
+        elif not noun and word not in _WHOLES:  # "TerrainColor" says less than "Terrain"
             found.append((rank, Clue.MATERIAL if clue == Clue.TERRAIN else clue))
     return min(found, default=None)
 
