@@ -235,3 +235,9 @@ def test_a_foot_on_each_of_two_floors_is_carried_by_the_belt(floor):
     world = world_of(f"P.\n{floor}")
     world.place(world.player, (TILE, 9))
     assert path(world, "6")[-1][0] > 1.02
+
+
+def test_a_player_placed_on_a_crate_in_a_tunnel_goes_beside_it():
+    world = world_of("######\n######\n######\nP.C###\n######")
+    world.place(world.player, world.crates[0].position + (2, 0))
+    assert world.player.position.x < world.crates[0].position.x - 11

@@ -29,11 +29,18 @@ class Placement:
     def with_room(self, mover: Mover, position: Point) -> pymunk.Vec2d | None:
         """That position or one close by, clear of terrain, on top of crates and platforms."""
         space, (x, y) = self._terrain.space, position
-        while crates := [
-            shape.bb.bottom  # pymunk names a box's sides for y up
-            for shape in space.bb_query(_box(mover, (x, y), -1), MOVERS)
-            if shape.collision_type == Role.CRATE and shape is not mover.shape
-        ]:
+
+        def crate_tops(at: Point) -> list[float]:
+            return [
+                shape.bb.bottom  # pymunk names a box's sides for y up
+                for shape in space.bb_query(_box(mover, at, -1), MOVERS)
+                if shape.collision_type == Role.CRATE and shape is not mover.shape
+            ]
+
+        def is_free(at: Point) -> bool:
+            return self._is_open(at) and not crate_tops(at)
+
+        while crates := crate_tops((x, y)):
             y = min(crates) - mover.height / 2
         feet = y + mover.height / 2
         for foot in x - mover.width / 2, x + mover.width / 2:
@@ -42,7 +49,7 @@ class Placement:
                 y = min(y, hit.point.y - mover.height / 2)
         mover.teleport((x, y))
         return nearest_free(
-            space, mover.shape, solid=blocks_every_side, allowed=self._is_open, reach=NUDGE
+            space, mover.shape, solid=blocks_every_side, allowed=is_free, reach=NUDGE
         )
 
     def is_buried(self, mover: Mover) -> bool:

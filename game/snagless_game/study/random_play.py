@@ -10,10 +10,9 @@ from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.level import Level
 from snagless_game.sim.grid import standing_at
 from snagless_game.sim.world import World
-from snagless_game.tiles import TILE, Point, where
+from snagless_game.tiles import Point, where
 
 EPISODE_TICKS = 4 * TICK_RATE
-CRATE_ROOM = 2 * TILE  # dropped onto a crate in a tight spot, the player would be wedged
 CHANCES = {Controls.JUMP: 0.45, Controls.DOWN: 0.1, Controls.UP: 0.05, Controls.DIG: 0.05}
 WRECKING = {
     **CHANCES,
@@ -63,8 +62,7 @@ def wander(world: World, ticks: int, seed: int = 0, wrecking: bool = False) -> I
     for tick, controls in zip(range(ticks), buttons, strict=False):
         if tick % EPISODE_TICKS == 0:
             x, y = standing_at(chance.choice(places), world.player.height)
-            if all(crate.position.get_distance((x, y)) > CRATE_ROOM for crate in world.crates):
-                world.place(world.player, (x + chance.uniform(-3, 3), y))
+            world.place(world.player, (x + chance.uniform(-3, 3), y))
         world.player.has_flame |= wrecking
         world.step(controls)
         yield world
