@@ -3,14 +3,18 @@
 The usual test, by the contact's normal, drops a mover at a seam or at a platform's end, where the
 normal points sideways. A platform is a shape whose `one_way` attribute holds the direction of up:
 (0, -1) or (0, 1). A height here is y times that sign.
+
+An edit replaces shapes, and so does a copy of the space. So a body remembers by height what it
+stands on and what it is dropping through, under public names, which pymunk copies.
 """
 
+from math import inf
 from typing import Any
 
 from pymunk import BB, Arbiter, Body, Shape, Space, Vec2d
 
 from snagless.physics.guard.attach import require_pymunk_7, share_pre_solve
-from snagless.physics.shapes import body_of
+from snagless.physics.shapes import body_of, is_static, solid_side
 
 LEEWAY = 1 / 256  # of the mover's height, for rounding
 SHALLOW = 1 / 3  # of the mover's height; no landing sinks it deeper into the ground
@@ -20,10 +24,12 @@ def drop_through(body: Body) -> None:
     """Let a body fall through the one-way platforms that it stands on, and no others."""
     if body.is_sleeping:
         body.activate()
+    dropping: set[float] = set()
+    vars(body).update(one_way_floor=None, one_way_dropping=dropping)
     for shape in body.shapes:
         _decisions(shape).update(dict.fromkeys(_decisions(shape), False))
         touched = shape.space.bb_query(shape.bb, shape.filter) if shape.space else []
-        vars(shape)["_dropping_through"] = set(touched)
+        dropping.update(_surface(each) for each in touched if solid_side(each))
 
 
 def install(space: Space, collision_type: int) -> None:
@@ -54,22 +60,46 @@ def pre_solve(arbiter: Arbiter, space: Space, _data: Any = None) -> None:
 
 def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
     """Whether the mover stands on the platform or is landing on it."""
-    decisions, up, box = _decisions(mover), _up(platform), mover.bb
+    decisions, body = _decisions(mover), body_of(mover)
     if arbiter.is_first_contact:
+        box = mover.bb
         for past in [each for each in decisions if each is platform or not each.bb.intersects(box)]:
             del decisions[past]
-    if decisions.get(platform):
-        return True
-    climb = up * body_of(mover).velocity.y * space.current_time_step
-    feet_before, slop = _feet(box, up) - climb, space.collision_slop
-    dropping = vars(mover).get("_dropping_through", set())
-    if platform in dropping and (climb > slop or feet_before > _top_under(platform, box, up)):
-        dropping.remove(platform)  # it has jumped since
-    above = platform not in dropping and was_above(
-        space, platform, mover, up * (feet_before + slop)
-    )
-    decisions[platform] = above or (climb <= 0 and _is_on_level_ground(space, platform, mover))
+    if not decisions.get(platform):
+        decisions[platform] = _catches(space, platform, mover)
+    if decisions[platform]:
+        vars(body)["one_way_floor"] = _top(platform), _up(platform) * body.position.y
     return decisions[platform]
+
+
+def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
+    up, box, body, slop = _up(platform), mover.bb, body_of(mover), space.collision_slop
+    climb = up * body.velocity.y * space.current_time_step
+    solid = [each for each in body.shapes if each.space and not each.sensor]
+    feet = sorted(_feet(each.bb, up) - climb for each in solid)
+    # An upright body does not hang by its head. A cart may have just one wheel on the platform.
+    feet_before = feet[0] if body.moment == inf else _feet(box, up) - climb
+    above = was_above(space, platform, mover, up * (feet_before + slop))
+    dropping = vars(body).get("one_way_dropping")
+    if dropping and (surface := _surface(platform)) in dropping:
+        has_jumped = climb > slop or feet[0] > _top_under(platform, box, up)
+        if has_jumped or not was_above(space, platform, mover, up * (feet[-1] + slop)):
+            dropping.remove(surface)  # it is over, one way or the other
+        above &= has_jumped
+    elif not above and platform not in _decisions(mover):
+        above = _was_held_at_its_height(space, platform, mover, climb)
+    return above or (climb <= 0 and _is_on_level_ground(space, platform, mover))
+
+
+def _was_held_at_its_height(space: Space, platform: Shape, mover: Shape, climb: float) -> bool:
+    """Whether its feet are low only because they had sunk into a platform that this replaces."""
+    up, box, body = _up(platform), mover.bb, body_of(mover)
+    if not (floor := vars(body).get("one_way_floor")):
+        return False
+    (top, height), leeway = floor, LEEWAY * (box.top - box.bottom)
+    top += up * body_of(platform).velocity.y * space.current_time_step
+    is_no_lower = up * body.position.y - climb >= height - leeway
+    return bool(is_no_lower and abs(_top(platform) - top) <= leeway)
 
 
 def was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> bool:
@@ -124,6 +154,15 @@ def _top_under(shape: Shape, box: BB, up: float, shift: float = 0.0) -> float:
         hit = shape.segment_query((x, top + up * margin), (x, bottom))
         heights.append(up * (hit.point.y if hit else top))
     return max(heights)
+
+
+def _top(platform: Shape) -> float:
+    return platform.bb.top if _up(platform) > 0 else -platform.bb.bottom
+
+
+def _surface(platform: Shape) -> float:
+    """What tells a platform from others: its height, unless it can move."""
+    return _top(platform) if is_static(platform) else id(platform)
 
 
 def _feet(box: BB, up: float) -> float:

@@ -15,6 +15,7 @@ from snagless.geometry.masks import Integers, as_grid
 from snagless.geometry.merged_grid import MergedGrid
 from snagless.geometry.strategies import Strategy, strategy_named
 from snagless.physics import one_way
+from snagless.physics.guard.attach import after_step
 from snagless.physics.material import Material, MaterialTable, pair
 from snagless.physics.shapes import Point
 from snagless.physics.tile_bodies import BodyPerPiece, BodyPerTile, SharedBody, Site
@@ -124,13 +125,13 @@ class TileMap:
         self._removed = True
         self._catch_up()
 
-    def _catch_up(self, *_: object) -> None:
+    def _catch_up(self) -> None:
         """Bring the shapes up to date: now, or after the step if the space is in one."""
         space = self._site.space
         if self._busy:  # removing a shape has called a `separate` handler, which edited again
             return
         if space._locked:  # pymunk has no public way to ask
-            space.add_post_step_callback(self._catch_up, self)
+            after_step(space, self._catch_up)
             return
         self._busy = True
         try:

@@ -393,7 +393,7 @@ def test_guarded_crates_pay_nothing_for_each_other_and_nothing_at_all_asleep(col
     assert calls_in_a_step(arena.space) == 0
 
 
-@pytest.mark.parametrize("when", ["before", "after", "after, and then taken back"])
+@pytest.mark.parametrize("when", ["before", "after", "post-step", "after, and then taken back"])
 def test_the_games_own_position_func_is_kept_and_so_is_the_guard(when):
     if "back" in when and pymunk.Body.position_func.fget is None:
         pytest.skip("pymunk 7.0.0 leaves no trace of that")
@@ -404,7 +404,13 @@ def test_the_games_own_position_func_is_kept_and_so_is_the_guard(when):
 
     arena, calls = Arena([*FLOOR, [(400, 0), (400, -99)]]), []
     runner = run_along(arena, guarded=when != "before")
-    runner.body.position_func = move
+    if when == "post-step":
+        arena.space.add_post_step_callback(
+            lambda *_: setattr(runner.body, "position_func", move), 0
+        )
+        arena.run(1)
+    else:
+        runner.body.position_func = move
     if when == "before":
         guard(arena.space, runner.shape)
     arena.run(120)

@@ -184,3 +184,15 @@ def test_a_fast_landing_is_the_same_on_tiles_as_on_a_slab():
         ends.append((*body.position, *body.velocity))
     assert ends[0] == pytest.approx(ends[1])
     assert ends[0][2:] == pytest.approx((5000, 0))
+
+
+@pytest.mark.parametrize("change", ["filter", "sensor"])
+def test_a_floor_that_stops_colliding_holds_nothing_back(change):
+    arena = Arena([rectangle(-50, 7, 50, 40)])
+    [floor] = arena.space.shapes
+    body = launch(arena, (0, 30))
+    arena.run(3)
+    setattr(floor, change, True if change == "sensor" else pymunk.ShapeFilter(mask=0))
+    body.velocity = 0, 20 / STEP
+    arena.run(1)
+    assert body.position.y == pytest.approx(20, abs=0.5)

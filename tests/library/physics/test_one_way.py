@@ -1,3 +1,4 @@
+import copy
 import itertools
 import math
 
@@ -144,3 +145,55 @@ def test_removing_one_map_leaves_the_platforms_of_another_working():
     TileMap(play.space, [[1]], 16, {1: Material(one_way=True)}).remove()
     play.put(1.5, 3, rise=21)
     assert play.feet_after(150) == approx(1, abs=0.02)
+
+
+def dig_the_far_end(play):
+    play.tiles[1, -1] = 0
+
+
+def go_on_in_a_copy(play):
+    play.space, play.tiles, play.body = copy.deepcopy((play.space, play.tiles, play.body))
+
+
+def change_shape(play):
+    [old] = play.body.shapes
+    play.space.remove(old)
+    old.body = None
+    play.space.add(pymunk.Poly.create_box(play.body, (8, 14)))
+
+
+@pytest.mark.parametrize("change", [dig_the_far_end, go_on_in_a_copy, change_shape])
+def test_new_shapes_neither_drop_what_has_landed_nor_catch_what_is_dropping(scene, change):
+    for drops, wait in (False, 1), (False, 90), (True, 0), (True, 1):
+        play = scene("..... ===== ..... #####")
+        play.put(1.1, 0.97, rise=-24)
+        if drops:
+            play.feet_after(120)
+            snagless.drop_through(play.body)
+        play.feet_after(wait)
+        change(play)
+        assert play.feet_after(90) == approx(3 if drops else 1, abs=0.02)
+
+
+def test_walks_from_level_ground_onto_a_platform_that_it_once_dropped_through(scene):
+    play = scene("...... ##==== ...... ######")
+    play.put(4, 1)
+    play.feet_after(30)
+    snagless.drop_through(play.body)
+    play.feet_after(60)
+    play.put(1, 1)
+    assert play.feet_after(100, speed=4) == approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("turns", [False, True])
+def test_a_body_of_several_shapes_does_not_hang_by_its_head(scene, turns):
+    play = scene("... ... === ... ... ###")
+    play.space.add(pymunk.Circle(play.body, 4, (0, -play.down * 0.7)))
+    play.body.moment = 1e9 if turns else math.inf
+    play.put(1.5, 2)
+    play.feet_after(30)
+    snagless.drop_through(play.body)
+    assert play.feet_after(90) == approx(5, abs=0.03)
+    if not turns:
+        play.put(1.5, 5, rise=20.5)  # its head gets above the platform, but not its feet
+        assert play.feet_after(120) == approx(5, abs=0.03)

@@ -172,6 +172,17 @@ def test_an_edit_may_set_off_a_separate_callback_that_edits_again():
 
 
 @needs_pymunk_7
+def test_a_separate_callback_may_edit_when_a_post_step_callback_removes_the_mover():
+    space, tiles = mapped(". 1")
+    body = box_at(space, 8, 11)
+    run(space, 0.2)
+    space.on_collision(separate=lambda *_: tiles.__setitem__((1, 0), 0))
+    space.add_post_step_callback(lambda *_: space.remove(body, *body.shapes), None)
+    space.step(0.01)
+    assert not space.shapes
+
+
+@needs_pymunk_7
 def test_a_contact_with_another_shape_has_no_cell():
     space, tiles = mapped("... ... 1..")
     box_at(space, 30, 0), box_at(space, 35, 0)

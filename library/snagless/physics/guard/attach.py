@@ -134,7 +134,7 @@ def _hook_dropped(body_ref: Callable[[], Body | None], _: object) -> None:
     if body := body_ref():
         for space in {body.space, *(mover.space() for mover in vars(body)["_movers"])}:
             if space:
-                space.add_post_step_callback(lambda *_: _hook_body(body), (_hook_body, body))
+                after_step(space, partial(_hook_body, body))
 
 
 def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
@@ -255,6 +255,24 @@ def _set_belt(raw: Any, push: Push) -> None:
 
 
 # The space
+
+
+def after_step(space: Space, callback: Callable[[], None]) -> None:
+    """Like `add_post_step_callback`, which raises if the space is running those. May call twice."""
+    queue = _PostStepCallbacks(space._post_step_callbacks)
+    queue.ours = {**getattr(space._post_step_callbacks, "ours", {}), callback: None}
+    space._post_step_callbacks = queue
+    space.add_post_step_callback(lambda *_: callback(), callback)
+
+
+class _PostStepCallbacks(dict[Any, Any]):
+    ours: dict[Callable[[], None], None]
+
+    def clear(self) -> None:
+        """The last thing that a step does, so this also runs those that came too late for it."""
+        super().clear()
+        while self.ours:
+            self.ours.popitem()[0]()
 
 
 def share_pre_solve(space: Space, collision_type: int, callback: Callback | None) -> None:

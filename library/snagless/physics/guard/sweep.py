@@ -41,6 +41,7 @@ def sweep(
         (push.x, push.y, push.level + around.hull.support(-push.x, -push.y)): shape
         for shape, push in pushes.items()
         if is_static(shape) and shape.space is space and world_hull(shape) == push.hull
+        if not (shape.sensor or shape.filter.rejects_collision(around.shape.filter))
     }
     end, pressed = _held_back(around, planes, start, goal)
     for _ in range(TURNS):
