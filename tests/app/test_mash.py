@@ -1,4 +1,7 @@
-"""Keys, clicks and saves at random, across every screen. SNAGLESS_MASH_SECONDS makes it longer."""
+"""Keys, clicks and saves at random, across every screen.
+
+SNAGLESS_MASH_SECONDS makes it longer, and SNAGLESS_MASH_SEED different.
+"""
 
 import gc
 import os
@@ -10,8 +13,11 @@ import psutil
 import pygame
 
 from driving import Driver, key_event
+from ldtk_projects import room, write_project
 from snagless_game.app.actions import ACTIONS
+from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import SIZE
+from snagless_game.editor.brushes import BRUSHES, ITEMS
 from snagless_game.screens.file_menus import FileBrowser, NewLevel
 from snagless_game.screens.level_list import LevelList
 from snagless_game.screens.options import Rebinding
@@ -20,6 +26,7 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
 
 SECONDS = int(os.environ.get("SNAGLESS_MASH_SECONDS", 15))
+STAY = 60 if SECONDS < 60 else 300  # frames between detours
 ROOM = r"""
 ##########################
 #..S......L......W.......#
@@ -29,7 +36,13 @@ ROOM = r"""
 ##########################
 """
 MOVES = [action.keys[0] for action in ACTIONS.values() if action.control]
-KEYS = [action.keys[0] for action in ACTIONS.values()] + list("123qfyz-=") + ["return"] * 2
+KEYS = (
+    [action.keys[0] for action in ACTIONS.values()]
+    + list("123456789qfyz-=")
+    + ["return"] * 2
+    + ["delete"]
+)
+SEED = int(os.environ.get("SNAGLESS_MASH_SEED", 1))
 
 
 def mashed_events(chance):
@@ -45,6 +58,16 @@ def mashed_events(chance):
         kind = chance.choice([pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION])
         place = tuple(chance.randrange(-20, side + 20) for side in SIZE)
         yield pygame.event.Event(kind, pos=place, button=chance.randint(1, 3))
+    if chance.random() < 0.04:  # a click or a drag, near the middle, where a small level is
+        start = tuple(round(chance.gauss(side / 2, side / 5)) for side in SIZE)
+        end = chance.choice([start, tuple(at + chance.randint(-60, 60) for at in start)])
+        yield pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=start, button=1)
+        yield pygame.event.Event(pygame.MOUSEMOTION, pos=end)
+        yield pygame.event.Event(pygame.MOUSEBUTTONUP, pos=end, button=1)
+    if chance.random() < 0.02:
+        yield pygame.event.Event(pygame.TEXTINPUT, text=chance.choice('19.-e#"{é\\'))
+    if chance.random() < 0.01:
+        yield pygame.event.Event(pygame.MOUSEWHEEL, x=0, y=chance.choice([-1, 1]))
 
 
 def scribbled(chance):
@@ -78,30 +101,49 @@ def win(game):
     game.wait(1)
 
 
+def open_a_world(game):
+    west = room("West", "######## #....... #P.*.C.. ###H^###")
+    east = room("East", "######## .......# ..R..*.# ########", x=8)
+    below = room("Below", "###H#### #..H...# ########", y=4)
+    game.play.open(LevelFile(write_project(game.path.parent, west, east, below)))
+
+
+def edit_with(*brushes):
+    def edit(game):
+        game.play.on_action("edit")
+        if game.top == "Editor":
+            game.app.screens[-1].space.choose(brushes[game.world.tick % len(brushes)])
+
+    return edit
+
+
 DETOURS = (
     win,
     lambda game: game.play.show_title(),
     lambda game: game.app.push(LevelList(game.play)),
-    lambda game: game.play.on_action("edit"),
+    edit_with(*BRUSHES),
     lambda game: game.play.on_action("compare"),
     lambda game: game.app.push(Rebinding(game.app)),
     lambda game: game.app.preferences.keys.clear(),
     lambda game: game.app.push(FileBrowser(game.play)),
     lambda game: game.app.push(NewLevel(game.play)),
+    open_a_world,
+    lambda game: (open_a_world(game), game.play.on_action("layers")),
+    *map(edit_with, ITEMS),
 )
 
 
 def test_mashing_breaks_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
-    chance, game, seen, memory = Random(1), None, set(), []
+    chance, game, seen, memory = Random(SEED), None, set(), []
     detours = cycle(DETOURS)
     for frame in range(SECONDS * 60):
         if not (game and game.app.screens):  # it found Quit
             game = Driver(tmp_path / "room.txt", ROOM, collects=SECONDS > 60)
         if chance.random() < 0.005:
             game.path.write_text(scribbled(chance))
-        if frame % 100 == 0:  # or it would seldom find the deeper screens, or its way back
+        if frame % STAY == 0:  # or it would seldom find the deeper screens, or its way back
             back_to_play(game)
             game.play.open(chance.choice([game.play.opened.file, game.file]))
             next(detours)(game)
@@ -114,7 +156,7 @@ def test_mashing_breaks_nothing(tmp_path, monkeypatch):
             memory.append(footprint(game))
 
     print(f"screens: {sorted(seen)}; footprint after each minute: {memory}")
-    assert {"Play", "Title", "LevelList", "Rebinding", "Editor", "Compare", "Results"} <= seen
+    assert {"Title", "LevelList", "Rebinding", "Editor", "Compare", "Results", "Layers"} <= seen
     game.app.quit()
     del game
     gc.unfreeze()
