@@ -119,7 +119,7 @@ def pictures():
         "sprites/miner",
         sheet([idle, running(), jump, fall, slide, climb, dig, dig_up, dig_down, rolling]),
     )
-    yield "sprites/spawn", idle[0]
+    yield "sprites/spawn_glow", idle[0]
     yield "sprites/death", sheet([[death(step) for step in range(9)]])
     portrait = outlined(centred(PARTS["head"][AHEAD], 16))
     yield "icon", portrait.repeat(4, 0).repeat(4, 1)

@@ -140,8 +140,9 @@ def draw_text(
     scale: int = 1,
 ) -> pygame.Rect:
     """Draws one line with the top of its capitals at y. Returns its box, less the outline."""
-    width = text_width(text) * scale
-    left = round(position[0]) - {"left": 0, "centre": width // 2, "right": width}[align]
-    box = pygame.Rect(left, round(position[1]), width, CELL[1] * scale)
-    surface.blit(_render(text, colour, scale), box.move(-scale, -(ABOVE + 1) * scale))
-    return box
+    picture, left, top = _render(text, colour, scale), round(position[0]), round(position[1])
+    width = picture.get_width() - 2 * scale
+    if align != "left":
+        left -= width if align == "right" else width // 2
+    surface.blit(picture, (left - scale, top - (ABOVE + 1) * scale))
+    return pygame.Rect(left, top, width, CELL[1] * scale)

@@ -25,9 +25,13 @@ class Prop(NamedTuple):
     phase: int = 0  # frames
 
 
+_Unpacked = tuple[Frames, int, float, int, int, int]
+
+
 class Props:
     def __init__(self) -> None:
-        self._layers: dict[Layer, list[Prop]] = {layer: [] for layer in Layer}
+        # Unpacked beforehand, since hundreds are read in each frame.
+        self._layers: dict[Layer, list[_Unpacked]] = {layer: [] for layer in Layer}
         self._boxes: dict[Layer, list[pygame.Rect]] = {layer: [] for layer in Layer}
 
     def add(
@@ -44,15 +48,17 @@ class Props:
             self.place(layer, Prop(frames, box.move(centre), rate, phase))
 
     def place(self, layer: Layer, prop: Prop) -> None:
-        self._layers[layer].append(prop)
-        self._boxes[layer].append(prop.box)
+        frames, box, rate, phase = prop
+        self._layers[layer].append((frames, len(frames), rate, phase, box.x, box.y))
+        self._boxes[layer].append(box)
 
     def blits(self, layer: Layer, view: pygame.Rect, clock: float) -> list[Blit]:
-        seen = map(self._layers[layer].__getitem__, view.collidelistall(self._boxes[layer]))
+        if not (seen := view.collidelistall(self._boxes[layer])):
+            return []
         left, top = view.topleft
         return [
-            (frames[(int(clock * rate) + phase) % len(frames)], (box.x - left, box.y - top))
-            for frames, box, rate, phase in seen
+            (frames[(int(clock * rate) + phase) % count if count > 1 else 0], (x - left, y - top))
+            for frames, count, rate, phase, x, y in map(self._layers[layer].__getitem__, seen)
         ]
 
 

@@ -26,6 +26,7 @@ SMOKE = Spray(1, 6, 2.0, (EDGE, DIM, EDGE), lift=20, spread=(4, 2), large=1)
 MOTES = Spray(6, 5, 6.0, (DIM, TEXT, DIM), gravity=0.6)
 MOTE_RATE = 4e-5  # sprays per second, for each square px in view
 FIRE_RATE = 3.0  # sparks per second, from a fire of strength 1
+SPARK_GAP = 0.06  # seconds between batches of sparks, since many cost as little as one
 FLIPBOOK_RATE = 20  # frames per second
 HARD_LANDING = 220  # px/s
 
@@ -68,7 +69,7 @@ class Effects:
     def __init__(self) -> None:
         self._particles = {glows: Particles() for glows in (False, True)}
         self._flipbooks: list[tuple[str, Point, float]] = []  # name, place, when it started
-        self._clock = 0.0
+        self._clock = self._last_sparks = 0.0
         self._random = Random(0)
 
     def show(self, event: Event) -> float:
@@ -95,12 +96,14 @@ class Effects:
     def update(self, dt: float, view: pygame.Rect, fires: Iterable[tuple[Point, float]]) -> None:
         """`fires` are the places in view that give off sparks and smoke, each with a strength."""
         self._clock += dt
-        for (x, y), strength in fires:
-            if self._random.random() < FIRE_RATE * strength * dt:
-                self.emit(EMBERS, (x, y))
-                self.now_and_then(SMOKE, (x, y - 8), 0.5)
-        if self._random.random() < MOTE_RATE * dt * view.w * view.h:
-            self.emit(MOTES._replace(spread=view.size), view.center)
+        if (waited := self._clock - self._last_sparks) >= SPARK_GAP:
+            self._last_sparks = self._clock
+            for (x, y), strength in fires:
+                if self._random.random() < FIRE_RATE * strength * waited:
+                    self.emit(EMBERS, (x, y))
+                    self.now_and_then(SMOKE, (x, y - 8), 0.5)
+            if self._random.random() < MOTE_RATE * waited * view.w * view.h:
+                self.emit(MOTES._replace(spread=view.size), view.center)
         for particles in self._particles.values():
             particles.update(dt)
         self._flipbooks = [

@@ -105,9 +105,8 @@ class Lighting:
         for light in lights:
             if shaded := self._kept.get(light):
                 found[light] = shaded
-                if light.shadowed and (
-                    shaded.frames_stale or shaded.movers != _among(movers, shaded.reach)
-                ):
+                moved = (movers or shaded.movers) and shaded.movers != _among(movers, shaded.reach)
+                if light.shadowed and (shaded.frames_stale or moved):
                     shaded.frames_stale += 1
                     stale.append(light)
             elif _place(light).colliderect(area):

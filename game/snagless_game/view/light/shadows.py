@@ -37,7 +37,8 @@ def lit_polygons(lights: Sequence[Light], edges: Edges) -> Iterator[list[tuple[i
     ).T
     nearness = _cast(x, y, radius, cone, edges)
 
-    beside = np.roll(nearness, 1, axis=1) + np.roll(nearness, -1, axis=1)
+    wrapped = np.concatenate([nearness[:, -1:], nearness, nearness[:, :1]], axis=1)
+    beside = wrapped[:, :-2] + wrapped[:, 2:]
     bend = abs(beside / nearness - np.float32(2 * np.cos(RAY_ANGLE)))
     light, ray = np.divmod(np.flatnonzero(bend > STRAIGHT), RAYS)
     distance = 1 / nearness[light, ray]
@@ -58,15 +59,17 @@ def _cast(
 ) -> NDArray[np.float32]:
     """[light, ray] -> the nearness of what the ray meets: an edge, or else the sprite's border."""
     light, edge = _within_reach(x, y, radius, edges)
-    x0, y0, x1, y1, one_way = edges[:, edge]
-    x0, y0, x1, y1 = x0 - x[light], y0 - y[light], x1 - x[light], y1 - y[light]
+    x, y, ends = x.take(light), y.take(light), edges.take(edge, axis=1)
+    ends[:4] -= (x, y, x, y)
+    x0, y0, x1, y1, one_way = ends
     area = x1 * y0 - x0 * y1
     blocks = (area > GRAZING * np.hypot(x1 - x0, y1 - y0)) & (one_way <= cone[light])
-    light, x0, y0, x1, y1, area = (each[blocks] for each in (light, x0, y0, x1, y1, area))
+    light, area, ends = light[blocks], area[blocks], ends.compress(blocks, axis=1)
+    x0, y0, x1, y1, _ = ends
 
     # Edges that share a corner round it to the same ray, so none slips between them.
-    first = _next_ray(x1, y1)
-    count = (_next_ray(x0, y0) - first) % RAYS
+    last, first = _next_ray(ends[0:4:2], ends[1:4:2])
+    count = (last - first) % RAYS
     ray = (first - count.cumsum() + count).repeat(count)
     ray += np.arange(len(ray), dtype=np.int32)
     ray &= RAYS - 1
