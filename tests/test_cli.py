@@ -105,6 +105,12 @@ def test_replay(capsys):
     assert len(outcome["path"]) == 180 and outcome["path"][29] == approx([2.5, 1.56], abs=0.02)
 
 
+def test_one_of_anything_is_singular(capsys):
+    Path("one.txt").write_text("P\n#")
+    assert main(["check", "one.txt"]) == 0
+    assert "1 solid cell\n  1 collision shape " in capsys.readouterr().out
+
+
 def test_the_guard_is_off_by_default_only_without_merging(capsys):
     snags = [
         printed(capsys, f"replay gauntlet gauntlet --json --merge off {flag}")["snags"]

@@ -17,6 +17,7 @@ from ldtk_projects import room, write_project
 from snagless_game.app.actions import ACTIONS
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import SIZE
+from snagless_game.editor import Editor
 from snagless_game.editor.brushes import BRUSHES, ITEMS
 from snagless_game.screens.file_menus import FileBrowser, NewLevel
 from snagless_game.screens.level_list import LevelList
@@ -151,7 +152,8 @@ def test_mashing_breaks_nothing(tmp_path, monkeypatch):
             game.resize(tuple(map(chance.randint, SIZE, (720, 450))))
         seen.add(game.top)
         game.app.frame(1 / 60, list(mashed_events(chance)))
-        assert not is_in_a_wall(game.world)
+        is_editing = any(isinstance(screen, Editor) for screen in game.app.screens)
+        assert is_editing or not is_in_a_wall(game.world)  # the editor may paint over the player
         if frame % 3600 == 3599 and game.app.screens:
             memory.append(footprint(game))
 

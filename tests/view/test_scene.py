@@ -96,6 +96,15 @@ def layout(scene, lit=True):
     return pygame.image.tobytes(surface, "RGB")
 
 
+def test_a_dark_layout_shows_the_spawn_and_what_its_lantern_will_light():
+    level = replace(parse("P" + "." * 18 + "\n" + "#" * 19), ambient=0)
+    picture = pygame.image.frombytes(layout(Scene(World(level), SIZE)), SIZE, "RGB")
+    spawn, near, far = (
+        sum(pygame.transform.average_color(picture, (x, 46, 8, 8))[:3]) for x in (12, 32, 280)
+    )
+    assert spawn > 300 and near > far + 50
+
+
 @settings(max_examples=12)
 @given(
     st.sets(st.sampled_from(sorted(CHANGES))),
