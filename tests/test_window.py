@@ -58,6 +58,9 @@ def test_move_toggle_save_and_reload(desktop, tmp_path):
     def shows(colour, top, bottom, right=WIDTH):
         return (screen()[top:bottom, :right] == colour).all(axis=2).any()
 
+    def shows_error():  # left of the corner in which a snag's close-up may be
+        return shows(palette.BAD, TOP_BAR, 60, right=400)
+
     def xdotool(words):
         subprocess.run(["xdotool", *words.split()], env=desktop, check=True)
 
@@ -81,11 +84,11 @@ def test_move_toggle_save_and_reload(desktop, tmp_path):
         eventually(lambda: shows(palette.BAD, 0, TOP_BAR, right=120))
 
         level.write_text(ROOM.replace("P", "?"))
-        eventually(lambda: shows(palette.BAD, TOP_BAR, 60))
+        eventually(shows_error)
         dark = screen()[100:240].mean()
         level.write_text(ROOM + "---\nambient = 1")
         eventually(lambda: screen()[100:240].mean() > 1.4 * dark)
-        assert not shows(palette.BAD, TOP_BAR, 60)
+        assert not shows_error()
 
         xdotool("key F11")
         eventually(lambda: '"fullscreen": true' in settings())
