@@ -1,6 +1,6 @@
 import pytest
 
-from mapping import drawn, ldtk, load_map, objects, rectangle, tiles
+from mapping import ldtk, load_map, objects, rectangle, tiles
 from snagless_game.controls import Controls
 from snagless_game.level import LevelError
 from snagless_game.sim.mode import Mode
@@ -23,12 +23,10 @@ BARE = FLOOR.replace("1", ".")
         ("Player2", "Player1"),
         ("Zib", "Jugador"),
         ("Zib", "Checkpoint"),
-        ("Door", "Zib"),
         ("Zib", "Begin"),
         ("Spawn", "playerspawnpoint"),
         ("Spawn", "obj_player"),
         ("Checkpoint", "StartFlag"),
-        ("BossStart", "Zib"),
     ],
 )
 def test_the_likeliest_mark_is_the_start(tmp_path, other, marked):
@@ -36,38 +34,10 @@ def test_the_likeliest_mark_is_the_start(tmp_path, other, marked):
     assert load_map(tmp_path, tiles("solid", FLOOR), things).spawn == (5.5, 3.5)
 
 
-@pytest.mark.parametrize(
-    ("above", "is_start"),
-    [
-        ("........ ........ ........ ..2.....", True),
-        ("........ ........ ..2..... ........", True),
-        ("..2..... ........ ........ ........", False),  # a block in the air
-        ("........ ........ ........ ......2.", False),  # as likely the goal
-        ("........ ........ ........ ..2..2..", False),
-        ("........ ........ ........ ..21....", False),
-    ],
-)
-def test_a_tile_that_is_painted_once_may_mark_the_start(tmp_path, above, is_start):
-    level = load_map(tmp_path, tiles("Zor", f"{above} 11111111"))
-    assert (drawn(level).count("#") == 8, level.doubts) == (is_start, ())
-    assert not is_start or level.spawn[0] == 2.5
-
-
-def test_a_lone_tile_in_a_layer_that_is_named_as_ground_stays_solid(tmp_path):
-    level = load_map(tmp_path, tiles("Walls", "........ ........ ..2..... 11111111"))
-    assert drawn(level).count("#") == 9
-
-
-def test_a_layers_only_object_may_mark_the_start(tmp_path):
-    level = load_map(tmp_path, tiles("solid", FLOOR), objects("Zib", rectangle(2, 3, 1, 1)))
-    assert level.spawn == (2.5, 3.5)
-
-
-def test_two_that_may_be_the_hero_are_a_doubt_and_one_over_a_pit_is_not_it(tmp_path):
-    pair = objects("a", rectangle(1, 3, 1, 1, name="Zib"), rectangle(5, 3, 1, 1, name="Quib"))
-    assert "'Zib'" in load_map(tmp_path, tiles("solid", FLOOR), pair).doubts[0]
-    level = load_map(tmp_path, tiles("solid", FLOOR.replace("1", ".", 3)), pair)
-    assert (level.spawn, level.doubts) == ((5.5, 3.5), ())
+@pytest.mark.parametrize("name", ["Gate", "BossStart", ""])
+def test_a_lone_object_is_not_taken_for_the_start(tmp_path, name):
+    lone = objects("a", rectangle(5, 3, 1, 1, name=name))
+    assert load_map(tmp_path, tiles("solid", FLOOR), lone).spawn == (1.5, 3.5)
 
 
 def test_a_start_on_the_maps_lower_edge_has_that_for_a_floor(tmp_path):

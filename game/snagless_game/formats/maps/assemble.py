@@ -142,9 +142,6 @@ class Importer:
         solids = main and Solids(study.contest, main, guessing=not user.solid)
         layers = [settle(layer, solids.verdicts[layer] if solids else {}) for layer in study.layers]
         marks = study.marks
-        if solids and not study.has_start:
-            marks = start.plausible(marks, study.survey, solids.mask)
-        start.claim_nameless(marks, layers)
         main_layer = main.layer if main and main.is_grid and not user.solid else ""
         layout = Layout(raw, layers, main_layer)
         spawn, spawn_note = _spawn(marks, study.survey, layout)
@@ -155,7 +152,7 @@ class Importer:
 
         missing = {path.name: f"{path.name} {MISSING}" for path in raw.missing}
         doubts = [note for name, note in missing.items() if not user.speaks_of(name)]
-        doubts += [*(solids.doubts if solids else ()), *start.doubts(marks)]
+        doubts += solids.doubts if solids else ()
         falls = study.has_start and self._falls(raw, marks[0].centre, layout, spawn)
         on_edge = layout.floor_at_edge(marks[0].centre) if falls and solids else None
         if on_edge:

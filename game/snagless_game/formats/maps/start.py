@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from snagless_game.artwork import Pair
-from snagless_game.formats.maps.classification import ClassifiedLayer, Verdict, sort_of
+from snagless_game.formats.maps.classification import ClassifiedLayer, sort_of
 from snagless_game.formats.maps.names import (
     FIRST_WORDS,
     IGNORE,
@@ -16,16 +14,13 @@ from snagless_game.formats.maps.names import (
     Clue,
     is_on,
     spawn_rank,
-    type_of,
     words,
 )
 from snagless_game.formats.maps.raw_map import UNNAMED, Item
-from snagless_game.formats.maps.survey import MAX_MARKER_SIZE, Survey, size_of
-from snagless_game.formats.masks import Mask
+from snagless_game.formats.maps.survey import size_of
 
 TOLD = -1  # ranks; those of SPAWN_WORDS lie between this and the next
-LOOSELY_NAMED, CHECKPOINT, ONE_OF_A_KIND, NAMELESS = range(len(SPAWN_WORDS), len(SPAWN_WORDS) + 4)
-MAX_LONE_TILES = 16  # that are looked at in one layer
+LOOSELY_NAMED, CHECKPOINT = len(SPAWN_WORDS), len(SPAWN_WORDS) + 1
 NOT_FOR_PLAY = {"menu", "title", "screen", "credits", "splash", "template", "test", "debug", "ui"}
 FOR_STARTING = {"start", "starting", "first", "entrance"}
 LOOSE_WORDS = {"player", "hero", "start", "starting", "entrance", "entry"}  # as in "StartFlag"
@@ -39,7 +34,6 @@ class Mark(NamedTuple):
     centre: Pair  # in the map's pixels; so of equals, the leftmost is the likeliest
     height: float
     description: str
-    item: tuple[int, int] = (0, 0)  # the indices of its layer, and of itself in that
 
     @property
     def is_spawn(self) -> bool:
@@ -48,39 +42,8 @@ class Mark(NamedTuple):
 
 def marks(layers: Sequence[ClassifiedLayer]) -> list[Mark]:
     """The marked spawns, likeliest first; or else whatever else the player may start at."""
-    found = sorted(mark for number, layer in enumerate(layers) for mark in _marks(layer, number))
+    found = sorted(mark for layer in layers for mark in _marks(layer))
     return [mark for mark in found if mark.is_spawn] or found
-
-
-def plausible(guesses: Sequence[Mark], survey: Survey, solid: Mask) -> list[Mark]:
-    """Those that lie as a start does: in the open, over a floor.
-
-    One with no name must also be close to that floor, and in the left third of the map.
-    """
-    markers = [survey.marker(mark.centre, mark.height) for mark in guesses]
-    nameless = [each for each, mark in zip(markers, guesses, strict=True) if mark.rank == NAMELESS]
-    solid = solid.copy()
-    solid[survey.cells_under(nameless)] = False  # it may be painted in the solid layer
-    _, stands, lands = survey.footing(solid, markers)
-    return [
-        mark
-        for n, mark in enumerate(guesses)
-        if mark.rank < ONE_OF_A_KIND
-        or (lands[n] if mark.rank < NAMELESS else stands[n] and 3 * markers[n].x < survey.shape[1])
-    ]
-
-
-def claim_nameless(found: Sequence[Mark], layers: Sequence[ClassifiedLayer]) -> None:
-    """A mark with no name that holds the start is a spawn, unless its layer is named as ground."""
-    if found and found[0].rank == NAMELESS:
-        number, index = found[0].item
-        if layers[number].verdict.meaning in (UNKNOWN, Clue.FOREGROUND):
-            layers[number].items[index] = Verdict("spawn", "as it stands alone on a floor")
-
-
-def doubts(found: Sequence[Mark]) -> Iterator[str]:
-    if len(found) > 1 and found[0].rank == found[1].rank == ONE_OF_A_KIND:
-        yield f"the start may be {found[0].description}, or {found[1].description}"
 
 
 def level_rank(level_id: str) -> int:
@@ -89,8 +52,8 @@ def level_rank(level_id: str) -> int:
     return 2 if said & NOT_FOR_PLAY else 0 if said & FOR_STARTING else 1
 
 
-def _marks(source: ClassifiedLayer, number: int) -> Iterator[Mark]:
-    layer, lone_tiles = source.layer, 0
+def _marks(source: ClassifiedLayer) -> Iterator[Mark]:
+    layer = source.layer
     for indices in source.sorts().values():
         for index in indices:
             item = layer.items[index]
@@ -99,16 +62,11 @@ def _marks(source: ClassifiedLayer, number: int) -> Iterator[Mark]:
             (x, y), height = item.centre, size_of(item)[1]
             name = f"'{item.names[0]}'" if item.names else "the mark"
             if layer.grid is not None:
-                if rank == NAMELESS and (lone_tiles := lone_tiles + 1) > MAX_LONE_TILES:
-                    continue
                 row, column = divmod(int(source.cells_of([index]).argmax()), layer.grid.shape[1])
-                around = layer.grid[max(row - 1, 0) : row + 1, max(column - 1, 0) : column + 2]
-                if rank == NAMELESS and np.count_nonzero(around) > 1:
-                    continue  # a corner of the ground, or a part of a larger picture
                 x, y = (column + 0.5) * layer.cell[0], (row + 0.5) * layer.cell[1]
                 height = layer.cell[1]
             centre, where = (layer.offset[0] + x, layer.offset[1] + y), f"in layer '{layer.name}'"
-            yield Mark(rank, _doubt(item), centre, height, f"{name} {where}", (number, index))
+            yield Mark(rank, _doubt(item), centre, height, f"{name} {where}")
 
 
 def _rank(source: ClassifiedLayer, index: int, is_alone: bool) -> int | None:
@@ -131,22 +89,17 @@ def _rank(source: ClassifiedLayer, index: int, is_alone: bool) -> int | None:
 
 
 def _guessed_rank(source: ClassifiedLayer, index: int, is_alone: bool) -> int | None:
-    """For what is not called a spawn: a hero often goes by its own name, or by a tile's number."""
+    """For what is not called a spawn. A lone object is no guide: it is as often the exit."""
     layer, whole, own = source.layer, source.verdict.meaning, source.items[index].meaning
     item = layer.items[index]
     if source.is_grid:
-        is_open = whole in UNDECIDED - {Clue.PROP} and own == UNKNOWN and not item.outlines
-        return NAMELESS if is_alone and is_open else None
+        return None
     said = {word for name in item.names or layer.names for word in words(name)}
     if whole not in (UNKNOWN, Clue.PROP, "checkpoint", "spawn"):
         return None
     if own in (UNKNOWN, Clue.PROP) and is_alone and said & LOOSE_WORDS:
         return LOOSELY_NAMED
-    if "checkpoint" in (own, whole):
-        return CHECKPOINT
-    if own != UNKNOWN or not is_alone or max(size_of(item)) > MAX_MARKER_SIZE * max(layer.cell):
-        return None
-    return ONE_OF_A_KIND if item.names or type_of(item.properties) else NAMELESS
+    return CHECKPOINT if "checkpoint" in (own, whole) else None
 
 
 def _doubt(item: Item) -> int:
