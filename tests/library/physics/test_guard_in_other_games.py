@@ -5,6 +5,7 @@ import math
 import pickle
 import sys
 import weakref
+from collections import Counter
 
 import pymunk
 import pytest
@@ -368,10 +369,15 @@ def stack_of_crates(space, collision_type):
     return crates
 
 
-def test_loose_bodies_pay_nothing_though_all_is_of_the_default_type():
+@pytest.mark.parametrize("slot", [None, (0, 0), (0, None), (PLATFORM, None), (None, None)])
+@pytest.mark.parametrize("sleep_after", [math.inf, 9])
+def test_loose_bodies_pay_nothing_though_all_is_of_the_default_type(slot, sleep_after):
     counts = []
     for crowded in False, True:
         space, box, _ = plain_game()
+        space.sleep_time_threshold = sleep_after
+        if slot:
+            space.on_collision(*slot, begin=lambda *_: None)
         if crowded:
             stack_of_crates(space, 0)
         for _ in range(60):
@@ -379,6 +385,30 @@ def test_loose_bodies_pay_nothing_though_all_is_of_the_default_type():
         counts.append(calls_in_a_step(space))
         assert box.collision_type == 0
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("ground", [0, GROUND])
+@pytest.mark.parametrize(
+    "slot", [(0, 0), (0, GROUND), (GROUND, 0), (0, None), (GROUND, None), (None, None)]
+)
+def test_handlers_cannot_tell_that_a_mover_of_the_default_type_is_guarded(slot, ground):
+    def calls_made(guarded):
+        arena, calls = Arena([rectangle(0, 0, 500, 16)]), []
+        arena.shapes[0].collision_type = ground
+        crates = stack_of_crates(arena.space, 0)[:3]
+        for crate in crates[:2] * guarded:
+            guard(arena.space, crate)
+        for phase in "begin", "pre_solve", "post_solve", "separate":
+
+            def note(arbiter, _space, data):
+                calls.append((data, *[shape.collision_type for shape in arbiter.shapes]))
+
+            arena.space.on_collision(*slot, **{phase: note}, data=phase)
+        arena.run(20)
+        arena.space.remove(*crates)
+        return Counter((data, *(sorted(k) if slot[0] is None else k)) for data, *k in calls)
+
+    assert calls_made(guarded=True) == calls_made(guarded=False)
 
 
 @pytest.mark.parametrize("collision_type", [0, PLAYER])

@@ -3,6 +3,7 @@
     body.position_func     sweeps the mover, and notices a new space or collision type
     begin, pre_solve       correct contacts, in front of the game's callbacks in the same slots
     space.on_collision     is wrapped, to stay in front of callbacks that are set later
+    shape.collision_type   if 0, is another during a step, so that loose bodies get no callbacks
     shape.unsafe_set_*     are wrapped, to notice a mover that crouches
 
 pymunk has no public way to read a callback (`Space._handlers`, `Body._position_func`), or to give
@@ -10,33 +11,33 @@ a contact two different points. So its C functions are called directly, which al
 Python objects for every mover and contact in every step.
 """
 
-from collections.abc import Callable
-from functools import partial
-from math import copysign, inf
-from typing import Any, NoReturn, TypeGuard
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from itertools import count, product
+from math import copysign
+from typing import Any, TypeGuard
 from weakref import WeakSet, ref
 
-from pymunk import Arbiter, Body, Circle, Shape, ShapeFilter, Space, version
+from pymunk import Arbiter, Body, Circle, Shape, Space, version
 from pymunk._chipmunk_cffi import ffi, lib
 
 from snagless.physics.guard.minkowski import PARALLEL
 from snagless.physics.guard.mover import Mover
 from snagless.physics.guard.push import Push, contact_points
+from snagless.physics.guard.spatial_hash import allow_spatial_hash, refuse_spatial_hash
 from snagless.physics.shapes import Solid, body_of
 
 Callback = Callable[[Arbiter, Space, Any], None]
 PositionFunc = Callable[[Body, float], None]
 
 # Callbacks go by collision type, and most shapes have type 0. So that loose bodies pay nothing, a
-# mover of that type has this one during a step, if no callback of the game's could tell. Changing
-# a type wakes a body, so it is not done in a space that lets bodies sleep.
-BORROWED_TYPE = 0x5EA3_6A2D
+# mover of that type is lent this one during a step, with a copy of the game's callbacks for 0.
+LENT_TYPE = 0x5EA3_6A2D
+PHASES = "begin", "pre_solve", "post_solve", "separate"
 TILTED = 0.95  # the cosine of 18 degrees: more than a side that lies flat is ever tilted
 RESHAPERS = [f"unsafe_set_{part}" for part in ("vertices", "radius", "offset", "endpoints")]
-SPECK = 1e-6  # far smaller than any cell of a spatial hash
 
 # Called for every mover or contact in every step, where even finding them takes time.
-_collision_type = lib.cpShapeGetCollisionType
 _angle, _to_world = lib.cpBodyGetAngle, lib.cpBodyLocalToWorld
 _user_data, _from_handle = lib.cpShapeGetUserData, ffi.from_handle
 _update_position = lib.cpBodyUpdatePosition
@@ -52,7 +53,7 @@ def require_pymunk_7(what: str) -> None:
 def add_mover(space: Space, mover: Shape | Body, solid: Solid | None) -> None:
     """A copy or pickle keeps only `seam_guard`, and remakes the rest from it."""
     body = _forget(mover)
-    _hooks_of(space).refuse_spatial_hash(space)
+    refuse_spatial_hash(space)
     vars(mover)["seam_guard"] = (solid,)
     _hook_body(body)
     for each in vars(body)["_movers"]:
@@ -85,11 +86,24 @@ class Attached(Mover):
         self.hooks = Hooks()  # of that space
         self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
         self.start: Any = None
+        self.kind = _words(shape) + _type_offset()  # points at its collision type
 
     def measure(self) -> None:
         super().measure()
-        self.raw, self.raw_centroid = self.shape._shape, ffi.new("cpVect *", self.centroid)[0]
+        self.raw_centroid = ffi.new("cpVect *", self.centroid)[0]
         self.is_sharp = self.form.radius < self.inradius / 4
+
+
+@cache
+def _type_offset() -> int:
+    """Where in a shape the engine keeps its type. The setter would keep the body from sleeping."""
+    probe = Circle(_body := Body(), 1)
+    probe.collision_type = LENT_TYPE
+    return next(index for index in count() if _words(probe)[index] == LENT_TYPE)
+
+
+def _words(shape: Shape) -> Any:
+    return ffi.cast("cpCollisionType *", shape._shape)
 
 
 # The body
@@ -150,27 +164,28 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
         _update_position(raw, dt)
 
     for mover in movers:
-        space, touched = mover.shape.space, mover.arbiters
-        mover.arbiters, mover.passable, mover.angle = {}, (), _angle(raw)
-        if space is None:
-            continue
         start, goal = mover.start, _to_world(raw, mover.raw_centroid)
-        if space is not mover.space():
-            touched, mover.centre = {}, (start.x, start.y)
+        start, goal = (start.x, start.y), (goal.x, goal.y)
+        touched, mover.arbiters, mover.passable, mover.angle = mover.arbiters, {}, (), _angle(raw)
+        space = mover.space()
+        if mover.shape._space is not mover.space and (now := mover.shape.space) is not space:
+            if now is None:
+                continue
+            space, touched, mover.centre = now, {}, start
             if "use_spatial_hash" in vars(space):
                 _admit(space, mover)
             else:  # looking for a spatial hash must wait for the step's end
                 space.add_post_step_callback(_admit, mover)
-        kind, hooks = _collision_type(mover.raw), mover.hooks
-        if kind not in hooks.mover_types and space is mover.space():
-            hooks.listen_to(space, mover.shape, kind)
-        for arbiter in touched.values() if hooks.has_handlers else ():
-            if not _is_processed(arbiter):
-                used = {shape: each for shape, each in touched.items() if _is_processed(each)}
-                touched, mover.passable = used, touched.keys() - used
-                break
-        if stop := mover.move(space, (start.x, start.y), (goal.x, goal.y), touched):
-            body.position += stop[0] - goal.x, stop[1] - goal.y
+        if space is None:
+            continue
+        hooks = mover.hooks
+        if mover.kind[0] not in hooks.mover_types and space is mover.space():
+            hooks.listen_to(space, mover)
+        if hooks.has_handlers and not all(map(_is_processed, touched.values())):
+            used = {shape: each for shape, each in touched.items() if _is_processed(each)}
+            touched, mover.passable = used, touched.keys() - used
+        if stop := mover.move(space, start, goal, touched):
+            body.position += stop[0] - goal[0], stop[1] - goal[1]
             for moved in movers[: movers.index(mover) + 1]:
                 moved.centre = tuple(body.local_to_world(moved.centroid))
 
@@ -292,17 +307,10 @@ class Hooks:
         self.mover_types: set[int] = set()
         self._terrain_types: set[int] = set()
         self.has_handlers = True  # which may turn contacts down
-        self._may_borrow = False
-        self._borrowers: list[Shape] = []
-
-    def refuse_spatial_hash(self, space: Space) -> None:
-        """The guard queries the space during a step. With a spatial hash, that hangs the engine."""
-        if "use_spatial_hash" not in vars(space) and _uses_spatial_hash(space):
-            _refuse_spatial_hash()
-        vars(space)["use_spatial_hash"] = _refuse_spatial_hash
+        self.lent: dict[Any, Any] = {}  # from the engine's shape to its type, during a step
 
     def admit(self, space: Space, mover: Attached) -> None:
-        self.refuse_spatial_hash(space)
+        refuse_spatial_hash(space)
         if (left := mover.space()) and left is not space:
             _hooks_of(left).release(left, mover)
         mover.space, mover.hooks = ref(space), self
@@ -314,7 +322,7 @@ class Hooks:
     def release(self, space: Space, mover: Attached) -> None:
         self.movers.discard(mover)
         if not self.movers:
-            vars(space).pop("use_spatial_hash", None)
+            allow_spatial_hash(space)
             self.mover_types.clear()
             self.go_first(space)
 
@@ -323,21 +331,19 @@ class Hooks:
             self._terrain_types.add(terrain_type)
             self.go_first(space)
 
-    def listen_to(self, space: Space, shape: Shape, kind: int) -> None:
-        if kind == 0 and self._may_borrow and space.sleep_time_threshold == inf:
-            if not self._borrowers:
-                space.add_post_step_callback(self._return_types, self)
-            self._borrowers.append(shape)
-            lib.cpShapeSetCollisionType(shape._shape, kind := BORROWED_TYPE)
+    def listen_to(self, space: Space, mover: Attached) -> None:
+        if not (kind := mover.kind[0]):
+            if not self.lent:
+                space.add_post_step_callback(self._take_back_types, self)
+            self.lent[mover.shape._shape] = mover.kind
+            kind = mover.kind[0] = LENT_TYPE
         if kind not in self.mover_types:
             self.mover_types.add(kind)
             self.go_first(space)
 
-    def _return_types(self, *_: object) -> None:
-        for shape in self._borrowers:
-            if lib.cpShapeGetCollisionType(shape._shape) == BORROWED_TYPE:
-                lib.cpShapeSetCollisionType(shape._shape, 0)
-        self._borrowers.clear()
+    def _take_back_types(self, *_: object) -> None:
+        _swap_types(self.lent.values(), LENT_TYPE, 0)
+        self.lent.clear()
 
     def go_first(self, space: Space) -> None:
         """The engine calls the slots (a, b), (b, a), (a, None), (b, None) and (None, None).
@@ -349,12 +355,16 @@ class Hooks:
         pairs = {(kind, other) for kind in kinds for other in self._terrain_types}
         for slot in pairs | {(kind, None) for kind in (*kinds, *shared)}:
             Space.on_collision(space, *slot)  # makes the slot if there is none
-        self._may_borrow, self.has_handlers = True, bool(shared)
+        is_lending = LENT_TYPE in kinds
+        if is_lending:
+            _copy_handlers_of_type_0(space)
+        self.has_handlers = bool(shared)
         for (a, b), handler in space._handlers.items():
-            begin, pre_solve = _theirs(handler.begin), _theirs(handler.pre_solve)
-            if begin or pre_solve or handler.post_solve or handler.separate:
-                self._may_borrow &= bool(a and b)
-                self.has_handlers = True
+            theirs = [_theirs(getattr(handler, phase)) for phase in PHASES]
+            self.has_handlers |= any(theirs[:2])
+            if is_lending and (b is None or LENT_TYPE in (a, b)):
+                theirs = [each and partial(_as_type_0, each) for each in theirs]
+            begin, pre_solve, handler.post_solve, handler.separate = theirs
 
             if (a in kinds and b is None) or (begin and kinds and (b is None or kinds & {a, b})):
                 begin = _in_front(_begin, begin)
@@ -365,8 +375,38 @@ class Hooks:
             if (a, b) in pairs or (pre_solve and (b, a) in pairs):
                 pre_solve = _in_front(_pre_solve, pre_solve)
             handler.begin, handler.pre_solve = begin, pre_solve
-            handler.data.setdefault("begin", None)
-            handler.data.setdefault("pre_solve", None)
+            for phase in PHASES:
+                handler.data.setdefault(phase, None)
+
+
+def _copy_handlers_of_type_0(space: Space) -> None:
+    for slot, handler in list(space._handlers.items()):
+        if 0 in slot and LENT_TYPE not in slot:
+            lent = set(product(*[(0, LENT_TYPE) if kind == 0 else (kind,) for kind in slot]))
+            for each in lent - {slot, (0, LENT_TYPE)}:  # the engine also tries (LENT_TYPE, 0)
+                Space.on_collision(space, *each)
+                for phase in PHASES:
+                    setattr(space._handlers[each], phase, _theirs(getattr(handler, phase)))
+                space._handlers[each].data.update(handler.data)
+
+
+def _as_type_0(theirs: Callback, arbiter: Arbiter, space: Space, data: Any) -> None:
+    """Call the game with the contact's shapes as it knows them."""
+    raw, lent = arbiter._arbiter, _hooks_of(space).lent
+    if raw.a not in lent and raw.b not in lent:
+        return theirs(arbiter, space, data)
+    kinds = [lent[shape] for shape in (raw.a, raw.b) if shape in lent]
+    _swap_types(kinds, LENT_TYPE, 0)
+    try:
+        theirs(arbiter, space, data)
+    finally:
+        _swap_types(kinds, 0, LENT_TYPE)
+
+
+def _swap_types(kinds: Iterable[Any], old: int, new: int) -> None:
+    for kind in kinds:
+        if kind[0] == old:  # otherwise the game has given it another
+            kind[0] = new
 
 
 def _hooks_of(space: Space) -> Hooks:
@@ -400,26 +440,11 @@ def _shared(callback: Callback, is_last: bool, arbiter: Arbiter, space: Space, _
 
 def _theirs(callback: Any) -> Callback | None:
     """The game's own part of what is in a slot."""
-    while _is_ours(callback, _both):
-        callback = callback.args[1]
+    while _is_ours(callback, _both) or _is_ours(callback, _as_type_0):
+        callback = callback.args[-1]
     is_ours = callback in (_begin, _pre_solve) or _is_ours(callback, _shared)
     return None if is_ours else callback
 
 
 def _is_ours(callback: object, function: object) -> TypeGuard[partial[None]]:
     return isinstance(callback, partial) and callback.func is function
-
-
-def _refuse_spatial_hash(*_args: object, **_kwargs: object) -> NoReturn:
-    raise ValueError("cannot guard a space with use_spatial_hash: keep pymunk's default tree")
-
-
-def _uses_spatial_hash(space: Space) -> bool:
-    """pymunk does not say. But nudge a shape unannounced, and only a hash still finds it."""
-    body = Body(body_type=Body.STATIC)
-    speck = Circle(body, SPECK, (5 * SPECK, 5 * SPECK))
-    space.add(body, speck)
-    body.position = 10 * SPECK, 0
-    found = speck in space.bb_query(speck.cache_bb(), ShapeFilter())
-    space.remove(speck, body)
-    return found
