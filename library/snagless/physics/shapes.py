@@ -10,6 +10,7 @@ Point = tuple[float, float]
 Solid = Callable[[Shape], bool]
 
 ROUNDING = 1e-7  # of a shape's size: a smaller difference is the error of floats
+FULL = 1e-12  # of its area: a shape this close to filling its bounding box is that box
 FAR = 1e6  # sizes of a shape: seen from here, its nearest point is its outermost
 
 
@@ -104,13 +105,15 @@ def hull(shape: Shape) -> Hull:
 def world_hull(shape: Shape) -> Hull:
     """Where the engine collides with the shape.
 
-    For a static shape that is where it was last indexed, even if its body has moved since. The
-    answer is kept on the shape, for as long as nothing about the shape changes.
+    For a static shape that is where it was last indexed, even if its body has moved since. An
+    answer that took work is kept on the shape, for as long as nothing about it changes.
     """
     body = body_of(shape)
     if body.body_type != Body.STATIC:
         return local_hull(shape).placed(*body.position, *body.rotation_vector)
-    bounds = shape.bb
+    left, bottom, right, top = bounds = shape.bb
+    if abs((area := shape.area) - (right - left) * (top - bottom)) < area * FULL:
+        return Hull([(right, bottom), (right, top), (left, top), (left, bottom)], 0.0)  # a tile
     key = bounds, body.angle, shape.a if isinstance(shape, Segment) else shape.center_of_gravity
     known: tuple[object, Hull] | None = shape.__dict__.get("_world_hull")
     if known is None or known[0] != key:

@@ -8,13 +8,15 @@
 
 pymunk has no public way to read a callback (`Space._handlers`, `Body._position_func`), or to give
 a contact two different points. So its C functions are called directly, which also spares making
-Python objects for every mover and contact in every step.
+Python objects for every mover and contact in every step. Two fields are reached in the engine's
+own memory: a shape's type, whose setter would keep the body awake, and a body's transform.
 """
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import count, product
-from math import copysign
+from itertools import product
+from math import atan2, copysign
+from struct import Struct, pack
 from typing import Any, TypeGuard
 from weakref import WeakSet, ref
 
@@ -38,11 +40,12 @@ TILTED = 0.95  # the cosine of 18 degrees: more than a side that lies flat is ev
 RESHAPERS = [f"unsafe_set_{part}" for part in ("vertices", "radius", "offset", "endpoints")]
 
 # Called for every mover or contact in every step, where even finding them takes time.
-_angle, _to_world = lib.cpBodyGetAngle, lib.cpBodyLocalToWorld
 _user_data, _from_handle = lib.cpShapeGetUserData, ffi.from_handle
 _update_position = lib.cpBodyUpdatePosition
 _is_processed: Any = getattr(lib, "cpArbiterGetProcessCollision", None)  # not in pymunk 6
 _CONTACT_POINT_SET = ffi.typeof("cpContactPointSet *")
+_read_transform = Struct("2d16x2d").unpack_from
+_pack_contacts = Struct("i12d").pack  # the count, the normal, and twice two points and a distance
 
 
 def require_pymunk_7(what: str) -> None:
@@ -85,25 +88,21 @@ class Attached(Mover):
         self.space: Callable[[], Space | None] = lambda: None
         self.hooks = Hooks()  # of that space
         self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
-        self.start: Any = None
-        self.kind = _words(shape) + _type_offset()  # points at its collision type
-
-    def measure(self) -> None:
-        super().measure()
-        self.raw_centroid = ffi.new("cpVect *", self.centroid)[0]
-        self.is_sharp = self.form.radius < self.inradius / 4
+        self.kind = _memory(shape._shape)[_offsets()[0] :].cast("N")  # first, its collision type
 
 
 @cache
-def _type_offset() -> int:
-    """Where in a shape the engine keeps its type. The setter would keep the body from sleeping."""
-    probe = Circle(_body := Body(), 1)
-    probe.collision_type = LENT_TYPE
-    return next(index for index in count() if _words(probe)[index] == LENT_TYPE)
+def _offsets() -> tuple[int, int]:
+    """Where the engine keeps a shape's type and a body's transform, found by setting them."""
+    shape = Circle(body := Body(), 1)
+    shape.collision_type, body.angle = LENT_TYPE, 1
+    cos, sin = body.rotation_vector
+    kind, transform = pack("N", LENT_TYPE), pack("4d", cos, sin, -sin, cos)
+    return bytes(_memory(shape._shape)).index(kind), bytes(_memory(body._body)).index(transform)
 
 
-def _words(shape: Shape) -> Any:
-    return ffi.cast("cpCollisionType *", shape._shape)
+def _memory(raw: Any) -> memoryview:
+    return memoryview(ffi.buffer(raw, 200))  # both structs are longer, and have those within this
 
 
 # The body
@@ -112,6 +111,7 @@ def _words(shape: Shape) -> Any:
 def _hook_body(body: Body) -> None:
     """Wrap the body's position_func while it has guarded shapes, and unwrap it after."""
     vars(body)["_known_shapes"] = dict(body._shapes)
+    vars(body)["_transform"] = _memory(body._body)[_offsets()[1] :]
     movers = vars(body)["_movers"] = []
     whole = vars(body).get("seam_guard")
     for shape in body.shapes:
@@ -155,18 +155,22 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
     state = body.__dict__
     if state["_shapes"] != state.get("_known_shapes"):
         _hook_body(body)
-    raw, movers = state["_body"], state["_movers"]
-    for mover in movers:
-        mover.start = _to_world(raw, mover.raw_centroid)
+    transform, movers = state["_transform"], state["_movers"]
+    cos0, sin0, x0, y0 = _read_transform(transform)
     if theirs:
         theirs(body, dt)
     else:
-        _update_position(raw, dt)
+        _update_position(state["_body"], dt)
 
     for mover in movers:
-        start, goal = mover.start, _to_world(raw, mover.raw_centroid)
-        start, goal = (start.x, start.y), (goal.x, goal.y)
-        touched, mover.arbiters, mover.passable, mover.angle = mover.arbiters, {}, (), _angle(raw)
+        cos, sin, x, y = _read_transform(transform)
+        start, goal = (x0, y0), (x, y)
+        if mover.is_offset:
+            u, v = mover.centroid
+            start = cos0 * u - sin0 * v + x0, sin0 * u + cos0 * v + y0
+            goal = cos * u - sin * v + x, sin * u + cos * v + y
+        touched, mover.arbiters = mover.arbiters, {}
+        mover.passable, mover.angle = (), atan2(sin, cos)
         space = mover.space()
         if mover.shape._space is not mover.space and (now := mover.shape.space) is not space:
             if now is None:
@@ -204,10 +208,10 @@ def _begin(arbiter: Arbiter, space: Space, _data: Any) -> None:
 
 def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False) -> None:
     raw = arbiter._arbiter
-    first, shape = _from_handle(_user_data(raw.a)), _from_handle(_user_data(raw.b))
-    mover, sign = first.__dict__.get("_mover"), -1.0  # the normal points from a to b
+    shape, second = _from_handle(_user_data(raw.a)), _from_handle(_user_data(raw.b))
+    mover, sign = second.__dict__.get("_mover"), 1.0  # the normal points from a to b
     if mover is None:
-        mover, shape, sign = shape.__dict__.get("_mover"), first, 1.0
+        mover, shape, sign = shape.__dict__.get("_mover"), second, -1.0
     if mover is None or shape in mover.arbiters:  # what a handler has set since then stands
         return
     if is_new:
@@ -231,19 +235,21 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
                 return
     if mover.space() is not space or not (push := mover.push_from(space, shape, is_new)):
         return
-    if sign * (normal.x * push.x + normal.y * push.y) <= PARALLEL:
+    is_wrong = sign * (normal.x * push.x + normal.y * push.y) <= PARALLEL
+    is_cut = mover.turns and len(mover.pushes) > 1 and raw.count == 2  # there may be more by now
+    if is_wrong or is_cut:
         _set_points(raw, mover, push, sign)
+    if is_wrong:
         _set_belt(raw, push)
-    elif is_cut:
-        _set_points(raw, mover, push, sign)
-    if is_new and mover.turns and len(mover.pushes) > 1:
+    if is_new and mover.turns:
         _mend_cuts(mover, push)
 
 
 def _mend_cuts(mover: Attached, new: Push) -> None:
     """Contacts that came earlier in this step took the seam before a new shape for a real end."""
     for shape, raw in mover.arbiters.items():
-        if raw.count == 2 and (push := mover.pushes.get(shape)) and push.is_parallel(new):
+        push = mover.pushes.get(shape, new)
+        if push is not new and raw.count == 2 and push.is_parallel(new):
             cosine = raw.n.x * push.x + raw.n.y * push.y
             a, b = raw.contacts[0].r1, raw.contacts[1].r1
             if abs(cosine) > PARALLEL and (a.x, a.y) != (b.x, b.y):  # a handler's points coincide
@@ -254,19 +260,21 @@ def _set_points(raw: Any, mover: Attached, push: Push, sign: float) -> None:
     """`sign` is 1 if the mover is the arbiter's shape b, and -1 if it is a."""
     points = contact_points(mover, push, mover.pushes.values())
     nx, ny, sign = push.x, push.y, -sign if raw.swapped else sign
-    pairs = []
-    for x, y, deep in points:
-        own, other = (x, y), (x + nx * deep, y + ny * deep)
-        pairs.append((own, other) if sign < 0 else (other, own))
-    contacts = raw.count, (sign * nx, sign * ny), (pairs[0], pairs[-1])
-    lib.cpArbiterSetContactPointSet(raw, ffi.new(_CONTACT_POINT_SET, contacts))
+    (ax, ay, a), (bx, by, b) = points[0], points[-1]  # on the mover, and how deep
+    if sign < 0:
+        ends = ax, ay, ax + nx * a, ay + ny * a, 0, bx, by, bx + nx * b, by + ny * b, 0
+    else:
+        ends = ax + nx * a, ay + ny * a, ax, ay, 0, bx + nx * b, by + ny * b, bx, by, 0
+    contacts = _pack_contacts(raw.count, sign * nx, sign * ny, *ends)
+    lib.cpArbiterSetContactPointSet(raw, ffi.from_buffer(_CONTACT_POINT_SET, contacts))
 
 
 def _set_belt(raw: Any, push: Push) -> None:
     """The engine has kept only the part of a belt's speed that lies along the wrong surface."""
     a, b = lib.cpShapeGetSurfaceVelocity(raw.a), lib.cpShapeGetSurfaceVelocity(raw.b)
     speed = (b.y - a.y) * push.x - (b.x - a.x) * push.y
-    raw.surface_vr = -push.y * speed, push.x * speed
+    belt = raw.surface_vr
+    belt.x, belt.y = -push.y * speed, push.x * speed
 
 
 # The space

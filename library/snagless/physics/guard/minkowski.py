@@ -4,7 +4,7 @@ Two tiles that only touch become two obstacles that overlap by the mover's whole
 seam between them is gone, and every question is one about a point and some convex polygons.
 """
 
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 from math import ceil, cos, inf, sin, sqrt, tau
 
@@ -44,9 +44,19 @@ def is_between(plane: Plane, planes: list[Plane]) -> bool:
     )
 
 
-@cache
-def _facets(count: int) -> list[Point]:
-    return [(cos(tau * i / count), sin(tau * i / count)) for i in range(count)]
+def _faces(hull: Hull, normals: list[Point]) -> dict[tuple[int, int], Plane]:
+    """The planes that just touch it, less those that differ only by rounding."""
+    return {(round(x * 1e6), round(y * 1e6)): (x, y, hull.support(x, y)) for x, y in normals}
+
+
+@lru_cache(256)
+def _mirror(
+    corners: tuple[Point, ...], radius: float, facets: int
+) -> tuple[Hull, dict[tuple[int, int], Plane]]:
+    """A mover's share of every obstacle: itself turned about, and its faces."""
+    hull = Hull([(-x, -y) for x, y in corners], radius)
+    round_about = [(cos(tau * i / facets), sin(tau * i / facets)) for i in range(facets)]
+    return hull, _faces(hull, round_about + hull.normals())
 
 
 class Obstacle:
@@ -54,11 +64,10 @@ class Obstacle:
 
     def __init__(self, shape: Shape, hull: Hull, mover: Hull, size: float) -> None:
         self.shape, self.hull = shape, hull
-        self._mirrored = mover.placed(0, 0, -1.0, 0.0)
-        facets = _facets(FACETS * ceil(sqrt((hull.radius + mover.radius) / (2 * size or inf))))
-        normals = dict.fromkeys(facets + self._mirrored.normals() + hull.normals())
-        distinct = {(round(x * 1e6), round(y * 1e6)): (x, y) for x, y in normals}
-        self.faces = [self.plane_along(*normal) for normal in distinct.values()]
+        facets = FACETS * ceil(sqrt((hull.radius + mover.radius) / (2 * size or inf)))
+        self._mirrored, faces = _mirror(tuple(mover.corners), mover.radius, facets)
+        faces = faces | _faces(self._mirrored, hull.normals())
+        self.faces = [(x, y, hull.support(x, y) + reach) for x, y, reach in faces.values()]
 
     def plane_along(self, nx: float, ny: float) -> Plane:
         """The plane with this normal that just touches the obstacle."""

@@ -11,7 +11,7 @@ from snagless.physics.guard.plan import plan_by_sliding
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.guard.sweep import sweep
-from snagless.physics.shapes import Point, Solid, body_of, world_hull
+from snagless.physics.shapes import Point, Solid, body_of, is_static, world_hull
 
 SUDDEN = 0.9  # the cosine of 25 degrees: no surface turns so far under a mover that is held fast
 SMALL_TURN = 0.05  # radians, over which a corner moves in a straight line
@@ -74,9 +74,10 @@ class Mover(Surroundings):
             if push and self._holds(space, shape, push, is_new):
                 self.pushes[shape] = push
                 return push
-        (x, y), (vx, vy) = self._before, body_of(shape).velocity_at_world_point(self.centre)
-        dt = space.current_time_step
-        before = x + vx * dt, y + vy * dt  # as a moving platform saw it
+        before = self._before
+        if not is_static(shape):  # as a moving platform saw it
+            velocity = body_of(shape).velocity_at_world_point(self.centre)
+            before = velocity * space.current_time_step + before
         if before != self._planned_from:  # one plan serves all the contacts of a step
             self.pushes, self._planned_from = self._plan(space, before), before
         return self.pushes.get(shape)
@@ -88,7 +89,8 @@ class Mover(Surroundings):
         if nx != push.x or ny != push.y or not -SMALL_TURN < turn < SMALL_TURN:
             nx, ny, turn = push.x, push.y, 0.0
             self.sole(nx, ny)
-        (reach, start, other_reach, end), (x, y) = self._sole, self.centre
+        reach, start, other_reach, end = self._sole
+        x, y = self.centre
         height, middle = x * nx + y * ny - push.level, y * nx - x * ny
         if reach + start * turn < height or other_reach + end * turn < height:
             return False

@@ -33,7 +33,7 @@ class Push:
         return self.x * other.x + self.y * other.y
 
     def is_parallel(self, other: "Push") -> bool:
-        return self.cosine(other) > PARALLEL
+        return self.x * other.x + self.y * other.y > PARALLEL
 
 
 Pushes = dict[Shape, Push]
@@ -71,13 +71,14 @@ def contact_points(around: Surroundings, push: Push, pushes: Iterable[Push]) -> 
     low, high = push.low, push.high
     for other in pushes:
         if other is not push and other.is_parallel(push):
-            low, high = min(low, other.low), max(high, other.high)
+            low = other.low if other.low < low else low  # min and max are slow
+            high = other.high if other.high > high else high
     # For a mover that cannot turn, only the depth matters.
     slope = (other_reach - reach) / (end - start) if around.turns else 0.0
     points: list[ContactPoint] = []
     for aside in (start, end) if around.turns or other_reach > height else (start,):
-        if low <= high:
-            aside = min(max(aside, low - middle), high - middle)
+        if low <= high and not low <= middle + aside <= high:
+            aside = (low if middle + aside < low else high) - middle
         down = reach + slope * (aside - start)
         if down >= height or not points:
             points.append((x - nx * down - ny * aside, y - ny * down + nx * aside, down - height))

@@ -39,12 +39,13 @@ class Surroundings:
 
     def measure(self) -> None:
         """Read the mover's form, as it is first and whenever it changes."""
-        self.centroid = self.shape.center_of_gravity
-        self.form = form = local_hull(self.shape).placed(*-self.centroid)
+        self.centroid = x, y = self.shape.center_of_gravity
+        self.is_offset = bool(x or y)
+        self.form = form = local_hull(self.shape).placed(-x, -y)
         self.size = size_of(self.shape)
         self.skin, self.flush = self.size * SKIN, self.size * FLUSH
         self.inradius = min([form.support(*each) for each in form.normals()], default=form.radius)
-        self.deepest = DEEPEST * self.inradius
+        self.deepest, self.is_sharp = DEEPEST * self.inradius, form.radius < self.inradius / 4
         self._hull, self._hull_angle = form, 0.0
         self._sole: Sole = (form.radius, 0, form.radius, 0)  # a circle's, always
         self._sole_for = 0.0, 0.0, 0.0  # normal and angle
@@ -60,17 +61,21 @@ class Surroundings:
 
     def sole(self, nx: float, ny: float) -> Sole:
         """Its side that faces a surface with this normal."""
-        if len(self.form.corners) > 1 and self._sole_for != (key := (nx, ny, self.angle)):
-            c, s = cos(self.angle), sin(self.angle)
-            u, v, radius = nx * c + ny * s, ny * c - nx * s, self.form.radius
-            ends = [(radius - x * u - y * v, y * u - x * v) for x, y in self.form.corners]
-            first = ends.index(max(ends))
-            (down, aside), before, after = ends[first], ends[first - 1], ends[first + 1 - len(ends)]
+        if self._sole_for != (key := (nx, ny, self.angle)) and len(self.form.corners) > 1:
+            c, s, (corners, radius) = cos(self.angle), sin(self.angle), self.form
+            u, v = nx * c + ny * s, ny * c - nx * s
+            down, first = -inf, 0
+            for index, (x, y) in enumerate(corners):
+                if (reach := radius - x * u - y * v) > down:
+                    down, aside, first = reach, y * u - x * v, index
+            (ax, ay), (bx, by) = corners[first - 1], corners[first + 1 - len(corners)]
+            before = radius - ax * u - ay * v, ay * u - ax * v
+            after = radius - bx * u - by * v, by * u - bx * v
             # Of the two sides at the deepest corner, take the one that rises less steeply.
             rise_before = (down - before[0]) * abs(aside - after[1])
             rise_after = (down - after[0]) * abs(aside - before[1])
             self._sole_for = key
-            self._sole = (down, aside, *(before if rise_before < rise_after else after))
+            self._sole = (down, aside) + (before if rise_before < rise_after else after)
         return self._sole
 
     def is_terrain(self, shape: Shape) -> bool:
