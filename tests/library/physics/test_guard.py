@@ -458,6 +458,18 @@ def test_a_sunk_mover_that_enters_too_low_a_slot_meets_no_buried_slope(slot, ris
         assert runner.snags == []
 
 
+@pytest.mark.parametrize(
+    ("tip", "mouth", "slot", "start", "velocity"),
+    [(-2, -2, 13, (-7.05, -11.7), (136, 222)), (6.17, -3.45, 13.93, (-11.4, -9.3), (136, 220))],
+    ids=["falling past its mouth", "wedged between roof and slope"],
+)
+def test_a_slopes_tip_in_too_low_a_slot_is_no_wall(tip, mouth, slot, start, velocity):
+    ground = [rectangle(-99, 0, tip, 16), rectangle(tip, 0, 60, 16)]
+    slope, roof = [(tip, 0), (tip + 16, -16), (tip + 16, 0)], rectangle(mouth, -19, 60, -slot)
+    for outlines in permutations([*ground, slope, roof]):
+        assert runner_on(outlines, start, 20, speed=136, velocity=velocity).snags == []
+
+
 @pytest.mark.parametrize("is_round", [False, True])
 def test_a_one_way_platform_overhead_is_no_footing_from_which_to_mount_a_wall(is_round):
     arena = Arena([*FLOOR, rectangle(100, -16, 116, 0)])

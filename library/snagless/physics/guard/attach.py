@@ -88,7 +88,7 @@ class Attached(Mover):
         self.space: Callable[[], Space | None] = lambda: None
         self.hooks = Hooks()  # of that space
         self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
-        self.kind = _memory(shape._shape)[_offsets()[0] :].cast("N")  # first, its collision type
+        self.kind = _memory(shape._shape)[_offsets()[0] :].cast("P")  # first, its collision type
 
 
 @cache
@@ -97,7 +97,7 @@ def _offsets() -> tuple[int, int]:
     shape = Circle(body := Body(), 1)
     shape.collision_type, body.angle = LENT_TYPE, 1
     cos, sin = body.rotation_vector
-    kind, transform = pack("N", LENT_TYPE), pack("4d", cos, sin, -sin, cos)
+    kind, transform = pack("P", LENT_TYPE), pack("4d", cos, sin, -sin, cos)
     return bytes(_memory(shape._shape)).index(kind), bytes(_memory(body._body)).index(transform)
 
 
@@ -391,11 +391,11 @@ def _copy_handlers_of_type_0(space: Space) -> None:
     for slot, handler in list(space._handlers.items()):
         if 0 in slot and LENT_TYPE not in slot:
             lent = set(product(*[(0, LENT_TYPE) if kind == 0 else (kind,) for kind in slot]))
-            for each in lent - {slot, (0, LENT_TYPE)}:  # the engine also tries (LENT_TYPE, 0)
-                Space.on_collision(space, *each)
+            for a, b in lent - {slot, (0, LENT_TYPE)}:  # the engine also tries (LENT_TYPE, 0)
+                Space.on_collision(space, a, b)
                 for phase in PHASES:
-                    setattr(space._handlers[each], phase, _theirs(getattr(handler, phase)))
-                space._handlers[each].data.update(handler.data)
+                    setattr(space._handlers[a, b], phase, _theirs(getattr(handler, phase)))
+                space._handlers[a, b].data.update(handler.data)
 
 
 def _as_type_0(theirs: Callback, arbiter: Arbiter, space: Space, data: Any) -> None:

@@ -127,7 +127,11 @@ class Mover(Surroundings):
                 if not push.lasting or (plane and not plane.is_parallel(push)):
                     return None  # it is behind a corner
                 plane = push
-        return plane and push_along(self, shape, hull, (plane.x, plane.y), plane.level)
+        if not plane:
+            return None
+        push = push_along(self, shape, hull, (plane.x, plane.y), plane.level)
+        push.lasting = push.low != push.high  # a tip is flat only while it has that neighbour
+        return push
 
     def _holds(self, space: Space, shape: Shape, push: Push, is_new: bool) -> bool:
         """A push stays right while the mover's deepest part is over a face in its plane."""

@@ -21,8 +21,10 @@ that side. It does meet a real lip, which then blocks. The cases, in `plan_by_sl
     grazing    Nothing stops the slide. Leave by the nearest faces.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from math import dist, inf
 
 from pymunk import Body, Shape, Space
@@ -61,7 +63,7 @@ def plan_by_sliding(space: Space, around: Surroundings, last: Pushes, before: Po
             start = free
         elif buried:
             return {each.shape: _as_the_engine_has_it(around, each) for each in touched}
-        elif deep:  # squeezed
+        elif deep or _are_opposed(pressed.values()):  # squeezed
             return _by_nearest_faces(around, touched)
         else:  # under
             nearby = [each for each in nearby if each not in inside]
@@ -79,6 +81,10 @@ def plan_by_sliding(space: Space, around: Surroundings, last: Pushes, before: Po
         surface.sort(key=lambda plane: abs(cosine(plane, down)))
     pushes = _along_surface(around, surface, touched + stood_on, rest)
     return {each.shape: pushes[each] for each in touched}
+
+
+def _are_opposed(normals: Iterable[Point]) -> bool:
+    return any(ax * bx + ay * by < 0 for (ax, ay), (bx, by) in combinations(normals, 2))
 
 
 def _sunk(around: Surroundings, push: Push, centre: Point) -> float:
