@@ -12,6 +12,7 @@ import pytest
 
 from arena import STEP, Arena, cells, rectangle, row, stray, tiles
 from snagless import guard
+from snagless.physics.guard import attach
 
 PLAYER, GROUND, PLATFORM = 1, 2, 3
 FLOOR = tiles(row(30))
@@ -372,6 +373,8 @@ def stack_of_crates(space, collision_type):
 @pytest.mark.parametrize("slot", [None, (0, 0), (0, None), (PLATFORM, None), (None, None)])
 @pytest.mark.parametrize("sleep_after", [math.inf, 9])
 def test_loose_bodies_pay_nothing_though_all_is_of_the_default_type(slot, sleep_after):
+    if slot == (0, None) and not attach._calls_wildcard_for_both_shapes():
+        pytest.skip("on an early pymunk 7 they do")
     counts = []
     for crowded in False, True:
         space, box, _ = plain_game()

@@ -315,6 +315,7 @@ class Hooks:
         self.mover_types: set[int] = set()
         self._terrain_types: set[int] = set()
         self.has_handlers = True  # which may turn contacts down
+        self._may_lend = True
         self.lent: dict[Any, Any] = {}  # from the engine's shape to its type, during a step
 
     def admit(self, space: Space, mover: Attached) -> None:
@@ -340,7 +341,7 @@ class Hooks:
             self.go_first(space)
 
     def listen_to(self, space: Space, mover: Attached) -> None:
-        if not (kind := mover.kind[0]):
+        if not (kind := mover.kind[0]) and self._may_lend:
             if not self.lent:
                 space.add_post_step_callback(self._take_back_types, self)
             self.lent[mover.shape._shape] = mover.kind
@@ -370,6 +371,8 @@ class Hooks:
         for (a, b), handler in space._handlers.items():
             theirs = [_theirs(getattr(handler, phase)) for phase in PHASES]
             self.has_handlers |= any(theirs[:2])
+            if (a, b) == (0, None):
+                self._may_lend = not any(theirs) or _calls_wildcard_for_both_shapes()
             if is_lending and (b is None or LENT_TYPE in (a, b)):
                 theirs = [each and partial(_as_type_0, each) for each in theirs]
             begin, pre_solve, handler.post_solve, handler.separate = theirs
@@ -396,6 +399,17 @@ def _copy_handlers_of_type_0(space: Space) -> None:
                 for phase in PHASES:
                     setattr(space._handlers[a, b], phase, _theirs(getattr(handler, phase)))
                 space._handlers[a, b].data.update(handler.data)
+
+
+@cache
+def _calls_wildcard_for_both_shapes() -> bool:
+    """Early engines call it once if their types are equal, so a lent type would add a call."""
+    calls: list[None] = []
+    space, bodies = Space(), [Body(1, 1), Body(1, 1)]
+    space.add(*bodies, *[Circle(body, 1) for body in bodies])
+    space.on_collision(0, None, begin=lambda *_: calls.append(None))
+    space.step(1)
+    return len(calls) == 2
 
 
 def _as_type_0(theirs: Callback, arbiter: Arbiter, space: Space, data: Any) -> None:
