@@ -33,7 +33,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 FOLDER = DOCS / "pictures"
 
 # Each screenshot is a level, and how many seconds into its replay.
-HEADLINE = "1-seams", 24.3
+HEADLINE = "1-seams", 23.8
 GALLERY = ("2-ice", 28.0), ("6-fire", 28.0), ("7-crates", 24.0), ("8-finale", 72.2)
 MEASURED = "1-seams"
 # A GIF cannot afford a moving view, so each shot holds still: its seconds, and its middle in tiles.

@@ -47,7 +47,7 @@ def time_features(folder: Path, terrain: str, size: int) -> Iterator[tuple[str, 
     yield timed("reload + frame", harness.reload)
     for name in ("toggle to per-tile", "toggle back"):
         before = play.world.mode
-        seconds = best_seconds(partial(play.on_action, "merge"), patience=0)[0]
+        seconds = best_seconds(harness.toggle, patience=0)[0]
         yield name, seconds if play.world.mode != before else None
     yield timed("editor and back", harness.visit_editor)
     play.edit()

@@ -64,6 +64,11 @@ class Harness:
         self.play.on_action("reload")
         self.frame()
 
+    def toggle(self) -> None:
+        """Switch merging, and draw the frame in which the old shapes are freed."""
+        self.play.on_action("merge")
+        self.frame()
+
     def visit_editor(self) -> None:
         """Open the editor and come back for a play test, drawing a frame of each."""
         self.play.edit()

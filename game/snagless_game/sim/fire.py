@@ -23,6 +23,7 @@ from snagless_game.tiles import EMPTY, TILE, Point, where
 SPREAD_TICKS = 42  # 2.9 tiles a second: a runner keeps well ahead of it
 SCALD_TICKS = 54  # the warning between catching fire and hurting
 BURN_TICKS = 170
+SPREADS_PER_TICK = 2000
 BURN_OUTS_PER_TICK = 48  # each takes a body out of the space; the rest of a wildfire waits
 EVENTS_AT_ONCE = 16  # for the tiles nearest to the player; more would not be told apart
 FLAME_GRAVITY = 520.0  # px/s/s
@@ -87,7 +88,7 @@ class Fire:
     def step(self) -> None:
         self.flames = [flame for flame in self.flames if self._flies_on(flame)]
         self._now += 1
-        if len(cells := self._due(self._to_spread, SPREAD_TICKS, self._caught_at.size)):
+        if len(cells := self._due(self._to_spread, SPREAD_TICKS, SPREADS_PER_TICK)):
             self.ignite(_around(cells))
         if len(cells := self._due(self._to_burn_out, BURN_TICKS, BURN_OUTS_PER_TICK)):
             self._announce("burn_out", cells)
