@@ -12,6 +12,7 @@ import pygame
 from snagless.geometry.masks import Integers
 from snagless_game.sim.terrain import Terrain
 from snagless_game.themes import THEMES
+from snagless_game.tiles import Colour
 from snagless_game.view.chunks import bounds_of
 from snagless_game.view.light.canvas import Canvas
 from snagless_game.view.light.lights import HEADROOM, TEXEL, Light, sprite
@@ -113,9 +114,10 @@ class Lighting:
                 uncast.append(light)
         uncast += nlargest(RECASTS, stale, key=lambda light: found[light].frames_stale)
         for light in uncast:
-            reach = pygame.Rect([side * TEXEL for side in _place(light)])
+            place = _place(light)
+            reach = pygame.Rect([side * TEXEL for side in place])
             white = sprite(light.radius, light.cone)
-            found[light] = _Shaded(white, _place(light), reach, _among(movers, reach))
+            found[light] = _Shaded(white, place, reach, _among(movers, reach))
         if shadowed := [(light, found[light]) for light in uncast if light.shadowed]:
             self._cast(shadowed, movers)
         return found
@@ -126,33 +128,35 @@ class Lighting:
         edges = self._occluders.edges(area)
         if near := _among(movers, pygame.Rect([side * TEXEL for side in area])):
             edges = np.concatenate([edges, box_edges(near)], axis=1)
-        for (_, shaded), polygon in zip(uncast, lit_polygons(lights, edges), strict=True):
+        for (light, shaded), polygon in zip(uncast, lit_polygons(lights, edges), strict=True):
             picture = black(shaded.place.size)
-            lit = pygame.draw.polygon(picture, WHITE, polygon)
+            lit = pygame.draw.polygon(
+                picture, WHITE if light.flicker else self._tint(light), polygon
+            )
             picture.blit(shaded.white, lit, lit, pygame.BLEND_RGB_MULT)
             shaded.white, shaded.place = picture.subsurface(lit), lit.move(shaded.place.topleft)
+            if not light.flicker:  # its one tint is already in
+                shaded.tinted = shaded.white
 
     def _tinted(self, light: Light, shaded: _Shaded, tick: float | None) -> pygame.Surface:
         step = None if tick is None or not light.flicker else (tick + light.phase) // FLICKER_TICKS
         if step != shaded.tinted_at or not shaded.tinted:
-            # Lights count for less as the ambient rises, so that a bright level is not bleached.
-            share = light.brightness * (1 - self._terrain.level.ambient) / HEADROOM
-            if step is not None:
-                share *= 1 + light.flicker * _waver(step * FLICKER_TICKS * FLICKER_RATE)
-            share, (red, green, blue), (width, height) = (
-                min(share, 1),
-                light.colour,
-                shaded.place.size,
-            )
             # A plain fill and a blit, because `fill` with a blend flag is slow. It is quickest on
             # rows of whole 64-byte blocks.
-            shaded.tinted, shaded.tinted_at = (
-                shaded.tinted or black((width + -width % 16, height)),
-                step,
-            )
-            shaded.tinted.fill((round(red * share), round(green * share), round(blue * share)))
+            width, height = shaded.place.size
+            shaded.tinted = shaded.tinted or black((width + -width % 16, height))
+            shaded.tinted_at = step
+            shaded.tinted.fill(self._tint(light, step))
             shaded.tinted.blit(shaded.white, (0, 0), None, pygame.BLEND_RGB_MULT)
         return shaded.tinted
+
+    def _tint(self, light: Light, step: float | None = None) -> Colour:
+        # Lights count for less as the ambient rises, so that a bright level is not bleached.
+        share = light.brightness * (1 - self._terrain.level.ambient) / HEADROOM
+        if step is not None:
+            share *= 1 + light.flicker * _waver(step * FLICKER_TICKS * FLICKER_RATE)
+        share, (red, green, blue) = min(share, 1), light.colour
+        return round(red * share), round(green * share), round(blue * share)
 
 
 def _among(movers: Sequence[pygame.Rect], area: pygame.Rect) -> list[pygame.Rect]:
