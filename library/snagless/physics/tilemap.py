@@ -15,8 +15,8 @@ from snagless.geometry.masks import Integers, as_grid
 from snagless.geometry.merged_grid import MergedGrid
 from snagless.geometry.strategies import Strategy, strategy_named
 from snagless.physics import one_way
-from snagless.physics.guard.attach import after_step
 from snagless.physics.material import Material, MaterialTable, pair
+from snagless.physics.post_step import after_step
 from snagless.physics.shapes import Point
 from snagless.physics.tile_bodies import BodyPerPiece, BodyPerTile, SharedBody, Site
 from snagless.physics.tile_shapes import as_size, collector_paused, make_shapes

@@ -27,6 +27,7 @@ from snagless.physics.guard.minkowski import PARALLEL
 from snagless.physics.guard.mover import Mover
 from snagless.physics.guard.push import Push, contact_points
 from snagless.physics.guard.spatial_hash import allow_spatial_hash, refuse_spatial_hash
+from snagless.physics.post_step import after_step
 from snagless.physics.shapes import Solid, body_of
 
 Callback = Callable[[Arbiter, Space, Any], None]
@@ -171,27 +172,30 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
             goal = cos * u - sin * v + x, sin * u + cos * v + y
         touched, mover.arbiters = mover.arbiters, {}
         mover.passable, mover.angle = (), atan2(sin, cos)
-        space = mover.space()
-        if mover.shape._space is not mover.space and (now := mover.shape.space) is not space:
-            if now is None:
+        if mover.shape._space is not mover.space and mover.shape.space is not mover.space():
+            touched, mover.centre = {}, start
+            if not _follow(mover):
                 continue
-            space, touched, mover.centre = now, {}, start
-            if "use_spatial_hash" in vars(space):
-                _admit(space, mover)
-            else:  # looking for a spatial hash must wait for the step's end
-                space.add_post_step_callback(_admit, mover)
-        if space is None:
-            continue
         hooks = mover.hooks
-        if mover.kind[0] not in hooks.mover_types and space is mover.space():
-            hooks.listen_to(space, mover)
+        if mover.kind[0] not in hooks.mover_types:
+            hooks.listen_to(mover)
         if hooks.has_handlers and not all(map(_is_processed, touched.values())):
             used = {shape: each for shape, each in touched.items() if _is_processed(each)}
             touched, mover.passable = used, touched.keys() - used
-        if stop := mover.move(space, start, goal, touched):
+        if stop := mover.move(start, goal, touched):
             body.position += stop[0] - goal[0], stop[1] - goal[1]
             for moved in movers[: movers.index(mover) + 1]:
                 moved.centre = tuple(body.local_to_world(moved.centroid))
+
+
+def _follow(mover: Attached) -> Space | None:
+    """Into the space that it is now in, if any."""
+    if space := mover.shape.space:
+        if "use_spatial_hash" in vars(space):
+            _admit(space, mover)
+        else:  # looking for a spatial hash must wait for the step's end
+            space.add_post_step_callback(_admit, mover)
+    return space
 
 
 def _admit(space: Space, mover: Attached) -> None:
@@ -280,24 +284,6 @@ def _set_belt(raw: Any, push: Push) -> None:
 # The space
 
 
-def after_step(space: Space, callback: Callable[[], None]) -> None:
-    """Like `add_post_step_callback`, which raises if the space is running those. May call twice."""
-    queue = _PostStepCallbacks(space._post_step_callbacks)
-    queue.ours = {**getattr(space._post_step_callbacks, "ours", {}), callback: None}
-    space._post_step_callbacks = queue
-    space.add_post_step_callback(lambda *_: callback(), callback)
-
-
-class _PostStepCallbacks(dict[Any, Any]):
-    ours: dict[Callable[[], None], None]
-
-    def clear(self) -> None:
-        """The last thing that a step does, so this also runs those that came too late for it."""
-        super().clear()
-        while self.ours:
-            self.ours.popitem()[0]()
-
-
 def share_pre_solve(space: Space, collision_type: int, callback: Callback | None) -> None:
     """Run a callback on each contact of this type, ahead of the game's own. None takes it out."""
     shared = vars(space).setdefault("shared_pre_solves", {})
@@ -340,7 +326,9 @@ class Hooks:
             self._terrain_types.add(terrain_type)
             self.go_first(space)
 
-    def listen_to(self, space: Space, mover: Attached) -> None:
+    def listen_to(self, mover: Attached) -> None:
+        if (space := mover.space()) is None or space is not mover.shape.space:
+            return
         if not (kind := mover.kind[0]) and self._may_lend:
             if not self.lent:
                 space.add_post_step_callback(self._take_back_types, self)

@@ -33,9 +33,7 @@ class Mover(Surroundings):
             normal = old.x, old.y
             self.pushes[shape] = push_along(self, shape, old.hull, normal, old.level, old.lasting)
 
-    def move(
-        self, space: Space, start: Point, goal: Point, touched: Collection[Shape]
-    ) -> Point | None:
+    def move(self, start: Point, goal: Point, touched: Collection[Shape]) -> Point | None:
         """Begin a step. Returns where the centre must stop, if short of where the engine put it.
 
         `touched` is the shapes whose contacts the solver used in the last step.
@@ -51,14 +49,16 @@ class Mover(Surroundings):
 
         x, y = goal
         travel = dist(start, goal)
-        at_risk = travel > deepest
-        if pushes := self.pushes:
-            for shape, push in pushes.items():
-                if shape not in touched:
-                    self.pushes = {each: pushes[each] for each in pushes if each in touched}
-                elif (sunk := push.touching - push.x * x - push.y * y) > deepest - travel:
-                    at_risk |= hypot(max(sunk, 0), travel) > deepest  # however the surface bends
-        if at_risk and not self.shape.sensor and body_of(self.shape).body_type == Body.DYNAMIC:
+        room = deepest - travel
+        at_risk = room < 0
+        for shape, push in (pushes := self.pushes).items():
+            if shape not in touched:
+                self.pushes = {each: pushes[each] for each in pushes if each in touched}
+            elif (sunk := push.touching - push.x * x - push.y * y) > room:
+                at_risk |= hypot(max(sunk, 0), travel) > deepest  # however the surface bends
+        if not at_risk or self.shape.sensor:
+            return end
+        if (space := self.shape.space) and body_of(self.shape).body_type == Body.DYNAMIC:
             stop, by = sweep(space, self, self.pushes, touched, start, goal)
             if by:
                 end, self._cut_short = stop, (by, (x - stop[0], y - stop[1]))
