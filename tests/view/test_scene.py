@@ -1,5 +1,4 @@
 import gc
-import sys
 import weakref
 from dataclasses import replace
 from itertools import pairwise
@@ -157,10 +156,11 @@ def test_a_scene_and_its_overlays_are_freed_without_the_collector():
     parts = [weakref.ref(part) for part in (scene, scene._terrain, scene._lighting, scene._lights)]
     gc.disable()
     try:
-        holders = sys.getrefcount(world)
+        played = weakref.ref(world)
         del scene
         assert not any(part() for part in parts)
-        assert sys.getrefcount(world) == 2 < holders  # this name, and the call's argument
+        del world
+        assert played() is None
     finally:
         gc.enable()
 
