@@ -1,5 +1,6 @@
 """How long each feature takes on one level."""
 
+import gc
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -40,7 +41,12 @@ def time_features(folder: Path, terrain: str, size: int) -> Iterator[tuple[str, 
         return
     play = harness.play
     yield timed("build", partial(World, play.world.level))
-    yield timed("tick", partial(next, wander(World(play.world.level), sys.maxsize)), batch=960)
+    ticks = wander(World(play.world.level), sys.maxsize)
+    next(ticks)  # the first one also lists the places to start from
+    yield timed("tick", partial(next, ticks), batch=960)
+    ticks.close()
+    gc.unfreeze()
+    gc.collect()  # or else a toggle would be charged for all that came before it
     yield timed("frame", harness.frame, batch=10)
     yield "lighting", min(harness.lighting_seconds() for _ in range(50))
     yield timed("dig + frame", harness.dig, batch=10)

@@ -1,6 +1,6 @@
 """A seeded monkey at the controls, dropped at one spot after another all over a level."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from random import Random
 
@@ -52,7 +52,7 @@ def starting_places(level: Level) -> list[Point]:
     return [level.spawn, *zip((columns + 0.5).tolist(), (rows + 0.5).tolist(), strict=True)]
 
 
-def wander(world: World, ticks: int, seed: int = 0, wrecking: bool = False) -> Iterator[World]:
+def wander(world: World, ticks: int, seed: int = 0, wrecking: bool = False) -> Generator[World]:
     """Play the world at random, handing it back after each tick.
 
     A `wrecking` player digs all the while, and always has a flame to throw.
