@@ -8,9 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pygame
-from PIL import Image
 
-from pictures import FOLDER, grid, image_of
+from pictures import FOLDER, image_of, save_gif
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.tick_clock import FRAME
 from snagless_game.commands.launch import windowless_app
@@ -108,12 +107,7 @@ def main():
         film.move(film.point_of((19, 10)), 30)
         film.shoot(20)
         film.editor.document.save()
-    colours = grid(film.frames[::RATE], 1).quantize(256, Image.Quantize.FASTOCTREE)
-    first, *rest = (f.quantize(palette=colours, dither=Image.Dither.NONE) for f in film.frames)
-    path, durations = FOLDER / "edit.gif", [1000 // RATE] * len(rest) + [2000]
-    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
-    if path.stat().st_size > LIMIT:
-        raise SystemExit(f"{path} is over {LIMIT:,} bytes: shorten it")
+    save_gif(film.frames, FOLDER / "edit.gif", RATE, LIMIT)
 
 
 if __name__ == "__main__":

@@ -77,6 +77,16 @@ def steadied(frame, last):
     return frame
 
 
+def save_gif(frames, path, rate, limit, colours=256):
+    """With one palette throughout, and a pause on the last frame."""
+    shared = grid(frames[::rate], 1).quantize(colours, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=shared, dither=Image.Dither.NONE) for frame in frames)
+    durations = [1000 // rate] * len(rest) + [2000]
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
+    if path.stat().st_size > limit:
+        raise SystemExit(f"{path} is over {limit:,} bytes: shorten it")
+
+
 def screenshot(name, seconds):
     app, file = windowless_app(), LevelFile(locate(name))
     screen = Play(app, file, file.load(), Mode())
@@ -115,12 +125,7 @@ def draw_compare():
             screen.draw(app.surface)
             frame = image_of(app.surface)
             frames.append(steadied(frame, frames[-1]) if frames else frame)
-    colours = grid(frames[::GIF_RATE], 1).quantize(160, Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
-    path, durations = FOLDER / "compare.gif", [1000 // GIF_RATE] * len(rest) + [2000]
-    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
-    if path.stat().st_size > GIF_LIMIT:
-        raise SystemExit(f"{path} is over {GIF_LIMIT:,} bytes: shorten it")
+    save_gif(frames, FOLDER / "compare.gif", GIF_RATE, GIF_LIMIT, colours=160)
 
 
 def draw_ghost():
