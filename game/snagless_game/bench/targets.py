@@ -1,6 +1,7 @@
 """The ratios that the project holds itself to. Both sides of each are timed by turns."""
 
 from collections.abc import Iterator
+from itertools import cycle
 from math import inf
 from pathlib import Path
 from statistics import mean, median
@@ -28,6 +29,7 @@ from snagless_game.tiles import PLAYER_SIZE, TILE
 from snagless_game.view.surfaces import black
 
 TICKS = 4800  # of random play, for each timing of the guard
+STRIDE = 50  # ticks each way, which keeps a runner in the room
 IDLE_TICKS = 5 * TICK_RATE  # of watching a heavy level, in which the most is going on
 
 
@@ -56,6 +58,8 @@ def measure_targets(folder: Path, size: int, levels: list[LevelFile]) -> Iterato
         torchlit = Harness(written(folder / "torchlit.txt", mask_of(terrain, 0), torches=LIGHTS))
         frame = ratio(torchlit.frame, frame_unit())
         yield Target(f"a whole frame with 64 torches in {place}", frame, 30, "F")
+        torchlit.play.script = cycle([Controls.LEFT] * STRIDE + [Controls.RIGHT] * STRIDE)
+        yield Target("the same, running to and fro", ratio(torchlit.frame, frame_unit()), 30, "F")
     lighting = moving_lights(torchlit.play.world, black(SIZE))
     yield Target("lighting with 64 moving lights", ratio(lighting, frame_unit()), 30, "F")
 
