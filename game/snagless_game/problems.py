@@ -7,7 +7,7 @@ from typing import NamedTuple
 from snagless_game.level import Level
 from snagless_game.rails import tracks
 from snagless_game.things import THINGS
-from snagless_game.tiles import EMPTY, KINDS, Grouping, Kind
+from snagless_game.tiles import Grouping, Kind, kind_at
 
 
 class Problem(NamedTuple):
@@ -54,8 +54,7 @@ def _of_blocks(level: Level) -> Iterator[Problem]:
 
 
 def _kind_at(level: Level, x: float, y: float) -> Kind:
-    inside = 0 <= x < level.width and 0 <= y < level.height
-    return KINDS[level.cells[floor(y), floor(x)]] if inside else EMPTY
+    return kind_at(level.cells, floor(x), floor(y))
 
 
 def _is_lasting(kind: Kind) -> bool:

@@ -85,3 +85,9 @@ EMPTY = KIND["empty"]
 def where(cells: Cells, test: Callable[[Kind], object]) -> NDArray[np.bool_]:
     """The mask of the cells whose kind passes the test."""
     return np.array([bool(test(kind)) for kind in KINDS]).take(cells)
+
+
+def kind_at(cells: Cells, column: int, row: int) -> Kind:
+    """Outside the grid, all is empty."""
+    height, width = cells.shape
+    return KINDS[cells[row, column]] if 0 <= column < width and 0 <= row < height else EMPTY

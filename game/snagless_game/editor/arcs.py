@@ -14,7 +14,7 @@ from snagless_game.level import Level
 from snagless_game.sim.grid import Cell, centre_of
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.tiles import EMPTY, KINDS, PLAYER_SIZE, TILE
+from snagless_game.tiles import PLAYER_SIZE, TILE, kind_at
 from snagless_game.view import palette
 
 REACH = 4  # cells above or below the cursor in which a floor is looked for
@@ -105,7 +105,7 @@ def _footing(level: Level, column: int, row: int) -> Cell | None:
     """The open cell at the cursor or just above it; lower, if there is a tile to stand on."""
 
     def is_floor(row: int) -> bool:
-        kind = KINDS[level.cells[row, column]] if 0 <= row < level.height else EMPTY
+        kind = kind_at(level.cells, column, row)
         return kind.solid or kind.one_way
 
     open_row = next((r for r in range(row, row - REACH, -1) if not is_floor(r)), None)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pygame import Rect
 
+from snagless_game.artwork import Flips
 from snagless_game.editor import items, tools
 from snagless_game.editor.draft import SPAWN, Draft, slices
+from snagless_game.formats.maps.collision_shapes import mirrored
 from snagless_game.formats.text.reader import parse
 from snagless_game.formats.text.settings_writer import Item, Key, settings_of
 from snagless_game.formats.text.writer import NAMES, grid_of, rewrite, rows_of
@@ -88,11 +90,7 @@ class Clip:
 
 def _mirrored_kind(kind: Kind, axis: int) -> Kind:
     """There are no ceiling slopes, so upside down a slope only leans the other way."""
-    x, y = kind.points
-    points = ((x, -y) if axis else (-x, y)) if kind.impales else kind.points
-    wanted = -kind.rise, kind.belt if axis else -kind.belt, kind.impales, points
-    alike = (k for k in (kind, *KINDS) if (k.rise, k.belt, k.impales, k.points) == wanted)
-    return next(alike, kind)
+    return mirrored(kind, Flips.VERTICAL if axis and not kind.rise else Flips.HORIZONTAL)
 
 
 def _mirrored_item(item: Item, axis: int, size: int) -> Item:

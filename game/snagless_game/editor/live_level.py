@@ -97,8 +97,7 @@ class LiveLevel:
     def _borrow(self) -> None:
         terrain = self.terrain
         self._played, self._damage = terrain.level, dict(terrain.damage)
-        dug = np.flatnonzero(terrain.cells != terrain.level.cells)
-        self._dug = np.divmod(dug, terrain.level.width)
+        self._dug = terrain.played_cells()
         self._dug_codes = terrain.cells[self._dug]
 
     def _become(self, level: Level) -> None:

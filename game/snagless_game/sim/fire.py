@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pymunk import Vec2d
 
+from snagless.geometry.cells import distinct
 from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event, EventName
@@ -100,8 +101,7 @@ class Fire:
         fresh = self._caught_at[rows, columns] == 0
         fresh &= where(self._terrain.cells[rows, columns], lambda kind: kind.burns)
         if fresh.any():
-            width = self._caught_at.shape[1]
-            rows, columns = np.divmod(np.unique(rows[fresh] * width + columns[fresh]), width)
+            rows, columns = distinct(rows[fresh], columns[fresh])
             self._caught_at[rows, columns] = self._now
             x, y = self._player.position / TILE
             nearest_first = np.argsort((columns - x) ** 2 + (rows - y) ** 2, kind="stable")

@@ -10,6 +10,7 @@ from snagless.physics.placement import nearest_free
 from snagless_game.sim.border import Border
 from snagless_game.sim.grid import Cell, cell_at, centre_of
 from snagless_game.sim.mover import Mover
+from snagless_game.sim.raycasts import cast
 from snagless_game.sim.roles import FLOORS, MOVERS, SENSORS, WALLS, Role, blocks_every_side
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Point
@@ -44,8 +45,8 @@ class Placement:
             y = min(crates) - mover.height / 2
         feet = y + mover.height / 2
         for foot in x - mover.width / 2, x + mover.width / 2:
-            hit = space.segment_query_first((foot, feet - DEEPEST_SINK), (foot, feet), 0, FLOORS)
-            if hit and hit.alpha and not blocks_every_side(hit.shape):
+            hit = cast(space, (foot, feet - DEEPEST_SINK), (foot, feet), FLOORS)
+            if hit and not blocks_every_side(hit.shape):
                 y = min(y, hit.point.y - mover.height / 2)
         mover.teleport((x, y))
         return nearest_free(
@@ -87,8 +88,8 @@ class Placement:
             if self._terrain.kind_at(cell).solid:
                 continue
             x, y = centre_of(cell)
-            floor = space.segment_query_first((x, y), (x, y + TILE), 0, FLOORS)
-            if floor and floor.alpha and floor.shape in self._terrain.kinds:  # so not a lift
+            floor = cast(space, (x, y), (x, y + TILE), FLOORS)
+            if floor and floor.shape in self._terrain.kinds:  # so not a lift
                 spot = x, floor.point.y - mover.height / 2
                 if space.point_query(spot, 0, WALLS):
                     continue

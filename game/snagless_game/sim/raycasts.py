@@ -8,6 +8,7 @@ from pymunk import Vec2d
 
 from snagless_game.sim.mover import FLOOR_TILT
 from snagless_game.sim.roles import FLOORS, WALLS
+from snagless_game.tiles import Point
 
 SQUARE = 0.999  # a normal this close to an axis belongs to a flat floor or an upright wall
 CLEARANCE = 0.05  # pixels
@@ -20,7 +21,7 @@ class Ground(NamedTuple):
 
 
 def cast(
-    space: pymunk.Space, start: Vec2d, end: Vec2d, seen: pymunk.ShapeFilter
+    space: pymunk.Space, start: Point, end: Point, seen: pymunk.ShapeFilter
 ) -> pymunk.SegmentQueryInfo | None:
     """The first face on the way. None from inside terrain, where every face is a buried one."""
     hit = space.segment_query_first(start, end, 0, seen)

@@ -18,7 +18,7 @@ from snagless_game.colliders.plan import too_many_shapes
 from snagless_game.level import Block, Level, LevelError, Polygon
 from snagless_game.sim.grid import Cell
 from snagless_game.sim.level_map import LevelMap, Progress
-from snagless_game.tiles import EMPTY, KINDS, Cells, Kind
+from snagless_game.tiles import EMPTY, KINDS, Cells, Kind, kind_at
 
 Listener = Callable[[Integers, Integers], object]  # told the rows and columns that changed
 
@@ -26,11 +26,11 @@ Listener = Callable[[Integers, Integers], object]  # told the rows and columns t
 class Terrain:
     """Until it is built, it is only a grid, and its space is empty."""
 
-    def __init__(self, level: Level, cells: Cells | None = None) -> None:
+    def __init__(self, level: Level) -> None:
         self.level = level
         self._cells = np.zeros(level.cells.shape, np.uint8)
         for area in level.areas:
-            self._cells[area] = (level.cells if cells is None else cells)[area]
+            self._cells[area] = level.cells[area]
         self.cells = self._cells.view()
         self.cells.flags.writeable = False
         self.damage: dict[Cell, int] = {}
@@ -69,9 +69,7 @@ class Terrain:
         self.build_seconds = perf_counter() - started
 
     def kind_at(self, cell: Cell) -> Kind:
-        column, row = cell
-        inside = 0 <= column < self.level.width and 0 <= row < self.level.height
-        return KINDS[self.cells[row, column]] if inside else EMPTY
+        return kind_at(self.cells, *cell)
 
     def colliders_in(self, left: float, top: float, right: float, bottom: float) -> list[Collider]:
         """The bodies near an area, in tiles, each with only its shapes that are near it."""
@@ -109,11 +107,15 @@ class Terrain:
                 changed += map(self._cells_under, {*before} ^ {*after})
         self._notify(*distinct(*np.concatenate(changed, axis=1)))
 
+    def played_cells(self) -> tuple[Integers, Integers]:
+        """The rows and columns that are no longer as the level has them."""
+        return _differences(self.cells, self.level.cells, self.level.areas)
+
     def reset(self) -> None:
         """Undo all digging, burning and falling."""
         damaged = np.array(list(self.damage), np.intp).reshape(-1, 2).T[::-1]
         self.damage.clear()
-        differing = _differences(self.cells, self.level.cells, self.level.areas)
+        differing = self.played_cells()
         changed = self._assign(differing, self.level.cells[differing])
         self._notify(*distinct(*np.concatenate([damaged, changed], axis=1)))
 

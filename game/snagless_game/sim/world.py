@@ -255,12 +255,10 @@ class World:
         """Move to a terrain of another size, with the digging and burning that still applies."""
         old = self.terrain
         terrain = Terrain(level)
-        for rows, columns in old.level.areas:
-            dug = np.argwhere(old.cells[rows, columns] != old.level.cells[rows, columns])
-            dug += rows.start, columns.start
-            at = tuple(dug[(dug < level.cells.shape).all(axis=1)].T)
-            same = level.cells[at] == old.level.cells[at]
-            terrain[at] = np.where(same, old.cells[at], level.cells[at])
+        played = np.column_stack(old.played_cells())
+        at = tuple(played[(played < level.cells.shape).all(axis=1)].T)
+        same = level.cells[at] == old.level.cells[at]
+        terrain[at] = np.where(same, old.cells[at], level.cells[at])
         terrain.build(self.mode.strategy)
         self.terrain = self.player.terrain = terrain
         for each in self.fire, self._sand, self.crates, self.beetles:

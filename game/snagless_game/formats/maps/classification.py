@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from snagless_game.formats.maps.names import GROUND, IGNORE, type_of
 from snagless_game.formats.maps.raw_map import UNNAMED, Item, Layer
 from snagless_game.tiles import KIND
+from snagless_game.wording import counted
 
 SOLID_KINDS = frozenset(name for name, kind in KIND.items() if kind.solid)
 FLOOR_KINDS = SOLID_KINDS | {name for name, kind in KIND.items() if kind.one_way}
@@ -113,4 +114,4 @@ class ClassifiedLayer:
             yield f"layer '{self.layer.name}': the path of {self.so_many(len(still))} is left out"
 
     def so_many(self, count: int) -> str:
-        return f"{count:,} {'cell' if self.is_grid else 'object'}{'' if count == 1 else 's'}"
+        return counted(count, "cell" if self.is_grid else "object")

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from snagless.geometry.cells import nonzero
 from snagless_game.formats.source import check_count, check_lines, check_size, check_things
 from snagless_game.formats.spawn import find_spawn
 from snagless_game.formats.toml_table import Table
@@ -164,7 +165,7 @@ def _why_unknown(row: str, column: int) -> str:
 def _things(codes: NDArray[np.uint8], source: Path | str) -> tuple[Thing, ...]:
     placed = codes > _SPAWN
     check_count(source, int(np.count_nonzero(placed)), MAX_THINGS, "things")
-    rows, columns = np.divmod(np.flatnonzero(placed), codes.shape[1])
+    rows, columns = nonzero(placed)
     names = (_THING_NAMES[code - len(KINDS)] for code in codes[rows, columns].tolist())
     return tuple(map(Thing, names, (columns + 0.5).tolist(), (rows + 0.5).tolist()))
 
