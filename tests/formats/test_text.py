@@ -6,6 +6,7 @@ from mapping import FIXTURES, boxes, drawn
 from snagless_game import formats
 from snagless_game.formats.text import reader as text
 from snagless_game.level import LevelError, LiftPath, Sign
+from snagless_game.problems import problems
 from snagless_game.things import THINGS
 from snagless_game.tiles import KINDS
 
@@ -144,3 +145,8 @@ def test_a_level_opens_in_any_unicode_encoding(tmp_path, encoding):
     (tmp_path / "a.txt").write_text('P.\n##\n---\nname = "Höhle"\n', encoding)
     level = formats.load(tmp_path / "a.txt")
     assert (level.name, level.solid_cells) == ("Höhle", 2)
+
+
+def test_a_block_that_cannot_be_dug_is_a_problem_and_not_a_guess_as_well():
+    level = text.parse(f'P.\n##\n---\n{BLOCK}kind = "sand"')
+    assert (level.guesses, len(problems(level))) == ((), 1)

@@ -63,13 +63,14 @@ def find_project(
     It becomes the second of the level's files, and the names of images start from it.
     """
     for paths in project_files(sources.files[0].parent, suffix):
-        shared = {}
+        projects, shared = {}, {}
         for path in paths:
             with reading(path):
-                shared[path] = len(wanted.intersection(layer_names(read_document(path))))
+                projects[path] = read_document(path)
+                shared[path] = len(wanted.intersection(layer_names(projects[path])))
         if any(shared.values()):
             sources.files.append(max(shared, key=shared.__getitem__))
-            return read_document(sources.files[-1])
+            return projects[sources.files[-1]]
     return None
 
 

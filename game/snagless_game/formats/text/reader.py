@@ -25,7 +25,7 @@ from snagless_game.level import (
 )
 from snagless_game.themes import DEFAULT_THEME, THEMES
 from snagless_game.things import THINGS
-from snagless_game.tiles import EMPTY, KINDS, Grouping, Point
+from snagless_game.tiles import EMPTY, KINDS, Point
 
 COMMENT = ";"
 DIVIDER = "---"
@@ -110,8 +110,6 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
     if spawn is None:
         spawn, reason = find_spawn(cells, blocks, things)
         guesses.append(f"no {THINGS['spawn'].glyph} in the grid: {reason}")
-    if lasting := sorted({b.kind.name for b in blocks if b.kind.grouping is Grouping.TILE}):
-        guesses.append(f"blocks of {' and '.join(lasting)} stay: only tiles are dug or burnt")
     stem = Path(source).stem
     return Level(
         id=stem,
