@@ -1,17 +1,21 @@
 """Measures of a set of cells."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
+Value = TypeVar("Value", bound=np.generic)
 
-SLIGHT, MOSTLY, NEARLY_ALL = 0.25, 0.5, 0.8  # shares
+NOTABLE, SLIGHT, MOSTLY, NEARLY_ALL = 0.04, 0.25, 0.5, 0.8  # shares
+FEWEST = 3  # things or cells from which anything is concluded without a name
 
 
-def neighbour(mask: Mask, *, right: int = 0, down: int = 0) -> Mask:
-    """For each cell, the mask's value one step away; False beyond the edge."""
-    height, width = mask.shape
-    return np.pad(mask, 1)[1 + down : 1 + down + height, 1 + right : 1 + right + width]
+def neighbour(cells: NDArray[Value], *, right: int = 0, down: int = 0) -> NDArray[Value]:
+    """For each cell, the value one step away; False or 0 beyond the edge."""
+    height, width = cells.shape
+    return np.pad(cells, 1)[1 + down : 1 + down + height, 1 + right : 1 + right + width]
 
 
 def floors(mask: Mask) -> Mask:

@@ -40,6 +40,8 @@ LEFT, RIGHT, ALL = ".. 1.", ".. .1", "11 11"
         ("main", "killzones", "#~"),
         ("main", "onewayplatforms", "#="),
         ("Ground", "backwall", "#."),
+        ("Ground", "ForeGround", "#."),
+        ("Ground", "noncollidable", "#."),
     ],
 )
 def test_layers_are_known_by_their_names(tmp_path, left, right, row):
@@ -119,6 +121,18 @@ def test_where_some_tiles_are_marked_solid_the_rest_are_not(tmp_path):
     assert drawn(load_map(tmp_path, tiles("Solid", "1234"), described=described)) == "#.(#"
     layers = tiles("Ground", "1. .."), tiles("Lava", ".1 .."), tiles("Ladders", ".. 2.")
     assert drawn(load_map(tmp_path, *layers, described=described)) == "#~ H."
+
+
+@pytest.mark.parametrize("mark", [{"collision": True}, {"ctype": "solid"}])
+def test_marks_on_most_tiles_count_in_a_collision_layer_too(tmp_path, mark):
+    described = [{"properties": said(**mark)}]
+    assert drawn(load_map(tmp_path, tiles("Collision", "1112"), described=described)) == "###."
+
+
+def test_shapes_on_a_few_tiles_leave_the_rest_solid(tmp_path):
+    described = [{}, {"objectgroup": {"objects": [rectangle(0, 0, 1, 1)]}}]
+    level = load_map(tmp_path, tiles("a", "..... 11112"), described=described)
+    assert drawn(level) == "..... #####"
 
 
 def test_collision_shapes_alone_can_mark_the_solid_tiles(tmp_path):

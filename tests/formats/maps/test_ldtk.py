@@ -56,6 +56,19 @@ def test_a_grid_with_walls_in_it_is_solid_whatever_it_is_called(tmp_path):
     assert drawn(with_layers(tmp_path, mixed)) == "H. ##"
 
 
+def test_custom_data_on_most_tiles_marks_them_as_the_solid_ones(tmp_path):
+    painted = [
+        {"px": [x, y], "src": [0, 0], "t": t} for x, y, t in ((0, 0, 1), (0, 8, 2), (8, 8, 2))
+    ]
+    layer = grid("Zor", 8, __type="Tiles", __tilesetDefUid=1, gridTiles=painted)
+    level = {"identifier": "A", "pxWid": 16, "pxHei": 16, "layerInstances": [layer]}
+    tileset = {"uid": 1, "customData": [{"tileId": 2, "data": "0,0 8,0 8,8 0,8"}]}
+    (path := tmp_path / "a.ldtk").write_text(
+        json.dumps({"defs": {"tilesets": [tileset]}, "levels": [level]})
+    )
+    assert drawn(formats.load(path)) == ".. ##"
+
+
 def test_a_refusal_names_the_level_and_the_layer(tmp_path):
     with pytest.raises(LevelError, match="level 'Lower/Pit', layer 'Map': its data has 1 cells"):
         with_layers(tmp_path, grid("Map", 8, intGridCsv=[1]))

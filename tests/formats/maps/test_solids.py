@@ -88,12 +88,97 @@ def test_a_marker_about_walls_is_no_invisible_wall(tmp_path, layer, more):
 
 
 def test_a_second_nameless_layer_joins_if_things_stand_on_it(tmp_path):
-    layers = tiles("Zor", FLOOR), tiles("Quib", SHELF), PLAYER
-    alone = load_map(tmp_path, *layers)
-    assert drawn(alone) == ONLY_FLOOR
-    assert alone.doubts == ("layer 'Quib' was left out, and may be solid too",)
+    layers = tiles("Zor", FLOOR), tiles("Quib", SHELF.replace("1111", "1234")), PLAYER
+    assert drawn(load_map(tmp_path, *layers)) == ONLY_FLOOR
     coins = marks("Coin", (3, 1), (4, 1), (5, 1))
     assert drawn(load_map(tmp_path, *layers, coins)).split()[2] == "...####."
+
+
+def test_a_nameless_layer_of_thin_runs_joins_with_a_doubt(tmp_path):
+    level = load_map(tmp_path, tiles("Ground", FLOOR), tiles("Quib", SHELF), PLAYER)
+    assert drawn(level).split()[2] == "...####."
+    assert level.doubts == ("layer 'Quib' was taken as solid, but may not be",)
+
+
+def test_tiles_that_things_stand_on_are_still_art_beside_collision_shapes(tmp_path):
+    shapes, coins = objects("Ground", rectangle(0, 4, 8, 1)), marks("Coin", (3, 1), (4, 1), (5, 1))
+    assert "#" not in drawn(load_map(tmp_path, tiles("Zor", SHELF), shapes, coins, PLAYER))
+
+
+def test_platforms_that_are_painted_over_the_collision_layer_are_its_art(tmp_path):
+    art = tiles("Platforms", f"{EMPTY} {EMPTY} {EMPTY} 22222222 11111111")
+    assert drawn(load_map(tmp_path, art, tiles("Collision", FLOOR))) == ONLY_FLOOR
+
+
+def test_shapes_on_a_painted_backdrop_do_not_trace_it(tmp_path):
+    art = tiles("Zor", f"{EMPTY} 22222222 22222222 22222222 11111111")
+    ground, walkers = (
+        objects("Ground", rectangle(0, 4, 8, 1)),
+        objects("Zib", rectangle(4, 3, 1, 1)),
+    )
+    assert boxes(load_map(tmp_path, art, ground, walkers)) == [("ground", 0, 4, 8, 1)]
+
+
+@pytest.mark.parametrize(
+    ("size", "kinds", "doubt"),
+    [((3, 1), ["platform"] * 3, "taken as solid"), ((2, 2), [], "left out"), ((1, 1), [], None)],
+)
+def test_unknown_objects_go_by_their_size(tmp_path, size, kinds, doubt):
+    floor = tiles("Ground", " ".join(["." * 16] * 4 + ["1" * 16]))
+    unknown = objects("a", *(rectangle(x, 1, *size, name="Zib") for x in (2, 6, 10)))
+    level = load_map(tmp_path, floor, unknown)
+    assert [box[0] for box in boxes(level)] == kinds
+    assert f"'a' was {doubt}" in level.doubts[0] if doubt else not level.doubts
+
+
+def test_entities_that_are_stretched_over_the_art_are_its_collisions(tmp_path):
+    ldtk(tmp_path, {"Things": [("Zib", x, 4) for x in (0, 1, 3)], "Zor": FLOOR})
+    project = json.loads((path := tmp_path / "game.ldtk").read_text())
+    things, art = project["levels"][0]["layerInstances"]
+    for entity, width in zip(things["entityInstances"], (1, 2, 5), strict=True):
+        entity["width"] = width * CELL
+    places = [*((x, 4) for x in range(8)), (6, 3)]
+    art["__type"] = "Tiles"
+    art["gridTiles"] = [{"px": [x * CELL, y * CELL], "src": [0, 0]} for x, y in places]
+    path.write_text(json.dumps(project | {"defaultGridSize": CELL}))
+    level = formats.load(path)
+    assert ("#" in drawn(level), [box[3] for box in boxes(level)]) == (False, [1, 2, 5])
+
+
+def test_a_border_is_a_wall_unless_the_start_is_inside_it(tmp_path):
+    for width, count in ((1, 1), (8, 0)):
+        border = objects("Border", rectangle(0, 0, width, 4))
+        assert len(load_map(tmp_path, tiles("Ground", FLOOR), border, PLAYER).blocks) == count
+
+
+def test_a_line_that_nearly_meets_itself_is_filled(tmp_path):
+    corners = [(0, 0), (40, 0), (40, 20), (0, 20), (1, 2)]
+    line = {"x": 0, "y": 10, "polyline": [{"x": x, "y": y} for x, y in corners]}
+    assert load_map(tmp_path, objects("Ground", line)).polygons[0].closed
+
+
+def test_a_painted_sky_does_not_lose_to_a_few_ornaments(tmp_path):
+    room = tiles("Zor", "22222222 22222222 22111122 22222222 11111111")
+    level = load_map(tmp_path, room, tiles("Quib", SPECK))
+    assert drawn(level).split()[2:] == ["..####..", EMPTY, "########"]
+
+
+@pytest.mark.parametrize(("name", "row"), [("Ground", "#####..."), ("Collision", "########")])
+def test_an_animated_tile_is_open_unless_its_layer_is_for_collisions(tmp_path, name, row):
+    described = [{}, {"animation": [{"tileid": 1, "duration": 100}]}]
+    more = {"described": described, "tileset": {"image": "a.png"}}
+    level = load_map(tmp_path, tiles(name, f"{EMPTY} 11111222"), **more)
+    assert (drawn(level).split()[1], bool(level.doubts)) == (row, name == "Ground")
+
+
+def test_a_value_with_no_name_is_open_beside_one_that_is_called_solid(tmp_path):
+    ldtk(tmp_path, {"Zor": f"{EMPTY} ...22222 ...22222 {EMPTY} 11111111"})
+    project = json.loads((path := tmp_path / "game.ldtk").read_text())
+    project["defs"] = {"layers": [{"uid": 1, "intGridValues": [{"identifier": "Solid"}]}]}
+    project["levels"][0]["layerInstances"][0]["layerDefUid"] = 1
+    path.write_text(json.dumps(project))
+    level = formats.load(path)
+    assert drawn(level) == ONLY_FLOOR and "Zor:2" in level.doubts[0]
 
 
 def test_flat_shapes_with_an_unknown_name_are_asked_about(tmp_path):
@@ -187,6 +272,8 @@ def test_a_tile_with_things_inside_it_is_open_unless_its_layer_is_named(tmp_path
         ([0, 1], formats.NO_HINTS, "#......#"),
         ([1], formats.NO_HINTS, "########"),  # these tags do not make up the floors
         ([0, 1], formats.Hints(solid=("Walls",)), "########"),
+        ([0, 1], formats.Hints(treat=("Walls/Walls:1=solid",)), "########"),
+        ([0, 1], formats.Hints(treat=("Walls/Walls:1=ignore", "Walls=solid")), "#......#"),
     ],
 )
 def test_an_intgrid_goes_by_the_tags_of_its_auto_tiles(tmp_path, tagged, hints, row):
@@ -204,9 +291,10 @@ def test_an_intgrid_goes_by_the_tags_of_its_auto_tiles(tmp_path, tagged, hints, 
     assert drawn(formats.load(path, hints=hints)).split()[2:4] == ["########", row]
 
 
-def test_two_layers_that_are_about_as_likely_are_a_doubt(tmp_path):
-    step = tiles("Quib", f"{EMPTY} {EMPTY} {EMPTY} 11111111 {EMPTY}")
-    assert "about as likely" in load_map(tmp_path, tiles("Zor", FLOOR), step).doubts[0]
+def test_a_layer_that_neither_a_name_nor_a_start_speaks_for_is_a_doubt(tmp_path):
+    assert "no name or start" in load_map(tmp_path, tiles("Zor", FLOOR)).doubts[0]
+    assert not load_map(tmp_path, tiles("Zor", FLOOR), PLAYER).doubts
+    assert not load_map(tmp_path, tiles("Ground", FLOOR)).doubts
 
 
 def test_a_layer_that_is_called_solid_is_not_left_with_nothing(tmp_path):

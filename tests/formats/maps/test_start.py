@@ -27,6 +27,7 @@ BARE = FLOOR.replace("1", ".")
         ("Spawn", "playerspawnpoint"),
         ("Spawn", "obj_player"),
         ("Checkpoint", "StartFlag"),
+        ("Checkpoint", "zibplayer"),
     ],
 )
 def test_the_likeliest_mark_is_the_start(tmp_path, other, marked):
@@ -38,6 +39,17 @@ def test_the_likeliest_mark_is_the_start(tmp_path, other, marked):
 def test_a_lone_object_is_not_taken_for_the_start(tmp_path, name):
     lone = objects("a", rectangle(5, 3, 1, 1, name=name))
     assert load_map(tmp_path, tiles("solid", FLOOR), lone).spawn == (1.5, 3.5)
+
+
+def test_of_equal_spawns_the_first_in_the_file_is_the_start(tmp_path):
+    pair = objects("a", *(rectangle(x, 3, 1, 1, name="Player") for x in (5, 1)))
+    assert load_map(tmp_path, tiles("solid", FLOOR), pair).spawn == (5.5, 3.5)
+
+
+@pytest.mark.parametrize(("row", "x"), [("....2...3...3...", 4.5), ("...3..3.......2.", 1.5)])
+def test_a_lone_tile_near_the_first_floor_is_the_start(tmp_path, row, x):
+    layers = tiles("solid", f"{'.' * 16} {'1' * 16}"), tiles("Zor", f"{row} {'.' * 16}")
+    assert load_map(tmp_path, *layers).spawn == (x, 0.5)
 
 
 def test_a_start_on_the_maps_lower_edge_has_that_for_a_floor(tmp_path):
@@ -62,10 +74,11 @@ def room(*entities, walls=FLOOR):
         ([room(walls=BARE), room()], ["A", "B"]),
         ([room("Spawn"), room("Player")], ["A", "B"]),
         ([room("Player"), room("Player")], ["Title_screen", "B"]),
+        ([room("Player"), room("Player")], ["Cellar", "Level_0"]),
     ],
 )
 def test_the_level_that_holds_the_start_opens(tmp_path, rooms, names):
-    assert ldtk(tmp_path, *rooms, names=names).opening == "B"
+    assert ldtk(tmp_path, *rooms, names=names).opening == names[1]
 
 
 def test_a_start_in_the_side_file_outranks_the_maps_and_chooses_the_level(tmp_path):

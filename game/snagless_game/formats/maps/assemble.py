@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,7 +12,7 @@ from snagless_game.formats.maps import start
 from snagless_game.formats.maps.art import artwork
 from snagless_game.formats.maps.classification import FLOOR_KINDS, SOLID_KINDS, ClassifiedLayer
 from snagless_game.formats.maps.classify import propose, settle
-from snagless_game.formats.maps.contest import Contest, Main, main_solid
+from snagless_game.formats.maps.contest import Contest, Main
 from snagless_game.formats.maps.layout import Layout
 from snagless_game.formats.maps.names import IGNORE, is_on
 from snagless_game.formats.maps.overrides import Corrections
@@ -27,7 +26,7 @@ from snagless_game.tiles import KIND, Point
 
 SKY = 8  # cells: room for the highest jump
 NEAR = 2  # tiles by which a marked start may miss its floor
-ROOMS_JUDGED = 3  # the main solid is chosen from this many, the opening one first
+IN_SIGHT = 6  # tiles from the first floor to a lone tile that is taken for the start
 MISSING = "is missing, and with it any shapes, properties and pictures that it holds"
 
 
@@ -97,12 +96,10 @@ class Importer:
 
     def room(self, level_id: str) -> ImportedRoom:
         raw = self.raw_map(level_id)
-        if not self._main:
-            judged = islice(self._sound_rooms(self.opening), ROOMS_JUDGED)
-            self._main = main_solid([self._study(room).contest for room in judged])
+        self._main = self._main or self._find_main()
         study, main = self._study(raw), self._main
         if not main or all(layer.name != main.layer for layer in raw.layers):
-            main = main_solid([study.contest])
+            main = study.contest.winner
         if main not in study.built:
             study.built = {main: self._build(raw, study, main)}
         return study.built[main]
@@ -117,6 +114,15 @@ class Importer:
         for level_id in dict.fromkeys([*first, *self._in_order]):
             with suppress(LevelError):
                 yield self.raw_map(level_id)
+
+    def _find_main(self) -> Main | None:
+        """The room that opens decides for all, so that a layer means the same in each."""
+        for raw in self._sound_rooms(self.opening):
+            if main := (contest := self._study(raw).contest).winner:
+                is_alone, guessing = len(self._readers) == 1, not self.user.solid
+                calls = {} if is_alone else Solids(contest, main, guessing).calls
+                return main._replace(agreed=tuple(calls.items()))
+        return None
 
     def _find_opening(self) -> str:
         """The one where the user last put the start, or else the first with the best spawn."""
@@ -144,11 +150,11 @@ class Importer:
         marks = study.marks
         main_layer = main.layer if main and main.is_grid and not user.solid else ""
         layout = Layout(raw, layers, main_layer)
-        spawn, spawn_note = _spawn(marks, study.survey, layout)
+        spawn, spawn_note = _spawn(study, layout)
         if raw.endless and spawn[1] < 0:
             raw = _with_sky(raw)
             layout = Layout(raw, layers, main_layer)
-            spawn, spawn_note = _spawn(marks, study.survey, layout)
+            spawn, spawn_note = _spawn(study, layout)
 
         missing = {path.name: f"{path.name} {MISSING}" for path in raw.missing}
         doubts = [note for name, note in missing.items() if not user.speaks_of(name)]
@@ -207,12 +213,15 @@ class Importer:
         )
 
 
-def _spawn(marks: list[start.Mark], survey: Survey, layout: Layout) -> tuple[Point, str]:
+def _spawn(study: _Study, layout: Layout) -> tuple[Point, str]:
     """The likeliest of the marked starts, or else a place found for one, and what to tell."""
-    if not marks:
-        sights = [layout.in_tiles(place) for place in survey.places()]
+    if not (marks := study.marks):
+        sights = [layout.in_tiles(place) for place in study.survey.places()]
         spawn, reason = find_spawn(layout.cells, layout.parts, layout.things, sights)
-        return spawn, f"no spawn is marked: {reason}"
+        lone = sorted(start.lone_tiles(study.layers))
+        marks = [m for m in lone if math.dist(layout.in_tiles(m.centre), spawn) <= IN_SIGHT]
+        if not marks:
+            return spawn, f"no spawn is marked: {reason}"
     note = f"the player starts at {marks[0].description}"
     if not marks[0].is_spawn:
         note = f"no spawn is marked: {note}"

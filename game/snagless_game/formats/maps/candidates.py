@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 from snagless_game.artwork import Pair
 from snagless_game.formats.maps.classification import FLOOR_KINDS, ClassifiedLayer, Verdict, sort_of
 from snagless_game.formats.maps.names import IGNORE, UNDECIDED, UNKNOWN, Clue, is_on, type_of, words
 from snagless_game.formats.maps.raw_map import UNNAMED, Item, bounds
-from snagless_game.formats.masks import NEARLY_ALL, floors, share
+from snagless_game.formats.masks import FEWEST, MOSTLY, NEARLY_ALL, floors, share, walkable
 from snagless_game.things import THINGS
 
 Key = tuple[str, str, bool]
@@ -25,7 +26,8 @@ class Claim(IntEnum):
     MATERIAL = 3
     NAMELESS = 1
     FOREGROUND = 0
-    PROP = -2  # also, an object whose name is not known
+    UNKNOWN_OBJECT = -1  # it has a name, but none that is known
+    PROP = -2
     SCENERY = -4
     OTHER = -6  # a layer that is named for ladders or a hazard
 
@@ -49,12 +51,14 @@ class Candidate:
     def is_logical_grid(self) -> bool:
         return self.source.is_grid and self.source.layer.logical
 
-    @property
+    @cached_property
     def is_bare(self) -> bool:
         """Shapes that are not drawn in the game."""
         layer = self.source.layer
-        is_drawn = layer.logical or any(layer.items[index].picture for index in self.indices)
-        return not self.source.is_grid and not is_drawn
+        items = [] if self.source.is_grid else [layer.items[index] for index in self.indices]
+        if not items or any(item.picture for item in items):
+            return False
+        return not layer.logical or len({item.size for item in items}) >= FEWEST  # stretched to fit
 
     def __str__(self) -> str:
         layer = self.source.layer
@@ -93,32 +97,26 @@ def _is_all_solid(source: ClassifiedLayer) -> bool:
 
 
 def _values(source: ClassifiedLayer, usable: list[int]) -> Candidate:
-    """An IntGrid speaks through its values' names and its auto tiles' tags, as well as its name."""
+    """An IntGrid speaks through its auto tiles' tags and its values' names, as well as its name."""
     verdict = source.verdict
-    if not verdict.told and _claim(verdict) > Claim.SCENERY and (tagged := _tagged(source, usable)):
+    if _claim(verdict) <= Claim.SCENERY or verdict.told:
+        return Candidate(source, usable, _claim(verdict), verdict)
+    tagged = [index for index in usable if source.layer.items[index].properties]
+    if tagged and share(floors(source.cells_of(usable)), source.cells_of(tagged)) >= NEARLY_ALL:
         kept = {*tagged, *source.indices([Clue.LEDGE, *FLOOR_KINDS])} & {*usable}
         reason = source.items[tagged[0]].reason
         return Candidate(source, sorted(kept), Claim.COLLISION, Verdict(Clue.COLLISION, reason))
-    if not _is_all_solid(source) and _claim(verdict) > Claim.SCENERY:
-        for clue in (Clue.COLLISION, Clue.TERRAIN, Clue.MATERIAL):
-            if source.indices([clue]) and Claim[clue.upper()] > _claim(verdict):
-                verdict = Verdict(clue, "by the names in it")
-        usable = [index for index in usable if source.items[index].meaning != Clue.PROP] or usable
+    for clue in () if _is_all_solid(source) else (Clue.COLLISION, Clue.TERRAIN, Clue.MATERIAL):
+        if source.indices([clue]) and Claim[clue.upper()] > _claim(verdict):
+            verdict = Verdict(clue, "by the names in it")
+    usable = [index for index in usable if source.items[index].meaning != Clue.PROP] or usable
     return Candidate(source, usable, _claim(verdict), verdict)
-
-
-def _tagged(source: ClassifiedLayer, usable: list[int]) -> list[int]:
-    """An IntGrid's items whose auto tiles are tagged as solid, if those make up its floors."""
-    tagged = [index for index in usable if source.layer.items[index].properties]
-    if tagged and share(floors(source.cells_of(usable)), source.cells_of(tagged)) >= NEARLY_ALL:
-        return tagged
-    return []
 
 
 def _tiles(source: ClassifiedLayer, usable: list[int]) -> Candidate:
     """Where the author has marked some tiles as solid, the others are not."""
     verdict, claim = source.verdict, _claim(source.verdict)
-    if _is_all_solid(source) or not (found := _marks(source, usable)):
+    if verdict.meaning in FLOOR_KINDS or not (found := _marks(source, usable)):
         return Candidate(source, usable, claim, verdict)
     marked, by_marks, reason = found
     # A tileset's marks come along into every layer, so they do not make a foreground solid.
@@ -132,14 +130,21 @@ def _tiles(source: ClassifiedLayer, usable: list[int]) -> Candidate:
 def _marks(source: ClassifiedLayer, usable: list[int]) -> tuple[set[int], Claim, str] | None:
     """The marked tiles: by a word for collision, by collision shapes, or by any common property."""
     layer, half = source.layer, source.count(usable) / 2
-    if marked := source.indices([Clue.COLLISION]):
+    marked = source.indices([Clue.COLLISION])
+    if _is_all_solid(source):  # then only tiles that nobody has described at all can be left out
+        if source.count(marked) <= half:
+            return None
+        marked += [index for index in usable if layer.items[index].properties]
+    if marked:
         return set(marked), Claim.MARKED, source.items[marked[0]].reason
 
     shaped = [index for index in usable if layer.items[index].outlines]
-    # Nobody draws a square around a tile that is solid anyway.
+    # Nobody draws a square around a tile that is solid anyway, unless it is one of a set of slopes.
     squares = [index for index in shaped if _fills(layer.items[index], layer.cell)]
     is_named = _claim(source.verdict) >= Claim.LEDGE
-    if source.count(squares) > half if is_named else squares or source.count(shaped) > half:
+    if source.count(squares if is_named else shaped) > half or (
+        squares and not is_named and _floor(source, shaped) >= MOSTLY * _floor(source, usable)
+    ):
         return set(shaped), Claim.LEDGE, "by its collision shapes"
 
     tagged, cells = dict[str, set[int]](), Counter[str]()
@@ -154,13 +159,18 @@ def _marks(source: ClassifiedLayer, usable: list[int]) -> tuple[set[int], Claim,
     return None
 
 
+def _floor(source: ClassifiedLayer, indices: list[int]) -> int:
+    return walkable(floors(source.cells_of(indices)))
+
+
 def _fills(tile: Item, cell: Pair) -> bool:
     return any(len(points) == 4 and bounds(points) == (0, 0, *cell) for points, _ in tile.outlines)
 
 
 def _objects(source: ClassifiedLayer, usable: list[int]) -> Iterator[Candidate]:
     """An object goes by its own name; with none, or in a collision layer, by its layer's."""
-    layer, whole, groups = source.layer, source.verdict, dict[tuple[str, Verdict], list[int]]()
+    layer, whole = source.layer, source.verdict
+    groups: dict[tuple[Claim, Verdict, str], list[int]] = {}
     if _claim(whole) <= Claim.SCENERY:
         return
     is_marked = layer.is_pictured and bool(source.indices([Clue.COLLISION]))
@@ -170,10 +180,12 @@ def _objects(source: ClassifiedLayer, usable: list[int]) -> Iterator[Candidate]:
         if (_is_all_solid(source) and own.meaning not in (Clue.LEDGE, *FLOOR_KINDS)) or (
             own.meaning == UNKNOWN and not (is_named or is_marked)
         ):
-            own = whole
+            own, claim = whole, _claim(whole)
         elif own.meaning == UNKNOWN and (is_marked or _claim(whole) < Claim.MATERIAL):
-            own = own._replace(meaning=Clue.PROP)
+            claim = Claim.PROP if is_marked else min(_claim(whole), Claim.UNKNOWN_OBJECT)
+        else:
+            claim = _claim(own)
         sort = sort_of(layer, item) if is_named else UNNAMED
-        groups.setdefault((sort, own), []).append(index)
-    for (sort, own), indices in groups.items():
-        yield Candidate(source, indices, _claim(own), own, sort)
+        groups.setdefault((claim, own, sort), []).append(index)
+    for (claim, own, sort), indices in groups.items():
+        yield Candidate(source, indices, claim, own, sort)

@@ -40,7 +40,9 @@ def spoken(meaning: str) -> str:
 def sort_of(layer: Layer, item: Item) -> str:
     """What items of one sort have in common: "Coin" for Coin1 and Coin2, or a tile's number."""
     if layer.grid is not None:
-        return item.names[0] if layer.logical and item.names else item.label
+        if not layer.logical:
+            return item.label
+        return " ".join([item.names[0] if item.names else item.label, *item.properties])
     name = item.names[0] if item.names else type_of(item.properties)
     return name.rstrip("0123456789 _-") or name or item.label
 

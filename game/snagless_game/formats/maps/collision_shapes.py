@@ -1,5 +1,6 @@
 """Drawn collision shapes as terrain: whole cells where they can be, blocks or polygons if not."""
 
+import math
 from itertools import groupby
 
 import numpy as np
@@ -12,6 +13,7 @@ from snagless_game.level import LIFT_SPEED, Block, LiftPath, Polygon
 from snagless_game.tiles import KIND, KINDS, Kind, Point
 
 SLACK = 0.04  # tiles by which a hand-drawn corner may miss its cell's edge; under a pixel for us
+GAP = 0.5  # tiles between the ends of a line that was meant to be a loop
 LINE_THICKNESS = 0.25  # tiles, given to a one-way platform that was drawn as a level line
 _DIGITS = 6  # rounding away what turning and scaling add
 
@@ -22,7 +24,7 @@ _SLOPES = {_SQUARE - {(0, 0) if kind.rise > 0 else (1, 0)}: kind for kind in KIN
 def shape(kind: Kind, outline: Outline) -> Block | Polygon | None:
     """An outline in tiles as terrain; None for a mere point."""
     points = [(round(x, _DIGITS), round(y, _DIGITS)) for x, y in outline.points]
-    closed = outline.closed or (len(points) > 3 and points[0] == points[-1])
+    closed = outline.closed or (len(points) > 3 and math.dist(points[0], points[-1]) <= GAP)
     points = [point for point, _ in groupby(points)]
     if closed and points[0] == points[-1]:
         points.pop()

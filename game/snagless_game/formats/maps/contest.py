@@ -1,10 +1,9 @@
 """Which candidate is a map's main solid. A name proposes, and the geometry decides.
 
 Each candidate starts with the points of its name's Claim, and wins or loses more by where it lies.
-The one with the most, over a few rooms of the project, is the main solid.
+The one with the most is the main solid.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,13 +23,12 @@ FULL = 0.95  # a painted layer that covers this share of its cells has its sky p
 # Points, to go with those of a Claim.
 LOGICAL_GRID = 4  # an IntGrid is made to carry meaning
 HIDDEN = -3  # a hidden layer of tiles is a draft, unless it is named for collisions
-START_STANDS, START_LANDS, START_FALLS, START_BURIED = 3, 1.5, -3, -5
+START = 3  # if the start lands on it; as many off if it falls for ever or is buried
 THINGS = 3  # if all the coins, enemies and so on stand on it; as many off if all are buried
 FLOOR = 3  # for the candidate with the most floor
 BEHIND = -2  # if another layer is painted over all of it
 FILLS_MAP = -5  # what is left of a backdrop without its sky can look like anything
 OUTCLASSED = -8  # for too little floor, or for being the art of an invisible layer
-LATER_ROOM = 1 / 3  # the weight of each room but the one that opens
 
 
 @dataclass(eq=False)
@@ -61,6 +59,11 @@ class Entrant:
         return source.is_painted and not source.layer.visible and self.claim < Claim.COLLISION
 
 
+class Evidence(NamedTuple):
+    points: int
+    reason: str = ""
+
+
 class Main(NamedTuple):
     """What each room of a project needs to know of the main solid."""
 
@@ -70,6 +73,8 @@ class Main(NamedTuple):
     is_grid: bool
     is_for_collisions: bool  # its author keeps collisions apart from the art
     sky: str  # the label of the item in it that is open space
+    has_start: bool  # in the room that it was chosen from
+    agreed: tuple[tuple[Key, Evidence], ...] = ()  # the calls made there on the other candidates
 
 
 class Contest:
@@ -88,17 +93,22 @@ class Contest:
             self._art |= entrant.mask
         for entrant in surveyed:
             self._find_art(entrant)
-        rivals = [e for e in surveyed if not (e.sky or e.art_of or e.is_hidden)]
+        is_named = any(e.claim > Claim.NAMELESS and not e.sky for e in surveyed)
+        rivals = [e for e in surveyed if not ((e.sky and is_named) or e.art_of or e.is_hidden)]
         self._most_floor = max((e.floor for e in rivals), default=0)
         self._enough_floor = SLIGHT * max(
-            (e.floor for e in rivals if e.claim > Claim.PROP), default=0
+            (e.floor for e in rivals if e.claim > Claim.UNKNOWN_OBJECT), default=0
         )
         self.points = {entrant: self._points(entrant) for entrant in surveyed}
 
     def is_drawn_over(self, entrant: Entrant) -> bool:
-        return share(entrant.tops, self._art) >= MOSTLY
+        return share(entrant.mask, self._art) >= MOSTLY
 
-    def contenders(self) -> list[Entrant]:
+    def traces_art(self, entrant: Entrant) -> bool:
+        """Whether its floors are those of a painted layer."""
+        return any(share(entrant.tops, art.tops) >= MOSTLY for art in self._painted)
+
+    def _contenders(self) -> list[Entrant]:
         """Once the user has named a solid of some size, no nameless one is guessed beside it."""
         told = [entrant for entrant in self.points if entrant.candidate.verdict.told]
         others = [entrant for entrant in self.points if entrant not in told]
@@ -109,12 +119,17 @@ class Contest:
         plain = [e for e in named if not (e.is_hidden or e.fills_map)]
         return [e for e in plain if not e.candidate.source.verdict.told] or told
 
-    def as_main(self, entrant: Entrant) -> Main:
+    @cached_property
+    def winner(self) -> Main | None:
+        if not self.points:
+            return None
+        entrant = max(reversed(self._contenders()), key=self.points.__getitem__)
         candidate, layer = entrant.candidate, entrant.candidate.source.layer
         has_art = any(art.art_of is entrant for art in self._painted)
         apart = has_art or candidate.claim == Claim.COLLISION or candidate.is_logical_grid
         sky = layer.items[entrant.sky].label if entrant.sky else ""
-        return Main(layer.name, candidate.key, candidate.claim, layer.grid is not None, apart, sky)
+        is_grid, has_start = layer.grid is not None, bool(self.survey.start)
+        return Main(layer.name, candidate.key, candidate.claim, is_grid, apart, sky, has_start)
 
     def _enter(self, candidate: Candidate, is_surveyed: bool) -> Entrant:
         if not is_surveyed:
@@ -130,7 +145,7 @@ class Contest:
         return Entrant(candidate, mask, tops := floors(mask), walkable(tops), sky)
 
     def _sky(self, candidate: Candidate) -> int:
-        """A tile or value that stands for open space: the start is in it, or it fills the map."""
+        """In a grid that fills the map, the item that holds the start, or else the commonest."""
         source, survey, grid = candidate.source, self.survey, candidate.source.layer.grid
         if grid is None or candidate.verdict.told or candidate.claim <= Claim.SCENERY:
             return 0
@@ -138,15 +153,12 @@ class Contest:
         is_full &= len(candidate.indices) > 1 or (
             source.is_painted and candidate.claim < Claim.MARKED
         )
-        commonest = max(candidate.indices, key=source.counts.__getitem__)
-        sky = commonest if is_full else 0
-        for row, column in zip(*survey.cells_under(survey.start), strict=True):
-            items = survey.resampled(source, grid)[:, column]
-            here, above, below = int(items[row]), items[max(row - 1, 0)], items[row + 1 : row + 5]
-            is_on_another = any(item != here and item in candidate.indices for item in below)
-            is_lesser = candidate.is_logical_grid and here not in (0, commonest)
-            if here == above and (is_full or is_on_another or is_lesser):
-                sky = here
+        if not is_full:
+            return 0
+        rows, columns = survey.cells_under(survey.start)
+        # The start may be a little way into its floor, so the cell above it is the surer one.
+        held = survey.resampled(source, grid)[(rows - 1).clip(0), columns].tolist()
+        sky: int = held[0] if held else max(candidate.indices, key=source.counts.__getitem__)
         is_marked = source.items[sky].meaning in (Clue.COLLISION, Clue.TERRAIN)
         return sky if sky in candidate.indices and not is_marked else 0
 
@@ -172,13 +184,8 @@ class Contest:
         if entrant.is_hidden:
             points += HIDDEN
 
-        start = survey.footing(entrant.mask, survey.start)
-        if start.buried.any():
-            points += START_BURIED
-        elif start.lands.any():
-            points += START_STANDS if start.stands.any() else START_LANDS
-        elif survey.start:
-            points += START_FALLS
+        if survey.start:
+            points += START if survey.footing(entrant.mask, survey.start).lands.any() else -START
         buried, stands, lands = map(np.count_nonzero, survey.footing(entrant.mask, survey.things))
         points += THINGS * float((stands + lands) / 2 - buried) / (len(survey.things) + 2)
 
@@ -191,19 +198,6 @@ class Contest:
             later = self._painted[self._painted.index(entrant) + 1 :]
             points += BEHIND * max((share(entrant.mask, e.mask) for e in later), default=0)
         return points
-
-
-def main_solid(contests: Sequence[Contest]) -> Main | None:
-    """The candidate with the most points over these rooms, of which the first counts most."""
-    totals, mains = defaultdict[Key, float](float), dict[Key, Main]()
-    for contest in contests:
-        is_first = not totals
-        ranked = sorted(contest.contenders(), key=contest.points.__getitem__)
-        for key, entrant in reversed({e.candidate.key: e for e in ranked}.items()):
-            mains.setdefault(key, contest.as_main(entrant))
-            points = contest.points[entrant]
-            totals[key] += points if is_first else LATER_ROOM * max(points, 0)
-    return mains[max(totals, key=totals.__getitem__)] if totals else None
 
 
 def _is_art(entrant: Entrant) -> bool:

@@ -251,5 +251,7 @@ class _Tiles:
         elif data.startswith("{"):
             with suppress(ValueError):  # it is free text
                 said = json.loads(data)
+        elif data:
+            said = {"customData": True}  # often a collision shape, in its game's own notation
         label, picture = f"{self._name}:{number}", self._pictures.get(value)
         return Item(label, names, said, flips=_FLIPS[flips], picture=picture)

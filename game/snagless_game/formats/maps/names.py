@@ -64,11 +64,13 @@ VOCABULARY = (
     (Clue.LEDGE, "platform ledge bridge"),
     (Clue.TERRAIN, "terrain ground land wall floor ceiling main block level world slope ramp"),
     (Clue.TERRAIN, "obstacle obstruction barrier midground middleground geometry walkable"),
+    (Clue.TERRAIN, "border boundary surface"),
     (Clue.FOREGROUND, "foreground fg"),
     (Clue.MATERIAL, "dirt stone rock brick grass sand earth metal wood pipe"),
     *((name, thing.aliases) for name, thing in THINGS.items() if thing.aliases),
     (Clue.PROP, "prop item pickup key door exit end portal teleporter flag sign text button lever"),
     (Clue.PROP, "switch chest tree bush plant flower flora foliage vine chain rope cloud overlay"),
+    (Clue.PROP, "zone region label transition"),
 )
 
 # The commonest, in Spanish, Portuguese, French, Italian, German, Dutch, Russian and Chinese.
@@ -84,7 +86,7 @@ TRANSLATIONS = {
     "solid": "solido solide 碰撞",
     "platform": "plataforma plateforme platforme piattaforme plattform plattformen платформы 平台",
     "ground": "suelo piso chao terreno tierra sol boden grond земля 地面",
-    "wall": "pared parede muro mur wand wande muur стены 墙壁",
+    "wall": "pared parede muro mur wande muur стены 墙壁",
     "block": "bloque bloco bloc",
     "coin": "moneda moeda munze munzen монеты 金币",
     "player": "jugador jogador joueur giocatore spieler speler игрок 玩家",
@@ -105,13 +107,13 @@ _RANKS = {
     word: (rank, clue) for rank, (clue, words) in enumerate(VOCABULARY) for word in words.split()
 }
 _WEAKEST = len(VOCABULARY)
-_ENGLISH = {word: word for word in (*_RANKS, *SPAWN_WORDS, *QUALIFIERS)} | {
+_NEGATIONS = {"no", "non", "not", "ignore"}
+_ENGLISH = {word: word for word in (*_RANKS, *SPAWN_WORDS, *QUALIFIERS, *_NEGATIONS)} | {
     word: english for english, words in TRANSLATIONS.items() for word in words.split()
 }
 _LONGEST_WORD = max(map(len, _ENGLISH))
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _WHOLES = {"level", "world"}  # "LevelEnd" and "WorldBounds" say nothing of terrain
-_NEGATIONS = {"no", "non", "not", "ignore"}
 _TYPE_PROPERTIES = {"type", "class", "kind", "material", "collision", "collisiontype", "bodytype"}
 _BODY_TYPES = {"static": Clue.COLLISION, "dynamic": "crate"}
 
@@ -159,7 +161,7 @@ def _ranked_clue(name: str, noun: bool) -> tuple[int, str] | None:
     last = next((word for word in reversed(said) if word not in QUALIFIERS), "")
     found = [_RANKS[a + b] for a, b in pairwise(said) if a + b in _RANKS]
     for before, word in pairwise(("", *said)):
-        if word not in _RANKS:
+        if word not in _RANKS or (before and before + word in _RANKS):  # "ForeGround"
             continue
         rank, clue = _RANKS[word]
         if before in _NEGATIONS:
@@ -202,7 +204,7 @@ def property_clue(properties: Properties, named: bool = False) -> tuple[str, str
     found = [
         (*said, key)
         for key, value in properties.items()
-        if (said := _said(key, value)) and not (named and is_on(value) and _says_more(key))
+        if (said := _said(key, value, named)) and not (named and is_on(value) and _says_more(key))
     ]
     if any(clue == Clue.COLLISION for _, clue, _ in found):  # "shadows = true" does not undo it
         found = [said for said in found if said[1] != IGNORE]
@@ -212,10 +214,10 @@ def property_clue(properties: Properties, named: bool = False) -> tuple[str, str
 def _says_more(key: str) -> bool:
     said = words(key.rpartition(":")[2])
     paired = {word for pair in pairwise(said) if "".join(pair) in _RANKS for word in pair}
-    return any(word not in _ENGLISH and word not in paired | _NEGATIONS for word in said)
+    return any(word not in _ENGLISH and word not in paired for word in said)
 
 
-def _said(key: str, value: object) -> tuple[int, str] | None:
+def _said(key: str, value: object, named: bool) -> tuple[int, str] | None:
     ranked, plain_key, text = _ranked_clue(key, True), "".join(words(key)), str(value).lower()
     if is_on(value):
         if "obstacle" in words(key) and ranked:  # a layer of obstacles is one of several
@@ -229,4 +231,5 @@ def _said(key: str, value: object) -> tuple[int, str] | None:
         return _WEAKEST, _BODY_TYPES[text]
     if plain_key == "slope" and value is not None:
         return ranked
-    return _ranked_clue(str(value), True) if plain_key in _TYPE_PROPERTIES else None
+    is_type = plain_key in _TYPE_PROPERTIES or (plain_key.endswith("type") and not named)
+    return _ranked_clue(str(value), True) if is_type else None

@@ -137,7 +137,8 @@ def tile_layer(
             x, y, width, height = sheet.first.area
             area = int(x + column * sheet.step[0]), int(y + row * sheet.step[1]), width, height
             picture = replace(sheet.first, area=area, flips=flips)
-        return Item(f"{layer.name}:{number}", flips=flips, picture=picture)
+        label = f"{layer.name}:{number}"
+        return Item(label, flips=flips, picture=picture, is_often_blank=not number)
 
     layer = with_grid(layer, values, item, sources)
     pictures = tuple(item.picture for item in layer.items)

@@ -41,6 +41,7 @@ class Item:
     speed: float | None = None  # along its path, in pixels a second
     visible: bool = True
     id: str = ""  # by which a Tiled object is referred to
+    is_often_blank: bool = False  # Ogmo's tile 0, which HaxeFlixel neither draws nor collides with
     is_line: bool = False  # drawn as a polyline or polygon
     is_text: bool = False  # its outline is the frame round its words
     is_path: bool = False  # a line that another object follows, and so not terrain
@@ -48,6 +49,11 @@ class Item:
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         return bounds([p for outline in self.outlines for p in outline.points] or [self.centre])
+
+    @property
+    def size(self) -> Pair:
+        left, top, right, bottom = self.bounds
+        return right - left, bottom - top
 
     @property
     def route(self) -> Outline:

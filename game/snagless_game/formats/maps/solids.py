@@ -1,36 +1,45 @@
 """What is solid beside a map's main solid, and which of these calls were close.
 
-The other candidates are taken in order of their points. Each joins what is solid so far, or is
-left out, by the first rule that applies to it.
+Each other candidate has points for its name, and more or fewer for how it lies against what is
+solid so far. With more than none it is solid too. Near none, the user is asked.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from snagless_game.formats.maps.candidates import Claim
+from snagless_game.formats.maps.candidates import Claim, Key
 from snagless_game.formats.maps.classification import FLOOR_KINDS, ClassifiedLayer, Verdict
-from snagless_game.formats.maps.contest import Contest, Entrant, Main
+from snagless_game.formats.maps.contest import Contest, Entrant, Evidence, Main
 from snagless_game.formats.maps.names import GROUND, IGNORE, UNDECIDED, UNKNOWN, Clue, name_clue
+from snagless_game.formats.maps.open_tiles import open_tiles
 from snagless_game.formats.maps.raw_map import UNNAMED
-from snagless_game.formats.maps.survey import size_of
-from snagless_game.formats.masks import MOSTLY, NEARLY_ALL, SLIGHT, Mask, neighbour, share, walkable
+from snagless_game.formats.masks import FEWEST, MOSTLY, NOTABLE, neighbour, share, walkable
 
+BY_NAME = {
+    **dict.fromkeys((Claim.MARKED, Claim.TERRAIN, Claim.LEDGE), 3),
+    Claim.MATERIAL: 2,
+    **dict.fromkeys((Claim.NAMELESS, Claim.UNKNOWN_OBJECT), -2),
+    Claim.FOREGROUND: -3,
+    Claim.PROP: -6,
+}
+HOLDS_START = Evidence(12, "as the start stands on it")
+HOLDS_THINGS = Evidence(4, "as things stand on it")
+MOST_FLOOR = Evidence(4, "as it has most of the floor")
+TRACES_ART = Evidence(4, "as the art is drawn over it")
+BUILT = Evidence(3, "as it is built like the ground")
+LEDGES = Evidence(2, "as its shapes look like platforms")
+BULKY = Evidence(1)
+TRIM = Evidence(-4, "as it only trims the ground")
+KEPT_APART = Evidence(-5, "as another layer is solid")
+MARKER = Evidence(-5, "as nothing is drawn there")
+TOO_THICK = Evidence(-5, "as it is too thick for platforms")
+BURIES = Evidence(-6, "as the start or many things would be inside it")
+ART = Evidence(-12, "as it is the art of what is solid")
+SURE, CLOSE = 99, 1  # points either side of none
+TAKEN, LEFT_OUT = "taken as solid, but may not be", "left out, and may be solid"
 THIN = 0.25  # of a platform layer's cells, at least, are floors
-NOTABLE = 0.04  # of a grid's cells: a value with fewer is not worth a question
-CLOSE = 1.5  # points
-FEWEST = 3  # things or cells from which anything is concluded without a name
-MAX_SORTS_SURVEYED = 16  # in one grid
-
-
-class Ruling(NamedTuple):
-    is_solid: bool
-    reason: str = ""  # with none, whatever its name says stands
-
-
-ANOTHER_IS = Ruling(False, "as another layer is solid")
 
 
 class Solids:
@@ -39,125 +48,140 @@ class Solids:
     def __init__(self, contest: Contest, main: Main, guessing: bool) -> None:
         self._contest, self._survey, self._main = contest, contest.survey, main
         self._guessing = guessing
-        self.mask = np.zeros(self._survey.shape, bool)
         self._lead = next((e for e in contest.points if e.candidate.key == main.key), None)
+        self._mask = np.zeros(self._survey.shape, bool)  # what is solid so far
         self.verdicts = defaultdict[ClassifiedLayer, dict[int, Verdict]](dict)
         self.doubts: list[str] = []
+        self.calls: dict[Key, Evidence] = dict(main.agreed)  # on candidates that no name decides
 
         def order(entrant: Entrant) -> tuple[bool, float]:
             return entrant.candidate.key != main.key, -contest.points.get(entrant, entrant.claim)
 
         chosen: dict[Entrant, str] = {}
         for entrant in sorted(contest.entrants, key=order):
-            candidate, ruling = entrant.candidate, self._ruling(entrant)
-            is_solid, reason = ruling
-            if is_solid:
-                chosen[entrant] = reason or candidate.verdict.reason
+            candidate, call = entrant.candidate, self._settled(entrant) or self._weighed(entrant)
+            if abs(call.points) <= CLOSE and self._matters(entrant):
+                self.doubts.append(f"{candidate} was {TAKEN if call.points > 0 else LEFT_OUT}")
+            if call.points > 0:
+                chosen[entrant] = call.reason or candidate.verdict.reason
                 if entrant in contest.points:
-                    self.mask |= entrant.mask
-            elif reason:
-                is_passed_over = ruling is ANOTHER_IS and candidate.source.is_grid
+                    self._mask |= entrant.mask
+            elif call.reason:
+                is_passed_over = call.reason == KEPT_APART.reason and candidate.source.is_grid
                 ledges = candidate.source.indices([Clue.LEDGE]) if is_passed_over else []
-                left_out = dict.fromkeys({*candidate.indices} - {*ledges}, Verdict(IGNORE, reason))
-                self.verdicts[candidate.source] |= left_out
+                left_out, verdict = {*candidate.indices} - {*ledges}, Verdict(IGNORE, call.reason)
+                self.verdicts[candidate.source] |= dict.fromkeys(left_out, verdict)
         guessed = (e for e in chosen if not e.candidate.verdict.told)
         has_ground = any(e.claim > Claim.LEDGE or e.candidate.is_logical_grid for e in guessed)
         for entrant, reason in chosen.items():
             is_extra = entrant.candidate.key != main.key and main.claim != Claim.LEDGE
             self._take(entrant, reason, has_ground or is_extra or not guessing)
-        if guessing and self._lead:
-            self.doubts += self._close_calls(self._lead, chosen)
+        if guessing and self._lead and not self._lead.candidate.verdict.told:
+            self.doubts += self._doubts_of_main(self._lead)
 
-    def _ruling(self, entrant: Entrant) -> Ruling:
+    def _settled(self, entrant: Entrant) -> Evidence | None:
+        """The call on a candidate that the user, the contest or a plain name has decided."""
         candidate, claim = entrant.candidate, entrant.claim
         meaning = candidate.verdict.meaning
-        is_ledge = meaning in (Clue.LEDGE, "platform")
         if candidate.verdict.told:
-            return Ruling(True)
+            return Evidence(SURE)
         if not self._guessing:
-            if meaning in FLOOR_KINDS or (is_ledge and not entrant.is_hidden):
-                return Ruling(True)
-            return ANOTHER_IS if meaning in UNDECIDED else Ruling(False)
-        if candidate.key == self._main.key:
-            return Ruling(True, "" if claim > Claim.NAMELESS else "by where it lies")
-        if claim == Claim.COLLISION:
-            return Ruling(True)
+            if meaning in FLOOR_KINDS or (meaning == Clue.LEDGE and not entrant.is_hidden):
+                return Evidence(SURE)
+            return Evidence(-SURE, KEPT_APART.reason if meaning in UNDECIDED else "")
+        if candidate.key == self._main.key or claim == Claim.COLLISION:
+            return Evidence(SURE, "" if claim > Claim.NAMELESS else "by where it lies")
         if entrant.is_hidden or claim <= Claim.SCENERY:
-            return Ruling(False)
+            return Evidence(-SURE)
         if meaning in UNDECIDED and entrant.fills_map:
-            return Ruling(False, "as it fills the map")
-        if entrant.art_of and share(entrant.tops, self.mask) >= MOSTLY:
-            return Ruling(False, f"as it is the art of {entrant.art_of.candidate}")
-        if why := self._why_needed(entrant):
-            return Ruling(True, "" if claim >= Claim.MATERIAL else why)
-        if claim == Claim.PROP:
-            return Ruling(False)
-        if meaning in FLOOR_KINDS and not is_ledge:  # ice, say
-            return Ruling(True)
-        if self._buries(entrant):
-            return Ruling(False, "as the start or many things would be inside it")
-        if meaning == "platform" and not _is_thin(entrant):
-            return Ruling(False, "as it is too thick for platforms")
-        if is_ledge:
-            return Ruling(True)
-        return (
-            self._grid_ruling(entrant) if candidate.source.is_grid else self._object_ruling(entrant)
-        )
+            return Evidence(-SURE, "as it fills the map")
+        if meaning in FLOOR_KINDS - {"platform"}:  # ice, say
+            return Evidence(SURE)
+        return None if entrant in self._contest.points else Evidence(BY_NAME[claim])
 
-    def _grid_ruling(self, entrant: Entrant) -> Ruling:
-        claim, main = entrant.claim, self._main
-        if entrant.candidate.is_logical_grid:
-            joins = claim >= Claim.TERRAIN and main.claim < Claim.COLLISION
-        elif main.is_for_collisions:  # then tiles are art, unless they are most of the level
-            has_more = self._lead and self._new_floor(entrant) > self._lead.floor
-            joins = claim >= Claim.TERRAIN and bool(has_more)
-        elif claim == Claim.MATERIAL < main.claim:
-            joins = not self._is_trim(entrant)
+    def _weighed(self, entrant: Entrant) -> Evidence:
+        """Its points in all, and the strongest reason on that side."""
+        candidate, by_name = entrant.candidate, BY_NAME[entrant.claim]
+        of_its_sort = self._of_grid if candidate.source.is_grid else self._of_objects
+        found = sorted([Evidence(0), *self._of_footing(entrant), *of_its_sort(entrant)])
+        points = by_name + sum(each.points for each in found)
+        needs_no_reason = by_name > 0 if points > 0 else entrant.claim <= Claim.UNKNOWN_OBJECT
+        call = Evidence(points, "" if needs_no_reason else found[-1 if points > 0 else 0].reason)
+        is_its_own = by_name > 0 or HOLDS_START in found
+        return call if is_its_own else self.calls.setdefault(candidate.key, call)
+
+    def _of_footing(self, entrant: Entrant) -> Iterator[Evidence]:
+        """What would stand on it and on nothing else, and what would be inside it."""
+        survey, candidate, is_named = self._survey, entrant.candidate, BY_NAME[entrant.claim] > 0
+        start, so_far = (survey.footing(mask, survey.start) for mask in (entrant.mask, self._mask))
+        if ((start.lands if is_named else start.stands) & ~so_far.lands & ~so_far.buried).any():
+            yield HOLDS_START
+        things, so_far = (survey.footing(m, survey.things) for m in (entrant.mask, self._mask))
+        held = things.stands & ~so_far.stands & ~so_far.buried
+        are_things = not candidate.source.is_grid and not is_named  # and so are in their own cells
+        held &= ~(entrant.mask[survey.cells_under(survey.things)] & are_things)
+        enough = max(1 if is_named else FEWEST, len(survey.things) / 5, 2 * things.buried.sum())
+        if held.sum() >= enough and (candidate.source.is_grid or candidate.is_bare):
+            yield HOLDS_THINGS
+        is_many = things.buried.sum() >= max(2, len(survey.things) / 3)
+        if start.buried.any() or (is_many and not are_things):
+            yield BURIES
+
+    def _of_grid(self, entrant: Entrant) -> Iterator[Evidence]:
+        candidate, claim, main = entrant.candidate, entrant.claim, self._main
+        if candidate.verdict.meaning == "platform":
+            yield from [] if _is_thin(entrant) else [TOO_THICK]
+            return
+        covered = max(share(cells, self._mask) for cells in (entrant.mask, entrant.tops))
+        if main.is_for_collisions and covered >= MOSTLY:
+            yield ART
+        if candidate.verdict.meaning == Clue.LEDGE:
+            return
+        if candidate.is_logical_grid:
+            is_art = claim < max(main.claim, Claim.TERRAIN)
         else:
-            joins = claim >= Claim.MATERIAL
-        return Ruling(True) if joins else ANOTHER_IS
+            is_art = main.is_for_collisions or (claim < Claim.MATERIAL and not main.is_grid)
+        if is_art or (claim < Claim.MATERIAL and self._lead and self._lead.candidate.verdict.told):
+            yield KEPT_APART
+        new_floor = walkable(entrant.tops & ~self._mask)
+        if claim >= Claim.TERRAIN and self._lead and new_floor > self._lead.floor:
+            yield MOST_FLOOR
+        on_ground = self._mask | neighbour(self._mask, down=1)
+        is_lesser = claim <= Claim.NAMELESS or claim == Claim.MATERIAL < main.claim
+        if is_lesser and share(entrant.tops, on_ground) >= MOSTLY:
+            yield TRIM
+        elif claim <= Claim.NAMELESS and self._is_built(entrant):
+            yield BUILT
 
-    def _object_ruling(self, entrant: Entrant) -> Ruling:
-        candidate, claim = entrant.candidate, entrant.claim
-        is_drawn = self._contest.is_drawn_over(entrant)
-        if candidate.is_bare and not is_drawn and self._main.is_grid and _may_be_marker(entrant):
-            return Ruling(False, "as nothing is drawn there")
-        if candidate.is_bare and is_drawn and not self._main.is_grid and claim < Claim.MATERIAL:
-            return Ruling(True, "as the art is drawn over it")
-        return Ruling(claim >= Claim.MATERIAL)
-
-    def _why_needed(self, entrant: Entrant) -> str:
-        """Why it must be solid, if the start or many things stand on it and on nothing else."""
-        survey, candidate = self._survey, entrant.candidate
-        if entrant not in self._contest.points or entrant.sky:
-            return ""
-        masks, is_named = (entrant.mask, self.mask), entrant.claim >= Claim.MATERIAL
-        on_it, so_far = (survey.footing(mask, survey.start) for mask in masks)
-        if ((on_it.lands if is_named else on_it.stands) & ~so_far.lands & ~so_far.buried).any():
-            return "as the start stands on it"
-        if not is_named and self._lead and self._lead.candidate.verdict.told:
-            return ""
-        if entrant.claim == Claim.PROP or not (candidate.source.is_grid or candidate.is_bare):
-            return ""
-        on_it, so_far = (survey.footing(mask, survey.things) for mask in masks)
-        held_up = np.count_nonzero(on_it.stands & ~so_far.stands & ~so_far.buried)
-        enough = max(1 if is_named else FEWEST, len(survey.things) / 5, 2 * on_it.buried.sum())
-        return "as things stand on it" if held_up >= enough else ""
-
-    def _buries(self, entrant: Entrant) -> bool:
-        survey = self._survey
-        if entrant not in self._contest.points:
+    def _is_built(self, entrant: Entrant) -> bool:
+        """Whether it is thin runs of one tile. A tree's tiles differ, and a backdrop is thick."""
+        source = entrant.candidate.source
+        if source.layer.grid is None or share(entrant.mask, self._mask) > NOTABLE:
             return False
-        buried = survey.footing(entrant.mask, survey.things).buried
-        is_many = buried.sum() >= max(2, len(buried) / 3)
-        return bool(is_many or survey.footing(entrant.mask, survey.start).buried.any())
+        tiles = self._survey.resampled(source, source.layer.grid)
+        repeats = (tiles == neighbour(tiles, right=1)) | (tiles == neighbour(tiles, down=1))
+        before, after = (neighbour(entrant.mask, right=step, down=step) for step in (-1, 1))
+        return share(entrant.mask, repeats & ~(before & after)) >= MOSTLY
 
-    def _is_trim(self, entrant: Entrant) -> bool:
-        """Whether it is mostly painted on the solids or just above them, as grass is."""
-        return share(entrant.tops, self.mask | neighbour(self.mask, down=1)) >= MOSTLY
+    def _of_objects(self, entrant: Entrant) -> Iterator[Evidence]:
+        candidate, contest = entrant.candidate, self._contest
+        if candidate.is_bare and not self._main.is_grid and contest.traces_art(entrant):
+            yield TRACES_ART
+        if self._main.is_grid and _may_be_marker(entrant) and not contest.is_drawn_over(entrant):
+            yield MARKER
+        if candidate.sort == UNNAMED and not candidate.is_bare:  # pictures, of any size
+            return
+        across, down = self._survey.sizes(candidate).T
+        is_flat = ((down <= 1) & (across >= 2)).all()
+        is_bulky = len(down) >= FEWEST and (across * down >= 4).mean() >= MOSTLY
+        if is_flat or is_bulky:
+            yield BULKY
+        if is_flat and len(down) >= FEWEST and across.mean() >= 3:
+            yield LEDGES
 
-    def _new_floor(self, entrant: Entrant) -> int:
-        return walkable(entrant.tops & ~self.mask)
+    def _matters(self, entrant: Entrant) -> bool:
+        new = np.count_nonzero(entrant.mask & ~self._mask)
+        return bool(new > NOTABLE * np.count_nonzero(self._mask))
 
     def _take(self, entrant: Entrant, reason: str, is_beside_ground: bool) -> None:
         """Whatever is called a platform is one-way if it is thin and there is other ground."""
@@ -165,77 +189,31 @@ class Solids:
         meaning, verdicts = candidate.verdict.meaning, self.verdicts[source]
         if meaning not in FLOOR_KINDS:
             is_ledge = meaning == Clue.LEDGE and entrant.claim == Claim.LEDGE
-            is_thin = not self._guessing or (is_ledge and _is_thin(entrant))
-            meaning = "platform" if is_ledge and is_beside_ground and is_thin else GROUND
+            is_ledge &= is_beside_ground and (not self._guessing or _is_thin(entrant))
+            meaning = "platform" if is_ledge or reason == LEDGES.reason else GROUND
         verdicts |= dict.fromkeys(candidate.indices, Verdict(meaning, reason))
         if not source.is_grid:
             return
         ledges = {*source.indices([Clue.LEDGE])}
         if entrant is not self._lead or not ledges.issuperset(candidate.indices):
             verdicts |= {i: source.items[i]._replace(meaning="platform") for i in ledges}
-        is_nameless = entrant is self._lead and entrant.claim < Claim.MATERIAL
-        if (candidate.is_logical_grid or is_nameless) and entrant.floor:
-            is_told = candidate.verdict.told or source.verdict.told
-            verdicts |= {} if is_told else dict(self._odd_sorts(entrant))
+        is_told = candidate.verdict.told or source.verdict.told
+        if (candidate.is_logical_grid or entrant is self._lead) and entrant.floor and not is_told:
+            found, doubts = open_tiles(entrant, self._survey)
+            verdicts |= found
+            self.doubts += doubts
         for index, item in enumerate(source.layer.items[1:], 1):
             if index == entrant.sky or item.label == self._main.sky:
                 verdicts[index] = Verdict(IGNORE, "as it is the open space")
 
-    def _odd_sorts(self, entrant: Entrant) -> Iterator[tuple[int, Verdict]]:
-        """A grid's lesser, unknown tiles and values are solid, unless where they lie says not."""
-        source, survey = entrant.candidate.source, self._survey
-        noun, chosen = "tile" if source.is_painted else "value", set(entrant.candidate.indices)
-        buried = survey.footing(entrant.mask, survey.things).buried
-        holds_things = buried.sum() >= max(2, len(buried) / 5)
-        if source.is_painted and not holds_things:
-            return
-        rows, columns = (axis[buried] for axis in survey.cells_under(survey.things))
-        sorts = {sort: [*chosen.intersection(each)] for sort, each in source.sorts().items()}
-        by_count = sorted(sorts.items(), key=lambda each: -source.count(each[1]))
-        for sort, indices in by_count[1:MAX_SORTS_SURVEYED]:
-            if source.count(indices) < FEWEST or source.items[indices[0]].meaning != UNKNOWN:
-                continue
-            cells = survey.resampled(source, source.cells_of(indices))
-            verdict = None if source.is_painted else _by_its_shape(cells, entrant)
-            if holds_things and cells[rows, columns].any():
-                verdict = verdict or Verdict(IGNORE, "as things would be inside it")
-            if verdict:
-                yield from dict.fromkeys(indices, verdict).items()
-                self.doubts.append(f"the {noun} {sort} was {verdict}")
-            elif not source.is_painted and share(entrant.mask, cells) >= NOTABLE:
-                self.doubts.append(f"the value {sort} was taken as solid, but nothing says so")
-
-    def _close_calls(self, lead: Entrant, chosen: dict[Entrant, str]) -> Iterator[str]:
-        name, is_guess = lead.candidate, not lead.candidate.verdict.told
-        if is_guess and lead.sky and lead.candidate.source.is_painted:
+    def _doubts_of_main(self, lead: Entrant) -> Iterator[str]:
+        name = lead.candidate
+        if lead.sky and name.source.is_painted:
             yield f"{name} is painted all over, and its tile {self._main.sky} was taken for the sky"
-        elif is_guess and lead.claim <= Claim.PROP:
+        elif lead.claim <= Claim.UNKNOWN_OBJECT:
             yield f"{name} was taken as solid only for want of anything better"
-        is_open = is_guess and not self._main.is_for_collisions
-        weakest = Claim.FOREGROUND if lead.claim < Claim.LEDGE else lead.claim
-        for other in self._contest.points:
-            if other is lead or other.art_of or other.sky or other.is_hidden:
-                continue
-            if other in chosen:
-                if is_open and max(lead.claim, other.claim) <= Claim.NAMELESS:
-                    yield f"{name} and {other.candidate} were both taken as solid"
-            elif is_open and self._is_rival(other, lead):
-                yield f"{name} was taken as solid, but {other.candidate} is about as likely"
-            elif self._buries(other):
-                continue
-            elif _looks_like_ledges(other) and share(other.tops, self.mask) < MOSTLY:
-                yield f"{other.candidate} was left out, and its shapes look like platforms"
-            elif is_open and other.claim >= weakest and self._is_more_floor(other, lead):
-                yield f"{other.candidate} was left out, and may be solid too"
-
-    def _is_rival(self, entrant: Entrant, lead: Entrant) -> bool:
-        """Whether it came close in points, and would make a different level."""
-        points = self._contest.points
-        is_close = points[entrant] > points[lead] - CLOSE
-        return is_close and share(entrant.mask, self.mask) < NEARLY_ALL
-
-    def _is_more_floor(self, entrant: Entrant, lead: Entrant) -> bool:
-        return self._new_floor(entrant) > SLIGHT * lead.floor and not self._is_trim(entrant)
+        elif lead.claim <= Claim.NAMELESS and not (name.is_logical_grid or self._main.has_start):
+            yield f"all of {name} was taken as solid, but no name or start says so"
 
 
 def _is_thin(entrant: Entrant) -> bool:
@@ -245,35 +223,10 @@ def _is_thin(entrant: Entrant) -> bool:
 
 def _may_be_marker(entrant: Entrant) -> bool:
     """Objects that are called something else as well as "wall", such as a hint about walls."""
-    source = entrant.candidate.source
-    if entrant.claim < Claim.MATERIAL or source.verdict.meaning not in (UNKNOWN, Clue.PROP):
+    source, vague = entrant.candidate.source, (UNKNOWN, Clue.PROP)
+    is_shapes = entrant.candidate.is_bare and not source.layer.logical
+    if not is_shapes or entrant.claim < Claim.MATERIAL or source.verdict.meaning not in vague:
         return False
     names = (source.layer.items[index].names or ("",) for index in entrant.candidate.indices)
-    vague = (UNKNOWN, Clue.PROP)
     is_odd = all(any(name_clue((name,), noun=True) in vague for name in each) for each in names)
     return is_odd or source.verdict.meaning == Clue.PROP
-
-
-def _looks_like_ledges(entrant: Entrant) -> bool:
-    """Nameless, invisible shapes that are all wide and flat."""
-    candidate = entrant.candidate
-    sizes = (size_of(candidate.source.layer.items[index]) for index in candidate.indices)
-    is_nameless = entrant.claim == Claim.NAMELESS and candidate.sort == UNNAMED
-    return is_nameless and candidate.is_bare and all(across >= 2 * down for across, down in sizes)
-
-
-def _by_its_shape(cells: Mask, grid: Entrant) -> Verdict | None:
-    """What one value of a grid looks like, if not like more of the ground."""
-    left, right = (neighbour(grid.mask, right=step) for step in (-1, 1))
-    in_column = neighbour(cells, down=1) | neighbour(cells, down=-1)
-    if share(cells, in_column & ~(left & right)) == 1 and share(cells, left | right) <= SLIGHT:
-        return Verdict("ladder", "as it stands in thin columns")
-    if share(cells, ~(left | right) & (grid.tops | ~neighbour(grid.mask, down=1))) >= NEARLY_ALL:
-        return Verdict(IGNORE, "as it is dotted about, as coins or lights are")
-    rest = grid.mask & ~cells
-    lies_on_floor = share(cells, grid.tops & neighbour(rest, down=1)) >= NEARLY_ALL
-    walled = np.count_nonzero(cells & (neighbour(rest, right=1) | neighbour(rest, right=-1)))
-    is_raised = np.count_nonzero(cells & ~(left & right)) > walled
-    if lies_on_floor and is_raised and share(grid.tops, cells) < MOSTLY:
-        return Verdict(IGNORE, "as it lies on the floor, as spikes or plants do")
-    return None

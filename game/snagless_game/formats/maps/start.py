@@ -1,7 +1,10 @@
 """Which mark in a map is the player's start, and which of a file's levels comes first."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from snagless_game.artwork import Pair
 from snagless_game.formats.maps.classification import ClassifiedLayer, sort_of
@@ -17,21 +20,21 @@ from snagless_game.formats.maps.names import (
     words,
 )
 from snagless_game.formats.maps.raw_map import UNNAMED, Item
-from snagless_game.formats.maps.survey import size_of
 
 TOLD = -1  # ranks; those of SPAWN_WORDS lie between this and the next
-LOOSELY_NAMED, CHECKPOINT = len(SPAWN_WORDS), len(SPAWN_WORDS) + 1
+LOOSELY_NAMED, CHECKPOINT, LONE = range(len(SPAWN_WORDS), len(SPAWN_WORDS) + 3)
+MAX_LONE = 6  # in one layer; more tiles than this that are used once are scenery
 NOT_FOR_PLAY = {"menu", "title", "screen", "credits", "splash", "template", "test", "debug", "ui"}
 FOR_STARTING = {"start", "starting", "first", "entrance"}
 LOOSE_WORDS = {"player", "hero", "start", "starting", "entrance", "entry"}  # as in "StartFlag"
 
 
 class Mark(NamedTuple):
-    """Something that may show where the player starts. The least is the likeliest."""
+    """Something that may show where the player starts. A lower rank is likelier."""
 
     rank: int
     doubt: int  # among those of one rank
-    centre: Pair  # in the map's pixels; so of equals, the leftmost is the likeliest
+    centre: Pair  # in the map's pixels
     height: float
     description: str
 
@@ -42,31 +45,50 @@ class Mark(NamedTuple):
 
 def marks(layers: Sequence[ClassifiedLayer]) -> list[Mark]:
     """The marked spawns, likeliest first; or else whatever else the player may start at."""
-    found = sorted(mark for layer in layers for mark in _marks(layer))
+    found = [mark for layer in layers for mark in _marks(layer)]
+    found.sort(key=lambda mark: (mark.rank, mark.doubt))  # of equals, games take the first
     return [mark for mark in found if mark.is_spawn] or found
+
+
+def lone_tiles(layers: Sequence[ClassifiedLayer]) -> Iterator[Mark]:
+    """Tiles that are used once, and stand free. In a map with no objects, one may be the player."""
+    for source in layers:
+        grid, whole = source.layer.grid, source.verdict
+        if grid is None or whole.meaning not in UNDECIDED - {Clue.PROP}:
+            continue
+        once = [i for i, *more in source.sorts().values() if not more and source.counts[i] == 1]
+        once = [index for index in once if source.items[index].meaning == UNKNOWN]
+        if not 0 < len(once) <= MAX_LONE:
+            continue
+        for row, column in np.argwhere(source.cells_of(once)).tolist():
+            around = grid[max(row - 1, 0) : row + 1, max(column - 1, 0) : column + 2]
+            if grid[row, column] and np.count_nonzero(around) == 1:
+                yield _mark(source, int(grid[row, column]), LONE)
 
 
 def level_rank(level_id: str) -> int:
     """Lower for a level whose name says that play starts there; higher for a menu or a test."""
-    said = set(words(level_id.rpartition("/")[2]))
-    return 2 if said & NOT_FOR_PLAY else 0 if said & FOR_STARTING else 1
+    said = set(words(name := level_id.rpartition("/")[2]))
+    is_first = said & FOR_STARTING or re.fullmatch(r"(?i)level_?0+", name)
+    return 2 if said & NOT_FOR_PLAY else 0 if is_first else 1
 
 
 def _marks(source: ClassifiedLayer) -> Iterator[Mark]:
-    layer = source.layer
     for indices in source.sorts().values():
         for index in indices:
-            item = layer.items[index]
-            if (rank := _rank(source, index, is_alone=source.count(indices) == 1)) is None:
-                continue
-            (x, y), height = item.centre, size_of(item)[1]
-            name = f"'{item.names[0]}'" if item.names else "the mark"
-            if layer.grid is not None:
-                row, column = divmod(int(source.cells_of([index]).argmax()), layer.grid.shape[1])
-                x, y = (column + 0.5) * layer.cell[0], (row + 0.5) * layer.cell[1]
-                height = layer.cell[1]
-            centre, where = (layer.offset[0] + x, layer.offset[1] + y), f"in layer '{layer.name}'"
-            yield Mark(rank, _doubt(item), centre, height, f"{name} {where}")
+            if (rank := _rank(source, index, is_alone=source.count(indices) == 1)) is not None:
+                yield _mark(source, index, rank)
+
+
+def _mark(source: ClassifiedLayer, index: int, rank: int) -> Mark:
+    layer, item = source.layer, source.layer.items[index]
+    (x, y), height = item.centre, item.size[1]
+    name = f"'{item.names[0]}'" if item.names else "the mark"
+    if layer.grid is not None:
+        row, column = divmod(int(source.cells_of([index]).argmax()), layer.grid.shape[1])
+        x, y, height = (column + 0.5) * layer.cell[0], (row + 0.5) * layer.cell[1], layer.cell[1]
+    centre = layer.offset[0] + x, layer.offset[1] + y
+    return Mark(rank, _doubt(item), centre, height, f"{name} in layer '{layer.name}'")
 
 
 def _rank(source: ClassifiedLayer, index: int, is_alone: bool) -> int | None:
@@ -95,6 +117,7 @@ def _guessed_rank(source: ClassifiedLayer, index: int, is_alone: bool) -> int | 
     if source.is_grid:
         return None
     said = {word for name in item.names or layer.names for word in words(name)}
+    said |= {"player" for word in said if "player" in word}
     if whole not in (UNKNOWN, Clue.PROP, "checkpoint", "spawn"):
         return None
     if own in (UNKNOWN, Clue.PROP) and is_alone and said & LOOSE_WORDS:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,8 @@ from snagless_game.artwork import Pair
 from snagless_game.formats.maps.candidates import Candidate
 from snagless_game.formats.maps.classification import ClassifiedLayer
 from snagless_game.formats.maps.names import IGNORE, UNKNOWN, Clue
-from snagless_game.formats.maps.raw_map import UNNAMED, Item, Outline, RawMap, bounds, placed
-from snagless_game.formats.masks import Mask
+from snagless_game.formats.maps.raw_map import UNNAMED, Outline, RawMap, bounds, placed
+from snagless_game.formats.masks import Mask, Value
 from snagless_game.formats.spawn import mark_polygon
 from snagless_game.level import MAX_CELLS
 from snagless_game.things import THINGS
@@ -25,8 +25,6 @@ REST = 1.5  # cells between a thing's foot and a floor that it counts as standin
 LOOK_DOWN = 8  # cells searched for a floor under anything but the start
 
 _STANDING = {*THINGS, "spikes"} - {"spawn", "lamp", "torch", "lift", "rail"}
-
-Value = TypeVar("Value", bound=np.generic)
 
 
 class Marker(NamedTuple):
@@ -66,12 +64,15 @@ class Survey:
         """The cells whose middles it covers. A thin shape takes a whole cell."""
         source, mask = candidate.source, np.zeros(self.shape, bool)
         if source.is_grid:
-            return self.resampled(source, source.cells_of(candidate.indices))
+            return self.cells_of(source, candidate.indices)
         at, scale = self._in_cells(source.layer.offset), (1 / self._cell[0], 1 / self._cell[1])
         for index in candidate.indices:
             for outline in source.layer.items[index].outlines if self._edge_left > 0 else ():
                 self._mark(mask, placed(outline, at, scale=scale))
         return mask
+
+    def cells_of(self, source: ClassifiedLayer, indices: Sequence[int]) -> Mask:
+        return self.resampled(source, source.cells_of(indices))
 
     def resampled(self, source: ClassifiedLayer, cells: NDArray[Value]) -> NDArray[Value]:
         """An array over a layer's own cells, as one over the survey's."""
@@ -83,6 +84,11 @@ class Survey:
             middles = self._origin[axis] + (np.arange(count) + 0.5) * self._cell[axis]
             picks.append(((middles - layer.offset[axis]) // layer.cell[axis]).clip(-1, own) + 1)
         return np.pad(cells, 1)[np.ix_(*(pick.astype(int) for pick in picks))]
+
+    def sizes(self, candidate: Candidate) -> NDArray[np.float64]:
+        """The width and height of each of its objects, in cells."""
+        items = candidate.source.layer.items
+        return np.divide([items[index].size for index in candidate.indices], self._cell)
 
     def places(self) -> list[Pair]:
         """Where the things are, in the map's pixels."""
@@ -137,7 +143,7 @@ class Survey:
             for index in indices[:: len(indices) // MAX_OF_A_SORT + 1]:
                 item, own = layer.items[index], source.items[index].meaning
                 is_known = own in _STANDING or whole in _STANDING or IGNORE in (own, whole)
-                across, down = size_of(item)
+                across, down = item.size
                 is_small = max(across / self._cell[0], down / self._cell[1]) <= MAX_MARKER_SIZE
                 if (
                     is_small
@@ -154,11 +160,6 @@ class Survey:
             mask[_rounded(top, bottom), _rounded(left, right)] = True
         elif self._edge_left > 0:
             mark_polygon(mask, points, outline.closed)
-
-
-def size_of(item: Item) -> Pair:
-    left, top, right, bottom = item.bounds
-    return right - left, bottom - top
 
 
 def _rounded(low: float, high: float) -> slice:
