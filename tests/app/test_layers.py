@@ -76,6 +76,7 @@ def test_pointing_at_a_row_lights_it_on_the_map(panel):
     def brightness():
         return [sum(panel.app.surface.get_at(panel.pixel(4.5, y))[:3]) for y in (2.12, 4.5)]
 
+    panel.click(panel.pixel(0.5, 0.5))  # on nothing, so that no row is chosen
     shelf, floor = brightness()
     panel.send(pygame.MOUSEMOTION, pos=panel.button("float", "more"))
     assert brightness()[0] > shelf and brightness()[1] < floor
@@ -91,8 +92,16 @@ def test_a_tile_is_found_by_clicking_it_and_given_any_meaning(panel):
     assert drawn(panel.world.level).endswith("########")
 
 
+def test_a_click_finds_the_solid_tile_under_ignored_art(tmp_path):
+    panel = Panel(tmp_path, write_map(tmp_path, tiles("solid", FLOOR), tiles("decor", FLOOR)))
+    panel.click(panel.pixel(6.5, 4.5))
+    panel.tap("left")
+    panel.wait(0.1)
+    assert drawn(panel.world.level).endswith("####....")
+
+
 def test_the_keys_alone_can_mend_it(panel):
-    panel.tap("down", "right", "right", "escape")
+    panel.tap("right", "right", "escape")  # the row that is in doubt is chosen already
     assert [box[0] for box in boxes(panel.world.level)] == ["platform"]
 
 

@@ -45,6 +45,9 @@ class Layers(Screen):
         self._dragging = False
         self.map = self._new_view()
         self._show()
+        self.list.area = self._list_area()
+        if doubts := self._edits.room.level.doubts:
+            self._choose(self.list.named_in(doubts[0]))
         app.say("")
 
     def on_event(self, event: pygame.event.Event) -> bool:
@@ -112,7 +115,7 @@ class Layers(Screen):
         if map_area != self.map.area:
             self.map.area, self.menu = map_area, None
             self.map.pan((0, 0))
-        self.list.area = pygame.Rect(side.x + 1, HEADER, side.w - 1, side.h - HEADER - BUTTONS)
+        self.list.area = self._list_area()
         row, pointer = self._current, self.app.mouse
         lit = (row.source, row.indices) if row and not self._placing else None
         self.map.draw(surface, self._opened.world, self._edits.corner, lit)
@@ -163,6 +166,10 @@ class Layers(Screen):
         side = min(max(NARROWEST, width // 3), WIDEST)
         map_area = pygame.Rect(0, 0, width - side, height - STATUS)
         return pygame.Rect(width - side, 0, side, height), map_area
+
+    def _list_area(self) -> pygame.Rect:
+        side = self._areas()[0]
+        return pygame.Rect(side.x + 1, HEADER, side.w - 1, side.h - HEADER - BUTTONS)
 
     def _new_view(self) -> MapView:
         edits = self._edits

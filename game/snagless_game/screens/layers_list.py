@@ -121,6 +121,15 @@ class LayerList:
         self.scroll_to(row)
         return row
 
+    def named_in(self, doubt: str) -> Row | None:
+        """The row of the tile, value, object or layer that a doubt is about."""
+        for row in self._layers:
+            where = f"layer '{row.source.layer.name}'"
+            for child in row.children:
+                if f"'{child.label}' in {where}" in doubt or f" {child.label} was " in doubt:
+                    return self.reveal(row.source, child.indices[0])
+        return next((r for r in self._layers if f"layer '{r.source.layer.name}'" in doubt), None)
+
     def scroll_to(self, row: Row) -> None:
         top = self.rows.index(row) * ROW
         self._scrolled = min(max(self._scrolled, top + ROW - self.area.height), top)

@@ -13,6 +13,7 @@ from snagless_game.artwork import NO_PARALLAX, Pair
 from snagless_game.formats.maps.art import artwork
 from snagless_game.formats.maps.assemble import ImportedRoom
 from snagless_game.formats.maps.classification import ClassifiedLayer
+from snagless_game.formats.maps.names import IGNORE
 from snagless_game.formats.maps.raw_map import RawMap
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Point
@@ -92,7 +93,7 @@ class MapView:
         return left + place[0] * width, top + place[1] * height
 
     def item_at(self, pixel: Point) -> tuple[ClassifiedLayer, int] | None:
-        """The smallest object there, or else the tile or value in the frontmost layer."""
+        """The smallest object there, or else the frontmost tile or value, ignored ones last."""
         at, slack = self.in_map_pixels(self.place_at(pixel)), 3 * self.room.cell[0] / self._zoom
         found: list[tuple[float, ClassifiedLayer, int]] = []
         for source in reversed(self.room.layers):
@@ -102,7 +103,9 @@ class MapView:
                 row, column = int(y // layer.cell[1]), int(x // layer.cell[0])
                 inside = 0 <= row < len(layer.grid) and 0 <= column < layer.grid.shape[1]
                 if inside and (index := int(layer.grid[row, column])):
-                    found.append((9 * math.prod(self.room.cell) - layer.logical, source, index))
+                    is_used = source.items[index].meaning != IGNORE
+                    size = 9 * math.prod(self.room.cell) - 2 * is_used - layer.logical
+                    found.append((size, source, index))
                 continue
             for index, item in enumerate(layer.items):
                 left, top, right, bottom = item.bounds
