@@ -237,9 +237,10 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
             if not (belt.x or belt.y):  # the points are right, and the normal is the mover's own
                 normal.x, normal.y = sign * push.x, sign * push.y
                 return
-    if mover.space() is not space or not (push := mover.push_from(space, shape, is_new)):
+    nx, ny = sign * normal.x, sign * normal.y
+    if mover.space() is not space or not (push := mover.push_from(space, shape, (nx, ny), is_new)):
         return
-    is_wrong = sign * (normal.x * push.x + normal.y * push.y) <= PARALLEL
+    is_wrong = nx * push.x + ny * push.y <= PARALLEL
     is_cut = mover.turns and len(mover.pushes) > 1 and raw.count == 2  # there may be more by now
     if is_wrong or is_cut:
         _set_points(raw, mover, push, sign)

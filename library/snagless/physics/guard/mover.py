@@ -64,12 +64,15 @@ class Mover(Surroundings):
                 end, self._cut_short = stop, (by, (x - stop[0], y - stop[1]))
         return end
 
-    def push_from(self, space: Space, shape: Shape, is_new: bool) -> Push | None:
-        """How a shape that the mover touches should push it. None leaves that to the engine."""
+    def push_from(self, space: Space, shape: Shape, normal: Point, is_new: bool) -> Push | None:
+        """How a shape should push the mover, if not along `normal`. None leaves it to the engine."""
         push = self.pushes.get(shape)
         if (is_new or not push) and not self.is_terrain(shape):
             return None
         if self._planned_from is None:
+            if push and push.is_corner and (turned := self._round_corner(shape, push, normal)):
+                self.pushes[shape] = turned
+                return turned
             push = self._along_known_plane(shape) if is_new else push
             if push and self._holds(space, shape, push, is_new):
                 self.pushes[shape] = push
@@ -116,6 +119,13 @@ class Mover(Surroundings):
         x, y = self.centre
         is_deep = push.touching - push.x * x - push.y * y > self.deepest / 2
         return is_deep and any(push.cosine(other) < 0 for other in self.pushes.values())
+
+    def _round_corner(self, shape: Shape, old: Push, normal: Point) -> Push | None:
+        """The normal turns at every step while a mover rolls round a corner, or leans on it."""
+        push = push_along(self, shape, old.hull, normal)
+        is_same = push.low == push.high and dist(push.corner(), old.corner()) <= self.skin
+        push.is_corner = is_same and push.bounds == old.bounds and old.cosine(push) > SUDDEN
+        return push if push.is_corner else None
 
     def _along_known_plane(self, shape: Shape) -> Push | None:
         """Most new contacts are with one more piece of a flat surface that the mover is on."""

@@ -33,7 +33,7 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
                 continue
         raw[shape] = push_along(around, shape, world_hull(shape), (nx, ny))
     if len(raw) < 2:
-        return {shape: raw[shape] for shape in terrain}
+        return _with_corners(raw, terrain, around)
 
     flush, depths, spots = around.flush, {}, {}
     for shape in raw:
@@ -72,6 +72,17 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
         else:
             surface.append(push)
         pushes[shape] = push
+    return _with_corners(pushes, terrain, around)
+
+
+def _with_corners(pushes: Pushes, terrain: list[Shape], around: Surroundings) -> Pushes:
+    """The terrain's pushes, with those marked that come from a corner that stands clear."""
+    for push in pushes.values():
+        if push.low == push.high:
+            corner = push.corner()
+            push.is_corner = all(
+                other is push or _height(corner, other) > around.flush for other in pushes.values()
+            )
     return {shape: pushes[shape] for shape in terrain}
 
 

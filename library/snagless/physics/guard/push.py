@@ -8,7 +8,7 @@ from pymunk import BB, Shape
 
 from snagless.physics.guard.minkowski import PARALLEL
 from snagless.physics.guard.surroundings import Surroundings
-from snagless.physics.shapes import Hull, is_static
+from snagless.physics.shapes import Hull, Point, is_static
 
 ContactPoint = tuple[float, float, float]  # x and y on the mover, and how deep that lies
 
@@ -24,10 +24,16 @@ class Push:
     touching: float  # the level below which the mover's centre has sunk into static terrain
     hull: Hull  # the shape and its bounds, as they were
     bounds: BB
+    is_corner: bool = False  # a real one, that no other shape shares: the engine is right about it
 
     def covers_shape(self, flush: float) -> bool:
         """Is all of the shape behind the plane? If not, it was only aimed so as to add nothing."""
         return self.lasting or self.hull.support(self.x, self.y) <= self.level + flush
+
+    def corner(self) -> Point:
+        """The shape's corner at the low end of its stretch."""
+        level = self.level - self.hull.radius
+        return self.x * level - self.y * self.low, self.y * level + self.x * self.low
 
     def cosine(self, other: "Push") -> float:
         return self.x * other.x + self.y * other.y
@@ -43,7 +49,7 @@ def push_along(
     around: Surroundings,
     shape: Shape,
     hull: Hull,
-    normal: tuple[float, float],
+    normal: Point,
     level: float = inf,
     lasting: bool = True,
 ) -> Push:

@@ -44,10 +44,15 @@ def sweep(
         if not (shape.sensor or shape.filter.rejects_collision(around.shape.filter))
     }
     end, pressed = _held_back(around, planes, start, goal)
+    if dist(start, end) <= around.flush:  # it is held still, as when it walks into a wall
+        return end, pressed
     for _ in range(TURNS):
+        known = len(planes)
         if impact := _first_impact(space, around, planes, touched, start, end):
             return impact
-        tried, (end, pressed) = end, _held_back(around, planes, start, goal)
+        tried = end
+        if len(planes) > known:
+            end, pressed = _held_back(around, planes, start, goal)
         if end == tried:
             return end, pressed
     return start, pressed
