@@ -1,6 +1,7 @@
 """The nearest place where a shape overlaps no terrain."""
 
 from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
 from math import dist
 
 from pymunk import Shape, Space, Vec2d
@@ -68,10 +69,12 @@ def _free_spots(
     if all(obstacle.depth(point) <= skin for obstacle in obstacles):
         yield point
     faces = {face for each in obstacles for face in each.faces if abs(depth(face, point)) <= radius}
-    spots = [spot for face in faces for spot in _gaps_along(face, obstacles, point, radius, skin)]
-    for distance, spot in sorted((dist(spot, point), spot) for spot in spots):
-        if distance <= radius:
-            yield spot
+    spots: list[tuple[float, Point]] = []
+    for away, face in [*sorted((abs(depth(face, point)), face) for face in faces), (radius, None)]:
+        while spots and spots[0][0] <= away:  # no face that is left has a nearer one
+            yield heappop(spots)[1]
+        for spot in _gaps_along(face, obstacles, point, radius, skin) if face else ():
+            heappush(spots, (dist(spot, point), spot))
 
 
 def _gaps_along(

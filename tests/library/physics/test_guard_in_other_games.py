@@ -486,3 +486,35 @@ def test_on_pymunk_6_it_says_what_it_needs(monkeypatch):
     monkeypatch.delattr(pymunk.Space, "on_collision")
     with pytest.raises(RuntimeError, match="guard needs pymunk 7 or later"):
         plain_game()
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+@pytest.mark.parametrize("phase", ["begin", "pre_solve"])
+@pytest.mark.parametrize("slot", [(PLAYER, PLATFORM), (PLATFORM, None), (None, None)])
+def test_ladders_that_a_handler_turns_down_make_no_snag_in_the_floor(slot, phase, is_round):
+    def let_through(arbiter, *_):
+        if any(shape.collision_type == PLATFORM for shape in arbiter.shapes):
+            arbiter.process_collision = False
+
+    runners = []
+    for ladders in [], range(48, 400, 48):
+        arena = Arena(FLOOR)
+        for x in ladders:
+            arena.add(rectangle(x, -96, x + 16, 0)).collision_type = PLATFORM
+        arena.space.on_collision(*slot, **{phase: let_through})
+        runners.append(arena.runner((20, -9), speed=200, collision_type=PLAYER, is_round=is_round))
+        arena.run(200)
+    assert stray(*runners) < 1e-6
+
+
+def test_a_sensor_of_a_guarded_body_is_guarded_once_it_turns_solid():
+    arena = Arena(FLOOR)
+    runner = run_along(arena, guarded=False)
+    crouched = arena.add(rectangle(-5, 0, 5, 7), runner.body)
+    crouched.sensor = True
+    guard(arena.space, runner.body)
+    arena.runners.clear()
+    arena.run(5)
+    runner.shape.sensor, crouched.sensor = True, False
+    arena.run(235)
+    assert runner.position.x > CLEAR_RUN

@@ -196,3 +196,102 @@ def test_a_floor_that_stops_colliding_holds_nothing_back(change):
     body.velocity = 0, 20 / STEP
     arena.run(1)
     assert body.position.y == pytest.approx(20, abs=0.5)
+
+
+AWKWARD = {
+    "plank": lambda body: [pymunk.Poly(body, rectangle(-18, -2, 18, 2))],
+    "stick": lambda body: [pymunk.Segment(body, (-14, 0), (14, 0), 1.5)],
+    "speck": lambda body: [pymunk.Circle(body, 0.7)],
+    "triangle": lambda body: [pymunk.Poly(body, [(-6, 4), (6, 4), (0, -8)])],
+    "dumbbell": lambda body: [pymunk.Circle(body, 4, (x, 0)) for x in (-10, 10)],
+}
+
+
+def ring(radii):
+    corners = [Vec2d.from_polar(far, i * math.tau / len(radii)) for i, far in enumerate(radii)]
+    return [list(side) for side in pairwise(corners + corners[:1])]
+
+
+def is_within(sides, point):
+    return any(
+        a.cross(point) >= 0 and point.cross(b) >= 0 <= (b - a).cross(point - a) for a, b in sides
+    )
+
+
+@pytest.mark.parametrize("form", AWKWARD)
+@settings(max_examples=30)
+@given(
+    radii=st.lists(st.integers(45, 110), min_size=5, max_size=12),
+    heading=st.floats(0, math.tau),
+    speed=st.floats(500, 20_000),
+    bounce=st.sampled_from([0, 1]),
+    driven=st.booleans(),
+)
+def test_no_part_of_an_awkward_mover_gets_out_of_a_ring(
+    form, radii, heading, speed, bounce, driven
+):
+    arena, body = Arena(sides := ring(radii)), pymunk.Body(1, 80)
+    body.velocity = velocity = Vec2d.from_polar(speed, heading)
+    arena.space.add(body, *AWKWARD[form](body))
+    guard(arena.space, body)
+    for shape in arena.space.shapes:
+        shape.elasticity = bounce
+    for _ in range(40):
+        body.velocity = velocity if driven else body.velocity
+        arena.space.step(1 / 30)
+        assert all(is_within(sides, body.local_to_world(s.center_of_gravity)) for s in body.shapes)
+
+
+@pytest.mark.parametrize("form", ["box", "circle"])
+@pytest.mark.parametrize(("sides", "speed"), [(12, 1400), (40, 1400), (40, 3000), (150, 1400)])
+def test_a_fast_mover_does_not_freeze_at_a_bend_in_a_loop(form, sides, speed):
+    arena = Arena(ring([200] * sides))
+    body = launch(arena, (speed, 0), form, position=(0, 200 * math.cos(math.pi / sides) - 9))
+    places = []
+    for _ in range(30):
+        arena.run(1)
+        places.append(body.position)
+    assert min(map(math.dist, places, places[3:])) > 10
+
+
+@pytest.mark.parametrize("phase", ["begin", "pre_solve"])
+def test_a_fast_mover_keeps_its_pace_through_a_run_of_shapes_that_are_turned_down(phase):
+    arena, places = Arena(tiles([(x, 0) for x in range(3, 20)])), []
+    for shape in arena.shapes:
+        shape.collision_type = 3
+    body = launch(arena, (3000, 0), position=(0, 8))
+    arena.space.on_collision(
+        3, **{phase: lambda each, *_: setattr(each, "process_collision", False)}
+    )
+    for _ in range(16):
+        arena.run(1)
+        places.append(body.position.x)
+    assert places[2:] == pytest.approx([25 * step for step in range(3, 17)])
+
+
+def test_a_wall_still_stops_it_though_a_shape_of_the_same_type_was_turned_down():
+    arena = Arena([rectangle(-99, 7, 999, 20), rectangle(30, -50, 90, 0), WALL])
+    _, curtain, _ = arena.shapes
+    for shape in arena.shapes:
+        shape.collision_type = 3
+    body = launch(arena, (0, 0), position=(0, 0.05))
+    arena.space.on_collision(
+        3, begin=lambda each, *_: setattr(each, "process_collision", curtain not in each.shapes)
+    )
+    arena.run(2)
+    body.velocity = 6000, 0
+    arena.run(6)
+    assert body.position.x == pytest.approx(95, abs=0.5)
+
+
+@pytest.mark.parametrize(("pace", "wraps", "x"), [(1, True, 30), (3, False, 95)])
+def test_a_position_func_may_wrap_round_the_screen_or_hurry_time(pace, wraps, x):
+    def move(body, dt):
+        pymunk.Body.update_position(body, dt * pace)
+        body.position = body.position.x % 300, 0
+
+    arena = Arena([WALL])
+    body = launch(arena, (2400, 0), position=(290 if wraps else 0, 0))
+    body.position_func = move
+    arena.run(2)
+    assert body.position.x == pytest.approx(x, abs=0.5)

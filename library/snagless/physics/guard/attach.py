@@ -14,7 +14,7 @@ own memory: a shape's type, whose setter would keep the body awake, and a body's
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import product
+from itertools import permutations, product
 from math import atan2, copysign
 from struct import Struct, pack
 from typing import Any, TypeGuard
@@ -24,7 +24,7 @@ from pymunk import Arbiter, Body, Circle, Shape, Space, version
 from pymunk._chipmunk_cffi import ffi, lib
 
 from snagless.physics.guard.minkowski import PARALLEL
-from snagless.physics.guard.mover import Mover
+from snagless.physics.guard.mover import Mover, is_teleport, keep_together
 from snagless.physics.guard.push import Push, contact_points
 from snagless.physics.guard.spatial_hash import allow_spatial_hash, refuse_spatial_hash
 from snagless.physics.post_step import after_step
@@ -37,6 +37,7 @@ PositionFunc = Callable[[Body, float], None]
 # mover of that type is lent this one during a step, with a copy of the game's callbacks for 0.
 LENT_TYPE = 0x5EA3_6A2D
 PHASES = "begin", "pre_solve", "post_solve", "separate"
+UNKNOWN: Any = (None,) * 4  # of a body that is a copy
 TILTED = 0.95  # the cosine of 18 degrees: more than a side that lies flat is ever tilted
 RESHAPERS = [f"unsafe_set_{part}" for part in ("vertices", "radius", "offset", "endpoints")]
 
@@ -89,6 +90,7 @@ class Attached(Mover):
         self.space: Callable[[], Space | None] = lambda: None
         self.hooks = Hooks()  # of that space
         self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
+        self.has_met = False  # one of them is new
         self.kind = _memory(shape._shape)[_offsets()[0] :].cast("P")  # first, its collision type
 
 
@@ -111,14 +113,16 @@ def _memory(raw: Any) -> memoryview:
 
 def _hook_body(body: Body) -> None:
     """Wrap the body's position_func while it has guarded shapes, and unwrap it after."""
-    vars(body)["_known_shapes"] = dict(body._shapes)
-    vars(body)["_transform"] = _memory(body._body)[_offsets()[1] :]
     movers = vars(body)["_movers"] = []
-    whole = vars(body).get("seam_guard")
+    whole, sensors = vars(body).get("seam_guard"), list[Shape]()  # which may yet turn solid
+    transform = _memory(body._body)[_offsets()[1] :]
+    vars(body)["_known"] = dict(body._shapes), sensors, transform, movers
     for shape in body.shapes:
-        is_solid = shape.area > 0 and not shape.sensor
-        if settings := vars(shape).get("seam_guard") or (is_solid and whole):
+        if settings := vars(shape).get("seam_guard") or (shape.area > 0 and whole):
             if "_mover" not in vars(shape):
+                if shape.sensor:
+                    sensors.append(shape)
+                    continue
                 vars(shape)["_mover"] = Attached(shape, *settings)
                 for name in RESHAPERS:
                     if hasattr(type(shape), name):
@@ -145,8 +149,10 @@ def _reshape(shape: Shape, name: str, *args: Any, **kwargs: Any) -> None:
 
 
 def _hook_dropped(body_ref: Callable[[], Body | None], _: object) -> None:
-    """The game is setting a position_func of its own. Wrap that, once it has."""
-    if body := body_ref():
+    """The game is setting a position_func. Wrap that now or, if it is the default, once it has."""
+    if (body := body_ref()) and body._position_func:
+        _hook_body(body)
+    elif body:
         for space in {body.space, *(mover.space() for mover in vars(body)["_movers"])}:
             if space:
                 after_step(space, partial(_hook_body, body))
@@ -154,15 +160,20 @@ def _hook_dropped(body_ref: Callable[[], Body | None], _: object) -> None:
 
 def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
     state = body.__dict__
-    if state["_shapes"] != state.get("_known_shapes"):
+    shapes, sensors, transform, movers = state.get("_known", UNKNOWN)
+    if shapes != state["_shapes"] or (sensors and not all(each.sensor for each in sensors)):
         _hook_body(body)
-    transform, movers = state["_transform"], state["_movers"]
+        _, _, transform, movers = state["_known"]
     cos0, sin0, x0, y0 = _read_transform(transform)
     if theirs:
+        usual = body.velocity * dt
         theirs(body, dt)
+        if movers and is_teleport(body.position - (x0, y0), usual, movers[0].deepest):
+            cos0, sin0, x0, y0 = _read_transform(transform)
     else:
         _update_position(state["_body"], dt)
 
+    was_stopped = False
     for mover in movers:
         cos, sin, x, y = _read_transform(transform)
         start, goal = (x0, y0), (x, y)
@@ -179,13 +190,24 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
         hooks = mover.hooks
         if mover.kind[0] not in hooks.mover_types:
             hooks.listen_to(mover)
-        if hooks.has_handlers and not all(map(_is_processed, touched.values())):
-            used = {shape: each for shape, each in touched.items() if _is_processed(each)}
-            touched, mover.passable = used, touched.keys() - used
+        if hooks.has_handlers and (mover.has_met or not all(map(_is_processed, touched.values()))):
+            touched = _used(mover, touched)
         if stop := mover.move(start, goal, touched):
             body.position += stop[0] - goal[0], stop[1] - goal[1]
-            for moved in movers[: movers.index(mover) + 1]:
-                moved.centre = tuple(body.local_to_world(moved.centroid))
+            was_stopped = True
+    if was_stopped:
+        keep_together(body, movers, (x0, y0), atan2(sin0, cos0))
+
+
+def _used(mover: Attached, touched: dict[Shape, Any]) -> dict[Shape, Any]:
+    """The contacts that no handler turned down."""
+    used = {shape: raw for shape, raw in touched.items() if _is_processed(raw)}
+    if mover.has_met:
+        mover.hooks.solid_types.update(shape.collision_type for shape in used)
+    mover.has_met = False
+    for shape in touched.keys() - used:
+        mover.pass_through(shape, mover.hooks.solid_types)
+    return used
 
 
 def _follow(mover: Attached) -> Space | None:
@@ -222,6 +244,7 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
         if shape.body.body_type == Body.DYNAMIC or shape.sensor or mover.space() is not space:
             return
         mover.hooks.meet(space, shape.collision_type)
+        mover.has_met = True
     mover.arbiters[shape] = raw
 
     normal, push = raw.n, mover.pushes.get(shape)
@@ -248,6 +271,22 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
         _set_belt(raw, push)
     if is_new and mover.turns:
         _mend_cuts(mover, push)
+
+
+def _watched(theirs: Callback, arbiter: Arbiter, space: Space, data: Any) -> None:
+    """Call the game. If it turns down what we took for terrain, aim the earlier contacts again."""
+    theirs(arbiter, space, data)
+    if _is_processed(arbiter._arbiter):
+        return
+    for own, shape in permutations(arbiter.shapes):
+        if (mover := vars(own).get("_mover")) and shape in (old := mover.pushes):
+            mover.pass_through(shape, mover.hooks.solid_types)
+            mover.plan_without(space, shape)
+            for other, raw in mover.arbiters.items():
+                push, was = mover.pushes.get(other), old.get(other)
+                if push and was and not push.is_parallel(was) and _is_processed(raw):
+                    _set_points(raw, mover, push, 1 if raw.a == other._shape else -1)
+                    _set_belt(raw, push)
 
 
 def _mend_cuts(mover: Attached, new: Push) -> None:
@@ -301,6 +340,7 @@ class Hooks:
         self.movers: WeakSet[Attached] = WeakSet()
         self.mover_types: set[int] = set()
         self._terrain_types: set[int] = set()
+        self.solid_types = {0}  # of which the game has let a contact stand, or is bound to
         self.has_handlers = True  # which may turn contacts down
         self._may_lend = True
         self.lent: dict[Any, Any] = {}  # from the engine's shape to its type, during a step
@@ -366,7 +406,10 @@ class Hooks:
                 theirs = [each and partial(_as_type_0, each) for each in theirs]
             begin, pre_solve, handler.post_solve, handler.separate = theirs
 
-            if (a in kinds and b is None) or (begin and kinds and (b is None or kinds & {a, b})):
+            may_be_movers = kinds and (b is None or kinds & {a, b})
+            if may_be_movers:
+                begin, pre_solve = (each and partial(_watched, each) for each in (begin, pre_solve))
+            if (a in kinds and b is None) or (begin and may_be_movers):
                 begin = _in_front(_begin, begin)
             if b is None and a in shared:
                 pre_solve = _in_front(partial(_shared, shared[a], True), pre_solve)
@@ -451,7 +494,7 @@ def _shared(callback: Callback, is_last: bool, arbiter: Arbiter, space: Space, _
 
 def _theirs(callback: Any) -> Callback | None:
     """The game's own part of what is in a slot."""
-    while _is_ours(callback, _both) or _is_ours(callback, _as_type_0):
+    while any(_is_ours(callback, wrapper) for wrapper in (_both, _watched, _as_type_0)):
         callback = callback.args[-1]
     is_ours = callback in (_begin, _pre_solve) or _is_ours(callback, _shared)
     return None if is_ours else callback

@@ -62,9 +62,12 @@ def _mirror(
 class Obstacle:
     """All the positions of the mover's centre at which it overlaps one shape."""
 
-    def __init__(self, shape: Shape, hull: Hull, mover: Hull, size: float) -> None:
+    def __init__(self, shape: Shape, hull: Hull, mover: Hull, size: float, rough: bool) -> None:
+        """If `rough`, a smaller curve gets fewer facets, which is as much quicker."""
         self.shape, self.hull = shape, hull
-        facets = FACETS * ceil(sqrt((hull.radius + mover.radius) / (2 * size or inf)))
+        needed = FACETS * sqrt((hull.radius + mover.radius) / (2 * size or inf))
+        unit = 4 if rough else FACETS
+        facets = unit * ceil(needed / unit)
         self._mirrored, faces = _mirror(tuple(mover.corners), mover.radius, facets)
         faces = faces | _faces(self._mirrored, hull.normals())
         self.faces = [(x, y, hull.support(x, y) + reach) for x, y, reach in faces.values()]

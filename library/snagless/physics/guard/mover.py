@@ -1,20 +1,21 @@
 """What the guard remembers about one mover from step to step, and when it must think again."""
 
-from collections.abc import Collection
-from math import dist, hypot, inf
+from collections.abc import Collection, Sequence
+from math import dist, hypot, inf, remainder, tau
 
-from pymunk import Body, Shape, Space
+from pymunk import Body, Shape, Space, Vec2d
 
 from snagless.physics.guard.flat import plan_on_flat
 from snagless.physics.guard.overlaps import plan_by_overlaps
 from snagless.physics.guard.plan import plan_by_sliding
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings
-from snagless.physics.guard.sweep import sweep
+from snagless.physics.guard.sweep import centre_impact, sweep
 from snagless.physics.shapes import Point, Solid, body_of, is_static, world_hull
 
 SUDDEN = 0.9  # the cosine of 25 degrees: no surface turns so far under a mover that is held fast
 SMALL_TURN = 0.05  # radians, over which a corner moves in a straight line
+RETREATS = 1, 1 / 2, 1 / 4, 1 / 8, 1 / 32, 1 / 256, 0  # shares of a step
 
 
 class Mover(Surroundings):
@@ -23,7 +24,7 @@ class Mover(Surroundings):
     def __init__(self, shape: Shape, solid: Solid | None) -> None:
         super().__init__(shape, solid)
         self.pushes: Pushes = {}
-        self._before = self.centre
+        self.before = self.centre
         self._planned_from: Point | None = None
         self._cut_short: tuple[Shape, Point] | None = None  # by what, and what was left to go
 
@@ -45,7 +46,7 @@ class Mover(Surroundings):
             (shape, (dx, dy)), self._cut_short = self._cut_short, None
             if shape in self.passable:  # it was stopped for nothing
                 end = goal = goal[0] + dx, goal[1] + dy
-        self._before, self.centre, self._planned_from = start, goal, None
+        self.before, self.centre, self._planned_from = start, goal, None
 
         x, y = goal
         travel = dist(start, goal)
@@ -64,10 +65,14 @@ class Mover(Surroundings):
                 end, self._cut_short = stop, (by, (x - stop[0], y - stop[1]))
         return end
 
+    def has_entered_a_wall(self) -> bool:
+        space = None if self.shape.sensor else self.shape.space
+        return bool(space and centre_impact(space, self, self.before, self.centre))
+
     def push_from(self, space: Space, shape: Shape, normal: Point, is_new: bool) -> Push | None:
-        """How a shape should push the mover, if not along `normal`. None leaves it to the engine."""
+        """How a shape should push. The engine would along `normal`, and None leaves it to that."""
         push = self.pushes.get(shape)
-        if (is_new or not push) and not self.is_terrain(shape):
+        if (not push or (is_new and self._planned_from is None)) and not self.is_terrain(shape):
             return None
         if self._planned_from is None:
             if push and push.is_corner and (turned := self._round_corner(shape, push, normal)):
@@ -77,13 +82,20 @@ class Mover(Surroundings):
             if push and self._holds(space, shape, push, is_new):
                 self.pushes[shape] = push
                 return push
-        before = self._before
+        before = self.before
         if not is_static(shape):  # as a moving platform saw it
             velocity = body_of(shape).velocity_at_world_point(self.centre)
             before = velocity * space.current_time_step + before
         if before != self._planned_from:  # one plan serves all the contacts of a step
             self.pushes, self._planned_from = self._plan(space, before), before
         return self.pushes.get(shape)
+
+    def plan_without(self, space: Space, shape: Shape) -> None:
+        """The other pushes were planned on the belief that this shape is terrain."""
+        others = {each: push for each, push in self.pushes.items() if each is not shape}
+        self.pushes = {each: push for each, push in others.items() if push.lasting}
+        if others:
+            self.pushes, self._planned_from = self._plan(space, self.before), self.before
 
     def lies_flat(self, push: Push) -> bool:
         """Are both ends of a side down on the surface, and some of it over this push's shape?"""
@@ -113,12 +125,24 @@ class Mover(Surroundings):
             new = pushes.get(shape)
             if new and old.cosine(new) < SUDDEN and self._is_wedged(old) and shape.bb == old.bounds:
                 pushes[shape] = old
-        return pushes
+        return self._away_from_centre(pushes)
 
     def _is_wedged(self, push: Push) -> bool:
-        x, y = self.centre
-        is_deep = push.touching - push.x * x - push.y * y > self.deepest / 2
+        is_deep = push.touching - push.level - push.height(self.centre) > self.deepest / 2
         return is_deep and any(push.cosine(other) < 0 for other in self.pushes.values())
+
+    def _away_from_centre(self, pushes: Pushes) -> Pushes:
+        """While the centre is in the open, no push may drag it through a wall."""
+        centre = self.centre
+        dragging = [shape for shape, push in pushes.items() if push.height(centre) < 0]
+        if not dragging or any(old.height(self.before) < 0 for old in self.pushes.values()):
+            return pushes  # or it is already on its way out of the rock
+        nearest = {shape: shape.point_query(centre) for shape in pushes}
+        if all(each.distance > self.skin for each in nearest.values()):
+            for shape in dragging:
+                hull, normal = pushes[shape].hull, nearest[shape].gradient
+                pushes[shape] = push_along(self, shape, hull, normal, lasting=False)
+        return pushes
 
     def _round_corner(self, shape: Shape, old: Push, normal: Point) -> Push | None:
         """The normal turns at every step while a mover rolls round a corner, or leans on it."""
@@ -163,3 +187,22 @@ class Mover(Surroundings):
             if face.lasting and face.low < high and low < face.high and face.is_parallel(push):
                 return face is push or (other.space is space and other.bb == face.bounds)
         return False
+
+
+def keep_together(body: Body, movers: Sequence[Mover], start: Point, angle: float) -> None:
+    """Stopping one shape shifts the rest of its body. Go back until none has entered a wall."""
+    end, turn = body.position, remainder(body.angle - angle, tau)
+    angle = body.angle - turn
+    for share in RETREATS:
+        if share < 1:
+            body.angle = angle + turn * share
+            body.position = end * share + Vec2d(*start) * (1 - share)
+        for mover in movers:
+            mover.centre, mover.angle = body.local_to_world(mover.centroid), body.angle
+        if len(movers) == 1 or not any(map(Mover.has_entered_a_wall, movers)):
+            return
+
+
+def is_teleport(moved: Vec2d, usual: Vec2d, leeway: float) -> bool:
+    """A game's own position_func may run time up to four times as fast. The rest is a jump."""
+    return (moved - 2 * usual).length > 2 * usual.length + leeway

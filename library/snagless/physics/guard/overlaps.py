@@ -58,7 +58,7 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
         push = raw[shape]
         planes = [each for each in surface if _is_behind(push, each, flush)]
         if not planes and shape in buried:
-            planes = [each for each in surface if _height(spots[shape], each) <= flush]
+            planes = [each for each in surface if each.height(spots[shape]) <= flush]
             if not planes:
                 return None
         if planes:
@@ -81,13 +81,9 @@ def _with_corners(pushes: Pushes, terrain: list[Shape], around: Surroundings) ->
         if push.low == push.high:
             corner = push.corner()
             push.is_corner = all(
-                other is push or _height(corner, other) > around.flush for other in pushes.values()
+                other is push or other.height(corner) > around.flush for other in pushes.values()
             )
     return {shape: pushes[shape] for shape in terrain}
-
-
-def _height(point: Point, plane: Push) -> float:
-    return point[0] * plane.x + point[1] * plane.y - plane.level
 
 
 def _is_behind(push: Push, plane: Push, flush: float) -> bool:

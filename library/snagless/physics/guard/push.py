@@ -30,6 +30,10 @@ class Push:
         """Is all of the shape behind the plane? If not, it was only aimed so as to add nothing."""
         return self.lasting or self.hull.support(self.x, self.y) <= self.level + flush
 
+    def height(self, point: Point) -> float:
+        """How far in front of the plane the point is."""
+        return point[0] * self.x + point[1] * self.y - self.level
+
     def corner(self) -> Point:
         """The shape's corner at the low end of its stretch."""
         level = self.level - self.hull.radius

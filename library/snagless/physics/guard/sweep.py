@@ -7,6 +7,7 @@ The engine sees only where a step ends. A mover can get through a wall in two wa
   sink only so far into what it already touches, and slides along that instead.
 
 Either way it is left just inside the surface, where the engine finds the contact by itself.
+A mover that turns or is squeezed can defeat both rules, so last of all its centre is cast as a ray.
 """
 
 from collections.abc import Collection
@@ -14,8 +15,8 @@ from math import dist
 
 from pymunk import BB, Shape, Space
 
-from snagless.physics.guard.minkowski import Obstacle, Plane, depth
-from snagless.physics.guard.push import Pushes
+from snagless.physics.guard.minkowski import Obstacle, Plane, cosine, depth
+from snagless.physics.guard.push import Push, Pushes
 from snagless.physics.guard.slide import between, project
 from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.shapes import Point, is_static, solid_side, world_hull
@@ -36,14 +37,25 @@ def sweep(
 
     `touched` is what it was in contact with as it set off, and `pushes` how that pushed it.
     """
+    end, by = _slide(space, around, pushes, touched, start, goal)
+    return centre_impact(space, around, start, end) or (end, by)
+
+
+def _slide(
+    space: Space,
+    around: Surroundings,
+    pushes: Pushes,
+    touched: Collection[Shape],
+    start: Point,
+    goal: Point,
+) -> tuple[Point, Shape | None]:
     # The planes that it may slide along, and the shape that each is a face of.
-    planes = {
-        (push.x, push.y, push.level + around.hull.support(-push.x, -push.y)): shape
-        for shape, push in pushes.items()
-        if is_static(shape) and shape.space is space and world_hull(shape) == push.hull
-        if not (shape.sensor or shape.filter.rejects_collision(around.shape.filter))
-    }
-    end, pressed = _held_back(around, planes, start, goal)
+    planes: dict[Plane, Shape] = {}
+    for shape, push in pushes.items():
+        plane = push.x, push.y, push.level + around.sole(push.x, push.y)[0]
+        if plane not in planes and _still_blocks(space, around, shape, push):
+            planes[plane] = shape
+    end, pressed = _held_back(around, pushes, planes, start, goal)
     if dist(start, end) <= around.flush:  # it is held still, as when it walks into a wall
         return end, pressed
     for _ in range(TURNS):
@@ -52,10 +64,15 @@ def sweep(
             return impact
         tried = end
         if len(planes) > known:
-            end, pressed = _held_back(around, planes, start, goal)
+            end, pressed = _held_back(around, pushes, planes, start, goal)
         if end == tried:
             return end, pressed
     return start, pressed
+
+
+def _still_blocks(space: Space, around: Surroundings, shape: Shape, push: Push) -> bool:
+    is_there = is_static(shape) and shape.space is space and world_hull(shape) == push.hull
+    return is_there and not (shape.sensor or shape.filter.rejects_collision(around.shape.filter))
 
 
 def _first_impact(
@@ -78,10 +95,14 @@ def _first_impact(
         for shape in _in_the_way(space, around, start, end)
         if not any(is_behind(shape, plane) for plane in planes)
     ]
-    hits = [(span, each) for each in obstacles if (span := each.crossing(start, end, around.flush))]
-    is_long = dist(start, end) > around.size
+    hits = [
+        (span, each) for each in obstacles if (span := _entry(around, each, planes, start, end))
+    ]
+    length = dist(start, end)
+    is_long = length > around.size
     for (share, _, face), obstacle in sorted(hits, key=lambda hit: hit[0][0]):
-        shape, set_off_inside = obstacle.shape, share < 0
+        shape = obstacle.shape
+        set_off_inside = share * length < (around.flush if shape in touched else 0)
         if set_off_inside:
             face = obstacle.nearest_faces(start)[0]
         was_put_there = depth(face, start) > around.hull.support(-face[0], -face[1])
@@ -99,8 +120,18 @@ def _first_impact(
     return None
 
 
+def _entry(
+    around: Surroundings, obstacle: Obstacle, planes: Collection[Plane], start: Point, end: Point
+) -> tuple[float, float, Plane] | None:
+    """Where a path is so far inside that it would be even if the mover had not sunk."""
+    if not (span := obstacle.crossing(start, end, around.flush)):
+        return None
+    sunk = max([0, *(max(depth(plane, start), 0) * cosine(plane, span[2]) for plane in planes)])
+    return obstacle.crossing(start, end, min(around.flush + sunk, around.deepest)) if sunk else span
+
+
 def _held_back(
-    around: Surroundings, planes: dict[Plane, Shape], start: Point, goal: Point
+    around: Surroundings, pushes: Pushes, planes: dict[Plane, Shape], start: Point, goal: Point
 ) -> tuple[Point, Shape | None]:
     """The goal, or if that is too deep behind a plane, the nearest point that is no deeper."""
     limits, pressed = [], None
@@ -109,12 +140,32 @@ def _held_back(
     for plane, shape in planes.items():
         allowed = max(around.deepest, depth(plane, start))
         if depth(plane, goal) > allowed + around.skin:
-            allowed, pressed = max(kept * depth(plane, start), around.flush), shape
+            pressed, push = shape, pushes.get(shape)
+            # A wall that it has barely reached may not be pushing yet: then let it go deeper.
+            if not push or push.covers_shape(around.flush):
+                allowed = max(kept * depth(plane, start), around.flush)
         limits.append((plane[0], plane[1], plane[2] - allowed))
     if not pressed:
         return goal, None
     end = project(goal, limits, around.skin)
     return start if end == goal else end, pressed  # no point is within all the limits
+
+
+def centre_impact(
+    space: Space, around: Surroundings, start: Point, end: Point
+) -> tuple[Point, Shape] | None:
+    """Where the centre must stop so as not to enter static terrain, and what stops it."""
+    hits = {
+        hit.shape: hit
+        for hit in space.segment_query(start, end, 0, around.shape.filter)
+        if hit.shape and is_static(hit.shape) and around.is_terrain(hit.shape)
+    }
+    if not (walls := around.colliding(list(hits))):
+        return None
+    wall = min(walls, key=lambda each: hits[each].alpha)
+    if hits[wall].alpha == 0:
+        return None  # it was put inside, and is on its way out
+    return between(start, end, max(hits[wall].alpha - around.deepest / dist(start, end), 0)), wall
 
 
 def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -> list[Shape]:
@@ -125,10 +176,7 @@ def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -
         return is_static(shape) and bool(one_way or around.is_terrain(shape))
 
     if dist(start, goal) > LONG * around.size:  # it gets no further than its centre does
-        hits = space.segment_query(start, goal, 0, around.shape.filter)
-        shares = {hit.shape: hit.alpha for hit in hits if hit.shape and hit.alpha > 0}
-        walls = [each for each in around.colliding(list(shares)) if around.is_terrain(each)]
-        goal = between(start, goal, min((shares[w] for w in walls if is_static(w)), default=1))
+        goal, _ = centre_impact(space, around, start, goal) or (goal, None)
     shapes = [shape for shape in around.near(space, start, goal) if could_block(shape)]
     if len(shapes) < 2:
         return shapes
