@@ -13,6 +13,7 @@ from snagless_game.app import widgets
 from snagless_game.editor.text_box import TextBox
 from snagless_game.formats.text.reader import LIFT_SPEEDS, LIFT_WIDTHS, LIGHT_RADII
 from snagless_game.formats.text.settings_writer import Entry, General
+from snagless_game.formats.toml_table import hex_colour
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.themes import THEMES
 from snagless_game.tiles import KINDS, Colour
@@ -128,11 +129,9 @@ class Tint(Field):
         return f"#{bytes(value).hex()}"
 
     def parsed(self, text: str) -> Colour:
-        try:
-            red, green, blue = bytes.fromhex(text.strip().removeprefix("#"))
-        except ValueError:
-            raise ValueError("like #ff8040") from None
-        return red, green, blue
+        if not (colour := hex_colour(text)):
+            raise ValueError("like #ff8040")
+        return colour
 
     def clicked(self, value: Colour, row: Rect, point: tuple[int, int], dragging: bool) -> Colour:
         area = _below_label(row)

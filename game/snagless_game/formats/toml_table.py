@@ -78,11 +78,9 @@ class Table:
     def colour(self, key: str, default: Colour) -> Colour:
         wanted = 'a colour in quotes, such as "#ff8040"'
         given = self._get(key, (str,), wanted, bytes(default).hex())
-        if not (match := _COLOUR.fullmatch(given.strip().lower())):
+        if not (colour := hex_colour(given)):
             raise self.error(key, f"'{key}' must be {wanted}, not {given!r:.40}")
-        digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
-        red, green, blue = bytes.fromhex(digits)
-        return red, green, blue
+        return colour
 
     def points(self, key: str, low: Point, high: Point) -> tuple[Point, ...]:
         """At least one, each inside the box from `low` to `high`."""
@@ -144,3 +142,15 @@ class Table:
                 if not line.lstrip().startswith("#") and (match := written.search(line)):
                     return number, match.start(1)
         return start, 0
+
+
+def hex_colour(text: str) -> Colour | None:
+    """
+    >>> hex_colour("#FF8040"), hex_colour("f80"), hex_colour("orange")
+    ((255, 128, 64), (255, 136, 0), None)
+    """
+    if not (match := _COLOUR.fullmatch(text.strip().lower())):
+        return None
+    digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
+    red, green, blue = bytes.fromhex(digits)
+    return red, green, blue
