@@ -43,7 +43,7 @@ RESHAPERS = [f"unsafe_set_{part}" for part in ("vertices", "radius", "offset", "
 
 # Called for every mover or contact in every step, where even finding them takes time.
 _user_data, _from_handle = lib.cpShapeGetUserData, ffi.from_handle
-_update_position = lib.cpBodyUpdatePosition
+_update_position, _set_position = lib.cpBodyUpdatePosition, lib.cpBodySetPosition
 _is_processed: Any = getattr(lib, "cpArbiterGetProcessCollision", None)  # not in pymunk 6
 _CONTACT_POINT_SET = ffi.typeof("cpContactPointSet *")
 _read_transform = Struct("2d16x2d").unpack_from
@@ -193,9 +193,9 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
         if hooks.has_handlers and (mover.has_met or not all(map(_is_processed, touched.values()))):
             touched = _used(mover, touched)
         if stop := mover.move(start, goal, touched):
-            body.position += stop[0] - goal[0], stop[1] - goal[1]
+            _set_position(state["_body"], (x + stop[0] - goal[0], y + stop[1] - goal[1]))
             was_stopped = True
-    if was_stopped:
+    if was_stopped and len(movers) > 1:
         keep_together(body, movers, (x0, y0), atan2(sin0, cos0))
 
 

@@ -62,7 +62,8 @@ class Mover(Surroundings):
         if (space := self.shape.space) and body_of(self.shape).body_type == Body.DYNAMIC:
             stop, by = sweep(space, self, self.pushes, touched, start, goal)
             if by:
-                end, self._cut_short = stop, (by, (x - stop[0], y - stop[1]))
+                end = self.centre = stop
+                self._cut_short = by, (x - stop[0], y - stop[1])
         return end
 
     def has_entered_a_wall(self) -> bool:
@@ -199,7 +200,7 @@ def keep_together(body: Body, movers: Sequence[Mover], start: Point, angle: floa
             body.position = end * share + Vec2d(*start) * (1 - share)
         for mover in movers:
             mover.centre, mover.angle = body.local_to_world(mover.centroid), body.angle
-        if len(movers) == 1 or not any(map(Mover.has_entered_a_wall, movers)):
+        if not any(map(Mover.has_entered_a_wall, movers)):
             return
 
 

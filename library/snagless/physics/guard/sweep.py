@@ -11,7 +11,7 @@ A mover that turns or is squeezed can defeat both rules, so last of all its cent
 """
 
 from collections.abc import Collection
-from math import dist
+from math import dist, inf
 
 from pymunk import BB, Shape, Space
 
@@ -37,47 +37,41 @@ def sweep(
 
     `touched` is what it was in contact with as it set off, and `pushes` how that pushed it.
     """
-    end, by = _slide(space, around, pushes, touched, start, goal)
-    return centre_impact(space, around, start, end) or (end, by)
-
-
-def _slide(
-    space: Space,
-    around: Surroundings,
-    pushes: Pushes,
-    touched: Collection[Shape],
-    start: Point,
-    goal: Point,
-) -> tuple[Point, Shape | None]:
-    # The planes that it may slide along, and the shape that each is a face of.
-    planes: dict[Plane, Shape] = {}
+    planes: dict[Plane, Shape] = {}  # that it may slide along, and the shape that each is a face of
+    is_known = True  # all that it touches is behind one of them
     for shape, push in pushes.items():
         plane = push.x, push.y, push.level + around.sole(push.x, push.y)[0]
         if plane not in planes and _still_blocks(space, around, shape, push):
             planes[plane] = shape
+        is_known &= push.covers_shape(around.flush)
     end, pressed = _held_back(around, pushes, planes, start, goal)
-    if dist(start, end) <= around.flush:  # it is held still, as when it walks into a wall
+    if is_known and dist(start, end) <= around.deepest:  # too short to go deep into anything else
         return end, pressed
     for _ in range(TURNS):
-        known = len(planes)
-        if impact := _first_impact(space, around, planes, touched, start, end):
-            return impact
+        known, shapes = len(planes), _in_the_way(space, around, start, end)
+        if not shapes:
+            return end, pressed
+        if impact := _first_impact(around, shapes, planes, touched, start, end):
+            end, pressed = impact
+            break
         tried = end
         if len(planes) > known:
             end, pressed = _held_back(around, pushes, planes, start, goal)
         if end == tried:
-            return end, pressed
-    return start, pressed
+            break
+    else:
+        return start, pressed
+    return centre_impact(space, around, start, end) or (end, pressed)
 
 
 def _still_blocks(space: Space, around: Surroundings, shape: Shape, push: Push) -> bool:
-    is_there = is_static(shape) and shape.space is space and world_hull(shape) == push.hull
+    is_there = push.touching > -inf and shape.space is space and shape.bb == push.bounds
     return is_there and not (shape.sensor or shape.filter.rejects_collision(around.shape.filter))
 
 
 def _first_impact(
-    space: Space,
     around: Surroundings,
+    shapes: list[Shape],
     planes: dict[Plane, Shape],
     touched: Collection[Shape],
     start: Point,
@@ -92,7 +86,7 @@ def _first_impact(
 
     obstacles = [
         around.obstacle(shape)
-        for shape in _in_the_way(space, around, start, end)
+        for shape in shapes
         if not any(is_behind(shape, plane) for plane in planes)
     ]
     hits = [
