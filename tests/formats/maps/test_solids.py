@@ -157,6 +157,12 @@ def test_a_line_that_nearly_meets_itself_is_filled(tmp_path):
     assert load_map(tmp_path, objects("Ground", line)).polygons[0].closed
 
 
+def test_a_door_that_the_start_stands_in_is_not_taken_for_the_sky(tmp_path):
+    room = tiles("Zor", "22222222 22222222 23222222 23222222 11111111")
+    level = load_map(tmp_path, room, PLAYER)
+    assert drawn(level).split()[::4] == [EMPTY, "########"]
+
+
 def test_a_painted_sky_does_not_lose_to_a_few_ornaments(tmp_path):
     room = tiles("Zor", "22222222 22222222 22111122 22222222 11111111")
     level = load_map(tmp_path, room, tiles("Quib", SPECK))

@@ -145,7 +145,7 @@ class Contest:
         return Entrant(candidate, mask, tops := floors(mask), walkable(tops), sky)
 
     def _sky(self, candidate: Candidate) -> int:
-        """In a grid that fills the map, the item that holds the start, or else the commonest."""
+        """In a grid that fills the map, a common item that holds the start, or else the commonest."""
         source, survey, grid = candidate.source, self.survey, candidate.source.layer.grid
         if grid is None or candidate.verdict.told or candidate.claim <= Claim.SCENERY:
             return 0
@@ -158,7 +158,9 @@ class Contest:
         rows, columns = survey.cells_under(survey.start)
         # The start may be a little way into its floor, so the cell above it is the surer one.
         held = survey.resampled(source, grid)[(rows - 1).clip(0), columns].tolist()
-        sky: int = held[0] if held else max(candidate.indices, key=source.counts.__getitem__)
+        sky: int = max(candidate.indices, key=source.counts.__getitem__)
+        if held and source.counts[held[0]] >= SLIGHT * source.counts[sky]:  # else: a door, say
+            sky = held[0]
         is_marked = source.items[sky].meaning in (Clue.COLLISION, Clue.TERRAIN)
         return sky if sky in candidate.indices and not is_marked else 0
 
