@@ -42,4 +42,5 @@ def capsules(rows: Floats, inset: Floats) -> tuple[Floats, Floats, Floats, Float
     inward = along[:, ::-1] * (-1, 1)
     start = start + (inward + along * first_turn) * inset
     end = end + (inward - along * last_turn) * inset
-    return start + inward * first_turn, start, end, end + inward * last_turn
+    # At an inside corner, a ghost vertex makes the engine drop real contacts with a sunk polygon.
+    return start + inward * first_turn.clip(0), start, end, end + inward * last_turn.clip(0)

@@ -14,7 +14,13 @@ from typing import Any
 from pymunk import BB, Arbiter, Body, Shape, Space, Vec2d
 
 from snagless.physics.guard.attach import require_pymunk_7, share_pre_solve
-from snagless.physics.shapes import body_of, is_static, solid_side
+from snagless.physics.shapes import (
+    body_of,
+    is_dropping_through,
+    platform_key,
+    platform_top,
+    solid_side,
+)
 
 LEEWAY = 1 / 256  # of the mover's height, for rounding
 SHALLOW = 1 / 3  # of the mover's height; no landing sinks it deeper into the ground
@@ -29,7 +35,7 @@ def drop_through(body: Body) -> None:
     for shape in body.shapes:
         _decisions(shape).update(dict.fromkeys(_decisions(shape), False))
         touched = shape.space.bb_query(shape.bb, shape.filter) if shape.space else []
-        dropping.update(_surface(each) for each in touched if solid_side(each))
+        dropping.update(platform_key(each) for each in touched if solid_side(each))
 
 
 def install(space: Space, collision_type: int) -> None:
@@ -68,7 +74,7 @@ def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) 
     if not decisions.get(platform):
         decisions[platform] = _catches(space, platform, mover)
     if decisions[platform]:
-        vars(body)["one_way_floor"] = _top(platform), _up(platform) * body.position.y
+        vars(body)["one_way_floor"] = platform_top(platform), _up(platform) * body.position.y
     return decisions[platform]
 
 
@@ -80,11 +86,10 @@ def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
     # An upright body does not hang by its head. A cart may have just one wheel on the platform.
     feet_before = feet[0] if body.moment == inf else _feet(box, up) - climb
     above = was_above(space, platform, mover, up * (feet_before + slop))
-    dropping = vars(body).get("one_way_dropping")
-    if dropping and (surface := _surface(platform)) in dropping:
+    if is_dropping_through(body, platform):
         has_jumped = climb > slop or feet[0] > _top_under(platform, box, up)
         if has_jumped or not was_above(space, platform, mover, up * (feet[-1] + slop)):
-            dropping.remove(surface)  # it is over, one way or the other
+            vars(body)["one_way_dropping"].remove(platform_key(platform))  # it is over
         above &= has_jumped
     elif not above and platform not in _decisions(mover):
         above = _was_held_at_its_height(space, platform, mover, climb)
@@ -99,7 +104,7 @@ def _was_held_at_its_height(space: Space, platform: Shape, mover: Shape, climb: 
     (top, height), leeway = floor, LEEWAY * (box.top - box.bottom)
     top += up * body_of(platform).velocity.y * space.current_time_step
     is_no_lower = up * body.position.y - climb >= height - leeway
-    return bool(is_no_lower and abs(_top(platform) - top) <= leeway)
+    return bool(is_no_lower and abs(platform_top(platform) - top) <= leeway)
 
 
 def was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> bool:
@@ -154,15 +159,6 @@ def _top_under(shape: Shape, box: BB, up: float, shift: float = 0.0) -> float:
         hit = shape.segment_query((x, top + up * margin), (x, bottom))
         heights.append(up * (hit.point.y if hit else top))
     return max(heights)
-
-
-def _top(platform: Shape) -> float:
-    return platform.bb.top if _up(platform) > 0 else -platform.bb.bottom
-
-
-def _surface(platform: Shape) -> float:
-    """What tells a platform from others: its height, unless it can move."""
-    return _top(platform) if is_static(platform) else id(platform)
 
 
 def _feet(box: BB, up: float) -> float:

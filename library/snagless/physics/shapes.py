@@ -85,6 +85,21 @@ def solid_side(shape: Shape) -> Point | None:
     return side if isinstance(side, tuple) else None  # a game may have a flag of the same name
 
 
+def platform_top(platform: Shape) -> float:
+    """The height of a one-way platform: y, times the sign of up."""
+    return platform.bb.top if vars(platform)["one_way"][1] > 0 else -platform.bb.bottom
+
+
+def platform_key(platform: Shape) -> float:
+    """What tells a one-way platform from others: its height, unless it can move."""
+    return platform_top(platform) if is_static(platform) else id(platform)
+
+
+def is_dropping_through(body: Body, platform: Shape) -> bool:
+    dropping = vars(body).get("one_way_dropping")
+    return bool(dropping and platform_key(platform) in dropping)
+
+
 def size_of(shape: Shape) -> float:
     """The shorter side of the shape's unturned bounding box: the scale for every tolerance."""
     left, bottom, right, top = local_hull(shape).bounds()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pymunk import Vec2d
 
 from arena import FORMS, STEP, Arena, edges, rectangle, row, tiles
-from snagless import guard
+from snagless import Material, TileMap, drop_through, guard
 
 WALL = [(100, -200), (100, 200)]
 ROOM = [(x, y) for x in range(-5, 5) for y in range(-5, 5) if {x, y} & {-5, 4}]
@@ -254,34 +254,104 @@ def test_a_fast_mover_does_not_freeze_at_a_bend_in_a_loop(form, sides, speed):
     assert min(map(math.dist, places, places[3:])) > 10
 
 
+def turn_down(arbiter, *_):
+    arbiter.process_collision = False
+
+
+@pytest.mark.parametrize("form", ["box", "box on a ball"])
 @pytest.mark.parametrize("phase", ["begin", "pre_solve"])
-def test_a_fast_mover_keeps_its_pace_through_a_run_of_shapes_that_are_turned_down(phase):
-    arena, places = Arena(tiles([(x, 0) for x in range(3, 20)])), []
-    for shape in arena.shapes:
-        shape.collision_type = 3
-    body = launch(arena, (3000, 0), position=(0, 8))
-    arena.space.on_collision(
-        3, **{phase: lambda each, *_: setattr(each, "process_collision", False)}
-    )
-    for _ in range(16):
+def test_after_shapes_that_are_turned_down_it_catches_up_without_a_jump(phase, form):
+    arena, places = Arena(tiles([(x, 0) for x in range(3, 20)])), [0]
+    body = launch(arena, (3000, 0), form, position=(0, 8))
+    arena.space.on_collision(**{phase: turn_down})
+    for _ in range(60):
         arena.run(1)
         places.append(body.position.x)
-    assert places[2:] == pytest.approx([25 * step for step in range(3, 17)])
+    assert places[-1] == pytest.approx(60 * 25)
+    assert max(b - a for a, b in pairwise(places)) < 50.01
 
 
 def test_a_wall_still_stops_it_though_a_shape_of_the_same_type_was_turned_down():
-    arena = Arena([rectangle(-99, 7, 999, 20), rectangle(30, -50, 90, 0), WALL])
-    _, curtain, _ = arena.shapes
+    arena = Arena([rectangle(30, -50, 90, 50), WALL])
+    curtain, _ = arena.shapes
     for shape in arena.shapes:
         shape.collision_type = 3
-    body = launch(arena, (0, 0), position=(0, 0.05))
-    arena.space.on_collision(
-        3, begin=lambda each, *_: setattr(each, "process_collision", curtain not in each.shapes)
-    )
-    arena.run(2)
-    body.velocity = 6000, 0
+    body = launch(arena, (6000, 0))
+    arena.space.on_collision(3, begin=lambda each, *_: curtain in each.shapes and turn_down(each))
     arena.run(6)
     assert body.position.x == pytest.approx(95, abs=0.5)
+
+
+@pytest.mark.parametrize("form", ["box", "circle"])
+def test_a_fast_mover_keeps_its_pace_round_a_finely_cut_curve(form):
+    arena = Arena(ring([200] * 150))
+    body, moved, due = launch(arena, (2400, 0), form, position=(0, 192)), 0, 0
+    for _ in range(30):
+        start, due = body.position, due + body.velocity.length * STEP
+        arena.run(1)
+        moved += start.get_distance(body.position)
+    assert moved > 0.8 * due
+
+
+def test_a_fast_mover_is_thrown_up_by_a_ramp_that_is_shorter_than_its_step():
+    arena = Arena([[(-99, 0), (400, 0)], [(100, 0), (120, -7)]])
+    body = launch(arena, (0, 30), position=(0, -7))
+    arena.run(2)
+    body.velocity = 9000, 0
+    arena.run(3)
+    assert body.velocity.y < -2000
+
+
+@pytest.mark.parametrize(("form", "moment"), [("box", math.inf), ("box", 25), ("circle", 25)])
+@pytest.mark.parametrize("wall", [[[(10, -99), (10, 99)]], tiles([(1, y) for y in range(-5, 5)])])
+@pytest.mark.parametrize("reach", [80, 110, 140])
+def test_a_moving_block_does_not_squeeze_it_through_a_wall(form, moment, wall, reach):
+    arena, block = Arena(wall), pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    arena.space.add(block)
+    arena.add(rectangle(-60, -20, -8, 20), block)
+    body, face = launch(arena, (0, 0), form, moment, position=(0, 1.3)), wall[0][0][0]
+    for speed in 1.2 * (face + 8), -30:
+        block.velocity = speed * reach / 140, 0
+        arena.run(96)
+    assert body.position.x < face
+    assert body.velocity.length < 100
+
+
+def test_a_box_that_can_turn_is_held_against_a_wall_without_shaking():
+    arena, places = Arena([WALL]), []
+    body = launch(arena, (0, 0), moment=25, position=(90, 0))
+    for _ in range(60):
+        body.velocity = 300, 0
+        arena.run(1)
+        places.append(body.position.x)
+    assert places[30:] == pytest.approx([places[30]] * 30, abs=0.01)
+
+
+@pytest.mark.parametrize("kick", [600, 1200])
+def test_a_mover_that_is_thrown_down_drops_through_its_platform(kick):
+    arena = Arena()
+    TileMap(arena.space, [[1] * 9], 16, {1: Material(one_way=True)}, origin=(-70, 7))
+    body = launch(arena, (0, 30))
+    arena.run(9)
+    drop_through(body)
+    body.velocity = 0, kick
+    arena.run(9)
+    assert body.position.y == pytest.approx(kick * 9 * STEP, abs=0.5)
+
+
+@settings(max_examples=25)
+@given(st.floats(30, 100), st.floats(160, 500))
+def test_a_box_that_is_pressed_to_the_wall_of_an_outline_lands_on_its_floor(height, speed):
+    arena, body = Arena(), pymunk.Body(1, 33)
+    TileMap(arena.space, [[1] * 6, *[[1, 0, 0, 0, 0, 1]] * 8, [1] * 6], 16, strategy="outline")
+    body.position = 30, height
+    arena.space.add(body, pymunk.Poly.create_box(body, (14, 14)))
+    guard(arena.space, body)
+    for _ in range(90):
+        body.velocity = -speed, body.velocity.y
+        arena.run(1)
+    assert body.position.x > 16
+    assert body.position.y < 144
 
 
 @pytest.mark.parametrize(("pace", "wraps", "x"), [(1, True, 30), (3, False, 95)])

@@ -5,12 +5,14 @@ that, the engine finds that the shortest way out of *that tile* is backwards, an
 The engine looks at one shape at a time. The guard looks at them together, works out the real
 surface, and aims each contact along that. No contact is rejected: the solver still does the work.
 
-    mover.py     what is remembered between steps, which settles most contacts
-    flat.py      finds the surface when the mover has landed on flat ground
-    plan.py      finds it anywhere else for an upright polygon, by sliding it the way that it came
-    overlaps.py  finds it for a round or turning mover, from the engine's own contacts
-    sweep.py     stops a fast mover at the first wall
-    attach.py    all that ties these to pymunk
+    mover.py       what is remembered between steps, which settles most contacts
+    flat.py        finds the surface when the mover has landed on flat ground
+    plan.py        finds it anywhere else for an upright polygon, by sliding it the way that it came
+    overlaps.py    finds it for a round or turning mover, from the engine's own contacts
+    deep.py        keeps any of those from dragging the centre through a wall
+    sweep.py       stops a fast mover at the first wall
+    whole_body.py  keeps a body's shapes together when one is stopped
+    attach.py      all that ties these to pymunk
 """
 
 from pymunk import Body, Shape, Space

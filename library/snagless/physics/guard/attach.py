@@ -5,6 +5,7 @@
     space.on_collision     is wrapped, to stay in front of callbacks that are set later
     shape.collision_type   if 0, is another during a step, so that loose bodies get no callbacks
     shape.unsafe_set_*     are wrapped, to notice a mover that crouches
+    segment.set_neighbors  is undone on a segment whose contact the engine has dropped for it
 
 pymunk has no public way to read a callback (`Space._handlers`, `Body._position_func`), or to give
 a contact two different points. So its C functions are called directly, which also spares making
@@ -20,17 +21,19 @@ from struct import Struct, pack
 from typing import Any, TypeGuard
 from weakref import WeakSet, ref
 
-from pymunk import Arbiter, Body, Circle, Shape, Space, version
+from pymunk import Arbiter, Body, Circle, Segment, Shape, Space, version
 from pymunk._chipmunk_cffi import ffi, lib
 
 from snagless.physics.guard.minkowski import PARALLEL
-from snagless.physics.guard.mover import Mover, is_teleport, keep_together
+from snagless.physics.guard.mover import Mover
 from snagless.physics.guard.push import Push, contact_points
 from snagless.physics.guard.spatial_hash import allow_spatial_hash, refuse_spatial_hash
+from snagless.physics.guard.whole_body import NOTHING, catch_up, is_teleport, keep_together
 from snagless.physics.post_step import after_step
 from snagless.physics.shapes import Solid, body_of
 
 Callback = Callable[[Arbiter, Space, Any], None]
+Stops = tuple[tuple["Attached", Shape], ...]  # movers, and what cut their steps short
 PositionFunc = Callable[[Body, float], None]
 
 # Callbacks go by collision type, and most shapes have type 0. So that loose bodies pay nothing, a
@@ -90,7 +93,6 @@ class Attached(Mover):
         self.space: Callable[[], Space | None] = lambda: None
         self.hooks = Hooks()  # of that space
         self.arbiters: dict[Shape, Any] = {}  # of this step's contacts
-        self.has_met = False  # one of them is new
         self.kind = _memory(shape._shape)[_offsets()[0] :].cast("P")  # first, its collision type
 
 
@@ -173,7 +175,13 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
     else:
         _update_position(state["_body"], dt)
 
-    was_stopped = False
+    owed = NOTHING
+    if "_delay" in state:
+        behind, position, last_stops = state.pop("_delay")
+        if position == (x0, y0) and _were_needless(last_stops, body):
+            owed = catch_up(body, position, behind)
+
+    stops: Stops = ()
     for mover in movers:
         cos, sin, x, y = _read_transform(transform)
         start, goal = (x0, y0), (x, y)
@@ -190,24 +198,28 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
         hooks = mover.hooks
         if mover.kind[0] not in hooks.mover_types:
             hooks.listen_to(mover)
-        if hooks.has_handlers and (mover.has_met or not all(map(_is_processed, touched.values()))):
-            touched = _used(mover, touched)
-        if stop := mover.move(start, goal, touched):
-            _set_position(state["_body"], (x + stop[0] - goal[0], y + stop[1] - goal[1]))
-            was_stopped = True
-    if was_stopped and len(movers) > 1:
-        keep_together(body, movers, (x0, y0), atan2(sin0, cos0))
+        if hooks.has_handlers and not all(map(_is_processed, touched.values())):
+            used = {shape: each for shape, each in touched.items() if _is_processed(each)}
+            touched, mover.passable = used, touched.keys() - used
+        if by := mover.move(start, goal, touched):
+            shift = mover.centre[0] - goal[0], mover.centre[1] - goal[1]
+            _set_position(state["_body"], (x + shift[0], y + shift[1]))
+            stops, owed = (*stops, (mover, by)), owed - shift
+    if stops and len(movers) > 1:
+        owed += keep_together(body, movers, (x0, y0), atan2(sin0, cos0))
+    if owed is not NOTHING:
+        state["_delay"] = owed, _read_transform(transform)[2:], stops
 
 
-def _used(mover: Attached, touched: dict[Shape, Any]) -> dict[Shape, Any]:
-    """The contacts that no handler turned down."""
-    used = {shape: raw for shape, raw in touched.items() if _is_processed(raw)}
-    if mover.has_met:
-        mover.hooks.solid_types.update(shape.collision_type for shape in used)
-    mover.has_met = False
-    for shape in touched.keys() - used:
-        mover.pass_through(shape, mover.hooks.solid_types)
-    return used
+def _were_needless(stops: Stops, body: Body) -> bool:
+    """Has no contact stood with the shapes at which the last step was stopped?"""
+    for mover, shape in stops:
+        raw = mover.arbiters.get(shape)
+        if mover.space() is not body.space or (raw and _is_processed(raw)):
+            return False
+        if not raw and isinstance(shape, Segment):
+            shape.set_neighbors(shape.a, shape.b)  # they made the engine drop a real contact
+    return True
 
 
 def _follow(mover: Attached) -> Space | None:
@@ -244,7 +256,6 @@ def _pre_solve(arbiter: Arbiter, space: Space, _data: Any, is_new: bool = False)
         if shape.body.body_type == Body.DYNAMIC or shape.sensor or mover.space() is not space:
             return
         mover.hooks.meet(space, shape.collision_type)
-        mover.has_met = True
     mover.arbiters[shape] = raw
 
     normal, push = raw.n, mover.pushes.get(shape)
@@ -280,7 +291,6 @@ def _watched(theirs: Callback, arbiter: Arbiter, space: Space, data: Any) -> Non
         return
     for own, shape in permutations(arbiter.shapes):
         if (mover := vars(own).get("_mover")) and shape in (old := mover.pushes):
-            mover.pass_through(shape, mover.hooks.solid_types)
             mover.plan_without(space, shape)
             for other, raw in mover.arbiters.items():
                 push, was = mover.pushes.get(other), old.get(other)
@@ -340,7 +350,6 @@ class Hooks:
         self.movers: WeakSet[Attached] = WeakSet()
         self.mover_types: set[int] = set()
         self._terrain_types: set[int] = set()
-        self.solid_types = {0}  # of which the game has let a contact stand, or is bound to
         self.has_handlers = True  # which may turn contacts down
         self._may_lend = True
         self.lent: dict[Any, Any] = {}  # from the engine's shape to its type, during a step

@@ -1,21 +1,20 @@
 """What the guard remembers about one mover from step to step, and when it must think again."""
 
-from collections.abc import Collection, Sequence
-from math import dist, hypot, inf, remainder, tau
+from collections.abc import Collection
+from math import dist, hypot, inf
 
-from pymunk import Body, Shape, Space, Vec2d
+from pymunk import Body, Shape, Space
 
+from snagless.physics.guard.deep import away_from_centre
 from snagless.physics.guard.flat import plan_on_flat
 from snagless.physics.guard.overlaps import plan_by_overlaps
 from snagless.physics.guard.plan import plan_by_sliding
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings
-from snagless.physics.guard.sweep import centre_impact, sweep
+from snagless.physics.guard.sweep import SUDDEN, sweep
 from snagless.physics.shapes import Point, Solid, body_of, is_static, world_hull
 
-SUDDEN = 0.9  # the cosine of 25 degrees: no surface turns so far under a mover that is held fast
 SMALL_TURN = 0.05  # radians, over which a corner moves in a straight line
-RETREATS = 1, 1 / 2, 1 / 4, 1 / 8, 1 / 32, 1 / 256, 0  # shares of a step
 
 
 class Mover(Surroundings):
@@ -26,7 +25,6 @@ class Mover(Surroundings):
         self.pushes: Pushes = {}
         self.before = self.centre
         self._planned_from: Point | None = None
-        self._cut_short: tuple[Shape, Point] | None = None  # by what, and what was left to go
 
     def reshape(self) -> None:
         self.measure()
@@ -34,18 +32,14 @@ class Mover(Surroundings):
             normal = old.x, old.y
             self.pushes[shape] = push_along(self, shape, old.hull, normal, old.level, old.lasting)
 
-    def move(self, start: Point, goal: Point, touched: Collection[Shape]) -> Point | None:
-        """Begin a step. Returns where the centre must stop, if short of where the engine put it.
+    def move(self, start: Point, goal: Point, touched: Collection[Shape]) -> Shape | None:
+        """Begin a step. If a shape cuts it short, that is returned, and `centre` is where it ends.
 
         `touched` is the shapes whose contacts the solver used in the last step.
         """
-        deepest, end = self.deepest, None
+        deepest = self.deepest
         if start != self.centre and dist(start, self.centre) > deepest:  # teleported
-            self.passable, self._cut_short, touched = (), None, ()
-        if self._cut_short:
-            (shape, (dx, dy)), self._cut_short = self._cut_short, None
-            if shape in self.passable:  # it was stopped for nothing
-                end = goal = goal[0] + dx, goal[1] + dy
+            self.passable = touched = ()
         self.before, self.centre, self._planned_from = start, goal, None
 
         x, y = goal
@@ -57,18 +51,14 @@ class Mover(Surroundings):
                 self.pushes = {each: pushes[each] for each in pushes if each in touched}
             elif (sunk := push.touching - push.x * x - push.y * y) > room:
                 at_risk |= hypot(max(sunk, 0), travel) > deepest  # however the surface bends
+            elif not push.lasting and travel > self.flush:  # its plane may not say how near it is
+                at_risk |= not push.covers_shape(self.flush)
         if not at_risk or self.shape.sensor:
-            return end
+            return None
+        by = None
         if (space := self.shape.space) and body_of(self.shape).body_type == Body.DYNAMIC:
-            stop, by = sweep(space, self, self.pushes, touched, start, goal)
-            if by:
-                end = self.centre = stop
-                self._cut_short = by, (x - stop[0], y - stop[1])
-        return end
-
-    def has_entered_a_wall(self) -> bool:
-        space = None if self.shape.sensor else self.shape.space
-        return bool(space and centre_impact(space, self, self.before, self.centre))
+            self.centre, by = sweep(space, self, self.pushes, touched, start, goal)
+        return by
 
     def push_from(self, space: Space, shape: Shape, normal: Point, is_new: bool) -> Push | None:
         """How a shape should push. The engine would along `normal`, and None leaves it to that."""
@@ -93,6 +83,7 @@ class Mover(Surroundings):
 
     def plan_without(self, space: Space, shape: Shape) -> None:
         """The other pushes were planned on the belief that this shape is terrain."""
+        self.passable = {shape, *self.passable}
         others = {each: push for each, push in self.pushes.items() if each is not shape}
         self.pushes = {each: push for each, push in others.items() if push.lasting}
         if others:
@@ -126,24 +117,15 @@ class Mover(Surroundings):
             new = pushes.get(shape)
             if new and old.cosine(new) < SUDDEN and self._is_wedged(old) and shape.bb == old.bounds:
                 pushes[shape] = old
-        return self._away_from_centre(pushes)
+        if any(
+            old.height(self.before) < 0 and is_static(each) for each, old in self.pushes.items()
+        ):
+            return pushes  # it is on its way out of the rock
+        return away_from_centre(self, pushes)
 
     def _is_wedged(self, push: Push) -> bool:
         is_deep = push.touching - push.level - push.height(self.centre) > self.deepest / 2
         return is_deep and any(push.cosine(other) < 0 for other in self.pushes.values())
-
-    def _away_from_centre(self, pushes: Pushes) -> Pushes:
-        """While the centre is in the open, no push may drag it through a wall."""
-        centre = self.centre
-        dragging = [shape for shape, push in pushes.items() if push.height(centre) < 0]
-        if not dragging or any(old.height(self.before) < 0 for old in self.pushes.values()):
-            return pushes  # or it is already on its way out of the rock
-        nearest = {shape: shape.point_query(centre) for shape in pushes}
-        if all(each.distance > self.skin for each in nearest.values()):
-            for shape in dragging:
-                hull, normal = pushes[shape].hull, nearest[shape].gradient
-                pushes[shape] = push_along(self, shape, hull, normal, lasting=False)
-        return pushes
 
     def _round_corner(self, shape: Shape, old: Push, normal: Point) -> Push | None:
         """The normal turns at every step while a mover rolls round a corner, or leans on it."""
@@ -188,22 +170,3 @@ class Mover(Surroundings):
             if face.lasting and face.low < high and low < face.high and face.is_parallel(push):
                 return face is push or (other.space is space and other.bb == face.bounds)
         return False
-
-
-def keep_together(body: Body, movers: Sequence[Mover], start: Point, angle: float) -> None:
-    """Stopping one shape shifts the rest of its body. Go back until none has entered a wall."""
-    end, turn = body.position, remainder(body.angle - angle, tau)
-    angle = body.angle - turn
-    for share in RETREATS:
-        if share < 1:
-            body.angle = angle + turn * share
-            body.position = end * share + Vec2d(*start) * (1 - share)
-        for mover in movers:
-            mover.centre, mover.angle = body.local_to_world(mover.centroid), body.angle
-        if not any(map(Mover.has_entered_a_wall, movers)):
-            return
-
-
-def is_teleport(moved: Vec2d, usual: Vec2d, leeway: float) -> bool:
-    """A game's own position_func may run time up to four times as fast. The rest is a jump."""
-    return (moved - 2 * usual).length > 2 * usual.length + leeway

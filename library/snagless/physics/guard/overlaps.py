@@ -34,6 +34,8 @@ def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
         raw[shape] = push_along(around, shape, world_hull(shape), (nx, ny))
     if len(raw) < 2:
         return _with_corners(raw, terrain, around)
+    if any(raw[shape].height(around.centre) < 0 for shape in terrain):
+        return None
 
     flush, depths, spots = around.flush, {}, {}
     for shape in raw:

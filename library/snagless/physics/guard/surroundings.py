@@ -1,5 +1,6 @@
 """One mover's form and tolerances, and the shapes around it."""
 
+from collections.abc import Collection
 from math import cos, hypot, inf, sin
 
 from pymunk import BB, Shape, Space
@@ -30,7 +31,7 @@ class Surroundings:
 
     def __init__(self, shape: Shape, solid: Solid | None) -> None:
         self.shape, self.solid = shape, solid
-        self.passable: tuple[Shape | int, ...] = ()  # shapes and collision types, for this step
+        self.passable: Collection[Shape] = ()  # the game's handlers turned these contacts down
         self.measure()
         body = body_of(shape)
         self.centre: Point = body.local_to_world(self.centroid)
@@ -78,13 +79,7 @@ class Surroundings:
         return self._sole
 
     def is_terrain(self, shape: Shape) -> bool:
-        if self.passable and (shape in self.passable or shape.collision_type in self.passable):
-            return False
-        return is_terrain(shape, self.solid)
-
-    def pass_through(self, shape: Shape, solid_types: set[int]) -> None:
-        """A handler has turned this shape down. Expect as much of its type, such as more water."""
-        self.passable += (shape, *{shape.collision_type} - solid_types)
+        return shape not in self.passable and is_terrain(shape, self.solid)
 
     def near(self, space: Space, start: Point, end: Point, margin: float = 0.0) -> list[Shape]:
         """What the mover could collide with, within `margin` of a path of its centre."""

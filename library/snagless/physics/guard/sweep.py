@@ -13,15 +13,23 @@ A mover that turns or is squeezed can defeat both rules, so last of all its cent
 from collections.abc import Collection
 from math import dist, inf
 
-from pymunk import BB, Shape, Space
+from pymunk import BB, Shape, Space, Vec2d
 
 from snagless.physics.guard.minkowski import Obstacle, Plane, cosine, depth
 from snagless.physics.guard.push import Push, Pushes
 from snagless.physics.guard.slide import between, project
 from snagless.physics.guard.surroundings import Surroundings
-from snagless.physics.shapes import Point, is_static, solid_side, world_hull
+from snagless.physics.shapes import (
+    Point,
+    body_of,
+    is_dropping_through,
+    is_static,
+    solid_side,
+    world_hull,
+)
 
-TURNS = 6  # of the path in one step, after which it stays where it is
+SUDDEN = 0.9  # the cosine of 25 degrees: a surface that turns further has a corner
+TURNS = 12  # of the path in one step, after which it stops
 LONG = 16  # sizes of the mover: the box round a longer path may hold a great many shapes
 
 
@@ -47,21 +55,27 @@ def sweep(
     end, pressed = _held_back(around, pushes, planes, start, goal)
     if is_known and dist(start, end) <= around.deepest:  # too short to go deep into anything else
         return end, pressed
+    bend = None  # where it could have stopped, before it slid round a curve
     for _ in range(TURNS):
         known, shapes = len(planes), _in_the_way(space, around, start, end)
-        if not shapes:
-            return end, pressed
         if impact := _first_impact(around, shapes, planes, touched, start, end):
-            end, pressed = impact
-            break
+            point, shape, face = impact
+            bend = point, shape
+            if all(cosine(face, plane) < SUDDEN for plane in planes):
+                end, pressed = bend
+                break
+            planes[face] = shape
         tried = end
         if len(planes) > known:
             end, pressed = _held_back(around, pushes, planes, start, goal)
         if end == tried:
+            # Off the end of a ramp there is no contact to turn its velocity, so stop on the ramp.
+            if bend and all(around.obstacle(shape).depth(end) < 0 for shape in shapes):
+                end, pressed = bend
             break
     else:
-        return start, pressed
-    return centre_impact(space, around, start, end) or (end, pressed)
+        end, pressed = bend or (start, pressed)
+    return (centre_impact(space, around, start, end) if shapes else None) or (end, pressed)
 
 
 def _still_blocks(space: Space, around: Surroundings, shape: Shape, push: Push) -> bool:
@@ -76,8 +90,8 @@ def _first_impact(
     touched: Collection[Shape],
     start: Point,
     end: Point,
-) -> tuple[Point, Shape] | None:
-    """Where a long step must stop. A face that it need not stop at is added to `planes`."""
+) -> tuple[Point, Shape, Plane] | None:
+    """Where a long step must stop or turn. A face that it need not stop at is added to `planes`."""
 
     def is_behind(shape: Shape, plane: Plane) -> bool:
         nx, ny, level = plane
@@ -89,9 +103,11 @@ def _first_impact(
         for shape in shapes
         if not any(is_behind(shape, plane) for plane in planes)
     ]
-    hits = [
-        (span, each) for each in obstacles if (span := _entry(around, each, planes, start, end))
-    ]
+    if not obstacles:
+        return None
+    # Had it not sunk, it would meet a gentle slope by its face, and later than by its buried end.
+    lift = Vec2d(*project(start, list(planes), around.skin)) - start
+    hits = [(span, each) for each in obstacles if (span := _entry(around, each, start, end, lift))]
     length = dist(start, end)
     is_long = length > around.size
     for (share, _, face), obstacle in sorted(hits, key=lambda hit: hit[0][0]):
@@ -104,9 +120,11 @@ def _first_impact(
             continue
         if not _blocks(obstacle, face, set_off_inside and shape not in touched):
             continue
+        # It ends in this surface: in the same plane, or further round a gentle curve.
         lands = any(each.depth(end) >= 0 and is_behind(each.shape, face) for each in obstacles)
+        lands |= any(out > 1 and cosine(way_in, face) > SUDDEN for (_, out, way_in), _ in hits)
         if is_long and not set_off_inside and (not lands or depth(face, end) > around.deepest):
-            return between(start, end, share), shape
+            return between(start, end, share), shape, face
         if lands or is_long:  # else it only cuts a corner, as slow movers do
             planes[face] = shape
             if depth(face, end) > max(around.deepest, depth(face, start)) + around.skin:
@@ -115,13 +133,14 @@ def _first_impact(
 
 
 def _entry(
-    around: Surroundings, obstacle: Obstacle, planes: Collection[Plane], start: Point, end: Point
+    around: Surroundings, obstacle: Obstacle, start: Point, end: Point, lift: Vec2d
 ) -> tuple[float, float, Plane] | None:
-    """Where a path is so far inside that it would be even if the mover had not sunk."""
-    if not (span := obstacle.crossing(start, end, around.flush)):
-        return None
-    sunk = max([0, *(max(depth(plane, start), 0) * cosine(plane, span[2]) for plane in planes)])
-    return obstacle.crossing(start, end, min(around.flush + sunk, around.deepest)) if sunk else span
+    """Where a path is inside, both as it is and lifted out of the ground."""
+    span = obstacle.crossing(start, end, around.flush)
+    if not span or not lift.length:
+        return span
+    lifted = obstacle.crossing(lift + start, lift + end, around.flush)
+    return lifted and max(span, lifted)
 
 
 def _held_back(
@@ -129,15 +148,13 @@ def _held_back(
 ) -> tuple[Point, Shape | None]:
     """The goal, or if that is too deep behind a plane, the nearest point that is no deeper."""
     limits, pressed = [], None
-    # A side that turns can work its way in, so it gives up half its depth. Others hold still.
-    kept = 0.5 if around.turns and len(around.form.corners) > 1 else 1.0
     for plane, shape in planes.items():
         allowed = max(around.deepest, depth(plane, start))
         if depth(plane, goal) > allowed + around.skin:
             pressed, push = shape, pushes.get(shape)
             # A wall that it has barely reached may not be pushing yet: then let it go deeper.
             if not push or push.covers_shape(around.flush):
-                allowed = max(kept * depth(plane, start), around.flush)
+                allowed = max(depth(plane, start), around.flush)
         limits.append((plane[0], plane[1], plane[2] - allowed))
     if not pressed:
         return goal, None
@@ -167,6 +184,7 @@ def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -
 
     def could_block(shape: Shape) -> bool:
         one_way = solid_side(shape) and shape not in around.passable
+        one_way = one_way and not is_dropping_through(body_of(around.shape), shape)
         return is_static(shape) and bool(one_way or around.is_terrain(shape))
 
     if dist(start, goal) > LONG * around.size:  # it gets no further than its centre does

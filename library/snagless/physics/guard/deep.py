@@ -1,0 +1,32 @@
+"""Correct the pushes on a mover that is so deep in terrain that the shortest way out is through."""
+
+from math import inf
+
+from snagless.physics.guard.push import Push, Pushes, push_along
+from snagless.physics.guard.surroundings import Surroundings
+from snagless.physics.shapes import is_static
+
+
+def away_from_centre(around: Surroundings, pushes: Pushes) -> Pushes:
+    """While the centre is in the open, static terrain that comes near it must push it away."""
+    centre, flush = around.centre, around.flush
+    doubtful = {
+        shape
+        for shape, push in pushes.items()
+        if push.height(centre) < 0 or push.touching == -inf or not push.covers_shape(flush)
+    }
+    if not doubtful:
+        return pushes
+    nearest = {shape: shape.point_query(centre) for shape in pushes if is_static(shape)}
+    if any(hit.distance <= around.skin for hit in nearest.values()):
+        return pushes
+    surface: list[Push] = []
+    for shape, hit in sorted(nearest.items(), key=lambda each: each[1].distance):
+        push = pushes[shape]
+        if shape in doubtful and (push.height(centre) < 0 or hit.distance < around.inradius / 2):
+            # A shape that is behind a nearer one is only seen round a seam.
+            nearer = (p for p in surface if push.hull.support(p.x, p.y) <= p.level + flush)
+            normal = next(((plane.x, plane.y) for plane in nearer), hit.gradient)
+            push = pushes[shape] = push_along(around, shape, push.hull, normal, lasting=False)
+        surface.append(push)
+    return pushes
