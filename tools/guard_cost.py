@@ -40,6 +40,10 @@ def walk(body, tick, way):
     body.velocity = way * (90 if tick // 50 % 2 else -90), body.velocity.y
 
 
+def press(body, tick, way):
+    body.velocity = way * 200, body.velocity.y
+
+
 def hop(body, tick, way):
     walk(body, tick, way)
     if tick % 40 == 0:
@@ -67,6 +71,7 @@ SCENES = {
     "walking boxes": (box, math.inf, 0, walk, False),
     "walking capsules": (capsule, math.inf, 0, walk, False),
     "rolling wheels": (ball, 18, 0.9, spin, False),
+    "boxes driven into steps": (box, math.inf, 0, press, True),
     "hopping boxes, on steps": (box, math.inf, 0, hop, True),
     "hopping balls, on steps": (ball, math.inf, 0, hop, True),
     "tumbling boxes": (box, 24, 0.5, kick, False),

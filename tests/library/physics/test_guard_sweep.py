@@ -365,3 +365,15 @@ def test_a_position_func_may_wrap_round_the_screen_or_hurry_time(pace, wraps, x)
     body.position_func = move
     arena.run(2)
     assert body.position.x == pytest.approx(x, abs=0.5)
+
+
+def test_a_wall_that_is_replaced_while_a_mover_is_pressed_to_it_still_holds():
+    arena = Arena([WALL])
+    body, [wall] = launch(arena, (0, 0), position=(90, 0)), arena.shapes
+    for step in range(40):
+        if step > 20:
+            arena.space.remove(wall)
+            wall = arena.add(WALL)
+        body.velocity = 400, 0
+        arena.run(1)
+    assert body.position.x < 100

@@ -51,30 +51,31 @@ def sweep(
         plane = push.x, push.y, push.level + around.sole(push.x, push.y)[0]
         if plane not in planes and _still_blocks(space, around, shape, push):
             planes[plane] = shape
-        is_known &= push.covers_shape(around.flush)
+        is_known &= plane in planes and push.covers_shape(around.flush)
     end, pressed = _held_back(around, pushes, planes, start, goal)
     if is_known and dist(start, end) <= around.deepest:  # too short to go deep into anything else
         return end, pressed
-    bend = None  # where it could have stopped, before it slid round a curve
+    stop = None  # where it last met something
     for _ in range(TURNS):
         known, shapes = len(planes), _in_the_way(space, around, start, end)
         if impact := _first_impact(around, shapes, planes, touched, start, end):
             point, shape, face = impact
-            bend = point, shape
+            stop = point, shape
             if all(cosine(face, plane) < SUDDEN for plane in planes):
-                end, pressed = bend
+                end, pressed = stop
                 break
-            planes[face] = shape
+            planes[face] = shape  # it slides on, as round a curve
         tried = end
         if len(planes) > known:
             end, pressed = _held_back(around, pushes, planes, start, goal)
         if end == tried:
-            # Off the end of a ramp there is no contact to turn its velocity, so stop on the ramp.
-            if bend and all(around.obstacle(shape).depth(end) < 0 for shape in shapes):
-                end, pressed = bend
+            # Only a contact can turn its velocity, so it may not slide right off what it met.
+            near = map(around.obstacle, shapes)
+            if stop and not any(each.depth(start) < 0 < each.depth(end) for each in near):
+                end, pressed = stop
             break
     else:
-        end, pressed = bend or (start, pressed)
+        end, pressed = stop or (start, pressed)
     return (centre_impact(space, around, start, end) if shapes else None) or (end, pressed)
 
 
@@ -91,7 +92,7 @@ def _first_impact(
     start: Point,
     end: Point,
 ) -> tuple[Point, Shape, Plane] | None:
-    """Where a long step must stop or turn. A face that it need not stop at is added to `planes`."""
+    """Where the step must stop or turn. A face that it can slide along is added to `planes`."""
 
     def is_behind(shape: Shape, plane: Plane) -> bool:
         nx, ny, level = plane
@@ -128,7 +129,8 @@ def _first_impact(
         if lands or is_long:  # else it only cuts a corner, as slow movers do
             planes[face] = shape
             if depth(face, end) > max(around.deepest, depth(face, start)) + around.skin:
-                break  # being held back will turn its path
+                # Being held back will turn its path.
+                return None if set_off_inside else (between(start, end, share), shape, face)
     return None
 
 
