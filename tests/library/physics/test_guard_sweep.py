@@ -377,3 +377,19 @@ def test_a_wall_that_is_replaced_while_a_mover_is_pressed_to_it_still_holds():
         body.velocity = 400, 0
         arena.run(1)
     assert body.position.x < 100
+
+
+@pytest.mark.parametrize("speed", [500, 700, 900])
+def test_a_ball_that_is_driven_round_a_loop_neither_sinks_through_nor_meets_a_joint(speed):
+    arena = Arena(ring([190] * 200), radius=1.5)
+    arena.space.collision_bias = 0.9  # so that it sinks as it does with very short steps
+    body = pymunk.Body(1, 50)
+    body.position, body.velocity = (0, 178), (speed, 0)
+    arena.space.gravity = 0, 0
+    arena.space.add(body, pymunk.Circle(body, 10))
+    guard(arena.space, body)
+    for _ in range(300):
+        body.velocity = body.velocity.scale_to_length(speed)
+        arena.run(1)
+        assert body.position.length < 188.5
+        assert body.velocity.length > 0.9 * speed

@@ -2,6 +2,8 @@
 
 from math import inf
 
+from pymunk import Vec2d
+
 from snagless.physics.guard.push import Push, Pushes, push_along
 from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.shapes import is_static
@@ -24,9 +26,10 @@ def away_from_centre(around: Surroundings, pushes: Pushes) -> Pushes:
     for shape, hit in sorted(nearest.items(), key=lambda each: each[1].distance):
         push = pushes[shape]
         if shape in doubtful and (push.height(centre) < 0 or hit.distance < around.inradius / 2):
-            # A shape that is behind a nearer one is only seen round a seam.
-            nearer = (p for p in surface if push.hull.support(p.x, p.y) <= p.level + flush)
-            normal = next(((plane.x, plane.y) for plane in nearer), hit.gradient)
-            push = pushes[shape] = push_along(around, shape, push.hull, normal, lasting=False)
+            normal, level = hit.gradient, inf
+            for plane in reversed(surface):
+                if plane.height(hit.point) <= flush:  # that point is buried
+                    normal, level = Vec2d(plane.x, plane.y), plane.level
+            push = pushes[shape] = push_along(around, shape, push.hull, normal, level, False)
         surface.append(push)
     return pushes

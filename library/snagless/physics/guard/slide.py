@@ -69,12 +69,15 @@ def project(point: Point, planes: list[Plane], skin: float) -> Point:
     >>> project((-1.0, -2.0), [(1, 0, 3), (0, 1, 0)], 1e-9)
     (3.0, 0.0)
     """
-    spots = []
+    is_clear = True
     for plane in planes:
         if (behind := depth(plane, point)) > 0:
-            spots.append((point[0] + plane[0] * behind, point[1] + plane[1] * behind))
-    if len(planes) == 1 or not spots:
-        return spots[0] if spots else point
+            is_clear, spot = False, (point[0] + plane[0] * behind, point[1] + plane[1] * behind)
+            if all(other is plane or depth(other, spot) <= skin for other in planes):
+                return spot
+    if is_clear:
+        return point
+    spots = []  # in the corners
     for first, second in combinations(planes, 2):
         if abs(cosine(first, second)) < PARALLEL:
             (ax, ay, a), (bx, by, b), turn = first, second, sine(first, second)

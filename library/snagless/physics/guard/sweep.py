@@ -48,7 +48,8 @@ def sweep(
     planes: dict[Plane, Shape] = {}  # that it may slide along, and the shape that each is a face of
     is_known = True  # all that it touches is behind one of them
     for shape, push in pushes.items():
-        plane = push.x, push.y, push.level + around.sole(push.x, push.y)[0]
+        level = push.level + around.sole(push.x, push.y)[0] if around.turns else push.touching
+        plane = push.x, push.y, level
         if plane not in planes and _still_blocks(space, around, shape, push):
             planes[plane] = shape
         is_known &= plane in planes and push.covers_shape(around.flush)
@@ -151,12 +152,18 @@ def _held_back(
     """The goal, or if that is too deep behind a plane, the nearest point that is no deeper."""
     limits, pressed = [], None
     for plane, shape in planes.items():
-        allowed = max(around.deepest, depth(plane, start))
+        if (sunk := depth(plane, start)) > around.deepest:
+            # Round a curve each piece is a little nearer than the last, and that must not add up:
+            # once the centre is almost in the wall, the mover is put back on the surface.
+            reach = around.hull.support(-plane[0], -plane[1])
+            if 0 < reach - sunk < around.inradius - around.deepest - around.skin:
+                sunk = reach - around.inradius
+        allowed = max(around.deepest, sunk)
         if depth(plane, goal) > allowed + around.skin:
             pressed, push = shape, pushes.get(shape)
             # A wall that it has barely reached may not be pushing yet: then let it go deeper.
             if not push or push.covers_shape(around.flush):
-                allowed = max(depth(plane, start), around.flush)
+                allowed = max(sunk, around.flush)
         limits.append((plane[0], plane[1], plane[2] - allowed))
     if not pressed:
         return goal, None
