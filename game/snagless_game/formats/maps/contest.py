@@ -145,7 +145,7 @@ class Contest:
         return Entrant(candidate, mask, tops := floors(mask), walkable(tops), sky)
 
     def _sky(self, candidate: Candidate) -> int:
-        """In a grid that fills the map, a common item that holds the start, or else the commonest."""
+        """In a grid that fills the map: a common item with the start in it, or the commonest."""
         source, survey, grid = candidate.source, self.survey, candidate.source.layer.grid
         if grid is None or candidate.verdict.told or candidate.claim <= Claim.SCENERY:
             return 0
