@@ -393,3 +393,47 @@ def test_a_ball_that_is_driven_round_a_loop_neither_sinks_through_nor_meets_a_jo
         arena.run(1)
         assert body.position.length < 188.5
         assert body.velocity.length > 0.9 * speed
+
+
+@pytest.mark.parametrize("form", FORMS)
+@settings(max_examples=15)
+@given(st.floats(200, 600), st.floats(200, 900))
+def test_what_a_real_wall_has_held_back_is_never_made_up(form, across, up):
+    arena = Arena(tiles([(1, y) for y in range(-3, 3)]))
+    body = launch(arena, (0, 0), form, position=(0, 30))
+    for step in range(90):
+        start, body.velocity = body.position, (across, -up * (step > 12))
+        arena.run(1)
+        assert body.position.x - start.x < across * STEP + 1
+
+
+def test_ghost_vertices_that_do_their_job_are_left_alone(monkeypatch):
+    arena, cleared = Arena([[(x, 7), (x + 16, 7)] for x in range(-32, 500, 16)]), []
+    for segment in arena.shapes:
+        segment.set_neighbors(segment.a - (16, 0), segment.b + (16, 0))
+    monkeypatch.setattr(pymunk.Segment, "set_neighbors", lambda *each: cleared.append(each))
+    body = launch(arena, (0, 0), position=(-0.3, 0))
+    for _ in range(100):
+        body.velocity = 500, 400
+        arena.run(1)
+    assert (body.position.x, cleared) == (pytest.approx(416.4, abs=0.1), [])
+
+
+def test_a_position_func_that_dashes_is_stopped_by_a_wall():
+    arena = Arena([WALL])
+    body = launch(arena, (0, 0))
+    body.position_func = lambda body, _: setattr(body, "position", body.position + (9, 0))
+    arena.run(30)
+    assert body.position.x < 100
+
+
+@pytest.mark.parametrize("form", ["circle", "capsule", "box on a ball"])
+def test_a_round_mover_whose_centre_lands_on_the_very_edge_of_a_tile_does_not_hang(form):
+    for height in range(-40, 50, 3):
+        arena = Arena([rectangle(80, 64, 112, 80)])
+        body = launch(arena, (0, 0), form, position=(50, height))
+        arena.space.gravity = 0, 6000
+        for _ in range(60):
+            body.velocity = 360, body.velocity.y
+            arena.run(1)
+        assert body.position.x > 120 or body.position.y > 90

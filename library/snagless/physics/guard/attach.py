@@ -28,12 +28,13 @@ from snagless.physics.guard.minkowski import PARALLEL
 from snagless.physics.guard.mover import Mover
 from snagless.physics.guard.push import Push, contact_points
 from snagless.physics.guard.spatial_hash import allow_spatial_hash, refuse_spatial_hash
+from snagless.physics.guard.sweep import SUDDEN
 from snagless.physics.guard.whole_body import NOTHING, catch_up, is_teleport, keep_together
 from snagless.physics.post_step import after_step
 from snagless.physics.shapes import Solid, body_of
 
 Callback = Callable[[Arbiter, Space, Any], None]
-Stops = tuple[tuple["Attached", Shape], ...]  # movers, and what cut their steps short
+Stops = tuple[tuple["Attached", Shape, bool], ...]  # a mover, what stopped it, if they had touched
 PositionFunc = Callable[[Body, float], None]
 
 # Callbacks go by collision type, and most shapes have type 0. So that loose bodies pay nothing, a
@@ -170,7 +171,7 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
     if theirs:
         usual = body.velocity * dt
         theirs(body, dt)
-        if movers and is_teleport(body.position - (x0, y0), usual, movers[0].deepest):
+        if movers and is_teleport(body.position - (x0, y0), usual, movers[0].size):
             cos0, sin0, x0, y0 = _read_transform(transform)
     else:
         _update_position(state["_body"], dt)
@@ -204,7 +205,7 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
         if by := mover.move(start, goal, touched):
             shift = mover.centre[0] - goal[0], mover.centre[1] - goal[1]
             _set_position(state["_body"], (x + shift[0], y + shift[1]))
-            stops, owed = (*stops, (mover, by)), owed - shift
+            stops, owed = (*stops, (mover, by, by in touched)), owed - shift
     if stops and len(movers) > 1:
         owed += keep_together(body, movers, (x0, y0), atan2(sin0, cos0))
     if owed is not NOTHING:
@@ -213,12 +214,19 @@ def _move(theirs: PositionFunc | None, body: Body, dt: float) -> None:
 
 def _were_needless(stops: Stops, body: Body) -> bool:
     """Has no contact stood with the shapes at which the last step was stopped?"""
-    for mover, shape in stops:
+    for mover, shape, had_touched in stops:
         raw = mover.arbiters.get(shape)
-        if mover.space() is not body.space or (raw and _is_processed(raw)):
+        # With no contact now, one that it had touched is a real wall that it has slid off.
+        if mover.space() is not body.space or (_is_processed(raw) if raw else had_touched):
             return False
         if not raw and isinstance(shape, Segment):
-            shape.set_neighbors(shape.a, shape.b)  # they made the engine drop a real contact
+            obstacle = mover.obstacle(shape)
+            x, y, _ = obstacle.nearest_faces(mover.before)[0]
+            others = (push for each, push in mover.pushes.items() if each in mover.arbiters)
+            if any(push.x * x + push.y * y > SUDDEN for push in others):
+                return False  # its neighbour has taken over, as neighbours should
+            if obstacle.depth(mover.centre) > 0:
+                shape.set_neighbors(shape.a, shape.b)  # they made the engine drop a real contact
     return True
 
 

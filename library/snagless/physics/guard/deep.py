@@ -12,10 +12,11 @@ from snagless.physics.shapes import is_static
 def away_from_centre(around: Surroundings, pushes: Pushes) -> Pushes:
     """While the centre is in the open, static terrain that comes near it must push it away."""
     centre, flush = around.centre, around.flush
-    doubtful = {
+    dragging = {shape for shape, push in pushes.items() if push.height(centre) <= around.skin}
+    doubtful = dragging | {
         shape
         for shape, push in pushes.items()
-        if push.height(centre) < 0 or push.touching == -inf or not push.covers_shape(flush)
+        if push.touching == -inf or not push.covers_shape(flush)
     }
     if not doubtful:
         return pushes
@@ -25,7 +26,7 @@ def away_from_centre(around: Surroundings, pushes: Pushes) -> Pushes:
     surface: list[Push] = []
     for shape, hit in sorted(nearest.items(), key=lambda each: each[1].distance):
         push = pushes[shape]
-        if shape in doubtful and (push.height(centre) < 0 or hit.distance < around.inradius / 2):
+        if shape in dragging or (shape in doubtful and hit.distance < around.inradius / 2):
             normal, level = hit.gradient, inf
             for plane in reversed(surface):
                 if plane.height(hit.point) <= flush:  # that point is buried

@@ -10,6 +10,7 @@ from snagless.physics.guard.sweep import centre_impact
 from snagless.physics.shapes import Point
 
 NOTHING = Vec2d.zero()
+DASH = 4  # sizes of the mover, in one step
 RETREATS = 1, 1 / 2, 1 / 4, 1 / 8, 1 / 32, 1 / 256, 0  # shares of a step
 
 
@@ -43,6 +44,6 @@ def catch_up(body: Body, start: Point, owed: Vec2d) -> Vec2d:
     return NOTHING if paid == owed else owed - paid
 
 
-def is_teleport(moved: Vec2d, usual: Vec2d, leeway: float) -> bool:
-    """A game's own position_func may run time up to four times as fast. The rest is a jump."""
-    return (moved - 2 * usual).length > 2 * usual.length + leeway
+def is_teleport(moved: Vec2d, usual: Vec2d, size: float) -> bool:
+    """A game's own position_func may run time four times as fast, or dash. The rest is a jump."""
+    return (moved - 2 * usual).length > 2 * usual.length + DASH * size
