@@ -53,12 +53,8 @@ class Hull(NamedTuple):
 
     def bounds(self) -> tuple[float, float, float, float]:
         """In the order of a `BB`."""
-        left = bottom = inf
-        right = top = -inf
-        for x, y in self.corners:  # min and max are slow
-            left, right = x if x < left else left, x if x > right else right
-            bottom, top = y if y < bottom else bottom, y if y > top else top
-        return left - self.radius, bottom - self.radius, right + self.radius, top + self.radius
+        (xs, ys), radius = zip(*self.corners, strict=True), self.radius
+        return min(xs) - radius, min(ys) - radius, max(xs) + radius, max(ys) + radius
 
 
 def body_of(shape: Shape) -> Body:

@@ -63,7 +63,7 @@ class Mover(Surroundings):
     def push_from(self, space: Space, shape: Shape, normal: Point, is_new: bool) -> Push | None:
         """How a shape should push. The engine would along `normal`, and None leaves it to that."""
         push = self.pushes.get(shape)
-        if (not push or (is_new and self._planned_from is None)) and not self.is_terrain(shape):
+        if (is_new or not push) and not self.is_terrain(shape):
             return None
         if self._planned_from is None:
             if push and push.is_corner and (turned := self._round_corner(shape, push, normal)):
@@ -117,9 +117,8 @@ class Mover(Surroundings):
             new = pushes.get(shape)
             if new and old.cosine(new) < SUDDEN and self._is_wedged(old) and shape.bb == old.bounds:
                 pushes[shape] = old
-        if any(
-            old.height(self.before) < 0 and is_static(each) for each, old in self.pushes.items()
-        ):
+        behind = (shape for shape, old in self.pushes.items() if old.height(self.before) < 0)
+        if any(map(is_static, behind)):
             return pushes  # it is on its way out of the rock
         return away_from_centre(self, pushes)
 

@@ -58,7 +58,7 @@ def sweep(
         return end, pressed
     stop = None  # where it last met something
     for _ in range(TURNS):
-        known, shapes = len(planes), _in_the_way(space, around, start, end)
+        count, shapes = len(planes), _in_the_way(space, around, start, end)
         if impact := _first_impact(around, shapes, planes, touched, start, end):
             point, shape, face = impact
             stop = point, shape
@@ -67,7 +67,7 @@ def sweep(
                 break
             planes[face] = shape  # it slides on, as round a curve
         tried = end
-        if len(planes) > known:
+        if len(planes) > count:
             end, pressed = _held_back(around, pushes, planes, start, goal)
         if end == tried:
             # Only a contact can turn its velocity, so it may not slide right off what it met.
