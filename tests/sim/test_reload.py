@@ -11,6 +11,7 @@ from random_levels import rough_level
 from snagless_game.formats.text.reader import parse
 from snagless_game.level import LevelError
 from snagless_game.sim.mode import Mode
+from snagless_game.sim.reload import reload
 from snagless_game.sim.world import World
 from snagless_game.study.random_play import random_controls
 from snagless_game.tiles import EMPTY, TILE
@@ -43,14 +44,14 @@ def test_what_a_save_did_not_touch_stays_as_it_was(saved):
         return [m.position for m in movers], {*pickups.taken}, pickups.checkpoint, world.tick
 
     before = state()
-    world.apply(level(saved))
+    reload(world, level(saved))
     assert state() == before and world.terrain.kind_at((3, 1)) is EMPTY
     assert path(world, "60")[-1][1] == approx(2, abs=0.03)
 
 
 def test_what_a_save_changed_is_changed():
     world = played()
-    world.apply(level("..*.*....C....\nP..R..........\n##############"))
+    reload(world, level("..*.*....C....\nP..R..........\n##############"))
     assert world.terrain.kind_at((3, 1)).name == "rock" and not world.beetles
     assert [crate.place for crate in world.crates] == [(9.5, 0.5)]
     assert (world.pickups.gem_count, world.pickups.taken) == (2, set())
@@ -62,7 +63,7 @@ def test_what_a_save_changed_is_changed():
 def test_what_stood_on_a_platform_still_stands(mode, saved):
     world = world_of("P.C..\n====.\n.....", mode)
     play(world, "30")
-    world.apply(level(saved))
+    reload(world, level(saved))
     play(world, "60")
     assert (world.player.feet, world.crates[0].feet) == approx((TILE, TILE), abs=0.3)
 
@@ -71,24 +72,24 @@ def test_a_rider_stays_on_a_lift():
     ride = "..P.......\n..MM+++++.\n.........."
     world = world_of(ride)
     play(world, "80")
-    world.apply(level("*" + ride[1:]))
+    reload(world, level("*" + ride[1:]))
     assert path(world, "200")[-1][1] == approx(1, abs=0.03)
 
 
 def test_a_player_who_is_built_over_is_lifted_out():
     world = world_of("P...\n....\n....\n####")
     play(world, "30 right, 90")
-    world.apply(level("P...\n####\n####\n####"))
+    reload(world, level("P...\n####\n####\n####"))
     assert path(world, "30")[-1][1] == approx(1, abs=0.03)
 
 
 def test_sand_over_a_hole_that_the_save_made_stays():
     world = world_of("P.S\n#.#\n#.#")
-    world.apply(level("P.S\n#..\n#.#"))
+    reload(world, level("P.S\n#..\n#.#"))
     assert "sand_fall" not in play(world, "30")
 
 
-@pytest.mark.parametrize("change", [World.apply, World.restart])
+@pytest.mark.parametrize("change", [reload, World.restart])
 def test_a_level_with_too_many_shapes_changes_nothing(change, shape_limit):
     shape_limit(5)
     world = world_of("P.......\n########")

@@ -6,6 +6,7 @@ from pytest import approx
 from playing import feet, path, play
 from snagless_game.formats.text.reader import parse
 from snagless_game.level import Room
+from snagless_game.sim.reload import reload
 from snagless_game.sim.world import World
 
 
@@ -51,6 +52,6 @@ def test_the_player_stays_in_their_room_when_another_is_added_to_its_left():
     world = world_of("P*K.\n####", a=(0, 0, 4, 2))
     play(world, "90 right")
     x, _ = feet(world)
-    world.apply(level_of("...P*K.\n#######", a=(3, 0, 4, 2), b=(0, 0, 3, 2)))
+    reload(world, level_of("...P*K.\n#######", a=(3, 0, 4, 2), b=(0, 0, 3, 2)))
     assert feet(world)[0] == approx(x + 3, abs=0.01) and world.room.id == "a"
     assert (world.pickups.taken, world.pickups.checkpoint) == ({(4.5, 0.5)}, (5.5, 0.5))

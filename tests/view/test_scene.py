@@ -15,6 +15,7 @@ from snagless_game.formats.text.reader import parse
 from snagless_game.level import Block, LiftPath, PointLight, Room, Sign
 from snagless_game.sim.events import Event, EventName
 from snagless_game.sim.mode import Mode
+from snagless_game.sim.reload import reload
 from snagless_game.sim.world import World
 from snagless_game.themes import THEMES
 from snagless_game.tiles import KIND, KINDS, TILE
@@ -125,7 +126,7 @@ def test_each_change_shows_and_few_repaint_the_terrain(name, monkeypatch):
     scene, painted, paint = Scene(world, SIZE), [], materials.paint
     before = [frame(scene) for _ in range(80)][-1]
     monkeypatch.setattr(materials, "paint", lambda *args: (painted.append(args), paint(*args)))
-    world.apply(replace(world.level, **{name: CHANGES[name]}))
+    reload(world, replace(world.level, **{name: CHANGES[name]}))
     assert frame(scene) != before
     assert bool(painted) == (name in ("blocks", "theme"))
 

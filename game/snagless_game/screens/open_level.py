@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from textwrap import shorten
 
@@ -13,6 +14,7 @@ from snagless_game.controls import TICK_RATE
 from snagless_game.level import Level, LevelError
 from snagless_game.screens import hud
 from snagless_game.sim.mode import Mode
+from snagless_game.sim.reload import reload
 from snagless_game.sim.world import World
 from snagless_game.tiles import Point
 from snagless_game.view.scene import Scene
@@ -126,7 +128,7 @@ class OpenLevel:
             earlier = None
         is_resized = level.cells.shape != world.level.cells.shape
         now = world.tick, world.player.position
-        self._change(world.apply, level)
+        self._change(partial(reload, world), level)
         if earlier:
             world.place(world.player, earlier[1])
         self.before_resize = (earlier or now) if is_resized else None

@@ -1,6 +1,6 @@
 """One level being played. The same controls always give the same ticks."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable
 from time import perf_counter
 
@@ -43,8 +43,8 @@ SNAG_MARKS = 200
 class World:
     player: Player
     crates: Crates
-    _rooms: RoomTracker
-    _sand: Sand
+    rooms: RoomTracker
+    sand: Sand
 
     def __init__(self, level: Level, mode: Mode = Mode(), progress: Progress | None = None) -> None:
         self.mode = mode
@@ -64,7 +64,7 @@ class World:
 
     @property
     def room(self) -> Room | None:
-        return self._rooms.room
+        return self.rooms.room
 
     @property
     def seams(self) -> int:
@@ -91,7 +91,7 @@ class World:
         if player.has_flame and Controls.THROW in player.pressed:
             self.fire.throw()
         self.fire.step()
-        self.fire.smother(self._sand.step(self.tick))
+        self.fire.smother(self.sand.step(self.tick))
         self.pickups.step(player, self.level)
         self._move_crates()
         harmed |= self._meet_beetles(falling=approach.y > IMPALING_SPEED) or self.fire.hurts()
@@ -101,7 +101,7 @@ class World:
             self.deaths += 1
             self._events.append(Event("die", player.position))
             self.back_to_flag()
-        elif self.level.rooms and self._rooms.step(self.level, player):
+        elif self.level.rooms and self.rooms.step(self.level, player):
             flag = self.pickups.checkpoint
             if flag and self.room and not self.room.holds(*flag):
                 self.pickups.checkpoint = None
@@ -119,8 +119,11 @@ class World:
         self.mode, self.snags = mode, 0
         self._enter()
 
-    def restart(self, level: Level | None = None) -> None:
-        """Start this level afresh, or an edited one. Shapes that are the same are kept."""
+    def restart(self, level: Level | None = None, player: Player | None = None) -> None:
+        """Start this level afresh, or an edited one. Shapes that are the same are kept.
+
+        A reload passes the player, who then goes on from where they are.
+        """
         if level and level.cells.shape != self.level.cells.shape:
             terrain = Terrain(level)
             terrain.build(self.mode.strategy)
@@ -133,51 +136,21 @@ class World:
                 mover.leave(self.space)
             for lift in self.lifts:
                 lift.leave(self.space)
-        self._start()
-
-    def apply(self, level: Level) -> None:
-        """Take a newly saved level. Whatever the save did not touch stays as it is in play."""
-        old, player, loose = self.level, self.player, self._sand.loose.copy()
-        if (shift := self._rooms.shift(old, level)) != (0, 0):
-            self._restart_shifted(level, shift)
-            return
-        if level.cells.shape == old.cells.shape:
-            self._adopt(level)
-            if level.areas != old.areas:
-                self._border.leave(self.space)
-                self._enclose()
-        else:
-            self._resize(level)
-        player.contacts = [contact for contact in player.contacts if contact.shape.space]
-        self._sand.loose = loose  # sand that is drawn over a hole stays, as in a fresh start
-        if level.things != old.things:
-            before, after = Counter(old.things), Counter(level.things)
-            self._remove((before - after).elements())
-            self._add((after - before).elements())
-        if level.things != old.things or level.lifts != old.lifts:
-            self._lay_lifts()
-        if level.tuning != old.tuning:
-            player.tuning = level.tuning
-        placement = self._placement()
-        for mover in (*self.crates, player):
-            if placement.is_buried(mover):
-                self.place(mover, mover.position, mover.velocity)
-        self._rooms.room = None
-        self._rooms.follow(level, player.position)
+        self._start(player)
 
     def place(self, mover: Mover, position: Point, velocity: Point = (0, 0)) -> None:
         """Put a mover here or close by. With no room, or in harm's way, on the nearest floor."""
-        placement = self._placement()
+        placement = self.placement()
         spot: Point | None = placement.with_room(mover, position)
         if spot is None or (mover is self.player and placement.is_deadly(mover, spot)):
             home = mover.home if isinstance(mover, Crate) else self._respawn_point()
             spot, velocity = placement.safe_floor(mover, position) or spot or home, (0, 0)
         mover.teleport(spot, velocity)
-        self._rooms.follow(self.level, self.player.position)
+        self.rooms.follow(self.level, self.player.position)
 
     def back_to_flag(self) -> None:
         """Respawn at the last flag, or by it if what held it has gone."""
-        player, placement, flag = self.player, self._placement(), self._respawn_point()
+        player, placement, flag = self.player, self.placement(), self._respawn_point()
         self._grace, player.has_flame = GRACE_TICKS, False
         self.place(player, flag)
         if not placement.lands_safely(player, player.position):
@@ -188,21 +161,23 @@ class World:
             self.place(player, floor or flag)
         self._events.append(Event("respawn", player.position))
 
-    def _start(self) -> None:
+    def _start(self, player: Player | None = None) -> None:
         level, events = self.level, self._events
         events.clear()
         self.tick = self.deaths = self.snags = self._grace = 0
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
-        self._rooms = RoomTracker()
-        self.player = Player(in_pixels(level.spawn), self.terrain, events)
+        self.rooms = RoomTracker()
+        self.player = player or Player(in_pixels(level.spawn), self.terrain, events)
+        self.player.terrain, self.player.tuning = self.terrain, level.tuning
         self.pickups = Pickups(events)
         self.fire = Fire(self.terrain, self.player, events)
-        self._sand = Sand(self.terrain, events)
+        self.sand = Sand(self.terrain, events)
         self.crates, self.beetles = Crates(self.terrain), Beetles(self.terrain)
         self.lifts = [Lift(path) for path in lift_paths(level)]
         self._enter()
         self._add(level.things)
-        self.place(self.player, self.player.position)
+        if not player:
+            self.place(self.player, self.player.position)
 
     def _enter(self) -> None:
         """Put all that is not terrain into the terrain's space."""
@@ -241,30 +216,6 @@ class World:
             self.terrain.adopt(old)
             raise error
 
-    def _restart_shifted(self, level: Level, shift: Vec2d) -> None:
-        """Every cell has a new place. The player goes with their room, flag and gems."""
-        player, pickups, counts = self.player, self.pickups, (self.tick, self.deaths)
-        self.restart(level)
-        self.tick, self.deaths = counts
-        self.place(self.player, player.position + shift * TILE, player.velocity)
-        self.pickups.taken = {gem for gem in level.places("gem") if gem - shift in pickups.taken}
-        flags = (flag for flag in level.places("checkpoint") if flag - shift == pickups.checkpoint)
-        self.pickups.checkpoint = next(flags, None)
-
-    def _resize(self, level: Level) -> None:
-        """Move to a terrain of another size, with the digging and burning that still applies."""
-        old = self.terrain
-        terrain = Terrain(level)
-        played = np.column_stack(old.played_cells())
-        at = tuple(played[(played < level.cells.shape).all(axis=1)].T)
-        same = level.cells[at] == old.level.cells[at]
-        terrain[at] = np.where(same, old.cells[at], level.cells[at])
-        terrain.build(self.mode.strategy)
-        self.terrain = self.player.terrain = terrain
-        for each in self.fire, self._sand, self.crates, self.beetles:
-            each.follow(terrain)
-        self._enter()
-
     def _add(self, things: Iterable[Thing]) -> None:
         hearths, crates, beetles = [], [], []
         for thing in things:
@@ -284,30 +235,6 @@ class World:
         self.beetles += beetles
         for beetle in beetles:  # now, so that the first tick has no more to do than the others
             beetle.look_ahead(self.space)
-
-    def _remove(self, things: Iterable[Thing]) -> None:
-        gone = set()
-        for thing in things:
-            self.pickups.remove(thing)
-            gone.add((thing.name, (thing.x, thing.y)))
-        self.fire.hearths -= {(int(x), int(y)) for name, (x, y) in gone if name == "fire"}
-        self.beetles[:] = [each for each in self.beetles if ("beetle", each.place) not in gone]
-        for crate in [each for each in self.crates if ("crate", each.place) in gone]:
-            crate.leave(self.space)
-            self.crates.remove(crate)
-
-    def _lay_lifts(self) -> None:
-        """Lifts whose paths are the same go on as they were."""
-        running, self.lifts = self.lifts, []
-        for path in lift_paths(self.level):
-            if lift := next((each for each in running if each.path == path), None):
-                running.remove(lift)
-            else:
-                lift = Lift(path)
-                lift.enter(self.space)
-            self.lifts.append(lift)
-        for lift in running:
-            lift.leave(self.space)
 
     def _count_snags(self) -> None:
         if snag := self._meter.measure():
@@ -348,11 +275,11 @@ class World:
         )
 
     def _respawn_point(self) -> Point:
-        if self._rooms.entry and not self.pickups.checkpoint:
-            return self._rooms.entry
+        if self.rooms.entry and not self.pickups.checkpoint:
+            return self.rooms.entry
         return in_pixels(self.pickups.checkpoint or self.level.spawn)
 
-    def _placement(self) -> Placement:
+    def placement(self) -> Placement:
         return Placement(self.terrain, self._border, self.fire.hearths)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from playing import play, world_of
 from snagless_game.level import Block, PointLight, Polygon
+from snagless_game.sim.reload import reload
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND
 from snagless_game.view.light import LightSources, sources
@@ -50,7 +51,7 @@ def test_a_levels_own_light_has_its_colour_and_radius_and_follows_a_reload():
     sources = LightSources(world)
     view = pygame.Rect((0, 0), SIZE)
     assert list(sources.in_view(view, 1))[1][:3] == ((64, 8), 48, (0, 255, 0))
-    world.apply(replace(world.level, lights=()))
+    reload(world, replace(world.level, lights=()))
     assert len(list(sources.in_view(view, 1))) == 1
 
 
