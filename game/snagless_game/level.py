@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snagless_game.artwork import Artwork
+from snagless_game.limits import MAX_MOVING_THINGS as MAX_MOVING_THINGS
+from snagless_game.limits import MAX_SHAPES as MAX_SHAPES
+from snagless_game.limits import MAX_THINGS as MAX_THINGS
 from snagless_game.themes import DEFAULT_THEME
 from snagless_game.tiles import Cells, Colour, Kind, Point, where
 from snagless_game.tuning import Tuning
-
-MAX_CELLS = 2048 * 2048
-MAX_SHAPES = 250_000
-MAX_THINGS = 50_000  # lights among them
-MAX_MOVING_THINGS = 500  # crates, beetles and lift cells, which cost time in every tick
 
 DEFAULT_AMBIENT = 0.3
 LIFT_SPEED = 4.0  # tiles per second, on average

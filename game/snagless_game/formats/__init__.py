@@ -8,6 +8,7 @@ each level to a RawMap, `classify` settles what each part is, `layout` puts the 
 from collections.abc import Sequence
 from pathlib import Path
 
+from snagless_game.formats.folder import EDITOR_SUFFIXES, SHARED_SUFFIXES, levels_in
 from snagless_game.formats.maps.map_file import MapFile
 from snagless_game.formats.maps.overrides import Hints
 from snagless_game.formats.source import read_text, suggest
@@ -20,6 +21,7 @@ __all__ = [
     "MapFile",
     "is_text",
     "level_ids",
+    "levels_in",
     "load",
     "load_all",
     "load_room",
@@ -29,7 +31,7 @@ __all__ = [
 ]
 
 NO_HINTS = Hints()
-MAP_SUFFIXES = {".tmx", ".tmj", ".json", ".xml", ".world", ".ldtk", ".oel"}
+MAP_SUFFIXES = EDITOR_SUFFIXES | SHARED_SUFFIXES
 COMPANIONS = {  # files that are easily taken for a level
     **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; open a map that uses it"),
     **dict.fromkeys((".tx", ".tj"), "a Tiled template; open a map that uses it"),

@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from snagless_game.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, LevelError, Thing
+from snagless_game.level import LevelError, Thing
+from snagless_game.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_LINES, MAX_MOVING_THINGS, MAX_THINGS
 from snagless_game.things import THINGS
 
-MAX_FILE_BYTES = 64 * 2**20  # parsed, a file takes up to thirty times its size
-MAX_LINES = 1_000_000  # in a text level or replay, where each becomes an object
 MOVING_THINGS = frozenset(name for name, kind in THINGS.items() if kind.moves)
 LIMITS = {  # for one level from another editor
     "layers": 1_000,
@@ -56,6 +55,18 @@ def read_bytes(path: Path) -> bytes:
 
 def exists(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on some names and folders)
+
+
+def files_in(folder: Path, suffix: str = "") -> list[Path]:
+    """The folder's files that end in the suffix, sorted by name; none if it cannot be read.
+
+    Hidden files are left out, such as the `._NAME` that a Mac leaves beside each file on a share.
+    """
+    try:
+        names = sorted(entry.name for entry in os.scandir(folder) if not entry.is_dir())
+    except OSError:
+        return []
+    return [folder / n for n in names if n.lower().endswith(suffix) and not n.startswith(".")]
 
 
 def read_text(path: Path) -> str:

@@ -9,10 +9,9 @@ from typing import Any
 
 from snagless_game.formats.source import check_count, suggest
 from snagless_game.level import LevelError
+from snagless_game.limits import MAX_SETTINGS_LENGTH
 from snagless_game.tiles import Colour, Point
 from snagless_game.tuning import RANGES, Tuning
-
-MAX_SETTINGS_LENGTH = 2**20  # characters; tomllib reads a few million a second
 
 _SYNTAX_ERROR = re.compile(r"(.*?)(?: \(at (?:line (\d+), column (\d+)|end of document)\))?", re.S)
 _CURLY_QUOTE = re.compile("[\u2018-\u201f\u00ab\u00bb]")

@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 
 from snagless_game.artwork import Pair, Rgba
 from snagless_game.formats.source import check_count, decoded, read_bytes
-from snagless_game.level import MAX_CELLS, LevelError
+from snagless_game.level import LevelError
+from snagless_game.limits import MAX_CELLS
 
 MAX_NUMBER = 10**8  # any length, position or count; far from overflowing
 MAX_ELEMENTS = 3_000_000  # each takes 100 bytes parsed; an LDtk tile is four

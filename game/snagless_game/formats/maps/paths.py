@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from snagless_game.artwork import Pair
 from snagless_game.formats.maps.names import words
 from snagless_game.formats.maps.raw_map import Item, Layer, Outline, box, placed
-from snagless_game.level import MAX_MOVING_THINGS
+from snagless_game.limits import MAX_MOVING_THINGS
 
 MOVING_WORDS = frozenset(("moving", "mover", "lift", "elevator"))
 PLATFORM_WORDS = MOVING_WORDS | {"platform"}

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from snagless_game.formats.maps.decode import reading
-from snagless_game.formats.source import Ledger, exists
+from snagless_game.formats.source import Ledger, exists, files_in
 from snagless_game.level import LevelError
 
 PROJECT_SEARCH_DEPTH = 5  # folders, counting the map's own
@@ -107,7 +107,7 @@ def project_files(folder: Path, suffix: str) -> Iterator[list[Path]]:
     """The files with that suffix in a map's folder, then those in each folder above."""
     folder = folder.resolve()
     for each in (folder, *folder.parents)[:PROJECT_SEARCH_DEPTH]:
-        yield sorted(each.glob(f"*{suffix}"))
+        yield files_in(each, suffix)
 
 
 def png_size(image: Path, embedded: bytes = b"") -> tuple[int, int] | None:

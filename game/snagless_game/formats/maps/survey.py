@@ -14,7 +14,7 @@ from snagless_game.formats.maps.names import IGNORE, UNKNOWN, Clue
 from snagless_game.formats.maps.raw_map import UNNAMED, Outline, RawMap, bounds, placed
 from snagless_game.formats.masks import Mask, Value
 from snagless_game.formats.spawn import mark_polygon
-from snagless_game.level import MAX_CELLS
+from snagless_game.limits import MAX_CELLS
 from snagless_game.things import THINGS
 
 MAX_MARKERS = 200

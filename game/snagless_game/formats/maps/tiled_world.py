@@ -8,6 +8,7 @@ from pathlib import Path
 from snagless_game.formats.maps.decode import Node, read_document, reading
 from snagless_game.formats.maps.raw_map import Place
 from snagless_game.formats.maps.sources import Sources
+from snagless_game.formats.source import files_in
 from snagless_game.level import LevelError
 
 SUFFIX = ".world"
@@ -29,7 +30,7 @@ def places(path: Path) -> dict[Path, Place]:
             regexp = _compiled(pattern["regexp"])
             across, down = pattern.pair("multiplierX", "multiplierY", 1)
             left, top = pattern.pair("offsetX", "offsetY", 0)
-            for file in sorted(path.parent.iterdir()):
+            for file in files_in(path.parent):
                 if file.suffix.lower() in MAP_SUFFIXES and (match := regexp.search(file.name)):
                     x, y = (
                         int(n) if re.fullmatch(r"[-+]?\d{1,9}", n or "") else 0
@@ -43,7 +44,7 @@ def places(path: Path) -> dict[Path, Place]:
 
 def world_beside(path: Path) -> tuple[Path, dict[Path, Place]] | None:
     """The first world in the map's folder that lists it, with its places."""
-    for world in sorted(path.parent.glob(f"*{SUFFIX}")):
+    for world in files_in(path.parent, SUFFIX):
         with suppress(LevelError):  # the map plays without it
             found = places(world)
             if any(is_same(path, file) for file in found):

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from snagless_game.artwork import Artwork, Pair
 from snagless_game.formats.source import MOVING_THINGS
-from snagless_game.level import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, Level, Room, Thing
+from snagless_game.level import Level, Room, Thing
+from snagless_game.limits import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS
 from snagless_game.tiles import KIND, Point, where
 
 MAX_SPAN = 64 * MAX_CELLS  # cells in the rectangle round a world; most are never touched

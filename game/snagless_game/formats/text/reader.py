@@ -14,7 +14,6 @@ from snagless_game.formats.toml_table import Table
 from snagless_game.level import (
     DEFAULT_AMBIENT,
     LIFT_SPEED,
-    MAX_THINGS,
     Block,
     Level,
     LevelError,
@@ -23,13 +22,14 @@ from snagless_game.level import (
     Sign,
     Thing,
 )
+from snagless_game.limits import MAX_BLOCKS as MAX_BLOCKS
+from snagless_game.limits import MAX_THINGS
 from snagless_game.themes import DEFAULT_THEME, THEMES
 from snagless_game.things import THINGS
 from snagless_game.tiles import EMPTY, KINDS, Point
 
 COMMENT = ";"
 DIVIDER = "---"
-MAX_BLOCKS = 2_000  # each one cuts the grid that the strategies work on
 SMALLEST_BLOCK = 1 / 16  # tiles: one pixel
 MARGIN = 64  # tiles that a block, sign, light or lift may lie outside the grid
 LIFT_WIDTHS = 0.5, 64  # tiles
@@ -39,13 +39,13 @@ LIGHT_RADII = 0.5, 24  # tiles
 _THING_NAMES = tuple(THINGS)
 _SPAWN = len(KINDS) + _THING_NAMES.index("spawn")  # the first of them
 _UNKNOWN = 255
-_GLYPHS = [kind.glyph for kind in KINDS] + [thing.glyph for thing in THINGS.values()]
+GLYPHS = [kind.glyph for kind in KINDS] + [thing.glyph for thing in THINGS.values()]
 _BLOCK_KINDS = {kind.name: kind for kind in KINDS if kind is not EMPTY}
 
 # Character -> the code of its kind or, counting on past the kinds, of its thing.
 _CODES = bytearray([_UNKNOWN] * 256)
 _CODES[ord(" ")] = EMPTY.code
-for _code, _glyph in enumerate(_GLYPHS):
+for _code, _glyph in enumerate(GLYPHS):
     _CODES[ord(_glyph)] = _CODES[ord(_glyph.lower())] = _code
 
 
@@ -157,7 +157,7 @@ def _why_unknown(row: str, column: int) -> str:
         return f"a comment needs a line of its own, starting with {COMMENT}"
     if glyph in '-["' or " = " in row:
         return f"unknown glyph {glyph!r}; settings go below a line of exactly {DIVIDER}"
-    return f"unknown glyph {glyph!r}; the glyphs are {' '.join(_GLYPHS)}"
+    return f"unknown glyph {glyph!r}; the glyphs are {' '.join(GLYPHS)}"
 
 
 def _things(codes: NDArray[np.uint8], source: Path | str) -> tuple[Thing, ...]:
