@@ -108,7 +108,7 @@ def test_new_makes_a_level_and_edits_it_but_replaces_none(game, tmp_path, monkey
     game.choose("New level…")
     game.type("../room")
     game.tap("return")
-    assert game.top == "NewLevel" and game.path.read_text() == ROOM
+    assert game.top == "NewLevel" and "already" in game.app.notice and game.path.read_text() == ROOM
     game.tap("backspace")
     game.type("f")
     game.tap("return")

@@ -14,6 +14,14 @@ STICK_ACTIONS = {
     pygame.CONTROLLER_AXIS_LEFTY: ("up", "down"),
 }
 PAD_ACTIONS = {PAD_BUTTONS[action.pad]: action.name for action in ACTIONS.values() if action.pad}
+MODIFIERS = {
+    "left ctrl": pygame.KMOD_LCTRL,
+    "right ctrl": pygame.KMOD_RCTRL,
+    "left alt": pygame.KMOD_LALT,
+    "right alt": pygame.KMOD_RALT,
+    "left meta": pygame.KMOD_LGUI,
+    "right meta": pygame.KMOD_RGUI,
+}
 
 Source = tuple[int | None, str]  # a gamepad's id or None for the keyboard, and what is held on it
 
@@ -30,8 +38,7 @@ class Devices:
         """Take note of an event, and name the action that it starts, if any."""
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
-                pressed = event.type == pygame.KEYDOWN
-                action = self._preferences.action_of(keyboard.key_name(event)) if pressed else None
+                action = self._action_of_key(event) if event.type == pygame.KEYDOWN else None
                 # By position, so that a key is let go even if the layout has changed meanwhile.
                 return self._set((None, f"key {event.scancode or event.key}"), action)
             case pygame.KEYMAPCHANGED:
@@ -66,6 +73,16 @@ class Devices:
         """So that the press which closed a menu is not also a jump or a throw."""
         self._tapped = Controls.NONE
         self._held = {s: a for s, a in self._held.items() if a not in CHOOSING + GOING_BACK}
+
+    def _action_of_key(self, event: pygame.event.Event) -> str | None:
+        """A chord such as Cmd+M or Alt+Tab is the system's, and starts no action.
+
+        A player may jump with Ctrl, though: a modifier that is bound to an action makes no chord.
+        """
+        action_of = self._preferences.action_of
+        if any(event.mod & bit and not action_of(key) for key, bit in MODIFIERS.items()):
+            return None
+        return action_of(keyboard.key_name(event))
 
     def _set(self, source: Source, action: str | None) -> str | None:
         before = self._held.pop(source, None)

@@ -35,6 +35,12 @@ def key_name(event: pygame.event.Event) -> str:
     return name or _printed_on(event.scancode)
 
 
+def has_ctrl(event: pygame.event.Event) -> bool:
+    """Whether Ctrl or a Mac's Cmd is held. Windows reports AltGr as Ctrl+Alt, which is neither."""
+    is_held = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
+    return bool(is_held and not event.mod & pygame.KMOD_ALT)
+
+
 def in_place_of(us_key: str) -> str:
     """The key that is where a US keyboard has this one."""
     return layout()[_POSITIONS[us_key]] if us_key in _POSITIONS else us_key

@@ -8,9 +8,9 @@ from snagless_game import formats
 from snagless_game.app import widgets
 from snagless_game.app.level_file import LevelFile, campaign, shipped
 from snagless_game.app.shell import App
+from snagless_game.app.widgets.menu import Menu, MenuItem
 from snagless_game.level import LevelError
 from snagless_game.screens import progress
-from snagless_game.screens.menu import Item, Menu
 from snagless_game.screens.open_level import OpenLevel
 
 
@@ -21,6 +21,7 @@ class Game(Protocol):
     opened: OpenLevel
 
     def open(self, file: LevelFile) -> bool: ...
+    def on_action(self, action: str) -> None: ...
     def restart(self) -> None: ...
     def edit(self) -> object: ...
 
@@ -43,7 +44,7 @@ class LevelList(Menu):
         elif opened.file in shipped():
             self.index = shipped().index(opened.file)
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         return self._items
 
     def _room_ids(self) -> list[str]:
@@ -54,22 +55,22 @@ class LevelList(Menu):
             return []
         return ids if len(ids) > 1 else []
 
-    def _room(self, room_id: str, is_here: bool) -> Item:
+    def _room(self, room_id: str, is_here: bool) -> MenuItem:
         file = replace(self._game.opened.file, level_id=room_id)
-        return Item(room_id, partial(self._game.open, file), "you are here" * is_here)
+        return MenuItem(room_id, partial(self._game.open, file), "you are here" * is_here)
 
-    def _shipped(self, file: LevelFile) -> Item:
+    def _shipped(self, file: LevelFile) -> MenuItem:
         stem, saved, choose = file.path.stem, self.app.preferences, partial(self._game.open, file)
         try:
             level = file.load()
         except LevelError:
-            return Item(stem, choose)  # choosing it shows the error
+            return MenuItem(stem, choose)  # choosing it shows the error
         if file not in campaign():
-            return Item(f" ·   {level.name}", choose)
+            return MenuItem(f" ·   {level.name}", choose)
         records = []
         if saved.has_finished(stem):
             best, gems = saved.best_ticks.get(stem), saved.gems.get(stem)
             records.append(f"best {widgets.clock_text(best)}" if best else "finished")
             if gems is not None:  # the first release kept times only
                 records.append(f"gems {gems}/{len(level.places('gem'))}")
-        return Item(f"{stem[0]}   {level.name}", choose, "    ".join(records))
+        return MenuItem(f"{stem[0]}   {level.name}", choose, "    ".join(records))

@@ -7,11 +7,11 @@ import pygame
 
 from snagless_game.app import widgets
 from snagless_game.app.shell import Screen
+from snagless_game.app.widgets.menu import ROW_HEIGHT, Menu, MenuItem
 from snagless_game.screens import progress
 from snagless_game.screens.file_menus import FileBrowser, NewLevel, Recent
 from snagless_game.screens.help import Help
 from snagless_game.screens.level_list import Game, LevelList
-from snagless_game.screens.menu import ROW_HEIGHT, Item, Menu
 from snagless_game.screens.options import Options
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
@@ -24,38 +24,38 @@ class Pause(Menu):
     heading = "Paused"
     width = 170
 
-    def __init__(self, game: Game, *leading: Item) -> None:
+    def __init__(self, game: Game, *leading: MenuItem) -> None:
         """The `leading` items come first, and each closes the menu."""
         super().__init__(game.app)
         self._game, self._leading = game, leading
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         leading = [item._replace(choose=partial(self._leave, item)) for item in self._leading]
         return leading + self.common_items()
 
-    def common_items(self) -> list[Item]:
+    def common_items(self) -> list[MenuItem]:
         app = self.app
         return [
             self._opening("Levels", LevelList),
             self._opening("New level…", NewLevel),
             self._opening("Open…", FileBrowser),
             *([self._opening("Recent", Recent)] if app.preferences.recent else []),
-            Item("Options", lambda: app.push(Options(app))),
-            Item("Help", lambda: app.push(Help(app))),
-            Item("Quit", app.quit),
+            MenuItem("Options", lambda: app.push(Options(app))),
+            MenuItem("Help", lambda: app.push(Help(app))),
+            MenuItem("Quit", app.quit),
         ]
 
-    def _opening(self, label: str, screen: Callable[[Game], Screen]) -> Item:
-        return Item(label, lambda: self.app.push(screen(self._game)))
+    def _opening(self, label: str, screen: Callable[[Game], Screen]) -> MenuItem:
+        return MenuItem(label, lambda: self.app.push(screen(self._game)))
 
-    def _leave(self, item: Item) -> None:
+    def _leave(self, item: MenuItem) -> None:
         self.app.pop()
         if item.choose:
             item.choose()
 
 
 class Title(Pause):
-    def __init__(self, game: Game, start: Item) -> None:
+    def __init__(self, game: Game, start: MenuItem) -> None:
         super().__init__(game, start)
         self._progress = progress.summary(game.app.preferences)
 

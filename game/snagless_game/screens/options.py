@@ -7,31 +7,33 @@ import pygame
 from snagless_game.app.actions import ACTIONS, FIXED, key_label
 from snagless_game.app.keyboard import key_name
 from snagless_game.app.shell import App, Toggle
-from snagless_game.screens.menu import Item, Menu
+from snagless_game.app.widgets.menu import Menu, MenuItem
 
 
 class Options(Menu):
     heading = "Options"
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         chosen = self.app.preferences
         return [
-            Item("Volume", partial(self._turn_volume, 1), str(chosen.volume), self._turn_volume),
+            MenuItem(
+                "Volume", partial(self._turn_volume, 1), str(chosen.volume), self._turn_volume
+            ),
             self._switch("Sound", "muted", not chosen.muted),
             self._switch("Flicker and shake", "calm", not chosen.calm),
             self._switch("Full screen", "fullscreen", chosen.fullscreen),
             self._switch("Whole-number scaling", "whole_pixels", chosen.whole_pixels),
-            Item("Keys…", lambda: self.app.push(Rebinding(self.app))),
-            Item("Back", self.back),
+            MenuItem("Keys…", lambda: self.app.push(Rebinding(self.app))),
+            MenuItem("Back", self.back),
         ]
 
     def _turn_volume(self, step: int) -> None:
         self.app.preferences.volume = min(max(self.app.preferences.volume + step, 0), 10)
         self.app.keep_preferences()
 
-    def _switch(self, label: str, setting: Toggle, is_on: bool) -> Item:
+    def _switch(self, label: str, setting: Toggle, is_on: bool) -> MenuItem:
         flip = partial(self.app.flip, setting)
-        return Item(label, flip, "on" if is_on else "off", lambda _step: flip())
+        return MenuItem(label, flip, "on" if is_on else "off", lambda _step: flip())
 
 
 class Rebinding(Menu):
@@ -43,11 +45,13 @@ class Rebinding(Menu):
         super().__init__(app)
         self._awaited: str | None = None
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         actions = [action for action in ACTIONS.values() if action.name not in FIXED]
         return [
-            *(Item(a.help, partial(self._await, a.name), self._keys(a.name)) for a in actions),
-            Item("Restore the defaults", self._restore),  # not first, where a second Enter lands
+            *(MenuItem(a.help, partial(self._await, a.name), self._keys(a.name)) for a in actions),
+            MenuItem(
+                "Restore the defaults", self._restore
+            ),  # not first, where a second Enter lands
         ]
 
     def on_event(self, event: pygame.event.Event) -> bool:

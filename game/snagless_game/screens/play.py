@@ -11,6 +11,7 @@ from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
 from snagless_game.app.switches import SWITCHES, Cures
 from snagless_game.app.tick_clock import TickClock
+from snagless_game.app.widgets.menu import MenuItem
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.editor import Editor, LastRun
 from snagless_game.level import Level, LevelError
@@ -20,7 +21,6 @@ from snagless_game.screens.help import Help
 from snagless_game.screens.instruments import Instruments
 from snagless_game.screens.layers import Layers
 from snagless_game.screens.main_menu import Pause, Title
-from snagless_game.screens.menu import Item
 from snagless_game.screens.open_level import OpenLevel
 from snagless_game.screens.recorder import Recorder
 from snagless_game.screens.results import Results
@@ -57,7 +57,7 @@ class Play(Screen):
     def show_title(self) -> None:
         """Over the level, with the player back at the flag where they stopped."""
         is_resumed = progress.resume(self.app.preferences, self.opened)
-        self.app.push(Title(self, Item("Continue" if is_resumed else "Play")))
+        self.app.push(Title(self, MenuItem("Continue" if is_resumed else "Play")))
 
     def open(self, file: LevelFile) -> bool:
         """Close whatever covers the game, and play another level. False if it is broken."""
@@ -227,10 +227,12 @@ class Play(Screen):
             self._depart_from_replay()
 
     def _pause(self) -> None:
-        flag = Item("Back to the last flag", self._back_to_flag)
-        layers = [Item("Layers", self._show_layers)] * self.opened.is_imported
+        flag = MenuItem("Back to the last flag", self._back_to_flag)
+        layers = [MenuItem("Layers", self._show_layers)] * self.opened.is_imported
         self.app.say("")
-        self.app.push(Pause(self, Item("Resume"), flag, Item("Restart", self.restart), *layers))
+        self.app.push(
+            Pause(self, MenuItem("Resume"), flag, MenuItem("Restart", self.restart), *layers)
+        )
 
     def _show_layers(self) -> None:
         if not self.opened.is_imported:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App
+from snagless_game.app.widgets.menu import Menu, MenuItem
 from snagless_game.editor import recovery
 from snagless_game.editor.storage import write_copy
 from snagless_game.level import LevelError
-from snagless_game.screens.menu import Item, Menu
 from snagless_game.screens.play import Play
 
 
@@ -25,11 +25,11 @@ class Recovery(Menu):
         super().__init__(app)
         self._play, self._copy, self._edits, self._path = play, copy, edits, Path(edits.path)
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         return [
-            Item("Restore them", self._restore, self._path.name[-28:]),
-            Item("Ask me next time", self.back),
-            Item("Throw them away", self._discard),
+            MenuItem("Restore them", self._restore, self._path.name[-28:]),
+            MenuItem("Ask me next time", self.back),
+            MenuItem("Throw them away", self._discard),
         ]
 
     def _discard(self) -> None:

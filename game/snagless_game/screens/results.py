@@ -6,10 +6,10 @@ import pygame
 
 from snagless_game.app import widgets
 from snagless_game.app.level_file import campaign
+from snagless_game.app.widgets.menu import ROW_HEIGHT, MenuItem
 from snagless_game.screens import hud, progress
 from snagless_game.screens.level_list import Game, LevelList
 from snagless_game.screens.main_menu import Pause
-from snagless_game.screens.menu import ROW_HEIGHT, Item
 from snagless_game.tiles import TILE
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
@@ -22,10 +22,10 @@ class Results(Pause):
     def __init__(self, game: Game, note: str) -> None:
         file, world, levels = game.opened.file, game.opened.world, campaign()
         self.heading, self._notes = world.level.name, [note]
-        choices = [Item("Again", game.restart), Item("Stay here")]
+        choices = [MenuItem("Again", game.restart), MenuItem("Stay here")]
         if file in levels:
             label = "From the top" if file == levels[-1] else "Next level"
-            choices.insert(0, Item(label, partial(game.open, progress.following(file))))
+            choices.insert(0, MenuItem(label, partial(game.open, progress.following(file))))
             self._notes.append(progress.summary(game.app.preferences))
         if file == levels[-1]:
             self.heading = "Daylight at last"
@@ -39,15 +39,18 @@ class Results(Pause):
         }
         self._age = 0.0
 
-    def common_items(self) -> list[Item]:
-        return [self._opening("Levels", LevelList), Item("Quit", self.app.quit)]
+    def common_items(self) -> list[MenuItem]:
+        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.quit)]
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
         self._age += seconds
 
     def on_action(self, action: str) -> None:
-        if self._age > DEAF_TIME:
+        if action in ("edit", "compare"):  # every good play test ends here
+            self.app.pop()
+            self._game.on_action(action)
+        elif self._age > DEAF_TIME:
             super().on_action(action)
 
     def draw(self, surface: pygame.Surface) -> None:

@@ -1,4 +1,8 @@
-"""The pieces that every screen is drawn from."""
+"""The widgets that the game and the editor share.
+
+This file draws the passive ones, such as panels and key caps. Those that take input have a file
+each: `menu`, `dialogs`, `text_box`, `slider` and `scrolling`.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache

@@ -8,6 +8,7 @@ import pygame
 from snagless_game.app import widgets
 from snagless_game.app.actions import CHOOSING, GOING_BACK
 from snagless_game.app.shell import KEY_REPEAT, App, Screen
+from snagless_game.app.widgets.scrolling import BAR_WIDTH, Scrolling
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text, text_width
 
@@ -17,7 +18,9 @@ STEPS = {"up": -1, "down": 1}
 WHEEL_ROWS = 3
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
+    """One row: its label at the left, and its value at the right."""
+
     label: str
     choose: Callable[[], object] | None = None
     value: str = ""
@@ -32,11 +35,10 @@ class Menu(Screen):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.index = 0
-        self._first = 0  # the topmost item in view
-        self._rows: dict[int, pygame.Rect] = {}
-        self._repeating, self._repeat_in = "", 0.0  # a held direction, and seconds
+        self.scrolling = Scrolling(ROW_HEIGHT)
+        self._repeating, self._repeat_in = "", 0.0  # a held direction; seconds until it repeats
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         raise NotImplementedError
 
     def back(self) -> None:
@@ -63,15 +65,14 @@ class Menu(Screen):
     def on_event(self, event: pygame.event.Event) -> bool:
         clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
         if event.type == pygame.MOUSEWHEEL:
-            self._first -= WHEEL_ROWS * event.y
+            self.scrolling.by(-WHEEL_ROWS * ROW_HEIGHT * event.y)
             self._move(-WHEEL_ROWS * event.y)
         elif clicked or event.type == pygame.MOUSEMOTION:
-            for index, row in self._rows.items():
-                if row.collidepoint(event.pos) and index < len(self.items()):
-                    self.index = index
-                    if clicked:
-                        self.on_action("confirm")
-                    break
+            index = self.scrolling.index_at(event.pos)
+            if index is not None and index < len(self.items()):
+                self.index = index
+                if clicked:
+                    self.on_action("confirm")
         return False
 
     def update(self, seconds: float) -> None:
@@ -89,24 +90,24 @@ class Menu(Screen):
         rows = min(len(self.items()), self._most_rows) + bool(self.footnote)
         box = widgets.dialog(surface, (self.width, rows * ROW_HEIGHT + 46))
         centre = box.centerx, box.y + 11
-        draw_text(surface, self.heading, centre, palette.ACCENT, align="centre", scale=2)
+        heading = widgets.clipped(self.heading, box.width // 2 - 8)
+        draw_text(surface, heading, centre, palette.ACCENT, align="centre", scale=2)
         self.draw_items(surface, box.x + 8, box.y + 38, box.width - 16)
         footnote = widgets.clipped(self.footnote, box.width - 16, keep_end=True)
         draw_text(surface, footnote, (box.centerx, box.bottom - 16), palette.COOL, align="centre")
 
     def draw_items(self, surface: pygame.Surface, x: int, y: int, width: int) -> None:
-        items = self.items()
-        shown = min(len(items), self._most_rows)
-        first = min(max(self._first, self.index - shown + 1, 0), self.index, len(items) - shown)
-        self._first, self._rows = first, {}
-        if shown < len(items):
-            width -= 7
-            track = pygame.Rect(x + width + 4, y, 3, shown * ROW_HEIGHT)
-            widgets.scroll_bar(surface, track, first / len(items), shown / len(items))
-        for index, item in enumerate(items[first : first + shown], first):
-            row = pygame.Rect(x, y + (index - first) * ROW_HEIGHT, width, ROW_HEIGHT)
-            self._rows[index] = row
-            _draw_item(surface, item, row, index == self.index)
+        items, scrolling = self.items(), self.scrolling
+        self.index = min(self.index, len(items) - 1)  # a list of files may have shrunk
+        scrolling.area = pygame.Rect(x, y, width, min(len(items), self._most_rows) * ROW_HEIGHT)
+        scrolling.height = len(items) * ROW_HEIGHT
+        scrolling.reveal(self.index)
+        scrolling.draw_bar(surface)
+        for index in scrolling.visible(len(items)):
+            row = scrolling.row(index)
+            if scrolling.overflows:
+                row.width -= BAR_WIDTH + 4
+            _draw_item(surface, items[index], row, index == self.index)
 
     @property
     def _most_rows(self) -> int:
@@ -116,7 +117,7 @@ class Menu(Screen):
         self.index = min(max(self.index + rows, 0), len(self.items()) - 1)
 
 
-def _draw_item(surface: pygame.Surface, item: Item, row: pygame.Rect, is_chosen: bool) -> None:
+def _draw_item(surface: pygame.Surface, item: MenuItem, row: pygame.Rect, is_chosen: bool) -> None:
     colour = palette.ACCENT if is_chosen else palette.TEXT
     if is_chosen:
         pygame.draw.rect(surface, palette.PANEL, row, border_radius=2)
