@@ -42,6 +42,7 @@ class ThingKind:
     trigger_height: int = 0  # cells, from its own upwards, in which the player sets it off
     moves: bool = False  # it costs time in every tick, and is drawn where the World has it
     perilous: bool = False  # no place to start
+    decorative: bool = False  # it is only seen, and makes no difference to play
 
 
 # fmt: off
@@ -58,8 +59,9 @@ THINGS = {kind.name: kind for kind in (
     ThingKind("torch", "T", "torch", Glow(104, (255, 144, 12), 1.7, flicker=0.12),
               Support("pole", 1, 4, 0), sparks=0.35, trigger_height=1),
     ThingKind("lamp", "L", "lamp light lantern spotlight",
-              Glow(208, (255, 240, 156), 1.8, cone=True), Support("chain", -1, 24, 24)),
-    ThingKind("crystal", "Y", "", Glow(104, (40, 170, 255), 1.45)),
+              Glow(208, (255, 240, 156), 1.8, cone=True), Support("chain", -1, 24, 24),
+              decorative=True),
+    ThingKind("crystal", "Y", "", Glow(104, (40, 170, 255), 1.45), decorative=True),
     ThingKind("fire", "F", "", Glow(128, (255, 72, 8), 1.2, flicker=0.16), sparks=2.0,
               perilous=True),
     ThingKind("beetle", "E", moves=True, perilous=True),
