@@ -8,3 +8,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     ('1 seam', '1,200 bodies')
     """
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def first_of(messages: list[str]) -> str:
+    """One line that stands for a list of messages.
+
+    >>> first_of(["a.png is missing", "b.png is missing"])
+    'a.png is missing (and 1 more like it)'
+    """
+    more = len(messages) - 1
+    return f"{messages[0]} (and {more} more like it)" if more else messages[0]

@@ -6,8 +6,8 @@ import pygame
 import pytest
 
 from snagless_game.sim.events import Event, EventName
+from snagless_game.view import assets
 from snagless_game.view.sound import MOST_AT_ONCE, Sound
-from snagless_game.view.sprites import asset
 
 EFFECTS = [*get_args(EventName), "menu_move", "menu_select"]
 
@@ -20,7 +20,7 @@ def _own_mixer():
 
 
 def samples(name):
-    with asset(f"sounds/{name}.wav").open("rb") as file, wave.open(file) as sound:
+    with assets.OURS[f"sounds/{name}.wav"].open("rb") as file, wave.open(file) as sound:
         return np.frombuffer(sound.readframes(sound.getnframes()), np.int16) / 2**15
 
 
@@ -51,7 +51,7 @@ def test_a_flood_of_one_event_leaves_channels_for_others():
 def test_muting_reaches_what_is_already_playing():
     sound = Sound()
     sound.effect("win")
-    sound.volume = -3
+    sound.set_volume(0)
     assert [each.get_volume() for each in playing()] == [0, 0]
 
 
@@ -69,6 +69,6 @@ def test_with_no_mixer_it_is_silent(monkeypatch):
 def test_with_no_device_it_is_silent(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
     sound = Sound()
-    sound.volume = 0.5
+    sound.set_volume(0.5)
     sound.play([Event("jump", (0, 0))])
     assert pygame.mixer.get_init() is None

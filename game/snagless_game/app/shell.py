@@ -15,7 +15,9 @@ from snagless_game.app.level_file import LevelFile, shipped
 from snagless_game.app.preferences import Preferences, PreferencesFile
 from snagless_game.app.tick_clock import CatchUpLimit
 from snagless_game.level import LevelError
+from snagless_game.view import assets
 from snagless_game.view.sound import Sound
+from snagless_game.wording import first_of
 
 KEY_REPEAT = 400, 35  # ms before a held key repeats in a text field, and between repeats
 LONGEST_NOTICE = 12.0  # seconds
@@ -75,6 +77,7 @@ class App:
         self.say(trouble)
         self.devices = Devices(self.preferences)
         self.sound = Sound()
+        self._refused_assets: list[str] = []
         self._apply_volume()
 
     def push(self, screen: Screen) -> None:
@@ -109,6 +112,17 @@ class App:
         if file not in shipped():
             self.preferences.note_opened(file.path)
             self.keep_preferences()
+
+    def use_assets(self, campaign: Path | None) -> list[str]:
+        """Take up a folder's own pictures and sounds. Returns a message for each one refused."""
+        revision, refused = assets.revision, assets.use(campaign)
+        if assets.revision != revision:
+            self.sound = Sound()
+            self._apply_volume()
+        if refused and refused != self._refused_assets:
+            self.say(first_of(refused))
+        self._refused_assets = refused
+        return refused
 
     def flip(self, setting: Toggle) -> None:
         setattr(self.preferences, setting, not getattr(self.preferences, setting))
@@ -213,7 +227,7 @@ class App:
             pygame.key.set_repeat(*KEY_REPEAT if typing else ())
 
     def _apply_volume(self) -> None:
-        self.sound.volume = 0 if self.preferences.muted else self.preferences.volume / 10
+        self.sound.set_volume(0 if self.preferences.muted else self.preferences.volume / 10)
 
 
 def _collect() -> None:

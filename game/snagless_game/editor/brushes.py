@@ -1,14 +1,12 @@
 """What the palette offers: each tile and thing, then the items that stand off the grid."""
 
-from functools import cache
-
 import pygame
 
 from snagless_game.formats.text.settings_writer import Item
 from snagless_game.formats.text.writer import GLYPHS, NAMES
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE
-from snagless_game.view import palette
+from snagless_game.view import assets, palette
 from snagless_game.view.actors.scenery import icon
 from snagless_game.view.surfaces import blank
 
@@ -34,7 +32,7 @@ def described(brush: str) -> tuple[str, str]:
     return brush.replace("_", " "), USES.get(brush) or f"saved as {GLYPHS[brush]}"
 
 
-@cache
+@assets.cached()
 def picture_of(brush: str, size: int = TILE) -> pygame.Surface:
     if size != TILE:
         return pygame.transform.scale(picture_of(brush), (size, size))

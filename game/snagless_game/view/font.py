@@ -4,14 +4,13 @@ What it lacks comes from the font that pygame ships.
 """
 # ruff: noqa: RUF001
 
-from functools import lru_cache
 from typing import Literal
 from unicodedata import combining, normalize
 
 import pygame
 
 from snagless_game.tiles import Colour, Point
-from snagless_game.view import palette
+from snagless_game.view import assets, palette
 from snagless_game.view.sprites import image
 from snagless_game.view.surfaces import blank
 
@@ -35,7 +34,7 @@ SPARE_SIZE = 15  # at which the capitals of pygame's font are as tall as ours
 Align = Literal["left", "centre", "right"]
 
 
-@lru_cache(maxsize=1024)
+@assets.cached(1024)
 def _glyph(character: str) -> pygame.Surface:
     """In white, as wide as its ink. An accented letter is put together from its parts."""
     letter, *accents = list(normalize("NFD", " " if character.isspace() else character))
@@ -78,7 +77,7 @@ def _spell(text: str) -> list[pygame.Surface]:
     return list(map(_glyph, normalize("NFC", text[:LONGEST_LINE])))
 
 
-@lru_cache(maxsize=1024)
+@assets.cached(1024)
 def text_width(text: str) -> int:
     """In px at scale 1, without the outline."""
     return max(0, sum(glyph.get_width() + 1 for glyph in _spell(text)) - 1)
@@ -109,7 +108,7 @@ def _fitting(text: str, width: int) -> int:
     return min(len(text), LONGEST_LINE)
 
 
-@lru_cache(maxsize=512)
+@assets.cached(512)
 def _render(text: str, colour: Colour, scale: int) -> pygame.Surface:
     ink = blank((text_width(text) + 2, ABOVE + CELL[1] + 2))
     x = 1

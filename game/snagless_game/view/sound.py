@@ -2,45 +2,42 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from io import BytesIO
 
 import pygame
 
 from snagless_game.sim.events import Event
-from snagless_game.view.sprites import asset
+from snagless_game.view import assets
 
 CHANNELS = 16
-MOST_AT_ONCE = 2  # of one sound, or a spreading fire would take every channel
+MOST_AT_ONCE = 2  # copies of one sound, or a spreading fire would take every channel
 LOUDEST_LANDING = 330.0  # px/s
 AMBIENCE_FADE = 1500  # ms
 
 
 class Sound:
+    """The sounds of the assets that are in use when it is made."""
+
     def __init__(self) -> None:
         self._sounds: dict[str, pygame.mixer.Sound] = {}
-        self._volume = 1.0
         with suppress(pygame.error, NotImplementedError):  # no device, or no mixer module
             pygame.mixer.init()
             pygame.mixer.set_num_channels(CHANNELS)
-            for path in asset("sounds").iterdir():
-                if path.name.endswith(".wav"):
-                    with path.open("rb") as file:
-                        self._sounds[path.name.removesuffix(".wav")] = pygame.mixer.Sound(file)
-            pygame.mixer.set_reserved(1)
+            pygame.mixer.set_reserved(1)  # for the ambience
+            self._sounds = {
+                path.stem: pygame.mixer.Sound(BytesIO(assets.read(name)))
+                for name, path in assets.OURS.items()
+                if name.startswith("sounds/")
+            }
             pygame.mixer.Channel(0).play(self._sounds["ambience"], loops=-1, fade_ms=AMBIENCE_FADE)
 
-    @property
-    def volume(self) -> float:
+    def set_volume(self, volume: float) -> None:
         """From 0 to 1. It also changes what is already playing."""
-        return self._volume
-
-    @volume.setter
-    def volume(self, volume: float) -> None:
-        self._volume = max(0.0, min(1.0, volume))
         for sound in self._sounds.values():
-            sound.set_volume(self._volume)
+            sound.set_volume(volume)
 
     def play(self, events: Iterable[Event]) -> None:
-        """Each name once, however many events bear it: copies in step only add up to a blast."""
+        """Play one sound for each kind of event, since copies in step only add up to a blast."""
         for name, strength in {event.name: event.strength for event in events}.items():
             self.effect(name, min(1.0, strength / LOUDEST_LANDING) if strength else 1.0)
 

@@ -1,59 +1,44 @@
-"""Loads the pictures in assets/, once each, for every Scene to share."""
-
-from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+"""Loads the game's pictures, once each, for every Scene to share."""
 
 import pygame
 
-from snagless_game.view.surfaces import Size, blank
+from snagless_game.view import assets
+from snagless_game.view.surfaces import Size, decode
 
 Frames = list[pygame.Surface]
-Blit = tuple[pygame.Surface, tuple[int, int]]
+Blit = tuple[pygame.Surface, tuple[int, int]]  # a picture, and where its top left corner goes
 
 
-def asset(path: str) -> Traversable:
-    return files("snagless_game.assets") / path
-
-
-@cache
-def themed(name: str, theme: str) -> str:
-    """The name of a theme's own version of a picture, if it has one."""
-    own = f"themes/{theme}/{name}"
-    return own if asset(f"{own}.png").is_file() else name
+def exists(name: str) -> bool:
+    return assets.exists(f"{name}.png")
 
 
 def load(name: str) -> pygame.Surface:
-    """A whole picture, in the pixel format that blits fastest. Needs no window."""
-    with asset(f"{name}.png").open("rb") as file:
-        loaded = pygame.image.load(file)
-    picture = blank(loaded.get_size())
-    picture.blit(loaded, (0, 0))
-    return picture
+    """A whole picture, by a name such as "sprites/crate"."""
+    return decode(assets.read(f"{name}.png"))
 
 
-image = cache(load)
+image = assets.cached()(load)
 
 
-@cache
+@assets.cached()
 def preload() -> None:
     """Read every animation now, so that none holds up the frame in which it first appears."""
-    for folder in ("sprites", "terrain", "tiles"):
-        for path in asset(folder).iterdir():
-            if path.name.endswith(".png"):
-                image(f"{folder}/{path.name.removesuffix('.png')}")
+    for name in assets.OURS:
+        if name.startswith("sprites/"):
+            image(name.removesuffix(".png"))
 
 
-@cache
+@assets.cached()
 def sheet(name: str, size: Size | None = None) -> list[Frames]:
-    """Each row's frames, less the blank ones. With no size, one row of squares."""
-    picture = image(name)
+    """Each row's frames, less any blank ones after the first. With no size, frames are square."""
+    picture, rows = image(name), []
     width, height = size or (picture.get_height(),) * 2
-    rows = [
-        [picture.subsurface(x, y, width, height) for x in range(0, picture.get_width(), width)]
-        for y in range(0, picture.get_height(), height)
-    ]
-    return [[frame.copy() for frame in row if frame.get_bounding_rect()] for row in rows]
+    for y in range(0, picture.get_height(), height):
+        xs = range(0, picture.get_width(), width)
+        row = [picture.subsurface(x, y, width, height).copy() for x in xs]
+        rows.append([frame for frame in row if frame.get_bounding_rect()] or row[:1])
+    return rows
 
 
 def frames(name: str) -> Frames:

@@ -1,12 +1,12 @@
 """A prop is a looping animation that stays in one place, on one layer."""
 
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple
 
 import pygame
 
-from snagless_game.view.sprites import Blit, Frames, asset, sheet
+from snagless_game.view import assets
+from snagless_game.view.sprites import Blit, Frames, exists, sheet
 from snagless_game.view.surfaces import Size
 
 
@@ -62,13 +62,13 @@ class Props:
         ]
 
 
-@cache
+@assets.cached()
 def _trimmed(name: str, size: Size | None, row: int) -> list[tuple[Layer, Frames, pygame.Rect]]:
     """Each layer's frames cut down to their ink, which is far quicker to blit, with its place."""
     trimmed = []
     for layer, rows in layers_of(name, size):
-        if frames := rows[row % len(rows)]:
-            inks = [frame.get_bounding_rect() for frame in frames]
+        frames = rows[row % len(rows)]
+        if all(inks := [frame.get_bounding_rect() for frame in frames]):
             ink, (x, y) = inks[0].unionall(inks), frames[0].get_rect().center
             trimmed.append(
                 (layer, [frame.subsurface(ink).copy() for frame in frames], ink.move(-x, -y))
@@ -76,7 +76,7 @@ def _trimmed(name: str, size: Size | None, row: int) -> list[tuple[Layer, Frames
     return trimmed
 
 
-@cache
+@assets.cached()
 def layers_of(name: str, size: Size | None) -> list[tuple[Layer, list[Frames]]]:
-    present = [layer for layer in Layer if asset(f"{name}{layer}.png").is_file()]
+    present = [layer for layer in Layer if exists(name + layer)]
     return [(layer, sheet(name + layer, size)) for layer in present]

@@ -1,7 +1,6 @@
 """What each event looks like: dust, debris, sparks, and short animations."""
 
 from collections.abc import Iterable
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import pygame
 
 from snagless_game.sim.events import Event
 from snagless_game.tiles import Colour, Kind, Point
+from snagless_game.view import assets
 from snagless_game.view.actors.particles import Particles, Spray
 from snagless_game.view.palette import ACCENT, BAD, COOL, DIM, EDGE, EMBER, GEM, GOOD, TEXT, WHITE
 from snagless_game.view.sprites import centred, frames
@@ -120,7 +120,7 @@ class Effects:
         self._particles[glowing].draw(surface, view.x, view.y)
 
 
-@cache
+@assets.cached()
 def _shades(kind: Kind) -> tuple[Colour, ...]:
     """From light to dark, out of the material's own texture."""
     blue, green, red, _ = materials.texture(kind).view("4u1")[::8].mean(axis=(0, 1))

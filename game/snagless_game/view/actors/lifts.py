@@ -1,7 +1,6 @@
 """The pictures of lifts: their decks, and the studs along their tracks."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import pairwise
 from math import dist
 
@@ -12,11 +11,12 @@ from snagless_game.level import Level, LiftPath
 from snagless_game.rails import lift_paths
 from snagless_game.sim.lift import THICKNESS, Lift
 from snagless_game.tiles import TILE, Point
+from snagless_game.view import assets
 from snagless_game.view.actors.animations import Props
 from snagless_game.view.actors.moving import between
 from snagless_game.view.chunks import NOWHERE
 from snagless_game.view.nearby import STRIDE, Box, Nearby, sides
-from snagless_game.view.sprites import Blit, frames
+from snagless_game.view.sprites import Blit, image
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain.map_art import ArtworkPainter
 
@@ -81,12 +81,12 @@ def _leg_box(leg: Leg) -> Box:
     return left, top, right, bottom
 
 
-@lru_cache(maxsize=64)
+@assets.cached(64)
 def _deck(width: int) -> pygame.Surface:
-    left, middle, right = frames("lift")
-    picture, half = blank((width, TILE)), TILE // 2
-    picture.blit(left, (0, 0), (0, 0, half, TILE))
+    """A deck of any width, from a sheet of three tiles: its left end, middle and right end."""
+    parts, picture, half = image("sprites/lift"), blank((width, TILE)), TILE // 2
+    picture.blit(parts, (0, 0), (0, 0, half, TILE))
     for x in range(half, width - half, half):
-        picture.blit(middle, (x, 0), (x % TILE, 0, min(half, width - half - x), TILE))
-    picture.blit(right, (width - half, 0), (half, 0, half, TILE))
+        picture.blit(parts, (x, 0), (TILE + x % TILE, 0, min(half, width - half - x), TILE))
+    picture.blit(parts, (width - half, 0), (3 * TILE - half, 0, half, TILE))
     return picture

@@ -1,7 +1,6 @@
 """The things that stay where the level put them: torches, gems, the goal and the rest."""
 
 from collections.abc import Iterator
-from functools import cache
 from math import dist
 
 import numpy as np
@@ -13,9 +12,10 @@ from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
 from snagless_game.things import THINGS, Support
 from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind, Point
+from snagless_game.view import assets
 from snagless_game.view.actors.animations import Layer, Prop, Props
 from snagless_game.view.nearby import Box, Nearby, sides
-from snagless_game.view.sprites import asset, frames
+from snagless_game.view.sprites import exists, frames
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain import tile_sprites
 from snagless_game.view.terrain.painter import TerrainPainter
@@ -36,7 +36,7 @@ class Scenery:
         self.props = Props()
 
     def notice(self, event: Event, clock: float) -> None:
-        if event.name in THINGS and asset(f"sprites/{event.name}{USED}.png").is_file():
+        if event.name in THINGS and exists(f"sprites/{event.name}{USED}"):
             for thing in self._near(pygame.Rect(event.position, (0, 0))):
                 is_there = dist((thing.x * TILE, thing.y * TILE), event.position) < TILE / 2
                 if is_there and thing.name == event.name:
@@ -112,7 +112,7 @@ def _add(props: Props, thing: Thing, picture: str, cells: Cells, began: int | No
     props.add(f"sprites/{picture}", (x, y), *timing)
 
 
-@cache
+@assets.cached()
 def _stacked(name: str, count: int) -> tuple[pygame.Surface, pygame.Rect]:
     """So many tiles of a pole or a chain as one picture, cut down to its ink, and where that is."""
     column = blank((TILE, count * TILE))
@@ -134,7 +134,7 @@ def _length(support: Support, column: int, row: int, cells: Cells) -> int:
     return support.otherwise
 
 
-@cache
+@assets.cached()
 def icon(subject: Kind | str) -> pygame.Surface:
     """A tile-sized picture of a kind, or of a thing by its name."""
     cells, picture = np.zeros((3, 3), np.uint8), blank((3 * TILE, 3 * TILE))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -10,7 +9,7 @@ import pygame
 
 from snagless_game.level import Level, Sign
 from snagless_game.tiles import TILE
-from snagless_game.view import font, palette
+from snagless_game.view import assets, font, palette
 from snagless_game.view.camera import Camera
 from snagless_game.view.nearby import Nearby, box_around, sides
 from snagless_game.view.surfaces import blank
@@ -50,7 +49,7 @@ def sign_picture(text: str, name_keys: NameKeys) -> pygame.Surface:
     return picture
 
 
-@lru_cache(maxsize=128)
+@assets.cached(128)
 def _render(parts: tuple[str, ...]) -> pygame.Surface:
     """The parts are words and the names of keys, by turns."""
     if not (text := "".join(parts).strip()):

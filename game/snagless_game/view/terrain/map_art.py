@@ -26,6 +26,7 @@ from snagless_game.view.terrain.map_art_stamps import (
     straight_alpha,
     thumbnail,
 )
+from snagless_game.wording import first_of
 
 __all__ = ["ArtworkPainter", "thumbnail"]
 
@@ -50,9 +51,8 @@ class ArtworkPainter:
             self._maps.append(_PAINTERS[art])
         self.complete = all(painter.complete for painter in self._maps)
         problems = list(dict.fromkeys(line for painter in self._maps for line in painter.problems))
-        more = f" (and {len(problems) - 1} more like it)" if len(problems) > 1 else ""
         outcome = "it is left out" if self.complete else "our tiles stand in"
-        self.notices = [f"{first}{more}, so {outcome}" for first in problems[:1]]
+        self.notices = [f"{first_of(problems)}, so {outcome}"] if problems else []
 
     def shows(self, cells: Cells, row: int, column: int) -> NDArray[np.bool_]:
         """Which cells of a window with that top left cell are not for our tiles to show."""

@@ -1,6 +1,5 @@
 """Turns the Pictures of another editor's map into surfaces."""
 
-import io
 import math
 from bisect import bisect
 from dataclasses import replace
@@ -15,8 +14,8 @@ from numpy.typing import NDArray
 
 from snagless_game.artwork import WHITE, Flips, Pair, Picture, Rgba
 from snagless_game.formats.source import exists
-
-MAX_PIXELS = 64 * 2**20  # over all of a level's pictures once scaled: 256 MB
+from snagless_game.limits import MAX_PIXELS
+from snagless_game.view.surfaces import decode
 
 
 class Stamp(NamedTuple):
@@ -118,15 +117,13 @@ def thumbnail(picture: Picture, side: int) -> pygame.Surface | None:
 
 def _load(path: Path, see_through: Rgba | None, embedded: bytes) -> pygame.Surface | None:
     try:
-        loaded = pygame.image.load(path if exists(path) else io.BytesIO(embedded))
+        image = decode(path.read_bytes() if exists(path) else embedded)
     except (pygame.error, OSError):
         return None
-    pixels = bytearray(pygame.image.tobytes(loaded, "RGBA"))  # `convert_alpha` needs a window
-    rgba = np.frombuffer(pixels, np.uint8).reshape(-1, 4)
     if see_through:
-        rgba[(rgba[:, :3] == premultiplied((*see_through[:3], 1))[:3]).all(axis=1)] = 0
-    rgba[:, [0, 2]] = rgba[:, [2, 0]]  # the order that pygame blits fastest
-    return pygame.image.frombuffer(pixels, loaded.get_size(), "BGRA").premul_alpha()
+        is_key = pygame.surfarray.pixels3d(image) == premultiplied((*see_through[:3], 1))[:3]
+        pygame.surfarray.pixels2d(image)[is_key.all(axis=2)] = 0
+    return image.premul_alpha()
 
 
 _recent_image = lru_cache(maxsize=4)(_load)

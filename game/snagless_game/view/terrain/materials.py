@@ -6,7 +6,6 @@ Depth is read at the centre of the pixel's stone, so that stones sink into the d
 """
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +16,9 @@ from snagless.geometry.masks import Mask
 from snagless_game.level import Polygon
 from snagless_game.themes import DEFAULT_THEME
 from snagless_game.tiles import KIND, KINDS, TILE, Cells, Kind
-from snagless_game.view import palette
+from snagless_game.view import assets, palette
 from snagless_game.view.actors.animations import layers_of
-from snagless_game.view.sprites import image, load, themed
+from snagless_game.view.sprites import image, load
 from snagless_game.view.surfaces import blank
 
 PERIOD = 128  # px after which a texture repeats
@@ -152,7 +151,7 @@ def _lay_tops(pixels: Pixels, materials: Cells, tops: Pixels, left: int) -> None
 
 def _pixels(picture: pygame.Surface) -> Pixels:
     opaque = pygame.surfarray.array_alpha(picture) > 0
-    return (pygame.surfarray.array2d(picture).astype(np.uint32) * opaque).T
+    return (pygame.surfarray.array2d(picture.premul_alpha()).astype(np.uint32) * opaque).T
 
 
 def _sprite_panels(kind: Kind) -> list[Pixels]:
@@ -172,12 +171,12 @@ def _panels(kind: Kind, theme: str) -> list[Pixels]:
         painted = _sprite_panels(kind)
     else:
         name = "ground" if kind.rise else kind.name
-        sheet = _pixels(load(themed(f"terrain/{name}", theme)))
+        sheet = _pixels(load(f"themes/{theme}/terrain/{name}"))
         painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
     return painted + painted[-1:] * (PANELS - len(painted))
 
 
-@lru_cache(maxsize=2)  # 7 MB each
+@assets.cached(2)  # 7 MB each
 def _atlas(theme: str) -> _Atlas:
     count = COVER + len(KINDS)
     panels = np.zeros((count, PANELS, PERIOD, PERIOD), np.uint32)
@@ -185,12 +184,12 @@ def _atlas(theme: str) -> _Atlas:
     for kind in TEXTURED + SPRITE_KINDS:
         panels[_material(kind)] = _panels(kind, theme)
     for kind in TEXTURED:
-        tops[_material(kind)] = _pixels(image(themed(f"terrain/{kind.name}_top", theme))).T
+        tops[_material(kind)] = _pixels(load(f"themes/{theme}/terrain/{kind.name}_top")).T
     shaded = (panels[:, LIP + 1] != panels[:, -1]).any(axis=(1, 2))
     return _Atlas(panels, tops, shaded)
 
 
-@cache
+@assets.cached()
 def _lookups() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """[y, x] -> the place within a panel, and the place in the depth grid of the stone's centre."""
     y, x = np.indices((SPAN, SPAN))

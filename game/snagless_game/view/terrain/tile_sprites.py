@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from snagless_game.level import Block
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE, Cells, Kind, where
 from snagless_game.view.actors.animations import Props
-from snagless_game.view.sprites import themed
 from snagless_game.view.terrain.materials import MARGIN, SPRITE_KINDS
 
 CELL = (TILE, TILE)
@@ -76,7 +75,7 @@ def add_decorations(props: Props, cells: Cells, theme: str, area: pygame.Rect) -
         luck = scramble(xs + area.x, ys + area.y + salt)
         for cell in zip(*np.nonzero(mask & (luck % 256 < SHARES[name] * 256)), strict=True):
             x, y, row = int(xs[cell]) + area.x, int(ys[cell]) + area.y, int(luck[cell]) >> 8
-            props.add(themed(f"tiles/{name}", theme), (x, y), SWAY_RATE, x // 24, row, DECORATION)
+            props.add(f"themes/{theme}/tiles/{name}", (x, y), SWAY_RATE, x // 24, row, DECORATION)
 
 
 def scramble(x: Whole, y: Whole) -> Whole:
