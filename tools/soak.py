@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from audit import faults_in_random_play
 from random_levels import rough_level
+from snagless.character.body_shapes import BODY_SHAPES
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game import formats
 from snagless_game.sim.mode import DEFAULT_STRATEGY, Mode
@@ -30,7 +31,7 @@ def arguments():
     parser.add_argument("files", nargs="*", type=Path, help="default: generated caves")
     parser.add_argument("--merge", choices=STRATEGIES, default=DEFAULT_STRATEGY)
     parser.add_argument("--no-guard", action="store_true")
-    parser.add_argument("--circle", action="store_true")
+    parser.add_argument("--player", choices=BODY_SHAPES, default="box")
     parser.add_argument(
         "--plain", action="store_true", help="solid terrain only, and little digging"
     )
@@ -42,7 +43,7 @@ def arguments():
 
 def main():
     options = arguments()
-    mode = Mode(options.merge, guarded=not options.no_guard, round_player=options.circle)
+    mode = Mode(options.merge, guarded=not options.no_guard, player=options.player)
     if options.files:
         levels = (formats.load(f, name) for f in options.files for name in formats.level_ids(f))
     else:

@@ -10,6 +10,7 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+from snagless.character.body_shapes import BODY_SHAPES
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.escaping import printable
 from snagless_game.level import LevelError
@@ -66,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         "snagless", description="Why a box catches on tile seams, and the cure."
     )
     parser.add_argument("--version", action="version", version=version("snagless"))
-    parser.set_defaults(guard=None, circle=None, replay=None)  # for the commands that lack them
+    parser.set_defaults(guard=None, player=None, replay=None)  # for the commands that lack them
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     parsers = {
         name: subparsers.add_parser(name, help=summary, description=summary)
@@ -97,7 +98,10 @@ def _parser() -> argparse.ArgumentParser:
     simulating(
         "--guard", action=argparse.BooleanOptionalAction, help="default: on, unless --merge off"
     )
-    simulating("--circle", action=argparse.BooleanOptionalAction, help="make the player round")
+    shaping = option("play compare edit export replay")
+    shaping("--player", choices=BODY_SHAPES, help="the player's shape; default: box")
+    for flag, shape in ("--circle", "circle"), ("--no-circle", "box"):
+        shaping(flag, dest="player", action="store_const", const=shape, help=f"--player {shape}")
     option("check replay bench")("--json", action="store_true", help="print JSON")
 
     showing = option("play compare")

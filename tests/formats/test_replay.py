@@ -43,7 +43,8 @@ def test_an_error_has_its_place_and_cause(written, message):
 @pytest.mark.parametrize(
     ("heading", "mode"),
     [
-        ("; my level --merge off --no-guard --circle", ("off", False, True)),
+        ("; my level --merge off --no-guard --circle", ("off", False, "circle")),
+        ("; a --guard --player capsule", (None, True, "capsule")),
         ("; a --merge rows --guard", ("rows", True, None)),
         ("; only a comment", (None, None, None)),
         ("3 left", (None, None, None)),

@@ -155,7 +155,7 @@ def test_a_round_player_slides_off_a_ledge_that_holds_a_box():
         return path(world, "240")[-1][1]
 
     assert height_after_waiting(Mode()) == approx(1, abs=0.05)
-    assert height_after_waiting(Mode(round_player=True)) == approx(4, abs=0.05)
+    assert height_after_waiting(Mode(player="circle")) == approx(4, abs=0.05)
 
 
 @pytest.mark.parametrize(("overlap", "clears"), [(3, True), (6, False)])

@@ -122,7 +122,9 @@ def test_a_player_placed_inside_the_ground_comes_out_at_the_nearest_face(strateg
 
 @pytest.mark.parametrize("is_round", [False, True])
 def test_sand_falls_past_a_ramp_and_a_round_player(is_round):
-    world = world_of(".S..\nPS..\n#../\n#./#\n#/##\n####", Mode(round_player=is_round))
+    world = world_of(
+        ".S..\nPS..\n#../\n#./#\n#/##\n####", Mode(player="circle" if is_round else "box")
+    )
     assert "sand_fall" in play(world, "5 dig, 20 right, 120")
     assert world.terrain.kind_at((1, 0)).name == "empty"
 

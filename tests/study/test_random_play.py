@@ -40,7 +40,7 @@ def test_with_the_guard_no_strategy_snags_buries_or_drops_the_player(seed, strat
 def test_digging_and_burning_among_every_tile_and_thing(strategy, guarded, is_round):
     seed = 4 * list(STRATEGIES).index(strategy) + 2 * guarded + is_round
     level = rough_level(seed, everything=True)
-    world = World(level, Mode(strategy, guarded, is_round))
+    world = World(level, Mode(strategy, guarded, "circle" if is_round else "box"))
     faults = faults_in_random_play(world, 1500, seed, wrecking=True)
     assert world.seams and world.tick == 1500
     assert not (guarded and faults)

@@ -155,7 +155,7 @@ def test_the_ghost_contact_pushes_backwards_and_is_shown_in_red():
     assert not len(spots(drawn(Overlays(), world, contacts=True)[inset], palette.BAD))
 
 
-@pytest.mark.parametrize("mode", [Mode("outline"), Mode("outline", round_player=True)])
+@pytest.mark.parametrize("mode", [Mode("outline"), Mode("outline", player="circle")])
 def test_a_real_contact_is_shown_and_not_in_red(mode):
     pixels = drawn(showing("colliders"), world_of(FLOOR, mode), contacts=True)
     assert len(spots(pixels, palette.COOL))

@@ -51,7 +51,7 @@ def play(world, controls, scene=None):
             frame(scene)
 
 
-@pytest.mark.parametrize("mode", [Mode(), Mode("off", False), Mode(round_player=True)])
+@pytest.mark.parametrize("mode", [Mode(), Mode("off", False), Mode(player="circle")])
 def test_watching_random_play_does_not_change_it(mode):
     rng = Random(1)
     controls = [held for _ in range(40) for held in [Controls(rng.randrange(64))] * 5]

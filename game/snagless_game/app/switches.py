@@ -47,7 +47,7 @@ class Cures:
             case "guard":
                 return replace(mode, guarded=not mode.guarded)
             case "round":
-                return replace(mode, round_player=not mode.round_player)
+                return replace(mode, player="circle" if mode.player == "box" else "box")
         names = list(STRATEGIES)
         return replace(mode, strategy=names[(names.index(mode.strategy) + 1) % len(names)])
 
@@ -61,9 +61,10 @@ def relit(lighting: LightingMode, action: str) -> LightingMode:
 def described(mode: Mode) -> str:
     terrain = f"Merge {mode.strategy}: {STRATEGIES[mode.strategy].summary}."
     guard = "on" if mode.guarded else "off"
-    return f"{terrain} Guard {guard}.{' Circle player.' * mode.round_player}"
+    player = "" if mode.player == "box" else f" {mode.player.capitalize()} player."
+    return f"{terrain} Guard {guard}.{player}"
 
 
 def as_flags(mode: Mode) -> str:
     guard = "--guard" if mode.guarded else "--no-guard"
-    return f"--merge {mode.strategy} {guard}{' --circle' * mode.round_player}"
+    return f"--merge {mode.strategy} {guard} --player {mode.player}"

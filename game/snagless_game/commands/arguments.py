@@ -29,8 +29,8 @@ def mode_of(options: Namespace) -> Mode:
     guarded = options.guard
     if guarded is None and strategy == (recorded.strategy or strategy):
         guarded = recorded.guarded  # another --merge brings its own default, as it always has
-    is_round = recorded.round_player if options.circle is None else options.circle
-    return Mode(strategy, strategy != PER_TILE if guarded is None else guarded, bool(is_round))
+    player = options.player or recorded.player or "box"
+    return Mode(strategy, strategy != PER_TILE if guarded is None else guarded, player)
 
 
 def warn_of_doubts(level: Level) -> None:

@@ -22,7 +22,9 @@ def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) 
 
     y = 5
     merging = f"on · {mode.strategy}" if mode.merged else "off · per-tile"
-    guarding = ("on" if mode.guarded else "off") + " · circle" * mode.round_player
+    guarding = "on" if mode.guarded else "off"
+    if mode.player != "box":
+        guarding += f" · {mode.player}"
     x = widgets.keycap(surface, keys.label("merge"), 4, y)
     x = _pair(surface, "merge", merging, x + 3, y, _verdict(mode.merged))
     x = widgets.keycap(surface, keys.label("guard"), max(x, 124), y)

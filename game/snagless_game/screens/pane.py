@@ -60,7 +60,9 @@ class Pane:
         right = surface.get_width()
         surface.fill(palette.PANEL if chosen else palette.INK, (0, 0, right, HEADER))
         title = f"Merged ({mode.strategy})" if mode.merged else "A body per tile"
-        title += " + seam guard" * mode.guarded + ", circle" * mode.round_player
+        title += " + seam guard" * mode.guarded
+        if mode.player != "box":
+            title += f", {mode.player}"
         x = widgets.keycap(surface, f"{key} →" if chosen else key, 4, y)
         x = draw_text(surface, title, (x + 5, y), self._colour).right
         if gap := self._gap_to(leader):

@@ -34,8 +34,8 @@ class Crate(Mover):
     def floor_depth(self) -> float:
         return floor_depth(self.touching())
 
-    def enter(self, space: pymunk.Space, is_round: bool = False) -> None:
-        super().enter(space, is_round)
+    def enter(self, space: pymunk.Space, shape: str = "box") -> None:
+        super().enter(space, shape)
         self.shape.friction = 1.0  # the engine multiplies it by the floor's
 
 

@@ -10,7 +10,7 @@ PER_TILE = "off"
 class Mode:
     strategy: str = DEFAULT_STRATEGY
     guarded: bool = True
-    round_player: bool = False
+    player: str = "box"  # one of the library's BODY_SHAPES
 
     @property
     def merged(self) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pymunk
 from pymunk import Vec2d
 
+from snagless.character.body_shapes import body_shape
 from snagless_game.sim.roles import Role, mark
 from snagless_game.tiles import Point
 
@@ -46,15 +47,12 @@ class Mover:
     def feet(self) -> float:
         return self.body.position.y + self.height / 2
 
-    def enter(self, space: pymunk.Space, is_round: bool = False) -> None:
+    def enter(self, space: pymunk.Space, shape: str = "box") -> None:
         """Take a new body in this space, as placed and as fast as the last one."""
         body = pymunk.Body(mass=1, moment=inf)
         body.position, body.velocity = self.position, self.velocity
         self.body = body
-        if is_round:
-            self.shape = pymunk.Circle(body, self.height / 2)
-        else:
-            self.shape = pymunk.Poly.create_box(body, (self.width, self.height))
+        self.shape = body_shape(shape, body, self.width, self.height)
         mark(self.shape, self.role)
         space.add(body, self.shape)
 

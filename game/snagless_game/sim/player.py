@@ -90,8 +90,8 @@ class Player(Mover):
         across = (c.normal.x * -c.depth for c in self.contacts if not c.is_floor)
         return Vec2d(max(across, key=abs, default=0.0), self.floor_depth)
 
-    def enter(self, space: pymunk.Space, is_round: bool = False) -> None:
-        super().enter(space, is_round)
+    def enter(self, space: pymunk.Space, shape: str = "box") -> None:
+        super().enter(space, shape)
         self.body.velocity_func = self._integrate
 
     def teleport(self, position: Point, velocity: Point = (0, 0)) -> None:

@@ -191,13 +191,13 @@ class World:
         for crate in self.crates:
             self._admit(crate)
         self.crates.settle(self.crates)
-        self._admit(player, self.mode.round_player)
+        self._admit(player, self.mode.player)
         one_way.install(space, player)
         space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=player.sensed)
         self._meter = SnagMeter(space, player.shape, TILE, solid=blocks_every_side, border=is_wall)
 
-    def _admit(self, mover: Mover, is_round: bool = False) -> None:
-        mover.enter(self.space, is_round)
+    def _admit(self, mover: Mover, shape: str = "box") -> None:
+        mover.enter(self.space, shape)
         if self.mode.guarded:
             guard(self.space, mover.shape, solid=blocks_every_side)
 

@@ -12,11 +12,11 @@ from snagless_game.study.random_play import Tally, play
 from snagless_game.view.overlays.diagram import seams_inside
 
 SEED = 0
-PLAYERS = {  # guarded, round
-    "box": (False, False),
-    "circle": (False, True),
-    "box with guard": (True, False),
-    "circle with guard": (True, True),
+PLAYERS = {  # guarded, shape
+    "box": (False, "box"),
+    "circle": (False, "circle"),
+    "box with guard": (True, "box"),
+    "circle with guard": (True, "circle"),
 }
 
 

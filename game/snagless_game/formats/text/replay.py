@@ -6,6 +6,7 @@ from itertools import groupby, pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+from snagless.character.body_shapes import BODY_SHAPES
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.formats.source import check_lines, read_text, suggest
@@ -27,19 +28,19 @@ class RecordedMode(NamedTuple):
 
     strategy: str | None = None
     guarded: bool | None = None
-    round_player: bool | None = None
+    player: str | None = None
 
 
 def recorded_mode(path: Path | str) -> RecordedMode:
     first_line = next(filter(str.strip, split_lines(read_text(Path(path)))), "")
     words = first_line.partition(COMMENT)[2].lower().replace("=", " ").split()
-    strategy = dict(pairwise(words)).get("--merge")
-    if strategy and strategy not in STRATEGIES:
-        raise LevelError(
-            path, f"unknown --merge {strategy!r:.40}; {suggest(strategy, STRATEGIES)}", 1
-        )
+    values = dict(pairwise(words))
+    for flag, choices in ("--merge", STRATEGIES), ("--player", BODY_SHAPES):
+        if (value := values.get(flag)) and value not in choices:
+            raise LevelError(path, f"unknown {flag} {value!r:.40}; {suggest(value, choices)}", 1)
     guarded = False if "--no-guard" in words else "--guard" in words or None
-    return RecordedMode(strategy, guarded, "--circle" in words or None)
+    player = "circle" if "--circle" in words else values.get("--player")
+    return RecordedMode(values.get("--merge"), guarded, player)
 
 
 def read(path: Path | str) -> list[Stretch]:

@@ -69,7 +69,7 @@ class Actors:
 
     def update(self, dt: float) -> None:
         player = self._world.player
-        pose = "roll" if self._world.mode.round_player else player.pose
+        pose = "roll" if self._world.mode.player == "circle" else player.pose
         if pose != self._pose:
             self._pose, self._frame = pose, 0.0
         if pose == "roll":

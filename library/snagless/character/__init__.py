@@ -1,0 +1,1 @@
+"""A platformer's character: a dynamic body that runs, jumps and climbs."""
