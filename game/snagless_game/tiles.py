@@ -11,6 +11,9 @@ TILE = 16  # pixels; levels are measured in tiles, the simulation and the screen
 PLAYER_SIZE = 10, 14  # pixels: it fits a gap of one tile
 
 Cells = NDArray[np.uint8]  # [row, column] -> index into KINDS
+Mask = NDArray[np.bool_]
+Integers = NDArray[np.intp]
+Floats = NDArray[np.float64]
 Colour = tuple[int, int, int]
 Point = tuple[float, float]
 
@@ -47,12 +50,16 @@ class Kind:
     burns: bool = False
     belt: float = 0.0  # tiles per second, to the right
     rise: int = 0  # a slope climbs this many tiles for each one to the right
+    polygon: tuple[Point, ...] | None = None  # its outline in the cell, y down; None fills the cell
 
     @property
     def code(self) -> int:
         """The number that stands for this kind in a level's cells."""
         return KINDS.index(self)
 
+
+SLOPE_UP = (0, 1), (1, 0), (1, 1)
+SLOPE_DOWN = (0, 1), (0, 0), (1, 1)
 
 KINDS = (
     Kind("empty", ".", Grouping.NONE, (0, 0, 0), solid=False),
@@ -65,8 +72,8 @@ KINDS = (
     Kind("spikes", "^", Grouping.ROW, (255, 90, 90), solid=False, impales=True),
     Kind("conveyor_left", "<", Grouping.RUN, (90, 150, 255), belt=-4.0),
     Kind("conveyor_right", ">", Grouping.RUN, (90, 190, 235), belt=4.0),
-    Kind("slope_up", "/", Grouping.RAMP, (170, 235, 110), rise=1),
-    Kind("slope_down", "\\", Grouping.RAMP, (170, 235, 110), rise=-1),
+    Kind("slope_up", "/", Grouping.RAMP, (170, 235, 110), rise=1, polygon=SLOPE_UP),
+    Kind("slope_down", "\\", Grouping.RAMP, (170, 235, 110), rise=-1, polygon=SLOPE_DOWN),
     Kind("ladder", "H", Grouping.COLUMN, (235, 235, 200), solid=False, climbable=True),
     Kind("lava", "~", Grouping.ROW, (255, 130, 40), solid=False, harmful=True),
     *(
@@ -82,7 +89,7 @@ KIND = {kind.name: kind for kind in KINDS}
 EMPTY = KIND["empty"]
 
 
-def where(cells: Cells, test: Callable[[Kind], object]) -> NDArray[np.bool_]:
+def where(cells: Cells, test: Callable[[Kind], object]) -> Mask:
     """The mask of the cells whose kind passes the test."""
     return np.array([bool(test(kind)) for kind in KINDS]).take(cells)
 

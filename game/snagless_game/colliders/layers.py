@@ -33,7 +33,7 @@ def layer_of(kind: Kind, strategy: Strategy, limit: int) -> Layer:
     if not strategy.merges or kind.grouping is Grouping.TILE:
         return Tiles()
     if kind.grouping is Grouping.RAMP:
-        return Ramps(kind.rise, GROUND)
+        return Ramps(kind.rise, GROUND) if kind.rise else Tiles()
     return TilesAndBlocks(kind.grouping, strategy, limit)
 
 

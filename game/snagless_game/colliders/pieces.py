@@ -52,8 +52,9 @@ def box_pieces(
     def band(upper: float, lower: float, sensor: bool = False) -> Piece:
         return Piece(((left, upper), (right, upper), (right, lower), (left, lower)), sensor)
 
-    if kind.rise:
-        return (Piece(((left, bottom), (right if kind.rise > 0 else left, top), (right, bottom))),)
+    if kind.polygon:
+        width, height = right - left, bottom - top
+        return (Piece(tuple((left + x * width, top + y * height) for x, y in kind.polygon)),)
     if kind.one_way:
         return (band(top, top + PLATFORM_THICKNESS),)
     if kind.impales and kind.points != (0, -1):  # on a wall or ceiling, which is its base

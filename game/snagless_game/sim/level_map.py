@@ -113,7 +113,7 @@ class LevelMap(TileMap):
     ) -> list[Shapes]:
         kind = kind_of(number)
         material = _material(kind)
-        if kind.solid and number < POLYGONS:  # one shape that fills its box, as in the library
+        if kind.solid and number < POLYGONS and (kind.rise or not kind.polygon):
             layer = Outline() if self._grid.is_outline(number) else Tiles()
             return make_shapes(layer, material, self._site.scale, bodies, keys)
         made = []
