@@ -2,10 +2,25 @@
 
 from snagless.geometry.outline import trace
 from snagless.geometry.strategies import merge
-from snagless.physics.guard import guard
+from snagless.physics.guard import Guard, guard
 from snagless.physics.material import Material
-from snagless.physics.one_way import drop_through
+from snagless.physics.meter import Snag, SnagMeter
+from snagless.physics.one_way import drop_through, make_one_way
+from snagless.physics.placement import nearest_free
 from snagless.physics.tile_shapes import add_tiles
 from snagless.physics.tilemap import TileMap
 
-__all__ = ["Material", "TileMap", "add_tiles", "drop_through", "guard", "merge", "trace"]
+__all__ = [
+    "Guard",
+    "Material",
+    "Snag",
+    "SnagMeter",
+    "TileMap",
+    "add_tiles",
+    "drop_through",
+    "guard",
+    "make_one_way",
+    "merge",
+    "nearest_free",
+    "trace",
+]

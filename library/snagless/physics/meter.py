@@ -11,7 +11,6 @@ from typing import NamedTuple
 from pymunk import Arbiter, Shape, Space, Vec2d
 
 from snagless.physics.exposure import SAME, Exposure, Face
-from snagless.physics.guard.attach import require_pymunk_7
 from snagless.physics.shapes import Solid, body_of, is_terrain, size_of
 
 JOLT = 5 / 16  # tiles per second: a smaller change of velocity cannot be felt
@@ -39,7 +38,6 @@ class SnagMeter:
         solid: Solid | None = None,
         border: Callable[[Shape], bool] | None = None,
     ) -> None:
-        require_pymunk_7("SnagMeter")
         self.seams = 0
         self._border = border
         self._counted: Vec2d | None = None  # a snag whose seam has yet to be crossed

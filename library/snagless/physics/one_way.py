@@ -8,13 +8,15 @@ An edit replaces shapes, and so does a copy of the space. So a body remembers by
 stands on and what it is dropping through, under public names, which pymunk copies.
 """
 
+from collections import Counter
 from math import inf
-from typing import Any
 
 from pymunk import BB, Arbiter, Body, Shape, Space, Vec2d
 
-from snagless.physics.guard.attach import require_pymunk_7, share_pre_solve
+from snagless.physics.hooks import Hooks, Listener, hooks_of
 from snagless.physics.shapes import (
+    DROPPING,
+    Point,
     body_of,
     is_dropping_through,
     platform_key,
@@ -22,6 +24,7 @@ from snagless.physics.shapes import (
     solid_side,
 )
 
+FLOOR = "snagless.floor"  # on a body: the heights of the platform that held it, and of itself
 LEEWAY = 1 / 256  # of the mover's height, for rounding
 SHALLOW = 1 / 3  # of the mover's height; no landing sinks it deeper into the ground
 
@@ -31,37 +34,75 @@ def drop_through(body: Body) -> None:
     if body.is_sleeping:
         body.activate()
     dropping: set[float] = set()
-    vars(body).update(one_way_floor=None, one_way_dropping=dropping)
+    vars(body).update({FLOOR: None, DROPPING: dropping})
     for shape in body.shapes:
         _decisions(shape).update(dict.fromkeys(_decisions(shape), False))
         touched = shape.space.bb_query(shape.bb, shape.filter) if shape.space else []
         dropping.update(platform_key(each) for each in touched if solid_side(each))
 
 
+def make_one_way(space: Space, shape: Shape, up: Point | None = None) -> None:
+    """Make a static or kinematic shape solid only for what lands on it from above.
+
+    `up` is (0, -1) or (0, 1), and by default is against the space's gravity. Each contact of the
+    shape's collision type then costs a Python call, so give it a type of its own first.
+
+    >>> import pymunk
+    >>> space, ball = pymunk.Space(), pymunk.Body(1, 1)
+    >>> space.gravity, ball.position, ball.velocity = (0, -1000), (0, -20), (0, 300)
+    >>> ledge = pymunk.Segment(space.static_body, (-50, 0), (50, 0), 1)
+    >>> space.add(ledge, ball, pymunk.Circle(ball, 5))
+    >>> make_one_way(space, ledge)
+    >>> for _ in range(120):
+    ...     space.step(1 / 120)
+    >>> round(ball.position.y)  # it has jumped up through the ledge, and rests on it
+    6
+    """
+    if up is None:
+        if not space.gravity.y:
+            raise ValueError("with no gravity along y, say which way is up: (0, -1) or (0, 1)")
+        up = 0, -1 if space.gravity.y > 0 else 1
+    if tuple(up) not in ((0, -1), (0, 1)):
+        raise ValueError(f"up must be (0, -1) or (0, 1), not {up!r}")
+    if shape.sensor or body_of(shape).body_type == Body.DYNAMIC:
+        raise ValueError("a one-way platform must be static or kinematic, and not a sensor")
+    vars(shape)["one_way"] = tuple(up)
+    install(space, shape.collision_type)
+
+
 def install(space: Space, collision_type: int) -> None:
     """Decide the contacts of the platforms that have this type, ahead of the game's callbacks."""
-    require_pymunk_7("A one-way material")
-    vars(space).setdefault("one_way_types", []).append(collision_type)
-    share_pre_solve(space, collision_type, pre_solve)
+    platforms = hooks_of(space).listener(_Platforms)
+    platforms.users[collision_type] += 1
+    platforms.listen_to(collision_type)
 
 
 def uninstall(space: Space, collision_type: int) -> None:
-    types = vars(space)["one_way_types"]
-    types.remove(collision_type)
-    if collision_type not in types:  # another map may still have it
-        share_pre_solve(space, collision_type, None)
+    """Undo one call of `install`."""
+    platforms = hooks_of(space).listener(_Platforms)
+    platforms.users[collision_type] -= 1
+    platforms.collision_types = set(+platforms.users)
+    platforms.hooks.wrap_handlers()
 
 
-def pre_solve(arbiter: Arbiter, space: Space, _data: Any = None) -> None:
-    """A callback for any contact. It leaves alone those that have no platform."""
-    first, second = arbiter.shapes
-    for platform, mover in (first, second), (second, first):
-        if getattr(platform, "one_way", None) and _can_stand(mover):
-            if arbiter.is_first_contact:
-                _decisions(mover).pop(platform, None)
-            # The engine keeps a refusal until the shapes part. One that is not ours stands.
-            if arbiter.process_collision or _decisions(mover).get(platform) is False:
-                resolve(arbiter, platform, mover, is_supported(arbiter, space, platform, mover))
+class _Platforms(Listener):
+    def __init__(self, hooks: Hooks) -> None:
+        super().__init__(hooks)
+        self.users: Counter[int] = Counter()  # how many maps and shapes have each collision type
+
+    def pre_solve(self, arbiter: Arbiter, a: Shape, b: Shape, solid: bool) -> bool:
+        platform, mover = (a, b) if "one_way" in a.__dict__ else (b, a)
+        is_ours = solid_side(platform) and platform.collision_type in self.collision_types
+        if not (is_ours and _can_stand(mover)):
+            return solid
+        if arbiter.is_first_contact:
+            _decisions(mover).pop(platform, None)
+        # pymunk 7 keeps a refusal until the shapes part. One that is not ours stands.
+        if solid or _decisions(mover).get(platform) is False:
+            solid = is_supported(arbiter, self.hooks.space, platform, mover)
+            if solid:
+                _push_straight_up(arbiter, platform, mover)
+        return solid
 
 
 def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
@@ -74,7 +115,7 @@ def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) 
     if not decisions.get(platform):
         decisions[platform] = _catches(space, platform, mover)
     if decisions[platform]:
-        vars(body)["one_way_floor"] = platform_top(platform), _up(platform) * body.position.y
+        vars(body)[FLOOR] = platform_top(platform), _up(platform) * body.position.y
     return decisions[platform]
 
 
@@ -89,7 +130,7 @@ def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
     if is_dropping_through(body, platform):
         has_jumped = climb > slop or feet[0] > _top_under(platform, box, up)
         if has_jumped or not was_above(space, platform, mover, up * (feet[-1] + slop)):
-            vars(body)["one_way_dropping"].remove(platform_key(platform))  # it is over
+            vars(body)[DROPPING].remove(platform_key(platform))  # it is over
         above &= has_jumped
     elif not above and platform not in _decisions(mover):
         above = _was_held_at_its_height(space, platform, mover, climb)
@@ -99,7 +140,7 @@ def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
 def _was_held_at_its_height(space: Space, platform: Shape, mover: Shape, climb: float) -> bool:
     """Whether its feet are low only because they had sunk into a platform that this replaces."""
     up, box, body = _up(platform), mover.bb, body_of(mover)
-    if not (floor := vars(body).get("one_way_floor")):
+    if not (floor := vars(body).get(FLOOR)):
         return False
     (top, height), leeway = floor, LEEWAY * (box.top - box.bottom)
     top += up * body_of(platform).velocity.y * space.current_time_step
@@ -119,9 +160,14 @@ def was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> boo
 def resolve(arbiter: Arbiter, platform: Shape, mover: Shape, solid: bool) -> None:
     """Let the mover through, or push it straight up: never off the platform's end."""
     arbiter.process_collision = solid
+    if solid:
+        _push_straight_up(arbiter, platform, mover)
+
+
+def _push_straight_up(arbiter: Arbiter, platform: Shape, mover: Shape) -> None:
     up = _up(platform)
     normal = Vec2d(0, up if arbiter.shapes[0] is platform else -up)
-    if solid and arbiter.normal != normal:
+    if arbiter.normal != normal:
         depth = _top_under(platform, mover.bb, up) - _feet(mover.bb, up)
         contacts = arbiter.contact_point_set
         contacts.normal = normal
@@ -171,5 +217,5 @@ def _up(platform: Shape) -> float:
 
 def _decisions(mover: Shape) -> dict[Shape, bool]:
     """Whether each platform that it touches has caught it, and so is solid until they part."""
-    decisions: dict[Shape, bool] = vars(mover).setdefault("_one_way_decisions", {})
+    decisions: dict[Shape, bool] = vars(mover).setdefault("_snagless.platforms", {})
     return decisions

@@ -9,6 +9,7 @@ from pymunk import Body, Circle, Poly, Segment, Shape
 Point = tuple[float, float]
 Solid = Callable[[Shape], bool]
 
+DROPPING = "snagless.dropping"  # on a body: the keys of the platforms that it is dropping through
 ROUNDING = 1e-7  # of a shape's size: a smaller difference is the error of floats
 FULL = 1e-12  # of its area: a shape this close to filling its bounding box is that box
 FAR = 1e6  # sizes of a shape: seen from here, its nearest point is its outermost
@@ -75,6 +76,13 @@ def is_terrain(shape: Shape, solid: Solid | None) -> bool:
     return solid is None or solid(shape)
 
 
+def filters_meet(first: Shape, second: Shape) -> bool:
+    """True if the filters of two shapes let them collide."""
+    (group, categories, mask), other = first.filter, second.filter
+    is_same_group = group and group == other.group
+    return bool(categories & other.mask and other.categories & mask and not is_same_group)
+
+
 def solid_side(shape: Shape) -> Point | None:
     """The normal of the only side that blocks, if the shape is marked as a one-way platform."""
     side = vars(shape).get("one_way")
@@ -92,7 +100,7 @@ def platform_key(platform: Shape) -> float:
 
 
 def is_dropping_through(body: Body, platform: Shape) -> bool:
-    dropping = vars(body).get("one_way_dropping")
+    dropping = vars(body).get(DROPPING)
     return bool(dropping and platform_key(platform) in dropping)
 
 
@@ -130,13 +138,13 @@ def world_hull(shape: Shape) -> Hull:
     if abs((area := shape.area) - (right - left) * (top - bottom)) < area * FULL:
         return Hull([(right, bottom), (right, top), (left, top), (left, bottom)], 0.0)  # a tile
     key = bounds, body.angle, shape.a if isinstance(shape, Segment) else shape.center_of_gravity
-    known: tuple[object, Hull] | None = shape.__dict__.get("_world_hull")
+    known: tuple[object, Hull] | None = shape.__dict__.get("_snagless.hull")
     if known is None or known[0] != key:
         found = local_hull(shape).placed(*body.position, *body.rotation_vector)
         size = dist(bounds[:2], bounds[2:])
         if dist(found.bounds(), bounds) > size * ROUNDING:
             found = _probed(shape, size, found.radius)
-        known = shape.__dict__["_world_hull"] = key, found
+        known = shape.__dict__["_snagless.hull"] = key, found
     return known[1]
 
 

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena import Arena, cells, edges, merged, rectangle, row, stray, tiles, triangles
+from versions import on_collision
 
 FLOOR = tiles(row(40))
 SLAB = [rectangle(0, 0, 640, 16)]
@@ -475,8 +476,8 @@ def test_a_one_way_platform_overhead_is_no_footing_from_which_to_mount_a_wall(is
     arena = Arena([*FLOOR, rectangle(100, -16, 116, 0)])
     platform = arena.add(rectangle(60, -16, 100, -10))
     platform.one_way, platform.collision_type = (0, -1), 3
-    arena.space.on_collision(
-        3, pre_solve=lambda arbiter, *_: setattr(arbiter, "process_collision", False)
+    on_collision(
+        arena.space, 3, pre_solve=lambda arbiter, *_: setattr(arbiter, "process_collision", False)
     )
     runner = arena.runner((93.1 if is_round else 95.1, -6.9), speed=100, is_round=is_round)
     arena.run(10)

@@ -11,6 +11,7 @@ from pymunk import Vec2d
 
 from arena import FORMS, STEP, Arena, edges, rectangle, row, tiles
 from snagless import Material, TileMap, drop_through, guard
+from versions import on_collision
 
 WALL = [(100, -200), (100, 200)]
 ROOM = [(x, y) for x in range(-5, 5) for y in range(-5, 5) if {x, y} & {-5, 4}]
@@ -61,7 +62,7 @@ def test_a_bullet_bounces_off_a_line_and_the_handlers_hear_of_it(form, guarded):
     body = launch(arena, (50_000, 500), form, guarded=guarded)
     for shape in arena.space.shapes:
         shape.elasticity = 1
-    arena.space.on_collision(begin=lambda arbiter, *_: heard.append(abs(arbiter.normal.x)))
+    on_collision(arena.space, begin=lambda arbiter, *_: heard.append(abs(arbiter.normal.x)))
     arena.run(1)
     assert body.velocity == pytest.approx((-50_000 if guarded else 50_000, 500))
     assert (92 < body.position.x < 97 and heard == [pytest.approx(1)]) == guarded
@@ -156,7 +157,7 @@ def test_what_lets_a_mover_through_lets_a_fast_one_through(why):
     if why == "one-way":
         wall.one_way = 1, 0
     if why in ("handler", "one-way"):
-        space.on_collision(begin=lambda arbiter, *_: setattr(arbiter, "process_collision", False))
+        on_collision(space, begin=lambda arbiter, *_: setattr(arbiter, "process_collision", False))
     arena.run(6)
     assert (body.position, body.velocity) == (pytest.approx((300, 0)), (6000, 0))
 
@@ -168,8 +169,9 @@ def test_a_one_way_platform_catches_a_fast_fall_and_lets_a_fast_jump_through(fal
     if marked:
         arena.shapes[0].one_way = 0, -1
     body = launch(arena, (0, 6000 * down), position=(0, -125 * down))
-    arena.space.on_collision(
-        begin=lambda arbiter, *_: setattr(arbiter, "process_collision", body.velocity.y > 0)
+    on_collision(
+        arena.space,
+        begin=lambda arbiter, *_: setattr(arbiter, "process_collision", body.velocity.y > 0),
     )
     arena.run(6)
     assert body.position.y == pytest.approx(-6.8 if falling else -175, abs=0.1)
@@ -263,7 +265,7 @@ def turn_down(arbiter, *_):
 def test_after_shapes_that_are_turned_down_it_catches_up_without_a_jump(phase, form):
     arena, places = Arena(tiles([(x, 0) for x in range(3, 20)])), [0]
     body = launch(arena, (3000, 0), form, position=(0, 8))
-    arena.space.on_collision(**{phase: turn_down})
+    on_collision(arena.space, **{phase: turn_down})
     for _ in range(60):
         arena.run(1)
         places.append(body.position.x)
@@ -277,7 +279,7 @@ def test_a_wall_still_stops_it_though_a_shape_of_the_same_type_was_turned_down()
     for shape in arena.shapes:
         shape.collision_type = 3
     body = launch(arena, (6000, 0))
-    arena.space.on_collision(3, begin=lambda each, *_: curtain in each.shapes and turn_down(each))
+    on_collision(arena.space, 3, begin=lambda each, *_: curtain in each.shapes and turn_down(each))
     arena.run(6)
     assert body.position.x == pytest.approx(95, abs=0.5)
 

@@ -8,9 +8,7 @@ from pytest import approx
 
 import snagless
 from snagless import Material, TileMap
-from versions import needs_pymunk_7
-
-pytestmark = needs_pymunk_7
+from versions import HAS_PYMUNK_7, on_collision
 
 
 class Scene:
@@ -123,10 +121,10 @@ def test_dropping_wakes_a_body():
 
 def test_the_games_own_handlers_run_whenever_they_are_set():
     play, seen = Scene("... === ... ###", False, "sweep", "box", False), set()
-    play.space.on_collision(0, None, pre_solve=lambda hit, *_: seen.add(hit.process_collision))
+    on_collision(play.space, 0, None, pre_solve=lambda hit, *_: seen.add(hit.process_collision))
     play.put(1.5, 3, rise=21)
     assert play.feet_after(150) == approx(1, abs=0.02)
-    assert seen == {False, True}
+    assert seen == {not HAS_PYMUNK_7, True}  # pymunk 6 has no way to tell it
 
 
 def test_a_contact_that_the_game_turns_down_stays_down():
@@ -135,7 +133,7 @@ def test_a_contact_that_the_game_turns_down_stays_down():
     def ignore_platforms(arbiter, *_):
         arbiter.process_collision = not any(hasattr(each, "one_way") for each in arbiter.shapes)
 
-    play.space.on_collision(begin=ignore_platforms)
+    on_collision(play.space, begin=ignore_platforms)
     play.put(1.5, 0)
     assert play.feet_after(150) == approx(3, abs=0.02)
 

@@ -12,12 +12,13 @@ surface, and aims each contact along that. No contact is rejected: the solver st
     deep.py        keeps any of those from dragging the centre through a wall
     sweep.py       stops a fast mover at the first wall
     whole_body.py  keeps a body's shapes together when one is stopped
-    attach.py      all that ties these to pymunk
+    step.py        all that ties these to pymunk
 """
 
 from pymunk import Body, Shape, Space
 
-from snagless.physics.guard.attach import add_mover, remove_mover, require_pymunk_7
+from snagless.physics import engine
+from snagless.physics.guard.step import GUARDED, GuardedBody
 from snagless.physics.shapes import Solid, body_of
 
 
@@ -45,7 +46,7 @@ def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "
     >>> distance_slid(guarded=False), distance_slid(guarded=True)
     (75, 110)
     """
-    require_pymunk_7("snagless.guard")
+    engine.check()
     if not isinstance(space, Space):
         raise TypeError(f"the guard's first argument must be a Space, not a {type(space).__name__}")
     if isinstance(shape, Body):
@@ -63,16 +64,19 @@ def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "
             raise ValueError("cannot guard a sensor: contacts do not move it")
         if not each.area > 0:
             raise ValueError(f"cannot guard a {type(each).__name__} with no area: give it a radius")
-    add_mover(space, shape, solid)
-    return Guard(shape)
+    body = body_of(shapes[0])
+    guarded = vars(body).get(GUARDED) or GuardedBody(body)
+    guarded.add(space, shape, solid)
+    return Guard(body, shape)
 
 
 class Guard:
     """What `guard` returns. The guard lasts whether or not this is kept."""
 
-    def __init__(self, mover: Shape | Body) -> None:
-        self._mover = mover
+    def __init__(self, body: Body, chosen: Shape | Body) -> None:
+        self._body, self._chosen = body, chosen
 
     def remove(self) -> None:
         """From now on the engine alone moves it."""
-        remove_mover(self._mover)
+        if guarded := vars(self._body).get(GUARDED):
+            guarded.remove(self._chosen)

@@ -23,6 +23,8 @@ class Mover(Surroundings):
     def __init__(self, shape: Shape, solid: Solid | None) -> None:
         super().__init__(shape, solid)
         self.pushes: Pushes = {}
+        self.contacts: dict[Shape, bool] = {}
+        self.touched: set[Shape] = set()
         self.before = self.centre
         self._planned_from: Point | None = None
 

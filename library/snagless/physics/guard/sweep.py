@@ -22,6 +22,7 @@ from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.shapes import (
     Point,
     body_of,
+    filters_meet,
     is_dropping_through,
     is_static,
     solid_side,
@@ -82,7 +83,7 @@ def sweep(
 
 def _still_blocks(space: Space, around: Surroundings, shape: Shape, push: Push) -> bool:
     is_there = push.touching > -inf and shape.space is space and shape.bb == push.bounds
-    return is_there and not (shape.sensor or shape.filter.rejects_collision(around.shape.filter))
+    return is_there and not (shape.sensor or not filters_meet(shape, around.shape))
 
 
 def _first_impact(
