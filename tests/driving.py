@@ -5,11 +5,14 @@ from textwrap import dedent
 import pygame
 
 from snagless_game.app import keyboard
+from snagless_game.app.campaign import SHIPPED
 from snagless_game.app.level_file import LevelFile
 from snagless_game.commands.launch import windowless_app
 from snagless_game.screens.play import Play
 from snagless_game.sim.mode import Mode
 from snagless_game.view.surfaces import black
+
+CAVES = [LevelFile(path) for path in SHIPPED.paths()[:8]]
 
 
 def key_event(kind, key, mod=0):

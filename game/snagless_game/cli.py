@@ -13,17 +13,18 @@ from pathlib import Path
 from snagless.character.body_shapes import BODY_SHAPES
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.escaping import printable
+from snagless_game.interrupts import interruptible
 from snagless_game.level import LevelError
 from snagless_game.sim.mode import DEFAULT_STRATEGY
 
 BAD_INPUT = 2  # the exit status
 # Each command's module. Those that open no window do not pay for importing pygame.
 COMMANDS = {
-    "play": ("commands.launch", "play a level; the command when none is named"),
+    "play": ("commands.launch", "play a level, or a folder of them; the default command"),
     "compare": ("commands.launch", "the same inputs side by side, or a report on every cure"),
     "edit": ("commands.launch", "edit a level, creating the file if it is new"),
-    "check": ("commands.inspection", "validate a level, and say how it was understood"),
-    "export": ("commands.inspection", "write a level's colliders as JSON or as a picture"),
+    "check": ("commands.inspection", "validate a level or a folder, and say how it was understood"),
+    "export": ("commands.inspection", "write a level as JSON, or its colliders as a picture"),
     "replay": ("commands.inspection", "run a replay with no window"),
     "bench": ("bench", "time every feature on this machine"),
 }
@@ -34,10 +35,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
         words.insert(0, "play")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows lacks most alphabets
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot encode most alphabets
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _run(words)
+        with interruptible():
+            _run(words)
     except LevelError as error:
         print(printable(str(error)), file=sys.stderr)
         return BAD_INPUT
@@ -79,8 +81,11 @@ def _parser() -> argparse.ArgumentParser:
         return lambda *flags, **how: [parsers[n].add_argument(*flags, **how) for n in names.split()]
 
     level_help = "a text, Tiled, LDtk or Ogmo file, or the name of a shipped level"
-    option("play compare")("file", metavar="LEVEL", type=_name, nargs="?", help=level_help)
-    option("edit check export replay")("file", metavar="LEVEL", type=_name, help=level_help)
+    folder_help = f"{level_help}, or a folder of levels"
+    option("play")("file", metavar="LEVEL", type=_name, nargs="?", help=folder_help)
+    option("check")("file", metavar="LEVEL", type=_name, help=folder_help)
+    option("compare")("file", metavar="LEVEL", type=_name, nargs="?", help=level_help)
+    option("edit export replay")("file", metavar="LEVEL", type=_name, help=level_help)
     option("replay")("replay", metavar="REPLAY", help="a .replay file, or a shipped level's name")
 
     reading = option("play compare edit check export replay")

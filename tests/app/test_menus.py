@@ -1,5 +1,6 @@
 """The menus, and what the game remembers between runs."""
 
+from argparse import Namespace
 from dataclasses import replace
 from math import prod
 from pathlib import Path
@@ -9,9 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from driving import Driver
-from snagless_game.app.level_file import LevelFile, campaign
+from driving import CAVES, Driver
+from snagless_game.app.campaign import SHIPPED
+from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import LARGEST_SIZE, SIZE, fit
+from snagless_game.commands import launch
 from snagless_game.screens import file_menus, progress
 from snagless_game.sim.grid import in_pixels
 
@@ -31,25 +34,26 @@ def touch(game, thing, index=0):
 
 def started_again(game, settings):
     game.app.quit()
-    saved = Driver(campaign()[0].path, preferences_path=settings).app.preferences
-    game = Driver(progress.last_level(saved).path, preferences_path=settings)
-    game.play.show_title()
+    game = Driver(CAVES[0].path, preferences_path=settings)
+    game.app.pop()
+    options = Namespace(file=None, replay=None, merge=None, guard=None, player=None)
+    launch._continue(options, SHIPPED, game.app)
+    game.play = game.app.screens[0]
     return game
 
 
 def test_a_won_level_keeps_its_records_and_leads_on_to_the_ending(tmp_path):
-    levels, settings = campaign(), tmp_path / "settings.json"
+    levels, settings = CAVES, tmp_path / "settings.json"
     game = Driver(levels[-2].path, preferences_path=settings)
     for level in levels[-2:]:
         assert game.play.opened.file == level
         touch(game, "gem")
         touch(game, "goal")
         game.wait(1.3)
-        heading = game.app.screens[-1].heading
         game.tap("return")
-    assert heading == "Daylight at last"
+    assert game.app.screens[-1].heading == "Daylight at last"
     game = started_again(game, settings)
-    assert progress.summary(game.app.preferences) == "2 of 8 caves finished, 2 gems found"
+    assert progress.summary(game.app.preferences, SHIPPED) == "2 of 8 levels finished, 2 gems found"
     game.choose("Levels")
     values = [item.value for item in game.app.screens[-1].items()]
     assert ["gems 1/" in value for value in values[:8]] == [False] * 6 + [True] * 2
@@ -58,28 +62,28 @@ def test_a_won_level_keeps_its_records_and_leads_on_to_the_ending(tmp_path):
 
 @pytest.mark.parametrize(("keys", "counts"), [("pp", True), ("p.p", False), (",,,", False)])
 def test_stepping_and_slow_motion_earn_no_best_time(keys, counts):
-    game = Driver(campaign()[0].path)
+    game = Driver(CAVES[0].path)
     for key in keys:
         game.tap(key)
         game.wait(0.05)
     touch(game, "goal")
-    assert game.app.preferences.has_finished("1-seams")
+    assert "caves/1-seams.txt" in game.app.preferences.gems
     assert bool(game.app.preferences.best_ticks) == counts
 
 
 def test_continue_goes_back_to_the_flag_with_the_gems_but_earns_no_best_time(tmp_path):
     settings = tmp_path / "settings.json"
-    game = Driver(campaign()[2].path, preferences_path=settings)
+    game = Driver(CAVES[2].path, preferences_path=settings)
     touch(game, "checkpoint")
     touch(game, "gem")
     flag, gems = game.world.pickups.checkpoint, game.world.pickups.taken
     game = started_again(game, settings)
     game.choose("Continue")
-    assert game.play.opened.file == campaign()[2] and game.world.pickups.taken == gems
+    assert game.play.opened.file == CAVES[2] and game.world.pickups.taken == gems
     assert game.world.player.position.get_distance(in_pixels(flag)) < 8
     touch(game, "goal")
     assert not game.app.preferences.best_ticks
-    assert started_again(game, settings).play.opened.file == campaign()[3]
+    assert started_again(game, settings).play.opened.file == CAVES[3]
 
 
 def test_a_key_is_rebound_and_a_clash_is_explained(game):

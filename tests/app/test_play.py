@@ -6,8 +6,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from driving import Driver
-from snagless_game.app.level_file import campaign
+from driving import CAVES, Driver
 from snagless_game.app.tick_clock import CatchUpLimit, TickClock
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
@@ -236,7 +235,7 @@ def test_only_one_world_outlives_any_change(tmp_path):
     def break_and_leave():
         game.path.write_text("?")
         game.tap("f5")
-        game.play.open(campaign()[0])
+        game.play.open(CAVES[0])
 
     def compare():
         game.tap("tab")
@@ -263,7 +262,7 @@ def test_a_level_is_not_shown_until_the_last_is_freed_and_the_first_needs_no_fre
     monkeypatch.setattr(gc, "collect", lambda: steps.append("collect"))
     monkeypatch.setattr(Play, "draw", lambda play, _: steps.append(play.world.level.id))
     game = Driver(tmp_path / "room.txt", ROOM, collects=True)
-    game.send(pygame.DROPFILE, file=str(campaign()[0].path))
+    game.send(pygame.DROPFILE, file=str(CAVES[0].path))
     game.wait(1 / 60)
     gc.unfreeze()
     assert steps == [*["room"] * 12, "collect", "1-seams", "1-seams"]
@@ -296,12 +295,12 @@ def test_one_stray_r_wipes_nothing_and_a_second_restarts(past_a_flag):
 
 @pytest.mark.parametrize(("key", "index"), [("page down", 2), ("page up", 0)])
 def test_one_stray_page_key_wipes_nothing_and_a_second_changes_level(key, index):
-    game = Driver(campaign()[1].path)
+    game = Driver(CAVES[1].path)
     game.world.pickups.taken.add(game.world.level.places("gem")[0])
     game.tap("r", key)
     assert game.world.pickups.taken and "again" in game.app.notice
     game.tap(key)
-    assert game.play.opened.file == campaign()[index]
+    assert game.play.opened.file == CAVES[index]
 
 
 @pytest.mark.parametrize("by_menu", [False, True])

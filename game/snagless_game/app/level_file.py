@@ -1,19 +1,20 @@
 """Where a level comes from: a path or a shipped name, and whether it has changed on disk."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 
 from snagless_game import formats
-from snagless_game.formats.maps.overrides import Hints
-from snagless_game.formats.source import suggest
+from snagless_game.formats import Hints
+from snagless_game.formats.source import files_in, suggest
 from snagless_game.level import Level, LevelError
 
 SHIPPED_FOLDER = Path(str(files("snagless_game.levels")))
 POLL_SECONDS = 0.1
 
-Stamp = tuple[int, ...] | None
+Stamp = tuple[int, ...] | None  # changes whenever the file does; None if there is no file
 
 
 @dataclass(frozen=True)
@@ -22,27 +23,34 @@ class LevelFile:
     level_id: str | None = None
     hints: Hints = field(default_factory=Hints)
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.parent == SHIPPED_FOLDER
+
     def load(self) -> Level:
         return formats.load(self.path, self.level_id, self.hints)
 
-    def neighbour(self, level_id: str, step: int) -> "LevelFile | None":
-        """The level before or after this one, among the shipped ones or within its own file."""
-        if self in (row := shipped()):
-            index = row.index(self)
-        else:
+    def neighbours(self, level_id: str, campaign: list[Path]) -> list["LevelFile"]:
+        """The other levels in this file and its campaign, from the next round to the previous."""
+        try:
             ids = formats.level_ids(self.path)
-            row = [replace(self, level_id=other) for other in ids]
-            index = ids.index(level_id) if level_id in ids else 0
-        return row[(index + step) % len(row)] if len(row) > 1 else None
+        except LevelError:  # it was broken after it was opened
+            ids = []
+        later, earlier = _around(ids, level_id)
+        after, before = _around([path.name for path in campaign], self.path.name)
+        return [
+            *(replace(self, level_id=other) for other in later),
+            *(LevelFile(self.path.with_name(name)) for name in after + before),
+            *(replace(self, level_id=other) for other in earlier),
+        ]
 
 
-def shipped() -> list[LevelFile]:
-    return [LevelFile(path) for path in sorted(SHIPPED_FOLDER.glob("*.txt"))]
-
-
-def campaign() -> list[LevelFile]:
-    """The numbered levels, in order."""
-    return [file for file in shipped() if file.path.stem[0].isdigit()]
+def _around(names: list[str], name: str) -> tuple[list[str], list[str]]:
+    """The names after this one, and those before it."""
+    if name not in names:
+        return names, []
+    index = names.index(name)
+    return names[index + 1 :], names[:index]
 
 
 def locate(name: str, suffix: str = ".txt") -> Path:
@@ -50,7 +58,7 @@ def locate(name: str, suffix: str = ".txt") -> Path:
     path = Path(name)
     if os.path.isfile(name) or path.name != name:  # noqa: PTH113 (Path raises on a long name)
         return path
-    ours = sorted(SHIPPED_FOLDER.glob(f"*{suffix}"))
+    ours = files_in(SHIPPED_FOLDER, suffix)
     for file in ours:
         if name in (file.name, file.stem, *file.stem.split("-", 1)):
             return file
@@ -63,26 +71,28 @@ def locate(name: str, suffix: str = ".txt") -> Path:
 class Watcher:
     """Notices that files were written, replaced or removed, once they have stopped changing."""
 
-    def __init__(self, paths: tuple[Path, ...]) -> None:
+    def __init__(self, paths: Iterable[Path]) -> None:
         self._handled: dict[Path, Stamp] = {}
         self._waited = 0.0
         self.include(paths)
 
-    def include(self, paths: tuple[Path, ...]) -> None:
-        self._handled = self._latest = {path: _stamp(path) for path in paths} | self._handled
+    def include(self, paths: Iterable[Path]) -> None:
+        self._handled = self._latest = {path: stamp_of(path) for path in paths} | self._handled
 
     def changed(self, seconds: float) -> bool:
+        """Call once a frame, with the frame's length."""
         self._waited += seconds
         if self._waited < POLL_SECONDS:
             return False
-        self._waited, before, self._latest = 0.0, self._latest, {p: _stamp(p) for p in self._latest}
+        self._waited, before = 0.0, self._latest
+        self._latest = {path: stamp_of(path) for path in before}
         if self._latest != before or self._latest == self._handled:
             return False
         self._handled = self._latest
         return True
 
 
-def _stamp(path: Path) -> Stamp:
+def stamp_of(path: Path) -> Stamp:
     try:
         status = path.stat()
     except OSError:

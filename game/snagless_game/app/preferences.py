@@ -3,21 +3,34 @@
 import json
 import os
 import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any, TypedDict
 
 from platformdirs import user_config_path
 
+from snagless_game.app import released
 from snagless_game.app.actions import ACTIONS, FIXED, bindings, key_label
+from snagless_game.app.campaign import SHIPPED
 from snagless_game.level import LevelError
 from snagless_game.saving import make_folder, unused_name, write_atomically
 
-FORMAT = 1
+FORMAT = 2
 MOST_RECENT = 10
+
+Keys = dict[str, list[str]]  # by action
 
 
 def default_path() -> Path:
     return user_config_path("snagless", appauthor=False) / "settings.json"
+
+
+class Place(TypedDict):
+    """Where play stopped in a campaign. Positions are in tiles."""
+
+    level: str  # the file's name; empty before the first is played and after the last is won
+    flag: list[float]
+    gems: list[list[float]]
 
 
 @dataclass
@@ -30,15 +43,12 @@ class Preferences:
     whole_pixels: bool = False  # scale the picture by a whole number only
     window: list[int] = field(default_factory=list)  # x, y, width and height, once known
     maximized: bool = False
-    keys: dict[str, list[str]] = field(default_factory=dict)  # only those that were changed
+    keys: Keys = field(default_factory=dict)  # only those that were changed
     recent: list[str] = field(default_factory=list)  # paths, the latest first
-    # By the name of a numbered level:
-    best_ticks: dict[str, int] = field(default_factory=dict)
-    gems: dict[str, int] = field(default_factory=dict)  # the most brought to its goal
-    # Where play stopped, with places in tiles:
-    last_level: str = ""
-    last_flag: list[float] = field(default_factory=list)
-    last_gems: list[list[float]] = field(default_factory=list)
+    best_ticks: dict[str, int] = field(default_factory=dict)  # by the fingerprint of a layout
+    gems: dict[str, int] = field(default_factory=dict)  # the most, for each level that was won
+    places: dict[str, Place] = field(default_factory=dict)  # for each campaign that was opened
+    last_campaign: str = SHIPPED.key
 
     def keys_of(self, action: str) -> list[str]:
         return list(bindings(self.keys)[action])
@@ -55,16 +65,14 @@ class Preferences:
         return next((action for action, keys in bindings(self.keys).items() if key in keys), None)
 
     def bind(self, action: str, key: str) -> None:
-        """Make this the action's first key. An action that loses it gets the old one instead."""
+        """Make this the action's first key. If another action had it, the two swap keys."""
         loser, old = self.action_of(key), self.keys_of(action)
         if loser in FIXED:
             return
         if loser and loser != action:
             self.keys[loser] = [k for k in self.keys_of(loser) if k != key] + old[:1]
-        self.keys[action] = [key, *(k for k in old[loser != action :] if k != key)]
-
-    def has_finished(self, level_name: str) -> bool:
-        return level_name in self.gems or level_name in self.best_ticks
+        kept = old if loser == action else old[1:]
+        self.keys[action] = [key, *(k for k in kept if k != key)]
 
     def note_opened(self, path: Path) -> None:
         self.recent = _latest([str(path.absolute()), *self.recent])
@@ -88,28 +96,33 @@ class PreferencesFile:
         if trouble and os.path.lexists(self.path):
             raise LevelError(self.path, "cannot read it, so it is not written over")
         theirs = theirs or ours
-        for name, ticks in theirs.best_ticks.items():
-            ours.best_ticks[name] = min(ticks, ours.best_ticks.get(name, ticks))
-        for name, gems in theirs.gems.items():
-            ours.gems[name] = max(gems, ours.gems.get(name, gems))
+        for layout, ticks in theirs.best_ticks.items():
+            ours.best_ticks[layout] = min(ticks, ours.best_ticks.get(layout, ticks))
+        for level, gems in theirs.gems.items():
+            ours.gems[level] = max(gems, ours.gems.get(level, gems))
         ours.recent = _latest([*ours.recent, *theirs.recent])
-        now = asdict(ours)
-        changed = {name for name in now if now[name] != self._known[name]} | {"best_ticks", "gems"}
-        if changed & (place := {"last_level", "last_flag", "last_gems"}):
-            changed |= place
-        merged = replace(theirs, **{name: now[name] for name in changed})
+        known, now = self._known, asdict(ours)
+        merged = _with_changes(asdict(theirs), known, now) | {
+            "best_ticks": now["best_ticks"],
+            "gems": now["gems"],
+            "places": _with_changes(theirs.places, known["places"], now["places"]),
+            "keys": _with_rebindings(theirs.keys, known["keys"], now["keys"]),
+        }
         make_folder(self.path.parent)
-        write_atomically(self.path, json.dumps(asdict(merged), indent=2) + "\n")
+        write_atomically(self.path, json.dumps(merged, indent=2) + "\n")
         self._known = now
 
     def _read(self) -> tuple[Preferences | None, str]:
         try:
-            return _checked(Preferences(**json.loads(self.path.read_bytes()))), ""
+            saved = json.loads(self.path.read_bytes())
+            if saved.get("format", 1) == 1:
+                saved = released.migrated(saved, SHIPPED.key)
+            return _checked(Preferences(**saved)), ""
         except FileNotFoundError:
             return None, ""
         except OSError as error:
             return None, f"Cannot read {self.path}: {error.strerror}"
-        except (ValueError, TypeError, RecursionError):
+        except (ValueError, TypeError, AttributeError, RecursionError):
             aside = unused_name(self.path.with_suffix(".damaged"))
             try:
                 self.path.rename(aside)
@@ -118,13 +131,38 @@ class PreferencesFile:
             return None, f"The settings file was damaged. It is kept as {aside}"
 
 
+def _with_changes(
+    theirs: dict[str, Any], before: dict[str, Any], now: dict[str, Any]
+) -> dict[str, Any]:
+    """Their entries, with those that this game has added, changed or removed since `before`."""
+    removed = before.keys() - now.keys()
+    kept = {name: value for name, value in theirs.items() if name not in removed}
+    return kept | {name: value for name, value in now.items() if value != before.get(name)}
+
+
+def _with_rebindings(theirs: Keys, before: Keys, now: Keys) -> Keys:
+    """As `_with_changes`, but a key that this game has just bound leaves their other actions."""
+    taken = {key for action, keys in now.items() if keys != before.get(action) for key in keys}
+    spared = {action: [key for key in keys if key not in taken] for action, keys in theirs.items()}
+    return _with_changes(spared, before, now)
+
+
 def _latest(paths: list[str]) -> list[str]:
     return list(dict.fromkeys(paths))[:MOST_RECENT]
 
 
 def _checked(saved: Preferences) -> Preferences:
+    """Raise ValueError if a value has the wrong type or is out of range."""
+
     def is_list(values: object, *kinds: type) -> bool:
         return type(values) is list and all(type(value) in kinds for value in values)
+
+    def is_place(place: Place) -> bool:
+        return (
+            place.keys() == Place.__required_keys__
+            and type(place["level"]) is str
+            and all(is_list(point, int, float) for point in (place["flag"], *place["gems"]))
+        )
 
     defaults = asdict(Preferences())
     sound = (
@@ -135,7 +173,7 @@ def _checked(saved: Preferences) -> Preferences:
         and all(action not in FIXED and is_list(keys, str) for action, keys in saved.keys.items())
         and is_list([*saved.gems.values(), *saved.window], int)
         and is_list(saved.recent, str)
-        and all(is_list(place, int, float) for place in (saved.last_flag, *saved.last_gems))
+        and all(map(is_place, saved.places.values()))
         and len(saved.window) in (0, 4)
         and all(abs(number) < 2**16 for number in saved.window)
     )

@@ -11,7 +11,7 @@ import pygame
 
 from snagless_game.app import widgets
 from snagless_game.app.devices import Devices
-from snagless_game.app.level_file import LevelFile, shipped
+from snagless_game.app.level_file import LevelFile
 from snagless_game.app.preferences import Preferences, PreferencesFile
 from snagless_game.app.tick_clock import CatchUpLimit
 from snagless_game.level import LevelError
@@ -47,7 +47,7 @@ class Screen:
         """React to a press, named as in the table of actions."""
 
     def on_drop(self, path: Path) -> None:
-        """A file was dropped on the window. Only the lowest screen is told."""
+        """A file or a folder was dropped on the window. Only the lowest screen is told."""
 
     def update(self, seconds: float) -> None:
         """Called for every screen in the stack; ask `is_top` before letting time pass."""
@@ -60,7 +60,7 @@ class Screen:
 
 
 class App:
-    """Needs no window: give it any surface, and call `frame`."""
+    """The running game. It needs no window: give it any surface, and call `frame`."""
 
     def __init__(self, surface: pygame.Surface, preferences_path: Path | None = None) -> None:
         self.surface = surface  # it may be replaced between frames, by one of another size
@@ -103,13 +103,17 @@ class App:
         """Show a line for as long as it takes to read."""
         self.notice, self._notice_seconds = notice, min(1.5 + len(notice) / 18, LONGEST_NOTICE)
 
+    def say_also(self, line: str) -> None:
+        """Add a line to the notice that is showing, if there is one."""
+        self.say(f"{self.notice}\n{line}".strip())
+
     def say_refused(self, error: LevelError) -> None:
-        """For a level that cannot be built as asked, such as one that needs too many shapes."""
+        """Say why a level cannot be built as asked: it may need too many shapes, for example."""
         self.say(f"This level {error.cause}")
 
     def note_opened(self, file: LevelFile) -> None:
-        """For the list of recent files."""
-        if file not in shipped():
+        """Put a file first in the Recent menu."""
+        if not file.is_shipped:
             self.preferences.note_opened(file.path)
             self.keep_preferences()
 
@@ -120,7 +124,7 @@ class App:
             self.sound = Sound()
             self._apply_volume()
         if refused and refused != self._refused_assets:
-            self.say(first_of(refused))
+            self.say_also(first_of(refused))
         self._refused_assets = refused
         return refused
 
@@ -151,9 +155,9 @@ class App:
         self._draw(seconds)
 
     def collect_soon(self) -> None:
-        """A World or its space is about to be replaced: free the old one once nothing holds it.
+        """Run the garbage collector before the next picture, to free a World that was replaced.
 
-        Before the first screen there is no old one, and so nothing to scan for.
+        Before the first screen there is no old World, so it is enough to freeze what exists.
         """
         self._collection = _collect if self.screens else gc.freeze
 
@@ -174,7 +178,7 @@ class App:
         return outcome.result()
 
     def progress(self, share: float) -> None:
-        """A job may say how much of it is done."""
+        """For a job in `work` to say how much of it is done, from 0 to 1."""
         self._share_done = share
 
     def _with_collector_held(self, job: Callable[..., Result], *arguments: object) -> Result:
@@ -219,7 +223,7 @@ class App:
             widgets.notice(self.surface, self.notice, top=self.screens[-1].notice_top)
 
     def _follow_typing(self) -> None:
-        """SDL starts with text input on, and an input method then swallows the game's keys."""
+        """Turn text input on only for a text field, or an input method would swallow keys."""
         typing = any(screen.typing for screen in self.screens[-1:])
         if typing != self._typing:
             self._typing = typing

@@ -2,8 +2,6 @@
 
 import ctypes
 import os
-import signal
-import sys
 from collections.abc import Callable
 from math import ceil
 
@@ -42,8 +40,6 @@ def run(start: Callable[[App], object]) -> None:
     app, clock = App(black(SIZE), default_path()), pygame.time.Clock()
     window = Window(app.preferences)
     app.surface, app.present = window.surface, window.present
-    if sys.platform != "win32":  # closing the terminal is another way to quit
-        signal.signal(signal.SIGHUP, lambda *_: sys.exit(1))
     try:
         start(app)
         while app.screens:

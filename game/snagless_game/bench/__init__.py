@@ -12,7 +12,8 @@ import pygame
 import pymunk
 from tqdm import tqdm
 
-from snagless_game.app.level_file import campaign
+from snagless_game.app.campaign import SHIPPED
+from snagless_game.app.level_file import LevelFile
 from snagless_game.bench.features import time_features
 from snagless_game.bench.masks import TERRAINS
 from snagless_game.bench.targets import measure_targets
@@ -24,7 +25,8 @@ def bench(options: Namespace) -> None:
     sizes = list(SIZES)[: 2 if options.quick else 3]
     times: dict[str, dict[str, dict[str, float | None]]] = {size: {} for size in sizes}
     with TemporaryDirectory() as name:
-        levels = campaign()[:1] if options.quick else campaign()
+        caves = [LevelFile(stage.path) for stage in SHIPPED.stages() if stage.has_goal]
+        levels = caves[:1] if options.quick else caves
         measuring = measure_targets(Path(name), SIZES[sizes[-1]], levels)
         targets = list(tqdm(measuring, "targets", leave=False, disable=None))
         for size, terrain in tqdm(list(product(sizes, TERRAINS)), leave=False, disable=None):

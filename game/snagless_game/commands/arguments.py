@@ -1,20 +1,33 @@
-"""What the options that several commands share come to."""
+"""Turns the options that several commands share into a file, a campaign or a Mode."""
 
+import os
 import sys
 from argparse import Namespace
 from pathlib import Path
 
+from snagless_game.app.campaign import SHIPPED, Campaign
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.escaping import printable
 from snagless_game.formats.maps.overrides import Hints
 from snagless_game.formats.text import replay
-from snagless_game.level import Level
+from snagless_game.level import Level, LevelError
 from snagless_game.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
 
 
 def file_of(options: Namespace, default: str = "") -> LevelFile:
     hints = Hints(tuple(options.solid), tuple(options.treat))
     return LevelFile(locate(options.file or default), options.level, hints)
+
+
+def campaign_named(options: Namespace) -> Campaign | None:
+    """The folder that was named, or the caves if nothing was. None if a file was named."""
+    campaign = Campaign.at(Path(options.file)) if options.file else SHIPPED
+    # A folder with no levels, such as a report's, does not hide the shipped level of its name.
+    if options.file and not campaign.paths() and not os.path.isdir(locate(options.file)):  # noqa: PTH112
+        return None
+    if options.level or options.solid or options.treat:
+        raise LevelError(campaign.folder, "--level, --solid and --treat need a file, not a folder")
+    return campaign
 
 
 def replay_of(options: Namespace) -> Path | None:

@@ -10,18 +10,25 @@ import numpy.ma  # noqa: F401 (np.unique imports it, which the first build would
 import pygame
 
 from snagless_game.app import window
-from snagless_game.app.level_file import LevelFile, campaign, locate
+from snagless_game.app.campaign import Campaign
+from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.app.scaling import SIZE
 from snagless_game.app.shell import App
 from snagless_game.app.tick_clock import FRAME
-from snagless_game.commands.arguments import file_of, mode_of, replay_of, warn_of_doubts
+from snagless_game.commands.arguments import (
+    campaign_named,
+    file_of,
+    mode_of,
+    replay_of,
+    warn_of_doubts,
+)
 from snagless_game.editor import create_level
 from snagless_game.formats.text import replay
 from snagless_game.level import Level, LevelError
 from snagless_game.saving import refuse_own_file, write_atomically
+from snagless_game.screens import progress
 from snagless_game.screens.compare import DEMONSTRATION, Compare
 from snagless_game.screens.play import Play
-from snagless_game.screens.progress import last_level
 from snagless_game.screens.recorder import Recorder
 from snagless_game.screens.recovery import offer_recovery
 from snagless_game.sim.mode import Mode
@@ -31,20 +38,25 @@ from snagless_game.view.surfaces import black, png_of
 
 def play(options: Namespace) -> None:
     replay_path, is_windowless = replay_of(options), options.frames or options.screenshot
-    if not (options.file or replay_path or options.record or is_windowless):
-        window.run(partial(_start_at_title, options))
+    is_free_play = not (replay_path or options.record or is_windowless)
+    campaign = campaign_named(options)
+    file, errors = campaign.start() if campaign else (file_of(options), [])
+    level, mode = file.load(), mode_of(options)
+    if campaign and is_free_play:
+        window.run(partial(_continue, options, campaign))
         return
-    file, mode = file_of(options, str(campaign()[0].path)), mode_of(options)
-    level = file.load()
     script = replay.per_tick(replay.read(replay_path)) if replay_path else None
     recorder = Recorder(options.record) if options.record else None
     if recorder:
         refuse_own_file(level, recorder.path, inputs=filter(None, [replay_path]))
 
     def start(app: App) -> None:
+        if campaign:
+            progress.enter(app.preferences, campaign)
         screen = _start_play(app, file, level, mode, options)
+        progress.tell_skipped(app, errors)
         screen.script, screen.recorder = script, recorder
-        if not (script or recorder or is_windowless):
+        if is_free_play:
             screen.ask_about_doubts()
             offer_recovery(app, screen)
 
@@ -81,10 +93,19 @@ def edit(options: Namespace) -> None:
     window.run(start)
 
 
-def _start_at_title(options: Namespace, app: App) -> None:
-    file = file_of(options, str(last_level(app.preferences).path))
+def _continue(options: Namespace, campaign: Campaign, app: App) -> None:
+    """Go back to where play stopped: in the campaign that was named, or else in the last one."""
+    saved = app.preferences
+    file, errors = progress.enter(
+        saved, campaign if options.file else progress.last_campaign(saved)
+    )
     screen = _start_play(app, file, file.load(), mode_of(options), options)
-    screen.show_title()
+    progress.tell_skipped(app, errors)
+    is_resumed = progress.resume(saved, screen.opened)
+    if is_resumed or not options.file:
+        screen.show_title(is_resumed)
+    else:
+        screen.ask_about_doubts()
     offer_recovery(app, screen)
 
 

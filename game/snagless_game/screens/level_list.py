@@ -1,17 +1,20 @@
-"""The Levels menu: the rooms of the open file, and the shipped levels with their records."""
+"""The Levels menu: one campaign's levels with their records, and the way to the others."""
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Protocol
 
 from snagless_game import formats
-from snagless_game.app import widgets
-from snagless_game.app.level_file import LevelFile, campaign, shipped
+from snagless_game.app.campaign import SHIPPED, Campaign
+from snagless_game.app.level_file import LevelFile, Watcher
 from snagless_game.app.shell import App
 from snagless_game.app.widgets.menu import Menu, MenuItem
+from snagless_game.editor.storage import data_folder
 from snagless_game.level import LevelError
 from snagless_game.screens import progress
 from snagless_game.screens.open_level import OpenLevel
+from snagless_game.wording import counted
 
 
 class Game(Protocol):
@@ -20,57 +23,85 @@ class Game(Protocol):
     app: App
     opened: OpenLevel
 
+    @property
+    def campaign(self) -> Campaign | None: ...
     def open(self, file: LevelFile) -> bool: ...
+    def open_path(self, path: Path) -> None: ...
     def on_action(self, action: str) -> None: ...
     def restart(self) -> None: ...
     def edit(self) -> object: ...
 
 
+def name_of(campaign: Campaign) -> str:
+    return "My levels" if campaign == Campaign.at(data_folder()) else campaign.name
+
+
 class LevelList(Menu):
-    heading = "Levels"
+    """It follows the folders while it is open."""
+
     width = 340
 
     def __init__(self, game: Game) -> None:
         super().__init__(game.app)
-        self._game, opened = game, game.opened
-        self.footnote = progress.summary(self.app.preferences)
-        rooms, here = self._room_ids(), (opened.world.room or opened.world.level).id
-        self._items = [
-            *(self._room(room, room == here) for room in rooms),
-            *map(self._shipped, shipped()),
-        ]
-        if here in rooms:
-            self.index = rooms.index(here)
-        elif opened.file in shipped():
-            self.index = shipped().index(opened.file)
+        self._game = game
+        self._rooms = self._room_items()
+        self._show(game.campaign or SHIPPED)
 
     def items(self) -> list[MenuItem]:
         return self._items
 
-    def _room_ids(self) -> list[str]:
-        path = self._game.opened.file.path
-        try:
-            ids = self.app.work(f"Reading {path.name}", formats.level_ids, path)
-        except LevelError:  # the game is showing why
-            return []
-        return ids if len(ids) > 1 else []
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        if self._watcher.changed(seconds):
+            self._list()
 
-    def _room(self, room_id: str, is_here: bool) -> MenuItem:
-        file = replace(self._game.opened.file, level_id=room_id)
-        return MenuItem(room_id, partial(self._game.open, file), "you are here" * is_here)
+    def _show(self, campaign: Campaign) -> None:
+        self._campaign, self.heading, self.index = campaign, name_of(campaign), 0
+        self.index = self._list()
 
-    def _shipped(self, file: LevelFile) -> MenuItem:
-        stem, saved, choose = file.path.stem, self.app.preferences, partial(self._game.open, file)
+    def _list(self) -> int:
+        """Make the rows afresh. Returns the index of the one that is being played, or else 0."""
+        game, saved, campaign = self._game, self.app.preferences, self._campaign
+        everything = progress.campaigns(saved)
+        folders = [data_folder(), *(each.folder for each in everything)]
+        self._watcher = Watcher([*folders, *campaign.paths()])
+        stages = self.app.work(f"Reading {self.heading}", campaign.stages)
+        self.footnote = progress.summary(saved, campaign)
+
+        rooms, here = self._rooms
+        self._items = rooms.copy()
+        place = saved.places.get(campaign.key)
+        if campaign != game.campaign and place and place["level"]:
+            self._items.append(MenuItem("Continue", partial(game.open_path, campaign.folder)))
+        number = 0
+        for stage in stages:
+            if (
+                not rooms
+                and campaign == game.campaign
+                and stage.path.name == game.opened.file.path.name
+            ):
+                here = len(self._items)
+            number += stage.has_goal
+            label = f"{number if stage.has_goal else ' ·'}   {stage.name}"
+            choose = partial(game.open, LevelFile(stage.path))
+            self._items.append(MenuItem(label, choose, progress.records(saved, campaign, stage)))
+        for other in everything:
+            if other != campaign and (count := len(other.paths())):
+                show = partial(self._show, other)
+                self._items.append(MenuItem(f"→  {name_of(other)}", show, counted(count, "file")))
+        return here
+
+    def _room_items(self) -> tuple[list[MenuItem], int]:
+        """A row for each level in the open file, if it has several, and the index of this one."""
+        game, file, world = self._game, self._game.opened.file, self._game.opened.world
         try:
-            level = file.load()
-        except LevelError:
-            return MenuItem(stem, choose)  # choosing it shows the error
-        if file not in campaign():
-            return MenuItem(f" ·   {level.name}", choose)
-        records = []
-        if saved.has_finished(stem):
-            best, gems = saved.best_ticks.get(stem), saved.gems.get(stem)
-            records.append(f"best {widgets.clock_text(best)}" if best else "finished")
-            if gems is not None:  # the first release kept times only
-                records.append(f"gems {gems}/{len(level.places('gem'))}")
-        return MenuItem(f"{stem[0]}   {level.name}", choose, "    ".join(records))
+            ids = self.app.work(f"Reading {file.path.name}", formats.level_ids, file.path)
+        except LevelError:  # the game is already showing why
+            return [], 0
+        here = (world.room or world.level).id
+        if len(ids) == 1 or here not in ids:
+            return [], 0
+        rows = [MenuItem(room, partial(game.open, replace(file, level_id=room))) for room in ids]
+        index = ids.index(here)
+        rows[index] = rows[index]._replace(value="you are here")
+        return rows, index

@@ -6,12 +6,14 @@ from functools import partial
 import pygame
 
 from snagless_game.app import widgets
+from snagless_game.app.campaign import SHIPPED
 from snagless_game.app.shell import Screen
-from snagless_game.app.widgets.menu import ROW_HEIGHT, Menu, MenuItem
+from snagless_game.app.widgets.dialogs import Question
+from snagless_game.app.widgets.menu import ROW_HEIGHT, MenuItem
 from snagless_game.screens import progress
 from snagless_game.screens.file_menus import FileBrowser, NewLevel, Recent
 from snagless_game.screens.help import Help
-from snagless_game.screens.level_list import Game, LevelList
+from snagless_game.screens.level_list import Game, LevelList, name_of
 from snagless_game.screens.options import Options
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
@@ -20,26 +22,23 @@ from snagless_game.view.sprites import image
 TITLE_HEIGHT = 290  # px, from the top of the logo to the last line
 
 
-class Pause(Menu):
-    heading = "Paused"
-    width = 170
-
+class Pause(Question):
     def __init__(self, game: Game, *leading: MenuItem) -> None:
-        """The `leading` items come first, and each closes the menu."""
-        super().__init__(game.app)
-        self._game, self._leading = game, leading
+        """The `leading` items come first, and choosing one of them closes the menu."""
+        super().__init__(game.app, "Paused", *leading)
+        self._game, self.width = game, 170
 
     def items(self) -> list[MenuItem]:
-        leading = [item._replace(choose=partial(self._leave, item)) for item in self._leading]
-        return leading + self.common_items()
+        return super().items() + self.common_items()
 
     def common_items(self) -> list[MenuItem]:
         app = self.app
+        recent = [self._opening("Recent", Recent)] if app.preferences.recent else []
         return [
             self._opening("Levels", LevelList),
             self._opening("New level…", NewLevel),
             self._opening("Open…", FileBrowser),
-            *([self._opening("Recent", Recent)] if app.preferences.recent else []),
+            *recent,
             MenuItem("Options", lambda: app.push(Options(app))),
             MenuItem("Help", lambda: app.push(Help(app))),
             MenuItem("Quit", app.quit),
@@ -48,16 +47,13 @@ class Pause(Menu):
     def _opening(self, label: str, screen: Callable[[Game], Screen]) -> MenuItem:
         return MenuItem(label, lambda: self.app.push(screen(self._game)))
 
-    def _leave(self, item: MenuItem) -> None:
-        self.app.pop()
-        if item.choose:
-            item.choose()
-
 
 class Title(Pause):
     def __init__(self, game: Game, start: MenuItem) -> None:
         super().__init__(game, start)
-        self._progress = progress.summary(game.app.preferences)
+        app, campaign = game.app, game.campaign or SHIPPED
+        summary = app.work(f"Reading {campaign.name}", progress.summary, app.preferences, campaign)
+        self._progress = ": ".join(filter(None, [name_of(campaign), summary]))
 
     def draw(self, surface: pygame.Surface) -> None:
         screen, logo = surface.get_rect(), image("logo")
@@ -72,4 +68,6 @@ class Title(Pause):
         widgets.panel(surface, box)
         self.draw_items(surface, box.x + 6, box.y + 6, box.width - 12)
         centred(self._progress, (x, box.bottom + 9), palette.COOL)
-        centred("Drop a map on this window to play it", (x, screen.bottom - 16), palette.DIM)
+        centred(
+            "Drop a map or a folder on this window to play it", (x, screen.bottom - 16), palette.DIM
+        )

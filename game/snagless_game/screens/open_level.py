@@ -120,7 +120,7 @@ class OpenLevel:
                 )
             )
         if lines:
-            self._app.say("\n".join(shorten(line, 110, placeholder="…") for line in lines))
+            self._app.say_also("\n".join(shorten(line, 110, placeholder="…") for line in lines))
 
     def _apply(self, level: Level) -> None:
         world, earlier = self.world, self.before_resize

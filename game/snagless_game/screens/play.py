@@ -1,5 +1,6 @@
 """The screen on which a level is played."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from time import perf_counter
 
 import pygame
 
+from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
 from snagless_game.app.switches import SWITCHES, Cures
@@ -17,6 +19,7 @@ from snagless_game.editor import Editor, LastRun
 from snagless_game.level import Level, LevelError
 from snagless_game.screens import progress
 from snagless_game.screens.compare import Compare
+from snagless_game.screens.file_menus import NewLevel
 from snagless_game.screens.help import Help
 from snagless_game.screens.instruments import Instruments
 from snagless_game.screens.layers import Layers
@@ -31,20 +34,26 @@ from snagless_game.tiles import TILE, Point
 
 CELEBRATION = 0.7  # seconds between reaching the goal and the results
 SHORT_ATTEMPT = 3 * TICK_RATE  # ticks; with no flag or gem, this little is wiped without asking
-RESTARTING = "starts the whole level afresh. {flag} goes back to the last flag."
+WARNINGS = {  # by the action that must be pressed twice
+    "restart": "{restart} again starts the whole level afresh. {flag} goes back to the last flag.",
+    "previous": "{previous} again goes to the previous level, and loses your place in this one.",
+    "next": "{next} again goes to the next level, and loses your place in this one.",
+}
 
 
 class Play(Screen):
     def __init__(self, app: App, file: LevelFile, level: Level, mode: Mode) -> None:
         super().__init__(app)
+        self._use_assets(file)
         self.opened = OpenLevel(app, file, level, mode, Cures.of(mode))
         self.script: Iterator[Controls] | None = None  # a replay, in place of the devices
         self.recorder: Recorder | None = None
         self.clock, self.instruments = TickClock(), Instruments(app)
         self._editor: Editor | None = None
         self._last_run = LastRun()
-        self._results: Results | None = None
+        self._win_note: str | None = None  # set from reaching the goal until the results show
         self._results_in = 0.0  # seconds
+        self._asked_about = ""  # the action that must be pressed again to take effect
         self._by_hand = False  # the last buttons in this level were the player's
         self._away = False  # another window has the focus
         self._physics_seconds = self._effects_seconds = 0.0
@@ -54,9 +63,11 @@ class Play(Screen):
     def world(self) -> World:
         return self.opened.world
 
-    def show_title(self) -> None:
-        """Over the level, with the player back at the flag where they stopped."""
-        is_resumed = progress.resume(self.app.preferences, self.opened)
+    @property
+    def campaign(self) -> Campaign | None:
+        return progress.campaign_of(self.app.preferences, self.opened.file)
+
+    def show_title(self, is_resumed: bool = False) -> None:
         self.app.push(Title(self, MenuItem("Continue" if is_resumed else "Play")))
 
     def open(self, file: LevelFile) -> bool:
@@ -64,20 +75,40 @@ class Play(Screen):
         app = self.app
         try:
             level = app.work(f"Reading {file.path.name}", file.load)
+            app.say("")
+            self._use_assets(file)
             opened = OpenLevel(app, file, level, self.world.mode, self.opened.cures)
         except LevelError as error:
+            self._use_assets(self.opened.file)
             app.say(str(error))
             return False
         app.pop_to(self)
-        app.say("This level has its own movement, without your tuning" * self.opened.is_tuned)
+        if self.opened.is_tuned:
+            app.say_also("This level has its own movement, without your tuning")
         self._remember_place()
         self._close_editor()
-        self.opened, self._by_hand, self._results = opened, False, None
+        self.opened, self._by_hand, self._win_note = opened, False, None
         self._last_run = LastRun()
         self._introduce()
         self._depart_from_replay()
         self.ask_about_doubts()
         return True
+
+    def open_path(self, path: Path) -> None:
+        """Play a file, or go on with a folder's campaign. A folder with no level gets its first."""
+        app, campaign = self.app, Campaign.at(path)
+        if not os.path.isdir(path):  # noqa: PTH112 (Path raises on a long name)
+            self.open(LevelFile(path))
+        elif not campaign.paths():
+            app.push(NewLevel(self, campaign))
+        else:
+            self._remember_place()
+            file, errors = app.work(
+                f"Reading {path.name}", progress.enter, app.preferences, campaign
+            )
+            if self.open(file):
+                progress.resume(app.preferences, self.opened)
+                progress.tell_skipped(app, errors)
 
     def ask_about_doubts(self) -> None:
         if self.world.level.doubts:
@@ -104,7 +135,7 @@ class Play(Screen):
             self.recorder.save()
 
     def on_drop(self, path: Path) -> None:
-        self.open(LevelFile(path))
+        self.open_path(path)
 
     def on_event(self, event: pygame.event.Event) -> bool:
         if event.type == pygame.WINDOWFOCUSLOST:
@@ -121,6 +152,8 @@ class Play(Screen):
 
     def on_action(self, action: str) -> None:
         app = self.app
+        if action != self._asked_about:
+            self._asked_about = ""
         self.clock.on_action(action)
         self.instruments.on_action(action, self.world)
         match action:
@@ -131,7 +164,7 @@ class Play(Screen):
             case "flag":
                 self._back_to_flag()
             case "restart":
-                if self._is_sure(action, RESTARTING):
+                if self._is_sure(action):
                     self.restart()
             case "previous" | "next":
                 self._step_level(action)
@@ -201,18 +234,24 @@ class Play(Screen):
         self.app.sound.play(events)
         names = {event.name for event in events}
         if "win" in names:
-            note = progress.record_win(self.app.preferences, opened, counts=not self.script)
-            self._results, self._results_in = Results(self, note), CELEBRATION
+            self._win_note = (
+                "" if self.script else progress.record_win(self.app.preferences, opened)
+            )
+            self._results_in = CELEBRATION
         if names & {"win", "checkpoint"}:
             self._remember_place()
             self.app.keep_preferences()
 
     def _show_results_when_due(self, seconds: float) -> None:
         self._results_in -= seconds
-        if self._results and self._results_in <= 0:
-            if self.world.won:  # or play has started afresh since
-                self.app.push(self._results)
-            self._results = None
+        if self._win_note is not None and self._results_in <= 0:
+            if self.world.won:  # the player may have restarted since
+                self.app.push(Results(self, self._win_note))
+            self._win_note = None
+
+    def _use_assets(self, file: LevelFile) -> None:
+        campaign = progress.campaign_of(self.app.preferences, file)
+        self.app.use_assets(campaign.folder if campaign else None)
 
     def _introduce(self) -> None:
         self.app.note_opened(self.opened.file)
@@ -228,7 +267,7 @@ class Play(Screen):
 
     def _pause(self) -> None:
         flag = MenuItem("Back to the last flag", self._back_to_flag)
-        layers = [MenuItem("Layers", self._show_layers)] * self.opened.is_imported
+        layers = [MenuItem("Layers", self._show_layers)] if self.opened.is_imported else []
         self.app.say("")
         self.app.push(
             Pause(self, MenuItem("Resume"), flag, MenuItem("Restart", self.restart), *layers)
@@ -251,13 +290,14 @@ class Play(Screen):
         self._depart_from_replay()
         self.world.back_to_flag()
 
-    def _is_sure(self, action: str, outcome: str) -> bool:
-        """A key that would wipe some progress has to be pressed twice."""
-        pickups = self.world.pickups
+    def _is_sure(self, action: str) -> bool:
+        """A key that would wipe some progress must be pressed again while its warning shows."""
+        app, pickups = self.app, self.world.pickups
         is_far = pickups.checkpoint or pickups.taken or self.world.tick > SHORT_ATTEMPT
-        question = self.app.preferences.name_keys(f"{{{action}}} again {outcome}")
-        is_sure = not is_far or self.world.won or self.app.notice == question
-        self.app.say("" if is_sure else question)
+        is_repeated = action == self._asked_about and bool(app.notice)
+        is_sure = not is_far or self.world.won or is_repeated
+        self._asked_about = "" if is_sure else action
+        app.say("" if is_sure else app.preferences.name_keys(WARNINGS[action]))
         return is_sure
 
     def _play_test(self, level: Level, place: Point | None) -> None:
@@ -266,18 +306,17 @@ class Play(Screen):
         self.opened.restart(level, place and in_pixels(place))
 
     def _step_level(self, action: str) -> None:
-        room = self.world.room or self.world.level
-        try:
-            file = self.opened.file.neighbour(room.id, 1 if action == "next" else -1)
-        except LevelError as error:
-            self.app.say(str(error))
-            return
-        if not file:
-            self.app.say("This file holds one level only")
-        elif self._is_sure(
-            action, f"goes to the {action} level, and loses your place in this one."
-        ):
-            self.open(file)
+        here = (self.world.room or self.world.level).id
+        others = self.opened.file.neighbours(here, self.campaign.paths() if self.campaign else [])
+        if not others:
+            self.app.say("There is no other level here. Open a folder to play all of its levels.")
+        elif self._is_sure(action):
+            errors: list[str] = []
+            for file in others if action == "next" else reversed(others):
+                if self.open(file):
+                    progress.tell_skipped(self.app, errors)
+                    break
+                errors.append(self.app.notice)
 
     def _compare(self) -> None:
         world, strategy = self.world, self.opened.cures.strategy

@@ -1,67 +1,120 @@
-"""What is remembered of the numbered levels: best times, gems, and where play stopped."""
+"""What is remembered of each campaign: best times, gems, and where play stopped."""
 
-from snagless_game.app.level_file import LevelFile, campaign
-from snagless_game.app.preferences import Preferences
+import os
+from pathlib import Path
+
+from snagless_game.app.campaign import SHIPPED, Campaign, Stage
+from snagless_game.app.level_file import LevelFile
+from snagless_game.app.preferences import Place, Preferences
+from snagless_game.app.shell import App
 from snagless_game.app.widgets import clock_text
+from snagless_game.editor.storage import data_folder
+from snagless_game.fingerprint import layout_of
 from snagless_game.screens.open_level import OpenLevel
 from snagless_game.wording import counted
 
 
-def following(file: LevelFile) -> LevelFile:
-    """The next numbered level. After the last comes the first."""
-    levels = campaign()
-    return levels[(levels.index(file) + 1) % len(levels)]
+def campaigns(saved: Preferences) -> list[Campaign]:
+    """The caves, the data folder and each folder in it, and every folder that was ever opened."""
+    opened = [Path(key) for key in saved.places if key != SHIPPED.key]
+    folders = [data_folder(), *sorted(data_folder().glob("[!.]*")), *opened]
+    return list(dict.fromkeys([SHIPPED, *map(Campaign.at, filter(os.path.isdir, folders))]))
 
 
-def last_level(saved: Preferences) -> LevelFile:
-    levels = campaign()
-    return next((file for file in levels if file.path.stem == saved.last_level), levels[0])
+def campaign_of(saved: Preferences, file: LevelFile) -> Campaign | None:
+    """None for a file that merely lies in some folder, such as Downloads."""
+    campaign = Campaign.at(file.path.parent)
+    return campaign if campaign in campaigns(saved) else None
+
+
+def last_campaign(saved: Preferences) -> Campaign:
+    """The one that was last played, if it still has a level that can be won, or else the caves."""
+    last = (each for each in campaigns(saved) if each.key == saved.last_campaign)
+    return next((each for each in last if each.following(None)[0]), SHIPPED)
+
+
+def enter(saved: Preferences, campaign: Campaign) -> tuple[LevelFile, list[str]]:
+    """The level where play stopped, and the errors of any that were passed over to find it."""
+    place = saved.places.get(campaign.key, Place(level="", flag=[], gems=[]))
+    found = campaign.start(place["level"])
+    saved.places[campaign.key] = place
+    return found
+
+
+def tell_skipped(app: App, errors: list[str]) -> None:
+    for error in errors:
+        app.say_also(f"Skipped a broken level: {error}")
 
 
 def remember_place(saved: Preferences, opened: OpenLevel) -> None:
-    if opened.file not in campaign() or opened.is_edited:
+    campaign, pickups = campaign_of(saved, opened.file), opened.world.pickups
+    if not campaign or opened.is_edited:
         return
-    pickups = opened.world.pickups
     if opened.world.won:
-        saved.last_level = following(opened.file).path.stem
-        saved.last_flag, saved.last_gems = [], []
+        following, _ = campaign.following(opened.file.path)
+        place = Place(level=following.name if following else "", flag=[], gems=[])
     else:
-        saved.last_level, saved.last_flag = opened.file.path.stem, list(pickups.checkpoint or ())
-        saved.last_gems = sorted(map(list, pickups.taken))
+        flag, gems = list(pickups.checkpoint or ()), sorted(map(list, pickups.taken))
+        place = Place(level=opened.file.path.name, flag=flag, gems=gems)
+    saved.places[campaign.key], saved.last_campaign = place, campaign.key
 
 
 def resume(saved: Preferences, opened: OpenLevel) -> bool:
-    """Give the player their flag and gems again. False if this is the very start of the game."""
-    if opened.file.path.stem != saved.last_level:
+    """Give the player their flag and gems again. False if the campaign is at its very start."""
+    campaign, name = campaign_of(saved, opened.file), opened.file.path.name
+    place = saved.places.get(campaign.key) if campaign else None
+    if not campaign or not place or place["level"] != name:
         return False
     level, pickups = opened.world.level, opened.world.pickups
-    pickups.taken.update(gem for gem in level.places("gem") if list(gem) in saved.last_gems)
+    pickups.taken.update(gem for gem in level.places("gem") if list(gem) in place["gems"])
     for flag in level.places("checkpoint"):
-        if list(flag) == saved.last_flag:
+        if list(flag) == place["flag"]:
             pickups.checkpoint = flag
             opened.world.back_to_flag()
     opened.is_fair_run = not (pickups.checkpoint or pickups.taken)
-    return not opened.is_fair_run or opened.file != campaign()[0]
+    return not opened.is_fair_run or name != campaign.start()[0].path.name
 
 
-def record_win(saved: Preferences, opened: OpenLevel, counts: bool) -> str:
-    """The goal has just been reached. Returns the line that the results show about it."""
-    if not counts or opened.file not in campaign() or opened.is_edited:
-        return "Complete"
-    name, ticks = opened.file.path.stem, opened.world.tick
-    saved.gems[name] = max(saved.gems.get(name, 0), len(opened.world.pickups.taken))
+def record_win(saved: Preferences, opened: OpenLevel) -> str:
+    """The player has just reached the goal. Returns what the results say about their time."""
+    campaign, world = campaign_of(saved, opened.file), opened.world
+    if not campaign or opened.is_edited:
+        return ""
+    level = campaign.key_of(opened.file.path)
+    saved.gems[level] = max(saved.gems.get(level, 0), len(world.pickups.taken))
     if not opened.is_fair_run:
-        return "Complete"
-    if saved.best_ticks.get(name, ticks + 1) <= ticks:
-        return f"Complete. Your best is {clock_text(saved.best_ticks[name])}"
-    saved.best_ticks[name] = ticks
+        return ""
+    layout = layout_of(world.level)
+    best = saved.best_ticks.get(layout)
+    if best and best <= world.tick:
+        return f"Complete. Your best is {clock_text(best)}"
+    saved.best_ticks[layout] = world.tick
     return "Complete, in your best time"
 
 
-def summary(saved: Preferences) -> str:
-    """Empty until a level is finished."""
-    names = [file.path.stem for file in campaign()]
-    finished, gems = sum(map(saved.has_finished, names)), sum(saved.gems.get(n, 0) for n in names)
-    if not finished:
+def gems_found(saved: Preferences, campaign: Campaign, stage: Stage) -> int | None:
+    """None if the level was never won. Its maker may have taken gems out since."""
+    gems = saved.gems.get(campaign.key_of(stage.path))
+    return None if gems is None else min(gems, stage.gems)
+
+
+def records(saved: Preferences, campaign: Campaign, stage: Stage) -> str:
+    """What a list of levels shows beside one."""
+    if stage.error:
+        return "broken"
+    if not stage.has_goal:
+        return "no goal"
+    gems, best = gems_found(saved, campaign, stage), saved.best_ticks.get(stage.layout)
+    if gems is None:
         return ""
-    return f"{finished} of {len(names)} caves finished, {counted(gems, 'gem')} found"
+    time = f"best {clock_text(best)}" if best else "finished"
+    return f"{time}    gems {gems}/{stage.gems}" if stage.gems else time
+
+
+def summary(saved: Preferences, campaign: Campaign) -> str:
+    """Empty until a level is won. It reads every level, so it may be slow."""
+    if not any(campaign.key_of(path) in saved.gems for path in campaign.paths()):
+        return ""
+    gems = [gems_found(saved, campaign, stage) for stage in campaign.stages() if stage.has_goal]
+    won = [count for count in gems if count is not None]
+    return f"{len(won)} of {counted(len(gems), 'level')} finished, {counted(sum(won), 'gem')} found"

@@ -1,36 +1,45 @@
-"""The end of a level, or of the whole game."""
+"""The panel at the end of a level, and the screen at the end of a campaign."""
 
 from functools import partial
+from pathlib import Path
 
 import pygame
 
 from snagless_game.app import widgets
-from snagless_game.app.level_file import campaign
+from snagless_game.app.campaign import Campaign
+from snagless_game.app.level_file import LevelFile
 from snagless_game.app.widgets.menu import ROW_HEIGHT, MenuItem
 from snagless_game.screens import hud, progress
-from snagless_game.screens.level_list import Game, LevelList
+from snagless_game.screens.level_list import Game, LevelList, name_of
 from snagless_game.screens.main_menu import Pause
 from snagless_game.tiles import TILE
 from snagless_game.view import palette
-from snagless_game.view.font import draw_text
+from snagless_game.view.font import LINE_HEIGHT, draw_text
 
 DEAF_TIME = 0.4  # seconds in which the results ignore a player who is still jumping about
 SIZE, FIGURES_WIDTH = (460, 94), 340  # px; the menu is to the right of the figures
+ENDING_SIZE = 460, 216  # px
+TAKING_IT_HOME = (
+    ("pip install ./library", "in a clone; it needs only pymunk and numpy"),
+    ("snagless.TileMap(space, cells, 16)", "merges the tiles"),
+    ("snagless.guard(space, body)", "guards the seams that remain"),
+    ("snagless.Character(space, at, size)", "runs and jumps as you just did"),
+)
 
 
 class Results(Pause):
     def __init__(self, game: Game, note: str) -> None:
-        file, world, levels = game.opened.file, game.opened.world, campaign()
-        self.heading, self._notes = world.level.name, [note]
+        app, world, campaign = game.app, game.opened.world, game.campaign
+        self._notes = [note or "Complete"]
         choices = [MenuItem("Again", game.restart), MenuItem("Stay here")]
-        if file in levels:
-            label = "From the top" if file == levels[-1] else "Next level"
-            choices.insert(0, MenuItem(label, partial(game.open, progress.following(file))))
-            self._notes.append(progress.summary(game.app.preferences))
-        if file == levels[-1]:
-            self.heading = "Daylight at last"
-            self._notes[0] += ". Thank you for playing."
+        if campaign:
+            reading = f"Reading {name_of(campaign)}"
+            self._notes.append(app.work(reading, progress.summary, app.preferences, campaign))
+            following, _ = app.work(reading, campaign.following, game.opened.file.path)
+            go_on = partial(self._go_on, campaign, game.opened.file.path)
+            choices.insert(0, MenuItem("Next level" if following else "Finish", go_on))
         super().__init__(game, *choices)
+        self.heading = world.level.name
         self._figures = {
             "time": widgets.clock_text(world.tick),
             "gems": f"{len(world.pickups.taken)}/{world.pickups.gem_count}",
@@ -56,7 +65,7 @@ class Results(Pause):
     def draw(self, surface: pygame.Surface) -> None:
         if not self.is_top:
             return
-        # A strip at the top or the foot, which leaves the player and the view to be seen.
+        # The panel is a strip at the foot, or at the top if that would cover the player.
         screen, box = surface.get_rect(), pygame.Rect((0, 0), SIZE)
         box.midbottom = screen.centerx, screen.bottom - hud.BOTTOM_BAR - 4
         opened = self._game.opened
@@ -76,3 +85,48 @@ class Results(Pause):
             centred(label, (x, box.y + 78), palette.DIM)
         top = box.centery - len(self.items()) * ROW_HEIGHT // 2
         self.draw_items(surface, box.x + FIGURES_WIDTH, top, box.width - FIGURES_WIDTH - 8)
+
+    def _go_on(self, campaign: Campaign, won: Path) -> None:
+        following, errors = campaign.following(won)
+        if not following:
+            self.app.push(Ending(self._game, campaign))
+        elif not self._game.open(LevelFile(following)):
+            return
+        progress.tell_skipped(self.app, errors)
+
+
+class Ending(Pause):
+    def __init__(self, game: Game, campaign: Campaign) -> None:
+        first = LevelFile(campaign.following(None)[0] or game.opened.file.path)
+        again = MenuItem("From the top", partial(game.open, first))
+        super().__init__(game, again, MenuItem("Stay here"))
+        saved, self.heading = game.app.preferences, campaign.farewell
+        self._lines = [f"{name_of(campaign)}: {progress.summary(saved, campaign) or 'complete'}"]
+        times = [
+            saved.best_ticks.get(each.layout, 0) for each in campaign.stages() if each.has_goal
+        ]
+        if times and all(times):
+            self._lines.append(f"Your best times add up to {widgets.clock_text(sum(times))}")
+        self._lines.append("Thank you for playing")
+
+    def common_items(self) -> list[MenuItem]:
+        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.quit)]
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if not self.is_top:
+            return
+        box = widgets.dialog(surface, ENDING_SIZE)
+        centred, middle = partial(draw_text, surface, align="centre"), box.x + FIGURES_WIDTH // 2
+        centred(self.heading, (middle, box.y + 18), palette.ACCENT, scale=2)
+        for row, line in enumerate(self._lines):
+            centred(widgets.clipped(line, FIGURES_WIDTH - 16), (middle, box.y + 46 + 13 * row))
+        self.draw_items(surface, box.x + FIGURES_WIDTH, box.y + 20, box.width - FIGURES_WIDTH - 8)
+
+        x, y = box.x + 16, box.y + 112
+        surface.fill(palette.EDGE, (x, y - 12, box.width - 32, 1))
+        draw_text(surface, "Take the cure home, to your own pymunk game", (x, y), palette.ACCENT)
+        for code, meaning in TAKING_IT_HOME:
+            y += LINE_HEIGHT + 4
+            draw_text(surface, code, (x, y), palette.COOL)
+            draw_text(surface, meaning, (x + 206, y), palette.DIM)
+        draw_text(surface, "docs/library.md begins with a whole program.", (x, y + 21))

@@ -1,0 +1,97 @@
+"""A folder of levels, played in order. The eight caves are the folder that ships."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from snagless_game import formats
+from snagless_game.app.level_file import SHIPPED_FOLDER, LevelFile, Stamp, stamp_of
+from snagless_game.fingerprint import layout_of
+from snagless_game.level import LevelError
+
+
+class Stage(NamedTuple):
+    """What the menus show of one level in a campaign."""
+
+    path: Path
+    name: str
+    layout: str = ""
+    gems: int = 0
+    has_goal: bool = False  # a level without one cannot be won, so the campaign passes over it
+    error: str = ""  # why it cannot be read
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """The folder is listed afresh at every call, so a file added outside counts at once."""
+
+    folder: Path
+    key: str  # what its progress is saved under
+    name: str
+    farewell: str = "The end"
+
+    @staticmethod
+    def at(folder: Path) -> "Campaign":
+        folder = Path(os.path.realpath(folder))
+        if folder == Path(os.path.realpath(SHIPPED.folder)):
+            return SHIPPED
+        return Campaign(folder, str(folder), folder.name)
+
+    def paths(self) -> list[Path]:
+        return formats.levels_in(self.folder)
+
+    def stages(self) -> list[Stage]:
+        return [stage_of(path) for path in self.paths()]
+
+    def key_of(self, path: Path) -> str:
+        """What a level's gems are saved under."""
+        return f"{self.key}/{path.name}"
+
+    def following(self, path: Path | None) -> tuple[Path | None, list[str]]:
+        """The next level that can be won, and the errors of any broken ones before it.
+
+        After None comes the first level, and after the last level comes None.
+        """
+        paths, errors = self.paths(), []
+        names = [each.name for each in paths]
+        start = names.index(path.name) + 1 if path and path.name in names else 0
+        for stage in map(stage_of, paths[start:]):
+            if stage.has_goal:
+                return stage.path, errors
+            if stage.error:
+                errors.append(stage.error)
+        return None, errors
+
+    def start(self, name: str = "") -> tuple[LevelFile, list[str]]:
+        """The level of this file name if it still opens, or else the first, as in `following`."""
+        if name and not stage_of(self.folder / name).error:
+            return LevelFile(self.folder / name), []
+        path, errors = self.following(None)
+        if not path:  # none has a goal, but they can still be played
+            stages = sorted(self.stages(), key=lambda stage: bool(stage.error))
+            if not stages:
+                raise LevelError(self.folder, NO_LEVELS)
+            path = stages[0].path
+        return LevelFile(path), errors
+
+
+NO_LEVELS = "this folder holds no level: no text level, and no Tiled, LDtk or Ogmo map"
+SHIPPED = Campaign(SHIPPED_FOLDER, "caves", "The eight caves", "Daylight at last")
+_read: dict[Path, tuple[dict[Path, Stamp], Stage]] = {}
+
+
+def stage_of(path: Path) -> Stage:
+    """A level is read once, and again only when one of its files has changed."""
+    if path in _read:
+        stamps, stage = _read[path]
+        if all(stamp_of(file) == stamp for file, stamp in stamps.items()):
+            return stage
+    try:
+        level = formats.load(path)
+    except LevelError as error:
+        return Stage(path, path.name, error=str(error))
+    gems, goals = level.places("gem"), level.places("goal")
+    stage = Stage(path, level.name, layout_of(level), len(gems), bool(goals))
+    _read[path] = {file: stamp_of(file) for file in level.files}, stage
+    return stage
