@@ -113,3 +113,90 @@ def test_a_restart_leaves_what_a_fresh_world_has(seed):
     edited = rough_level(seed + 1, everything=True)
     world.restart(edited)
     assert state(world) == state(World(edited)) and feet(world) == feet(World(edited))
+
+
+CAVE = [
+    "................",
+    "################",
+    "#..............#",
+    "#P*K*.S..C..R..#",
+    "################",
+]
+
+
+def played_cave():
+    world = world_of("\n".join(CAVE))
+    play(world, "90 right, 5 right dig, 80 right, 90")
+    world.terrain.strike((12, 3))
+    assert len(world.pickups.taken) == 2 and world.crates[0].position.x > 10 * TILE
+    return world
+
+
+def progress(world, right=0, down=0):
+    """All that play has changed, as it would be in a level moved so far."""
+    rows, columns = world.terrain.played_cells()
+    places = [*sorted(world.pickups.taken), world.pickups.checkpoint, *world.terrain.damage]
+    places += [*zip(columns, rows, strict=True), *(m.position / TILE for m in world.crates)]
+    return [(round(x + right, 2), round(y + down, 2)) for x, y in [*places, feet(world)]]
+
+
+@pytest.mark.parametrize(
+    ("saved", "right", "down"),
+    [
+        ([CAVE[0], *CAVE], 0, 1),
+        ([CAVE[0]] * 3 + CAVE, 0, 3),
+        (CAVE[1:], 0, -1),
+        ([*CAVE[:3], CAVE[2], CAVE[2], *CAVE[3:]], 0, 2),
+        ([*CAVE[1:], CAVE[-1]], 0, -1),
+        ([f"..{row[:-1]}" for row in (CAVE[0], *CAVE)], 2, 1),
+    ],
+)
+def test_what_play_changed_follows_added_and_deleted_rows_and_columns(saved, right, down):
+    world = played_cave()
+    expected = progress(world, right, down)
+    reload(world, parse("\n".join(saved)))
+    assert progress(world) == expected
+
+
+def test_a_dead_beetle_stays_dead_and_a_smothered_fire_stays_out():
+    world = world_of("P.E.E#F\n#######")
+    del world.beetles[0]
+    world.fire.smother([(6, 0)])
+    reload(world, level(".......\nP.E.E#F\n#######"))
+    assert ([beetle.place for beetle in world.beetles], world.fire.hearths) == ([(4.5, 1.5)], set())
+
+
+LIFT = "...P........\n............\n............\n~~~~~~~~~~~~\n---\n[[lift]]\n"
+RIDE = "path = [[2, 1], [5, 2], [8, 1]]\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LIFT + RIDE + "speed = 7",
+        LIFT + RIDE + "speed = 0.5\nwidth = 1",
+        LIFT + "path = [[0, 0], [4, 0]]",
+        LIFT + "path = [[9, 0]]\n[[lift]]\n" + RIDE + "speed = 2",
+        "............\n" + LIFT + RIDE,
+    ],
+)
+def test_a_rider_stays_on_a_lift_that_the_save_changed(saved):
+    world = world_of(LIFT + RIDE)
+    play(world, "100")
+    reload(world, level(saved))
+    play(world, "300")
+    assert world.deaths == 0 and world.player.floors == [world.lifts[-1].shape]
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 1000))
+def test_a_reload_before_any_play_equals_a_fresh_load(seed):
+    def state(world):
+        movers = *world.crates, *world.beetles, *world.lifts
+        places = [tuple(round(n, 6) for n in mover.position) for mover in movers]
+        counts = len(world.space.shapes), world.pickups.gem_count, world.fire.hearths
+        return world.terrain.cells.tolist(), places, counts
+
+    world, saved = World(rough_level(seed, everything=True)), rough_level(seed + 1, everything=True)
+    reload(world, saved)
+    assert state(world) == state(World(saved))

@@ -84,11 +84,6 @@ class Beetles(list[Beetle]):
 
     def __init__(self, terrain: Terrain) -> None:
         super().__init__()
-        self.follow(terrain)
-
-    def follow(self, terrain: Terrain) -> None:
-        for beetle in self:
-            beetle.clear_ticks = 0
         self._terrain = terrain
         terrain.subscribe(self._notice_cells)
 

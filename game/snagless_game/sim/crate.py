@@ -44,11 +44,7 @@ class Crates(list[Crate]):
 
     def __init__(self, terrain: Terrain) -> None:
         super().__init__()
-        self._turn = 0
-        self.follow(terrain)
-
-    def follow(self, terrain: Terrain) -> None:
-        self._terrain = terrain
+        self._terrain, self._turn = terrain, 0
         # The engine wakes a sleeper through its contacts, and these have yet to make any.
         self._asleep_on: dict[Cell, Crate] = {}
         terrain.subscribe(self._wake)

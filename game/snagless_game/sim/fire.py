@@ -44,23 +44,14 @@ class Flame:
 
 class Fire:
     def __init__(self, terrain: Terrain, player: Player, events: list[Event]) -> None:
-        self._player, self._events = player, events
+        self._terrain, self._player, self._events = terrain, player, events
         self.hearths: set[Cell] = set()
         self.flames: list[Flame] = []
         self._now = 1
-        self._caught_at: NDArray[np.uint32] = np.zeros((0, 0), np.uint32)  # 0 where nothing burns
+        self._caught_at: NDArray[np.uint32] = np.zeros(terrain.cells.shape, np.uint32)  # or 0
         self._to_spread: deque[Batch] = deque()
         self._to_burn_out: deque[Batch] = deque()
-        self.follow(terrain)
-
-    def follow(self, terrain: Terrain) -> None:
-        """Go on in this terrain. What was burning in the last one catches afresh."""
-        burning = self.burning_in(0, 0, *self._caught_at.shape[::-1])[:, :2]
-        self._terrain, self._caught_at = terrain, np.zeros(terrain.cells.shape, np.uint32)
-        self._to_spread.clear()
-        self._to_burn_out.clear()
         terrain.subscribe(self._forget)
-        self.ignite(burning)
 
     def light(self, hearths: Iterable[Point]) -> None:
         """Add hearths at these places, in tiles."""

@@ -16,7 +16,7 @@ THICKNESS = 6  # px
 
 
 class Lift:
-    def __init__(self, path: LiftPath) -> None:
+    def __init__(self, path: LiftPath, phase: float = 0.0) -> None:
         self.path, self.width = path, round(path.width * TILE)
         corners = groupby(path.path + path.path[: path.loop])
         middle = self.width / 2, THICKNESS / 2
@@ -24,9 +24,10 @@ class Lift:
         self._distances = [0.0, *accumulate(dist(*leg) for leg in pairwise(self.track))]
         length = self._distances[-1]
         share = min(path.start * TILE / length, 1) if length else 0.0
-        self._phase = pi * share if path.loop else acos(1 - 2 * share)  # pi for the whole length
+        self._first_phase = pi * share if path.loop else acos(1 - 2 * share)
+        self.phase = phase  # since the level began; it grows by pi from one end to the other
         self._phase_per_tick = pi * path.speed * TILE * TICK / length if length else 0.0
-        self.position = self.previous = Vec2d(*self._along(share))
+        self.position = self.previous = Vec2d(*self._along(self._share() if phase else share))
         self._velocity = 0.0, 0.0
 
     def enter(self, space: pymunk.Space) -> None:
@@ -45,10 +46,14 @@ class Lift:
     def _advance(self, body: pymunk.Body, gravity: Vec2d, damping: float, dt: float) -> None:
         # Set inside the step, so that riders are solved against the move that comes next.
         self.previous, self.position = self.position, body.position
-        self._phase += self._phase_per_tick
-        share = self._phase / pi % 1 if self.path.loop else (1 - cos(self._phase)) / 2
-        (x, y), (to_x, to_y) = self.position, self._along(share)
+        self.phase += self._phase_per_tick
+        (x, y), (to_x, to_y) = self.position, self._along(self._share())
         body.velocity = self._velocity = (to_x - x) / dt, (to_y - y) / dt
+
+    def _share(self) -> float:
+        """How much of the track lies behind it."""
+        phase = self._first_phase + self.phase
+        return phase / pi % 1 if self.path.loop else (1 - cos(phase)) / 2
 
     def _along(self, share: float) -> Point:
         track, distances = self.track, self._distances

@@ -29,14 +29,6 @@ class Pickups:
             self._triggers[int(thing.x), int(thing.y)].append(thing)
             self.gem_count += thing.name == "gem"
 
-    def remove(self, thing: Thing) -> None:
-        if THINGS[thing.name].trigger_height:
-            self._triggers[int(thing.x), int(thing.y)].remove(thing)
-            self.gem_count -= thing.name == "gem"
-            self.taken.discard((thing.x, thing.y))
-            if self.checkpoint == (thing.x, thing.y):
-                self.checkpoint = None
-
     def step(self, player: Player, level: Level) -> None:
         self._spring_rest -= 1
         (x, y), dx, dy = player.position, player.width / 2 - 1, player.height / 2 - 1

@@ -1,52 +1,212 @@
 """Play goes on in a level that has just been saved.
 
-The new level is started afresh, and then what play had changed in the old one is done to it.
+The new level is started afresh, and then what play had changed in the old one is done to it again,
+wherever the save has moved it to. So a reload can differ from a fresh load in nothing else.
 """
 
+from copy import copy
+from math import dist, floor
+
 import numpy as np
+from pymunk import Vec2d
 
-from snagless_game.level import Level
+from snagless_game.alignment import align
+from snagless_game.level import Level, LiftPath
+from snagless_game.sim.lift import THICKNESS, Lift
+from snagless_game.sim.mover import Mover
 from snagless_game.sim.world import World
-from snagless_game.tiles import TILE
+from snagless_game.things import THINGS
+from snagless_game.tiles import KINDS, TILE, Cells, Point
+
+RIDING = 3.0  # px between a mover's feet and a deck, within which it stands on that deck
+THING_CODES = {name: code for code, name in enumerate(THINGS, len(KINDS))}
+
+Cell = tuple[int, int]  # row, column
 
 
-def reload(world: World, level: Level) -> None:
-    old, player, pickups, fire = world.level, world.player, world.pickups, world.fire
-    shift = world.rooms.shift(old, level)
-    played = np.column_stack(world.terrain.played_cells())
-    codes = world.terrain.cells[tuple(played.T)]
-    crates = {crate.place + shift: crate for crate in world.crates}
-    beetles = {beetle.place + shift: beetle for beetle in world.beetles}
-    old_beetles = {place + shift for place in old.places("beetle")}
-    lifts, counts = world.lifts, (world.tick, world.deaths, world.snags)
-    burning = fire.burning_in(0, 0, old.width, old.height)[:, :2]
+def reload(world: World, level: Level, *played: "Played") -> None:
+    """Go on from the world as it is now, or else from these moments of play, taken in turn."""
+    played = played or (Played(world),)
+    world.restart(level, world.player)
+    for each in played:
+        each.redo(world)
 
-    world.restart(level, player)
 
-    world.tick, world.deaths, world.snags = counts
-    moved = played + np.array(shift, int)[::-1]
-    inside = ((moved >= 0) & (moved < level.cells.shape)).all(axis=1)
-    was, at = tuple(played[inside].T), tuple(moved[inside].T)
-    world.terrain[at] = np.where(level.cells[at] == old.cells[was], codes[inside], level.cells[at])
-    world.fire.ignite(burning + np.array(shift, int))
-    world.pickups.taken = {gem for gem in level.places("gem") if gem - shift in pickups.taken}
-    flags = (flag for flag in level.places("checkpoint") if flag - shift == pickups.checkpoint)
-    world.pickups.checkpoint = next(flags, None)
-    world.beetles[:] = [
-        beetles.get(new.place, new)
-        for new in world.beetles
-        if new.place in beetles or new.place not in old_beetles
-    ]
-    for index, new in enumerate(world.lifts):
-        if same := next((lift for lift in lifts if lift.path == new.path), None):
-            new.leave(world.space)
-            same.enter(world.space)
-            world.lifts[index] = same
-    for crate in world.crates:
-        if before := crates.get(crate.place):
-            crate.teleport(before.position + shift * TILE, before.velocity)
-    player.body.position += shift * TILE
-    for mover in (*world.crates, player):
-        if world.placement().is_buried(mover):
-            world.place(mover, mover.position, mover.velocity)
-    world.rooms.follow(level, player.position)
+class Played:
+    """What play has changed in a level, up to one moment. Places are in tiles."""
+
+    def __init__(self, world: World) -> None:
+        self._level = level = world.level
+        terrain, player, pickups = world.terrain, world.player, world.pickups
+        self._counts = world.tick, world.deaths, world.snags, world.meter.seams, world.won
+        self._player = player.position, player.velocity, player.has_flame
+        self._rooms, self._test_start = copy(world.rooms), world.test_start
+        self._gems, self._flag = set(pickups.taken), pickups.checkpoint
+        rows, columns = terrain.played_cells()
+        cells = zip(rows.tolist(), columns.tolist(), strict=True)
+        self._tiles = dict(zip(cells, terrain.cells[rows, columns].tolist(), strict=True))
+        self._damage = {(row, column): n for (column, row), n in terrain.damage.items()}
+        burning = world.fire.burning_in(0, 0, level.width, level.height)
+        self._burning = [(row, column) for column, row, _ in burning.tolist()]
+        self._fires_out = [
+            (x, y) for x, y in level.places("fire") if (int(x), int(y)) not in world.fire.hearths
+        ]
+        self._crates = {
+            crate.place: (crate.position, crate.velocity)
+            for crate in world.crates
+            if crate.position.get_distance(crate.home) > 1
+        }
+        self._beetles = {beetle.place: (beetle.position, beetle.facing) for beetle in world.beetles}
+        self._lifts = [copy(lift) for lift in world.lifts]
+
+    def redo(self, world: World) -> None:
+        """Do all this again in a world that has just started another version of the level."""
+        moves = _Moves(self._level, world.level, self._cells())
+        world.tick, world.deaths, world.snags, world.meter.seams, has_won = self._counts
+        world.pickups.goal_reached = has_won
+        self._redo_terrain(world, moves)
+        self._redo_things(world, moves)
+        self._redo_movers(world, moves)
+        world.test_start = self._test_start and moves.of_pixel(self._test_start)
+        world.rooms = rooms = copy(self._rooms)
+        rooms.room, rooms.entry = None, rooms.entry and moves.of_pixel(rooms.entry)
+        rooms.follow(world.level, world.player.position)
+
+    def _cells(self) -> list[Cell]:
+        """All that has to be found in the new level."""
+        pixels = [self._player[0], self._rooms.entry, self._test_start]
+        pixels += [position for position, _ in (*self._crates.values(), *self._beetles.values())]
+        places = [(x / TILE, y / TILE) for x, y in filter(None, pixels)]
+        places += [*self._gems, *self._fires_out, *self._crates, *self._level.places("beetle")]
+        places += [self._flag] if self._flag else []
+        places += [lift.path.path[0] for lift in self._lifts]
+        return [*map(_cell_of, places), *self._tiles, *self._damage, *self._burning]
+
+    def _redo_terrain(self, world: World, moves: "_Moves") -> None:
+        """Only where the save has left the tile as it was."""
+        if tiles := {moves.same_tile[c]: n for c, n in self._tiles.items() if c in moves.same_tile}:
+            world.terrain[tuple(np.transpose(list(tiles)))] = list(tiles.values())
+            world.sand.loose.update((column, row) for row, column in tiles)
+        for cell in self._damage.keys() & moves.same_tile.keys():
+            row, column = moves.same_tile[cell]
+            for _ in range(self._damage[cell] - world.terrain.damage.get((column, row), 0)):
+                world.terrain.strike((column, row))
+        world.fire.ignite([moves.kept[cell][::-1] for cell in self._burning if cell in moves.kept])
+
+    def _redo_things(self, world: World, moves: "_Moves") -> None:
+        level, pickups = world.level, world.pickups
+        if self._gems:
+            pickups.taken |= set(level.places("gem")).intersection(map(moves.of, self._gems))
+        if self._flag and moves.of(self._flag) in level.places("checkpoint"):
+            pickups.checkpoint = moves.of(self._flag)
+        out = {(int(x), int(y)) for x, y in filter(None, map(moves.of, self._fires_out))}
+        world.fire.smother(list(out & world.fire.hearths))
+        origins = {moves.of(place): place for place in self._level.places("beetle")}
+        for beetle in [each for each in world.beetles if each.place in origins]:
+            if alive := self._beetles.get(origins[beetle.place]):
+                position = moves.of_pixel(alive[0])
+                if not world.terrain.kind_at(_cell_of(position / TILE)[::-1]).solid:
+                    (beetle.x, beetle.y), beetle.facing, beetle.clear_ticks = position, alive[1], 0
+            else:
+                world.beetles.remove(beetle)
+
+    def _redo_movers(self, world: World, moves: "_Moves") -> None:
+        """Whoever stood on a lift keeps their place on it. The rest stay with the terrain."""
+        position, velocity, world.player.has_flame = self._player
+        states: list[tuple[Mover, Vec2d, Vec2d]] = [(world.player, position, velocity)]
+        pushed = {moves.of(place): state for place, state in self._crates.items()}
+        states += [(crate, *pushed[crate.place]) for crate in world.crates if crate.place in pushed]
+        decks = self._redo_lifts(world, moves)
+        for mover, position, velocity in states:
+            rides = (_ride(mover, position, old, new) for old, new in decks)
+            mover.body.position = next(filter(None, rides), moves.of_pixel(position))
+            mover.body.velocity = velocity
+        placement = world.placement()
+        for mover, _, velocity in reversed(states):
+            if placement.is_buried(mover):
+                world.place(mover, mover.position, velocity)
+
+    def _redo_lifts(self, world: World, moves: "_Moves") -> list[tuple[Lift, Lift]]:
+        """Put each lift as far into its trip as it was. Returns the old ones with the new."""
+
+        def difference(old: LiftPath, new: LiftPath) -> tuple[bool, float]:
+            starts = old.path[0], moves.of(old.path[0]) or old.path[0]
+            return old != new, min(dist(start, new.path[0]) for start in starts)
+
+        decks, olds, news = [], dict(enumerate(self._lifts)), dict(enumerate(world.lifts))
+        pairs = [(difference(olds[i].path, news[j].path), i, j) for i in olds for j in news]
+        for _, i, j in sorted(pairs):
+            if i in olds and j in news:
+                old, fresh = olds.pop(i), news.pop(j)
+                fresh.leave(world.space)
+                world.lifts[j] = Lift(fresh.path, old.phase)
+                world.lifts[j].enter(world.space)
+                decks.append((old, world.lifts[j]))
+        return decks
+
+
+class _Moves:
+    """Where some cells of the old level are in the new one. Each room is lined up by itself."""
+
+    def __init__(self, old: Level, new: Level, cells: list[Cell]) -> None:
+        self.kept: dict[Cell, Cell] = {}  # those whose row and column are still there
+        self.same_tile: dict[Cell, Cell] = {}  # those of them that the save did not repaint
+        self._nearest: dict[Cell, Cell] = {}  # also those that are deleted, or outside
+        wanted, rooms = np.array(cells), dict(zip(_room_ids(new), new.areas, strict=True))
+        corners = np.array([[(s.start, s.stop - 1) for s in area] for area in old.areas])
+        beyond = [abs(wanted - wanted.clip(*corner.T)).sum(axis=1) for corner in corners]
+        homes = np.argmin(beyond, axis=0)
+        for home in np.unique(homes).tolist():
+            was = old.areas[home]
+            now = rooms.get(_room_ids(old)[home], None if new.rooms else new.areas[0])
+            if now is None:
+                continue
+            inside = wanted[homes == home] - corners[home, :, 0]
+            alignment = align(_grid(old, was), _grid(new, now), inside)
+            moved = alignment.moved(inside) + (now[0].start, now[1].start)
+            found = wanted[homes == home].tolist(), moved.tolist(), alignment.is_deleted(inside)
+            for (row, column), (new_row, new_column), is_deleted in zip(*found, strict=True):
+                cell, place = (row, column), (new_row, new_column)
+                self._nearest[cell] = place
+                if not is_deleted and old.holds(column, row) and new.holds(new_column, new_row):
+                    self.kept[cell] = place
+                    if old.cells[cell] == new.cells[place]:
+                        self.same_tile[cell] = place
+
+    def of(self, place: Point) -> Point | None:
+        """Where the thing at this place now is, unless its row or column was deleted."""
+        cell = _cell_of(place)
+        return place + self._step(cell) if cell in self.kept else None
+
+    def of_pixel(self, position: Point) -> Vec2d:
+        return position + self._step(_cell_of(Vec2d(*position) / TILE)) * TILE
+
+    def _step(self, cell: Cell) -> Vec2d:
+        row, column = self._nearest.get(cell, cell)
+        return Vec2d(column - cell[1], row - cell[0])
+
+
+def _ride(mover: Mover, position: Vec2d, old: Lift, new: Lift) -> Vec2d | None:
+    """Its place on the new lift, if it stood on the old one."""
+    across, down = position - old.position
+    is_over = abs(across) < (old.width + mover.width) / 2
+    if not is_over or abs(down + (mover.height + THICKNESS) / 2) > RIDING:
+        return None
+    return new.position + (across * min(new.width / old.width, 1), down)
+
+
+def _room_ids(level: Level) -> list[str]:
+    return [room.id for room in level.rooms] or [level.id]
+
+
+def _grid(level: Level, area: tuple[slice, slice]) -> Cells:
+    """The tiles of an area, with its things among them."""
+    grid, (rows, columns) = level.cells[area].copy(), area
+    for name, x, y in (("spawn", *level.spawn), *level.things):
+        if rows.start <= y < rows.stop and columns.start <= x < columns.stop:
+            grid[int(y) - rows.start, int(x) - columns.start] = THING_CODES[name]
+    return grid
+
+
+def _cell_of(place: Point) -> Cell:
+    return floor(place[1]), floor(place[0])

@@ -1,7 +1,5 @@
 """Which room of a world the player is in, and where they first stood in it."""
 
-from pymunk import Vec2d
-
 from snagless_game.level import Level, Room
 from snagless_game.sim.player import Player
 from snagless_game.tiles import TILE, Point
@@ -26,9 +24,3 @@ class RoomTracker:
         if is_firm := any(floor in player.terrain.kinds for floor in player.floors):
             self._entered, self.entry = self.room.id, player.position
         return is_firm
-
-    def shift(self, old: Level, new: Level) -> Vec2d:
-        """How far, in tiles, the player's room has moved from the world's corner in a save."""
-        name, corner = (self.room.id, (self.room.x, self.room.y)) if self.room else (old.id, (0, 0))
-        corners = {room.id: (room.x, room.y) for room in new.rooms} or {new.id: (0, 0)}
-        return Vec2d(*corners.get(name, corner)) - corner

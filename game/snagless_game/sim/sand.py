@@ -23,13 +23,9 @@ IN_THE_WAY = pymunk.ShapeFilter(mask=FLOORS.mask | MOVERS.mask)
 
 class Sand:
     def __init__(self, terrain: Terrain, events: list[Event]) -> None:
-        self._events = events
+        self._terrain, self._events = terrain, events
         self.loose: set[Cell] = set()  # the feet of columns that may have nothing under them
         self._due: list[Cell] = []
-        self.follow(terrain)
-
-    def follow(self, terrain: Terrain) -> None:
-        self._terrain = terrain
         terrain.subscribe(self._loosen)
 
     def step(self, tick: int) -> list[Cell]:

@@ -68,7 +68,7 @@ class World:
 
     @property
     def seams(self) -> int:
-        return self._meter.seams
+        return self.meter.seams
 
     @property
     def won(self) -> bool:
@@ -167,6 +167,7 @@ class World:
         self.tick = self.deaths = self.snags = self._grace = 0
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
         self.rooms = RoomTracker()
+        self.test_start: Point | None = None  # px; a play test begins here, in place of the spawn
         self.player = player or Player(in_pixels(level.spawn), self.terrain, events)
         self.player.terrain, self.player.tuning = self.terrain, level.tuning
         self.pickups = Pickups(events)
@@ -194,7 +195,7 @@ class World:
         self._admit(player, self.mode.player)
         one_way.install(space, player)
         space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=player.sensed)
-        self._meter = SnagMeter(space, player.shape, TILE, solid=blocks_every_side, border=is_wall)
+        self.meter = SnagMeter(space, player.shape, TILE, solid=blocks_every_side, border=is_wall)
 
     def _admit(self, mover: Mover, shape: str = "box") -> None:
         mover.enter(self.space, shape)
@@ -237,7 +238,7 @@ class World:
             beetle.look_ahead(self.space)
 
     def _count_snags(self) -> None:
-        if snag := self._meter.measure():
+        if snag := self.meter.measure():
             self.snags += 1
             self.snag_marks.append(snag)
             self._events.append(Event("snag", snag.point))
@@ -275,9 +276,9 @@ class World:
         )
 
     def _respawn_point(self) -> Point:
-        if self.rooms.entry and not self.pickups.checkpoint:
-            return self.rooms.entry
-        return in_pixels(self.pickups.checkpoint or self.level.spawn)
+        if flag := self.pickups.checkpoint:
+            return in_pixels(flag)
+        return self.rooms.entry or self.test_start or in_pixels(self.level.spawn)
 
     def placement(self) -> Placement:
         return Placement(self.terrain, self._border, self.fire.hearths)

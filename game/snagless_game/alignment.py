@@ -1,0 +1,244 @@
+"""Where did this cell go? Lines up a level's grid with a newly saved one.
+
+A save may add and delete rows and columns, and repaint cells, all at once. Along each axis, the
+lines are paired as a diff pairs lines of text, by the Needleman-Wunsch algorithm. Comparing two
+rows needs the columns to be paired already, and the other way round, so the axes take turns.
+
+Among lines that are all alike, such as rows of sky, the grids cannot show where one was added.
+The caller then names the cells that matter to it, and each stays with the terrain nearest to it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snagless.geometry.masks import Integers, Mask
+from snagless_game.tiles import Cells
+
+# Pairing two lines costs from 0, if they are the same, to just under 1. So a line that was painted
+# over is always cheaper to pair than to delete and add again.
+LINE_COST = 0.5  # to add or delete one line
+GAP_COST = 0.5  # more, once for each stretch of such lines
+DRIFT = 64  # lines that the terrain may have moved by, beyond the change in size
+MOST_PAIRS = 10_000_000  # to compare along one axis
+TURNS = 4
+REACH = 16  # lines within which terrain counts as near a cell
+CLEARLY = 1.5  # times nearer than any other, for a cell to stay with that terrain
+
+Costs = NDArray[np.float64]
+
+
+class Gap(NamedTuple):
+    """Lines that were added before an old line, or deleted from that line on."""
+
+    line: int
+    change: int  # negative for a deletion
+
+    @property
+    def deleted(self) -> int:
+        return max(-self.change, 0)
+
+
+class Lines:
+    """Where the old rows went, or the old columns."""
+
+    def __init__(self, count: int, gaps: list[Gap]) -> None:
+        self.gaps, self.kept = gaps, np.ones(count, bool)
+        steps = np.zeros(count, np.intp)
+        for gap in gaps:
+            if gap.deleted:
+                self.kept[gap.line : gap.line + gap.deleted] = False
+                steps[gap.line + 1 : gap.line + 1 + gap.deleted] -= 1
+            else:
+                steps[gap.line : gap.line + 1] += gap.change
+        self._offsets = steps.cumsum()
+        self.old = np.flatnonzero(self.kept)
+        self.new = self.moved(self.old)
+
+    def moved(self, lines: Integers) -> Integers:
+        """A deleted line gives the one that took its place. Those outside move with the edge."""
+        moved: Integers = lines + self._offsets.take(lines, mode="clip")
+        return moved
+
+    def is_deleted(self, lines: Integers) -> Mask:
+        return (lines >= 0) & (lines < len(self.kept)) & ~self.kept.take(lines, mode="clip")
+
+
+class Alignment(NamedTuple):
+    """Cells are arrays of (row, column)."""
+
+    rows: Lines
+    columns: Lines
+    unclear: Mask  # for each cell that matters: it could as well have gone somewhere else
+
+    def moved(self, cells: Integers) -> Integers:
+        return np.column_stack([self.rows.moved(cells[:, 0]), self.columns.moved(cells[:, 1])])
+
+    def is_deleted(self, cells: Integers) -> Mask:
+        return self.rows.is_deleted(cells[:, 0]) | self.columns.is_deleted(cells[:, 1])
+
+
+def align(old: Cells, new: Cells, cells: Integers) -> Alignment:
+    """Line up two grids, for the sake of these cells of the old one.
+
+    >>> old, new = np.c_[[1, 0, 0, 0, 1]], np.c_[[1, 0, 0, 0, 0, 1]]  # a room is made taller
+    >>> cells = np.array([(1, 0), (3, 0)])  # one under the ceiling, and one on the floor
+    >>> align(old, new, cells).moved(cells).tolist()
+    [[1, 0], [4, 0]]
+    """
+    rows, columns = _by_turns(old, new)
+    if not (rows.gaps or columns.gaps):
+        return Alignment(rows, columns, np.zeros(len(cells), bool))
+    cells = cells.clip(0, np.subtract(old.shape, 1))
+    rows, unclear_row = _slide(old, new, rows, columns, cells, upright=True)
+    columns, unclear_column = _slide(old.T, new.T, columns, rows, cells[:, ::-1], upright=False)
+    return Alignment(rows, columns, unclear_row | unclear_column)
+
+
+def _by_turns(old: Cells, new: Cells) -> tuple[Lines, Lines]:
+    if old.shape == new.shape and np.count_nonzero(old != new) <= 4:  # no gaps could be cheaper
+        return Lines(old.shape[0], []), Lines(old.shape[1], [])
+    width = min(old.shape[1], new.shape[1])
+    rows = _pair(old[:, :width], new[:, :width])
+    for _ in range(TURNS):
+        columns = _pair(old[rows.old].T, new[rows.new].T)
+        earlier, rows = rows, _pair(old[:, columns.old], new[:, columns.new])
+        if rows.gaps == earlier.gaps:
+            break
+    return rows, columns
+
+
+def _pair(old: Cells, new: Cells) -> Lines:
+    """Pair the rows of two grids of one width. Those that are the same at each end need no work."""
+    count, shared = len(old), min(len(old), len(new))
+    head = _leading((old[:shared] == new[:shared]).all(axis=1))
+    tail = _leading((old[::-1][: shared - head] == new[::-1][: shared - head]).all(axis=1))
+    gaps = _cheapest_gaps(old[head : count - tail], new[head : len(new) - tail])
+    return Lines(count, [Gap(head + line, change) for line, change in gaps])
+
+
+def _cheapest_gaps(old: Cells, new: Cells) -> list[Gap]:
+    """`best[i, k]` is the least cost of turning i old rows into i + `offsets[k]` new ones."""
+    growth, shared = len(new) - len(old), min(len(old), len(new))
+    drift = min(DRIFT, shared)
+    offsets = np.arange(min(growth, 0) - drift, max(growth, 0) + drift + 1)
+    if not shared or len(old) * len(offsets) > MOST_PAIRS:
+        return [Gap(shared, growth)] if growth else []
+    costs = _pairing_costs(old, new, offsets)
+    ramp = LINE_COST * offsets
+    best = np.empty((len(old) + 1, len(offsets)))
+    arrived = np.where(offsets == 0, 0, np.inf)
+    deleting = np.full(len(offsets), np.inf)
+    for row in range(len(old) + 1):
+        adding = np.minimum.accumulate(arrived - ramp) + ramp + GAP_COST
+        best[row] = np.minimum(arrived, adding)
+        deleting[:-1] = np.minimum(deleting, best[row] + GAP_COST)[1:] + LINE_COST
+        if row < len(old):
+            arrived = np.minimum(best[row] + costs[row], deleting)
+    return _trace_back(best, costs, -offsets[0], growth - offsets[0])
+
+
+def _pairing_costs(old: Cells, new: Cells, offsets: Integers) -> Costs:
+    """For each old row, the cost of pairing it with the new row at each offset."""
+    old, new = np.ascontiguousarray(old), np.ascontiguousarray(new)
+    costs = np.full((len(old), len(offsets)), np.inf)
+    for index, offset in enumerate(offsets.tolist()):
+        start, end = max(-offset, 0), min(len(old), len(new) - offset)
+        if start < end:
+            costs[start:end, index] = _differences(old, new, start, end, offset)
+    # While the other axis is paired badly, even the right row differs in this many cells.
+    noise = np.median(costs.min(axis=1))
+    possible = np.isfinite(costs)
+    costs[possible] /= costs[possible] + noise + 1
+    return costs
+
+
+def _trace_back(best: Costs, costs: Costs, first: int, last: int) -> list[Gap]:
+    """The gaps on the cheapest way from `best[0, first]` to `best[-1, last]`."""
+    gaps, row, index = list[Gap](), len(costs), int(last)
+    while (row, index) != (0, first):
+        if row and abs(best[row - 1, index] + costs[row - 1, index] - best[row, index]) < 1e-9:
+            row -= 1
+            continue
+        ways = {added: best[row, index - added] for added in range(1, index + 1)}
+        for deleted in range(1, min(row, best.shape[1] - 1 - index) + 1):
+            ways[-deleted] = best[row - deleted, index + deleted]
+        _, change = min((cost + LINE_COST * abs(change), change) for change, cost in ways.items())
+        row, index = row + min(change, 0), index - change
+        gaps.append(Gap(row, change))
+    return gaps[::-1]
+
+
+def _slide(
+    old: Cells, new: Cells, rows: Lines, columns: Lines, cells: Integers, upright: bool
+) -> tuple[Lines, Mask]:
+    """Move each gap, among the rows where it fits as well, to where it parts the cells least.
+
+    The mask is of the cells that it might nearly as well have passed on their other side.
+    """
+    was, now = old[:, columns.old], new[:, columns.new]
+    gaps, unclear, offset, start = list[Gap](), np.zeros(len(cells), bool), 0, 0
+    for gap, following in zip(rows.gaps, [*rows.gaps[1:], Gap(len(old), 0)], strict=False):
+        # Sliding it by a row swaps a pair of rows on one side for a pair on the other.
+        skip, end = gap.deleted, following.line - gap.deleted
+        before = _differences(was, now, start, end, offset)
+        is_free = before == _differences(was, now, start + skip, end + skip, offset + gap.change)
+        first = gap.line - _leading(is_free[: gap.line - start][::-1])
+        last = gap.line + _leading(is_free[gap.line - start :])
+        among = np.flatnonzero((cells[:, 0] >= first) & (cells[:, 0] < last + skip))
+        line = first
+        if len(among):
+            strain = _strain(old, cells[among], first, last, skip, upright)
+            line += int(strain.argmin())
+            rivals = first + np.flatnonzero(strain < CLEARLY * strain.min())
+            unclear[among] |= (cells[among, 0] >= rivals[0]) & (cells[among, 0] < rivals[-1] + skip)
+        gaps.append(Gap(line, gap.change))
+        offset, start = offset + gap.change, line + skip
+    return Lines(len(old), gaps), unclear
+
+
+def _strain(grid: Cells, cells: Integers, first: int, last: int, skip: int, upright: bool) -> Costs:
+    """For a gap at each row from `first` to `last`: the strongest bond that it would break.
+
+    A cell's bond to terrain is 1 over the distance, and twice that to a floor. Two of the cells
+    that touch are held tighter than that, and deleting a cell is worst of all.
+    """
+    rows, columns, count = cells[:, 0] - first, cells[:, 1], last + skip - first
+    to_earlier, to_later = np.zeros((2, count + 1))  # by row; the second is one place further on
+    earlier, later = grid[: first + 1][::-1], grid[last + skip - 1 :]
+    np.maximum.at(to_earlier, rows, 1 / (rows + _distance_to_terrain(earlier)[columns]))
+    bonds = (2 if upright else 1) / (count - 1 - rows + _distance_to_terrain(later)[columns])
+    np.maximum.at(to_later, rows + 1, bonds)
+    strain: Costs = np.maximum(
+        np.maximum.accumulate(to_earlier[::-1])[::-1][skip:],
+        np.maximum.accumulate(to_later)[: count + 1 - skip],
+    )
+    filled = np.zeros((count + skip + 2, grid.shape[1]), bool)
+    filled[rows + 1, columns] = True
+    if not skip:
+        return strain + 4 * (filled[:-1] & filled[1:]).any(axis=1)
+    lost = np.convolve(filled.any(axis=1)[1:], np.ones(skip), "valid")
+    return strain + 100 * lost[: len(strain)]
+
+
+def _distance_to_terrain(grid: Cells) -> Costs:
+    """From each cell of the first row, the steps to the nearest cell that is unlike that row."""
+    unlike = grid[: REACH + 1] != grid[0]
+    down = np.where(unlike.any(axis=0), unlike.argmax(axis=0), grid.size)
+    across = np.arange(len(down), dtype=float)
+    from_left = np.minimum.accumulate(down - across) + across
+    from_right = np.minimum.accumulate((down + across)[::-1])[::-1] - across
+    distance: Costs = np.minimum(from_left, from_right)
+    return distance
+
+
+def _differences(old: Cells, new: Cells, start: int, end: int, offset: int) -> Integers:
+    """In how many cells each of these old rows differs from the new row at an offset."""
+    counts: Integers = (old[start:end] != new[start + offset : end + offset]).sum(1, np.int32)
+    return counts
+
+
+def _leading(flags: Mask) -> int:
+    """How many are true before the first that is not."""
+    return len(flags) if flags.all() else int(flags.argmin())
