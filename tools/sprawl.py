@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from snagless_game.bench.masks import cave
-from snagless_game.editor.tools import flood
+from snagless_game.editor.tools.cells import flood
 from snagless_game.things import THINGS
 from snagless_game.tiles import EMPTY, KIND
 

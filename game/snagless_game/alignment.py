@@ -11,10 +11,8 @@ The caller then names the cells that matter to it, and each stays with the terra
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from snagless.geometry.masks import Integers, Mask
-from snagless_game.tiles import Cells
+from snagless_game.tiles import Cells, Floats, Integers, Mask
 
 # Pairing two lines costs from 0, if they are the same, to just under 1. So a line that was painted
 # over is always cheaper to pair than to delete and add again.
@@ -25,8 +23,6 @@ MOST_PAIRS = 10_000_000  # to compare along one axis
 TURNS = 4
 REACH = 16  # lines within which terrain counts as near a cell
 CLEARLY = 1.5  # times nearer than any other, for a cell to stay with that terrain
-
-Costs = NDArray[np.float64]
 
 
 class Gap(NamedTuple):
@@ -139,7 +135,7 @@ def _cheapest_gaps(old: Cells, new: Cells) -> list[Gap]:
     return _trace_back(best, costs, -offsets[0], growth - offsets[0])
 
 
-def _pairing_costs(old: Cells, new: Cells, offsets: Integers) -> Costs:
+def _pairing_costs(old: Cells, new: Cells, offsets: Integers) -> Floats:
     """For each old row, the cost of pairing it with the new row at each offset."""
     old, new = np.ascontiguousarray(old), np.ascontiguousarray(new)
     costs = np.full((len(old), len(offsets)), np.inf)
@@ -154,7 +150,7 @@ def _pairing_costs(old: Cells, new: Cells, offsets: Integers) -> Costs:
     return costs
 
 
-def _trace_back(best: Costs, costs: Costs, first: int, last: int) -> list[Gap]:
+def _trace_back(best: Floats, costs: Floats, first: int, last: int) -> list[Gap]:
     """The gaps on the cheapest way from `best[0, first]` to `best[-1, last]`."""
     gaps, row, index = list[Gap](), len(costs), int(last)
     while (row, index) != (0, first):
@@ -198,7 +194,9 @@ def _slide(
     return Lines(len(old), gaps), unclear
 
 
-def _strain(grid: Cells, cells: Integers, first: int, last: int, skip: int, upright: bool) -> Costs:
+def _strain(
+    grid: Cells, cells: Integers, first: int, last: int, skip: int, upright: bool
+) -> Floats:
     """For a gap at each row from `first` to `last`: the strongest bond that it would break.
 
     A cell's bond to terrain is 1 over the distance, and twice that to a floor. Two of the cells
@@ -210,7 +208,7 @@ def _strain(grid: Cells, cells: Integers, first: int, last: int, skip: int, upri
     np.maximum.at(to_earlier, rows, 1 / (rows + _distance_to_terrain(earlier)[columns]))
     bonds = (2 if upright else 1) / (count - 1 - rows + _distance_to_terrain(later)[columns])
     np.maximum.at(to_later, rows + 1, bonds)
-    strain: Costs = np.maximum(
+    strain: Floats = np.maximum(
         np.maximum.accumulate(to_earlier[::-1])[::-1][skip:],
         np.maximum.accumulate(to_later)[: count + 1 - skip],
     )
@@ -218,18 +216,18 @@ def _strain(grid: Cells, cells: Integers, first: int, last: int, skip: int, upri
     filled[rows + 1, columns] = True
     if not skip:
         return strain + 4 * (filled[:-1] & filled[1:]).any(axis=1)
-    lost = np.convolve(filled.any(axis=1)[1:], np.ones(skip), "valid")
+    lost: Floats = np.convolve(filled.sum(axis=1)[1:], np.ones(skip), "valid")
     return strain + 100 * lost[: len(strain)]
 
 
-def _distance_to_terrain(grid: Cells) -> Costs:
+def _distance_to_terrain(grid: Cells) -> Floats:
     """From each cell of the first row, the steps to the nearest cell that is unlike that row."""
     unlike = grid[: REACH + 1] != grid[0]
     down = np.where(unlike.any(axis=0), unlike.argmax(axis=0), grid.size)
     across = np.arange(len(down), dtype=float)
     from_left = np.minimum.accumulate(down - across) + across
     from_right = np.minimum.accumulate((down + across)[::-1])[::-1] - across
-    distance: Costs = np.minimum(from_left, from_right)
+    distance: Floats = np.minimum(from_left, from_right)
     return distance
 
 

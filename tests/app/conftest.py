@@ -1,6 +1,6 @@
 import pytest
 
-from snagless_game.editor import recovery, storage
+from snagless_game.editor.document import recovery, storage
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from snagless_game.app.actions import ACTIONS
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import SIZE
 from snagless_game.editor import Editor
-from snagless_game.editor.brushes import BRUSHES, ITEMS
+from snagless_game.editor.tools.brushes import BRUSHES, ITEMS
 from snagless_game.screens.file_menus import FileBrowser, NewLevel
 from snagless_game.screens.level_list import LevelList
 from snagless_game.screens.options import Rebinding

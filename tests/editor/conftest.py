@@ -1,7 +1,7 @@
 import pytest
 
 from editing import ROOM, Editing
-from snagless_game.editor import recovery, storage
+from snagless_game.editor.document import recovery, storage
 
 
 @pytest.fixture(autouse=True)

@@ -9,10 +9,11 @@ from pygame import Rect
 
 from snagless_game import formats
 from snagless_game.app.level_file import LevelFile
-from snagless_game.editor import items, tools
-from snagless_game.editor.clip import Clip
-from snagless_game.editor.document import Document
-from snagless_game.editor.draft import Draft
+from snagless_game.editor.document import items
+from snagless_game.editor.document.document import Document
+from snagless_game.editor.document.draft import Draft
+from snagless_game.editor.tools import cells as tools
+from snagless_game.editor.tools.clip import Clip
 from snagless_game.formats.text.reader import parse
 from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, General, settings_of
 from snagless_game.formats.text.writer import NAMES, rows_of

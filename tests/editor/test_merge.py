@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygame import Rect
 
-from snagless_game.editor.draft import Draft
-from snagless_game.editor.merge import merge
-from snagless_game.formats.text.settings_writer import GENERAL, Key
+from snagless_game.editor.document.draft import Draft
+from snagless_game.editor.document.merge import merge
+from snagless_game.formats.text.settings_writer import GENERAL, EntryId
 from snagless_game.formats.text.writer import NAMES, rows_of
 from snagless_game.level import LevelError, PointLight, Sign
 
@@ -75,8 +75,8 @@ def test_their_changes_follow_my_resize():
 
 def test_settings_merge_value_by_value_and_keep_their_comments():
     mine = draft_of(BASE)
-    mine.set(Key("sign", 0), None)
-    mine.set(Key("sign", 1), Sign(6, 2, "two"))
+    mine.set(EntryId("sign", 0), None)
+    mine.set(EntryId("sign", 1), Sign(6, 2, "two"))
     mine.set(GENERAL, replace(mine.settings[GENERAL], ambient=0.9))
     mine.add(PointLight(1, 1))
     first = "---\nname = 'Theirs'  # new\n[[sign]]\nx = 0\ny = 0\ntext = 'zero'\n"
@@ -89,8 +89,8 @@ def test_settings_merge_value_by_value_and_keep_their_comments():
 
 def test_what_both_changed_is_named_and_mine_is_taken():
     mine = painted((2, 2, "ice"), (5, 0, "spawn"), (1, 0, "lava"))
-    mine.set(Key("sign", 0), Sign(1, 1, "mine"))
-    mine.set(Key("sign", 1), None)
+    mine.set(EntryId("sign", 0), Sign(1, 1, "mine"))
+    mine.set(EntryId("sign", 1), None)
     theirs = BASE.replace("#P...", "#.R.P").replace("#......#", "#~.....#").replace("'\n", "!'\n")
     result, conflicts = merged(mine, theirs)
     assert conflicts == ["cell 2, 2", "the spawn", "sign's text", "a sign that you deleted"]

@@ -4,8 +4,8 @@ import pytest
 
 from editing import Editing
 from snagless_game.app.level_file import locate
-from snagless_game.editor import previews
-from snagless_game.editor.trail import LastRun, Trail
+from snagless_game.editor.previews import previews
+from snagless_game.editor.previews.trail import LastRun, Trail
 from snagless_game.formats import load
 from snagless_game.formats.text import replay
 from snagless_game.sim.mode import Mode

@@ -9,7 +9,7 @@ from driving import Driver
 from editing import PAINTED, ROOM, Editing
 from snagless_game import formats
 from snagless_game.app import level_file
-from snagless_game.editor import recovery
+from snagless_game.editor.document import recovery
 from snagless_game.screens.recovery import offer_recovery
 
 TESTS = Path(__file__).parents[1]

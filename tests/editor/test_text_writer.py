@@ -8,7 +8,13 @@ from hypothesis import strategies as st
 
 from snagless_game import formats
 from snagless_game.formats.text.reader import MAX_BLOCKS, parse
-from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, General, Key, settings_of
+from snagless_game.formats.text.settings_writer import (
+    GENERAL,
+    MOVEMENT,
+    EntryId,
+    General,
+    settings_of,
+)
 from snagless_game.formats.text.writer import NAMES, dumps, grid_of, rewrite
 from snagless_game.level import Block, LiftPath, PointLight, Polygon, Sign, Thing
 from snagless_game.tiles import KIND
@@ -70,11 +76,11 @@ y = {4}
     before = text.format("0x1", 3, "'F00'", "[4, 0]", -0.7)
     level = parse(before)
     changes = {
-        Key("block"): replace(level.blocks[0], x=2),
-        Key("sign"): replace(level.signs[0], x=3.5),
-        Key("light"): replace(level.lights[0], colour=(0, 255, 16)),
-        Key("lift"): replace(level.lifts[0], path=((0, 0), (4, 0), (4, 9), (9, 9))),
-        Key("sign", 1): replace(level.signs[1], y=0),
+        EntryId("block"): replace(level.blocks[0], x=2),
+        EntryId("sign"): replace(level.signs[0], x=3.5),
+        EntryId("light"): replace(level.lights[0], colour=(0, 255, 16)),
+        EntryId("lift"): replace(level.lifts[0], path=((0, 0), (4, 0), (4, 9), (9, 9))),
+        EntryId("sign", 1): replace(level.signs[1], y=0),
     }
     after = text.format(2, 3.5, "'#00ff10'", "[4, 0],\n    [4, 9]", 0)
     assert with_settings(before, changes) == after
@@ -85,8 +91,8 @@ def test_new_settings_go_where_they_belong_and_comments_stay_with_their_tables()
     changes = {
         GENERAL: General("Cave", ambient=1),
         MOVEMENT: Tuning(run_speed=9),
-        Key("sign"): None,
-        Key("light", 7): PointLight(1, 2.5, 3, (255, 0, 0)),
+        EntryId("sign"): None,
+        EntryId("light", 7): PointLight(1, 2.5, 3, (255, 0, 0)),
     }
     assert with_settings(text, changes).split("\n") == [
         *("P", "---", "ambient = 1", 'name = "Cave"', "; The first", "# inside", ""),

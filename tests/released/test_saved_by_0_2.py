@@ -9,7 +9,7 @@ from pygame import KMOD_CTRL
 from driving import Driver
 from snagless_game import formats
 from snagless_game.cli import main
-from snagless_game.editor import recovery
+from snagless_game.editor.document import recovery
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.screens.recovery import offer_recovery
 from snagless_game.tiles import KIND

@@ -1,7 +1,7 @@
 """The level editor."""
 
+from snagless_game.editor.document.template import create_level
+from snagless_game.editor.previews.trail import LastRun
 from snagless_game.editor.screen import Editor
-from snagless_game.editor.template import create_level
-from snagless_game.editor.trail import LastRun
 
 __all__ = ["Editor", "LastRun", "create_level"]

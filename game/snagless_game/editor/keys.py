@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pygame
 
 from snagless_game.app.actions import key_label
-from snagless_game.app.keyboard import has_key, in_place_of, key_name
+from snagless_game.app.keyboard import has_ctrl, has_key, in_place_of, key_name
 from snagless_game.app.preferences import Preferences
 
 
@@ -78,12 +78,6 @@ GROUPS = {
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
 TOOLS = ("paint", "erase", "rectangle", "fill", "pick", "select")
-
-
-def has_ctrl(event: pygame.event.Event) -> bool:
-    """Command counts, on a Mac. AltGr, which Windows may report as Ctrl and Alt, does not."""
-    is_held = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
-    return bool(is_held and not event.mod & pygame.KMOD_ALT)
 
 
 def command_of(event: pygame.event.Event, preferences: Preferences) -> str | None:

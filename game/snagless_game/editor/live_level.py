@@ -5,14 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
-from snagless.geometry.masks import Integers
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App
-from snagless_game.editor.draft import Draft
+from snagless_game.editor.document.draft import Draft
 from snagless_game.level import Level
 from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
-from snagless_game.tiles import Point
+from snagless_game.tiles import Integers, Point
 from snagless_game.view.scene import Scene
 
 CELLS_PER_FRAME = 32  # a larger edit reaches the terrain over several frames

@@ -11,19 +11,20 @@ from snagless_game.app import clipboard
 from snagless_game.app.keyboard import key_name
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
-from snagless_game.editor import commands, marks, status
-from snagless_game.editor.bars import Bars
-from snagless_game.editor.clip import Clip
-from snagless_game.editor.document import Document
-from snagless_game.editor.drags import Carry
-from snagless_game.editor.inspector import Inspector
+from snagless_game.editor.document.document import Document
+from snagless_game.editor.document.recovery import Edits
 from snagless_game.editor.keys import COMMANDS, DIRECTIONS, command_of
 from snagless_game.editor.live_level import Game, LiveLevel
-from snagless_game.editor.mouse_tool import MouseTool
+from snagless_game.editor.panels import marks, status
+from snagless_game.editor.panels.bars import Bars
+from snagless_game.editor.panels.inspector import Inspector
 from snagless_game.editor.picture import Picture
-from snagless_game.editor.previews import Previews
-from snagless_game.editor.recovery import Edits
-from snagless_game.editor.trail import Run
+from snagless_game.editor.previews.previews import Previews
+from snagless_game.editor.previews.trail import Run
+from snagless_game.editor.tools import commands
+from snagless_game.editor.tools.clip import Clip
+from snagless_game.editor.tools.drags import Carry
+from snagless_game.editor.tools.mouse import MouseTool
 from snagless_game.editor.viewport import TOP
 from snagless_game.editor.workspace import NOWHERE, Workspace
 from snagless_game.formats import is_text

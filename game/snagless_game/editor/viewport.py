@@ -5,7 +5,7 @@ import math
 import pygame
 from pygame import Rect, Vector2
 
-from snagless_game.editor.items import Box
+from snagless_game.editor.document.items import Box
 from snagless_game.sim.grid import Cell
 from snagless_game.tiles import TILE, Colour, Point
 

@@ -2,12 +2,12 @@
 
 from pygame import Rect, Vector2
 
-from snagless_game.editor import items
-from snagless_game.editor.brushes import BRUSHES, ITEMS
-from snagless_game.editor.document import Document
-from snagless_game.editor.draft import Draft
+from snagless_game.editor.document import items
+from snagless_game.editor.document.document import Document
+from snagless_game.editor.document.draft import Draft
+from snagless_game.editor.tools.brushes import BRUSHES, ITEMS
 from snagless_game.editor.viewport import Viewport
-from snagless_game.formats.text.settings_writer import Item, Key
+from snagless_game.formats.text.settings_writer import EntryId, LevelItem
 from snagless_game.formats.text.writer import NAMES
 from snagless_game.level import LiftPath, PointLight, Sign
 from snagless_game.sim.grid import Cell
@@ -25,7 +25,7 @@ class Workspace:
         self.tool, self.brush = "paint", "ground"
         self.point = NOWHERE  # the mouse, on the screen
         self.fine = False  # Shift is held: items snap to pixels
-        self.selection: Rect | Key | None = None  # cells, or one entry of the settings
+        self.selection: Rect | EntryId | None = None  # cells, or one entry of the settings
         self._indexed: object = None
 
     @property
@@ -47,13 +47,13 @@ class Workspace:
         return self.viewport.place_at(Rect(self.point, (1, 1)).clamp(self.viewport.area).topleft)
 
     @property
-    def selected_key(self) -> Key:
-        return self.selection if isinstance(self.selection, Key) else Key("nothing")
+    def selected_key(self) -> EntryId:
+        return self.selection if isinstance(self.selection, EntryId) else EntryId("nothing")
 
     @property
-    def selected_item(self) -> Item | None:
+    def selected_item(self) -> LevelItem | None:
         entry = self.draft.settings.get(self.selected_key)
-        return entry if isinstance(entry, Item) else None
+        return entry if isinstance(entry, LevelItem) else None
 
     @property
     def has_selection(self) -> bool:
@@ -82,7 +82,7 @@ class Workspace:
         if cell := self.cell:
             self.choose(NAMES[self.draft.grid[cell[1], cell[0]]])
 
-    def items_in_view(self) -> list[tuple[Key, Item]]:
+    def items_in_view(self) -> list[tuple[EntryId, LevelItem]]:
         level = self.draft.level()
         if self._indexed != (
             now := (self.draft, level.blocks, level.lifts, level.lights, level.signs)
@@ -94,7 +94,7 @@ class Workspace:
     def sign_text(self, sign: Sign) -> str:
         return sign.text if self.viewport.zoom >= 1 and sign.text.strip() else "sign"
 
-    def boxes(self, item: Item) -> list[Rect]:
+    def boxes(self, item: LevelItem) -> list[Rect]:
         """Where it is on the screen. A lift is at each point of its path."""
         box = self.viewport.on_screen(items.bounds(item))
         match item:
@@ -108,7 +108,7 @@ class Workspace:
                 return [self.viewport.on_screen(deck) for deck in decks]
         return [box]
 
-    def item_under_mouse(self) -> Key | None:
+    def item_under_mouse(self) -> EntryId | None:
         """The smallest, so that none can hide another."""
         hits = [
             (box.width * box.height, key)
@@ -124,7 +124,7 @@ class Workspace:
         return next((h for h in handles if point_of(h.place).distance_to(self.point) <= GRAB), None)
 
 
-def _reach(pair: tuple[Key, Item]) -> Box:
+def _reach(pair: tuple[EntryId, LevelItem]) -> Box:
     left, top, right, bottom = (side * TILE for side in items.bounds(pair[1]))
     spare = WIDTH if isinstance(pair[1], Sign) else 2 * TILE
     return left - spare, top - spare, right + spare, bottom + spare

@@ -14,7 +14,7 @@ from snagless_game.app.level_file import LevelFile
 from snagless_game.app.widgets.dialogs import NameBox, short_path
 from snagless_game.app.widgets.menu import Menu, MenuItem
 from snagless_game.editor import create_level
-from snagless_game.editor.storage import data_folder
+from snagless_game.editor.document.storage import data_folder
 from snagless_game.saving import make_folder, unused_name
 from snagless_game.screens import progress
 from snagless_game.screens.level_list import Game, name_of

@@ -10,7 +10,7 @@ from snagless_game.app.campaign import SHIPPED, Campaign
 from snagless_game.app.level_file import LevelFile, Watcher
 from snagless_game.app.shell import App
 from snagless_game.app.widgets.menu import Menu, MenuItem
-from snagless_game.editor.storage import data_folder
+from snagless_game.editor.document.storage import data_folder
 from snagless_game.level import LevelError
 from snagless_game.screens import progress
 from snagless_game.screens.open_level import OpenLevel

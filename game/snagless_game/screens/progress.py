@@ -8,7 +8,7 @@ from snagless_game.app.level_file import LevelFile
 from snagless_game.app.preferences import Place, Preferences
 from snagless_game.app.shell import App
 from snagless_game.app.widgets import clock_text
-from snagless_game.editor.storage import data_folder
+from snagless_game.editor.document.storage import data_folder
 from snagless_game.fingerprint import layout_of
 from snagless_game.screens.open_level import OpenLevel
 from snagless_game.wording import counted

@@ -5,8 +5,8 @@ from pathlib import Path
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App
 from snagless_game.app.widgets.menu import Menu, MenuItem
-from snagless_game.editor import recovery
-from snagless_game.editor.storage import write_copy
+from snagless_game.editor.document import recovery
+from snagless_game.editor.document.storage import write_copy
 from snagless_game.level import LevelError
 from snagless_game.screens.play import Play
 

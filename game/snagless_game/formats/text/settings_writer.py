@@ -30,27 +30,27 @@ class General:
     ambient: float = DEFAULT_AMBIENT
 
 
-class Key(NamedTuple):
+class EntryId(NamedTuple):
     table: str
     number: int = 0  # among the file's tables of that name; a new entry takes a higher one
 
 
-Item = Block | Sign | LiftPath | PointLight
-Entry = General | Tuning | Item
-Settings = Mapping[Key, Entry]
+LevelItem = Block | Sign | LiftPath | PointLight
+Entry = General | Tuning | LevelItem
+Settings = Mapping[EntryId, Entry]
 
-GENERAL, MOVEMENT = Key(""), Key("movement")
+GENERAL, MOVEMENT = EntryId(""), EntryId("movement")
 TABLES = {Block: "block", Sign: "sign", LiftPath: "lift", PointLight: "light"}
 
 _HEADER = re.compile(r"""\s*\[\[?\s*(["']?)(\w+)\1\s*\]\]?\s*(#.*)?""")
 _DISGUISE = "#\ue000"  # for a comment of ours, which TOML does not know
 
 
-def settings_of(level: Level) -> dict[Key, Entry]:
-    settings: dict[Key, Entry] = {GENERAL: General(level.name, level.theme, level.ambient)}
+def settings_of(level: Level) -> dict[EntryId, Entry]:
+    settings: dict[EntryId, Entry] = {GENERAL: General(level.name, level.theme, level.ambient)}
     settings[MOVEMENT] = level.tuning
     for table in TABLES.values():
-        settings |= {Key(table, n): item for n, item in enumerate(getattr(level, f"{table}s"))}
+        settings |= {EntryId(table, n): item for n, item in enumerate(getattr(level, f"{table}s"))}
     return settings
 
 
@@ -65,9 +65,9 @@ def toml_values(entry: Entry) -> dict[str, Any]:
 def edited(text: str, old: Settings, new: Settings) -> str:
     """The TOML that gave `old`, changed so that it gives `new`. No line of comment is lost.
 
-    >>> old = {Key("sign", 0): Sign(1, 2, "hi"), Key("sign", 1): Sign(3, 4, "bye")}
+    >>> old = {EntryId("sign", 0): Sign(1, 2, "hi"), EntryId("sign", 1): Sign(3, 4, "bye")}
     >>> text = "[[sign]]\\nx = 1  # left\\ny = 2\\ntext = 'hi'\\n; Last\\n[[sign]]\\nx = 3\\n"
-    >>> print(edited(text, old, {Key("sign", 0): Sign(1.5, 2, "hi")}), end="")
+    >>> print(edited(text, old, {EntryId("sign", 0): Sign(1.5, 2, "hi")}), end="")
     [[sign]]
     x = 1.5  # left
     y = 2
@@ -92,19 +92,19 @@ def edited(text: str, old: Settings, new: Settings) -> str:
     return re.sub(rf"(?m)^([^\S\n]*){_DISGUISE}", rf"\1{COMMENT}", "".join(sections.values()))
 
 
-def _sections(text: str) -> Iterator[tuple[Key, str]]:
+def _sections(text: str) -> Iterator[tuple[EntryId, str]]:
     """Each table's lines, with the blank lines and comments that lead up to it."""
     key, lines, seen = GENERAL, list[str](), Counter[str]()
     for line in text.removesuffix("\n").split("\n") if text else ():
         if (header := _HEADER.fullmatch(line)) and _is_whole("".join(lines)):
             end = _end_of_values(lines)
             yield key, "".join(lines[:end])
-            key, lines = Key(header[2], seen[header[2]]), lines[end:]
+            key, lines = EntryId(header[2], seen[header[2]]), lines[end:]
             seen[key.table] += 1
         lines.append(f"{line}\n")
     end = _end_of_values(lines)
     yield key, "".join(lines[:end])
-    yield Key("", 1), "".join(lines[end:])
+    yield EntryId("", 1), "".join(lines[end:])
 
 
 def _is_whole(toml: str) -> bool:
@@ -124,7 +124,7 @@ def _end_of_values(lines: list[str]) -> int:
 
 
 def _edited_section(
-    text: str, key: Key, home: Key, before: Entry | None, after: Entry | None
+    text: str, key: EntryId, home: EntryId, before: Entry | None, after: Entry | None
 ) -> str:
     document = tomlkit.parse(text)
     table: Any = document[key.table] if key.table else document

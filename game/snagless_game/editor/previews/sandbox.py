@@ -10,7 +10,7 @@ from time import perf_counter
 
 import numpy as np
 
-from snagless_game.editor.items import bounds
+from snagless_game.editor.document.items import bounds
 from snagless_game.level import Level
 from snagless_game.rails import lift_paths
 from snagless_game.sim.mode import Mode

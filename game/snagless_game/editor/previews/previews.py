@@ -5,10 +5,10 @@ from dataclasses import replace
 import pygame
 from pymunk import Vec2d
 
-from snagless_game.editor.arcs import Arcs
-from snagless_game.editor.marks import draw_problems
-from snagless_game.editor.sandbox import TRACK_THINGS, Work, advance
-from snagless_game.editor.trail import Run, Trail
+from snagless_game.editor.panels.marks import draw_problems
+from snagless_game.editor.previews.arcs import Arcs
+from snagless_game.editor.previews.sandbox import TRACK_THINGS, Work, advance
+from snagless_game.editor.previews.trail import Run, Trail
 from snagless_game.editor.workspace import Workspace
 from snagless_game.level import Level
 from snagless_game.problems import Problem, problems

@@ -3,9 +3,8 @@
 import numpy as np
 from pygame import Rect
 
-from snagless.geometry.masks import Integers
 from snagless_game.sim.grid import Cell
-from snagless_game.tiles import Cells
+from snagless_game.tiles import Cells, Integers
 
 
 def line(start: Cell, end: Cell) -> Integers:

@@ -6,10 +6,12 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from snagless_game.editor import drags, items, tools
-from snagless_game.editor.brushes import ITEMS, picture_of
-from snagless_game.editor.clip import Clip
-from snagless_game.editor.draft import slices
+from snagless_game.editor.document import items
+from snagless_game.editor.document.draft import slices
+from snagless_game.editor.tools import cells as tools
+from snagless_game.editor.tools import drags
+from snagless_game.editor.tools.brushes import ITEMS, picture_of
+from snagless_game.editor.tools.clip import Clip
 from snagless_game.editor.viewport import GRIP
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.writer import NAMES

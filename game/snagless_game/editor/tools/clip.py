@@ -6,11 +6,12 @@ import numpy as np
 from pygame import Rect
 
 from snagless_game.artwork import Flips
-from snagless_game.editor import items, tools
-from snagless_game.editor.draft import SPAWN, Draft, slices
+from snagless_game.editor.document import items
+from snagless_game.editor.document.draft import SPAWN, Draft, slices
+from snagless_game.editor.tools import cells as tools
 from snagless_game.formats.maps.collision_shapes import mirrored
 from snagless_game.formats.text.reader import parse
-from snagless_game.formats.text.settings_writer import Item, Key, settings_of
+from snagless_game.formats.text.settings_writer import EntryId, LevelItem, settings_of
 from snagless_game.formats.text.writer import NAMES, grid_of, rewrite, rows_of
 from snagless_game.level import Block, LevelError, LiftPath
 from snagless_game.sim.grid import Cell
@@ -20,7 +21,7 @@ from snagless_game.tiles import EMPTY, KINDS, Cells, Kind
 @dataclass(frozen=True, eq=False)
 class Clip:
     grid: Cells
-    items: dict[Key, Item]  # measured from the clip's corner
+    items: dict[EntryId, LevelItem]  # measured from the clip's corner
     has_cells: bool = True  # if not, the grid only gives its size
 
     @classmethod
@@ -34,7 +35,7 @@ class Clip:
         return cls(draft.grid[slices(area)].copy(), inside)
 
     @classmethod
-    def of_items(cls, chosen: dict[Key, Item]) -> tuple["Clip", Cell]:
+    def of_items(cls, chosen: dict[EntryId, LevelItem]) -> tuple["Clip", Cell]:
         """The items alone, and the corner that they had."""
         boxes = np.array([items.bounds(item) for item in chosen.values()])
         low, high = np.floor(boxes[:, :2].min(axis=0)), np.ceil(boxes[:, 2:].max(axis=0))
@@ -49,7 +50,7 @@ class Clip:
             settings, grid = settings_of(parse(text)), grid_of(text)
         except LevelError as error:
             raise LevelError("", f"the clipboard holds no level text: {error.cause}") from error
-        found = {key: item for key, item in settings.items() if isinstance(item, Item)}
+        found = {key: item for key, item in settings.items() if isinstance(item, LevelItem)}
         return cls(grid, found, has_cells=bool(grid.any() or not found))
 
     @property
@@ -93,7 +94,7 @@ def _mirrored_kind(kind: Kind, axis: int) -> Kind:
     return mirrored(kind, Flips.VERTICAL if axis and not kind.rise else Flips.HORIZONTAL)
 
 
-def _mirrored_item(item: Item, axis: int, size: int) -> Item:
+def _mirrored_item(item: LevelItem, axis: int, size: int) -> LevelItem:
     if isinstance(item, LiftPath):  # upside down, its deck keeps to the top of a row
         path = np.array(item.path, float)
         path[:, axis] = size - (1 if axis else item.width) - path[:, axis]

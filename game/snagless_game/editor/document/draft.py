@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pygame import Rect
 
-from snagless.geometry.masks import Integers
-from snagless_game.editor.items import moved
+from snagless_game.editor.document.items import moved
 from snagless_game.formats.source import MOVING_THINGS, check_count, check_size
 from snagless_game.formats.spawn import find_spawn
 from snagless_game.formats.text.reader import MAX_BLOCKS, TABLE_READERS, parse, terrain_of
@@ -22,8 +21,8 @@ from snagless_game.formats.text.settings_writer import (
     MOVEMENT,
     TABLES,
     Entry,
-    Item,
-    Key,
+    EntryId,
+    LevelItem,
     settings_of,
     toml_values,
 )
@@ -31,7 +30,7 @@ from snagless_game.formats.text.writer import NAMES, grid_of, rewrite
 from snagless_game.formats.toml_table import Table
 from snagless_game.level import MAX_MOVING_THINGS, MAX_THINGS, Level, LevelError, Polygon, Thing
 from snagless_game.things import THINGS
-from snagless_game.tiles import EMPTY, KINDS, Cells
+from snagless_game.tiles import EMPTY, KINDS, Cells, Integers
 
 SPAWN = NAMES.index("spawn")
 LIMITS = (  # the names in the grid and the table that count together, their limit, and its name
@@ -57,7 +56,7 @@ class Reframe(NamedTuple):
 class Setting(NamedTuple):
     """One entry of the settings. None where it is absent."""
 
-    key: Key
+    key: EntryId
     before: Entry | None
     after: Entry | None
 
@@ -108,8 +107,8 @@ class Draft:
     def has_spawn(self) -> bool:
         return bool(self._tally[SPAWN])
 
-    def items(self) -> dict[Key, Item]:
-        return {key: entry for key, entry in self.settings.items() if isinstance(entry, Item)}
+    def items(self) -> dict[EntryId, LevelItem]:
+        return {key: entry for key, entry in self.settings.items() if isinstance(entry, LevelItem)}
 
     def text(self) -> str:
         return self.snapshot()()
@@ -164,19 +163,19 @@ class Draft:
             places, after = places[kept], after[kept]
         self._repaint(places, after)
 
-    def set(self, key: Key, entry: Entry | None) -> None:
+    def set(self, key: EntryId, entry: Entry | None) -> None:
         """Change an entry of the settings, or with None delete it."""
         if entry == (before := self.settings.get(key)):
             return
-        if isinstance(entry, Item):
+        if isinstance(entry, LevelItem):
             table = Table(toml_values(entry), self.source, [], 1, key.table)
             TABLE_READERS[key.table](table, *self.area.size)
         if not before:
             self._check_counts(self._tally, self._tables + Counter([key.table]))
         self._record(Setting(key, before, entry))
 
-    def add(self, item: Item) -> Key:
-        self.set(key := Key(TABLES[type(item)], next(self._numbers)), item)
+    def add(self, item: LevelItem) -> EntryId:
+        self.set(key := EntryId(TABLES[type(item)], next(self._numbers)), item)
         return key
 
     def resize(self, area: Rect) -> None:

@@ -7,12 +7,11 @@ from itertools import product
 import numpy as np
 from pygame import Rect
 
-from snagless.geometry.masks import Integers
-from snagless_game.editor import items
-from snagless_game.editor.draft import SPAWN, Draft, slices
-from snagless_game.formats.text.settings_writer import Entry, Item, Key, Settings
+from snagless_game.editor.document import items
+from snagless_game.editor.document.draft import SPAWN, Draft, slices
+from snagless_game.formats.text.settings_writer import Entry, EntryId, LevelItem, Settings
 from snagless_game.level import LevelError
-from snagless_game.tiles import Cells
+from snagless_game.tiles import Cells, Integers
 
 NEIGHBOURS = 16  # how far along its file a changed table is looked for
 
@@ -82,7 +81,7 @@ def merge(base: Draft, mine: Draft, shift: tuple[int, int], theirs: Draft) -> li
     theirs.paint(places, wanted)
 
     def carried(entry: Entry) -> Entry:
-        if not isinstance(entry, Item):
+        if not isinstance(entry, LevelItem):
             return entry
         cell = np.floor([items.centre(entry)]).astype(np.intp)
         return items.moved(entry, *(in_theirs(cell) - cell)[0].tolist())
@@ -90,7 +89,7 @@ def merge(base: Draft, mine: Draft, shift: tuple[int, int], theirs: Draft) -> li
     my_keys, their_keys = (dict(_pairs(base.settings, d.settings)) for d in (mine, theirs))
     their_entries = set(theirs.settings.values())
     for key in sorted(mine.settings.keys() - my_keys.values()):
-        if isinstance(item := carried(mine.settings[key]), Item) and item not in their_entries:
+        if isinstance(item := carried(mine.settings[key]), LevelItem) and item not in their_entries:
             theirs.add(item)
     for key, old in base.settings.items():
         my = mine.settings[my_keys[key]] if key in my_keys else None
@@ -104,7 +103,7 @@ def merge(base: Draft, mine: Draft, shift: tuple[int, int], theirs: Draft) -> li
             names = sorted(both & _differences(their, merged))
             conflicts += [f"{key.table}'s {name}" if key.table else name for name in names]
             theirs.set(their_keys[key], merged)
-        elif isinstance(my, Item) and isinstance(item := carried(my), Item):
+        elif isinstance(my, LevelItem) and isinstance(item := carried(my), LevelItem):
             conflicts.append(f"a {key.table} that the file deleted")
             theirs.add(item)
         else:
@@ -137,9 +136,9 @@ def _embedding(short: Cells, long: Cells) -> Integers:
     return rows
 
 
-def _pairs(old: Settings, new: Settings) -> Iterator[tuple[Key, Key]]:
+def _pairs(old: Settings, new: Settings) -> Iterator[tuple[EntryId, EntryId]]:
     """Which entry became which: first those that are equal, then those that are most alike."""
-    unclaimed: dict[Entry, list[Key]] = {}
+    unclaimed: dict[Entry, list[EntryId]] = {}
     for key in sorted(new, reverse=True):
         unclaimed.setdefault(new[key], []).append(key)
     changed = []

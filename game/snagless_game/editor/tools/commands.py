@@ -3,9 +3,9 @@
 from pygame import Rect
 
 from snagless_game.app import clipboard
-from snagless_game.editor.clip import Clip
 from snagless_game.editor.keys import DIRECTIONS, TOOLS
-from snagless_game.editor.tools import resized
+from snagless_game.editor.tools.cells import resized
+from snagless_game.editor.tools.clip import Clip
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import GENERAL
 from snagless_game.sim.grid import Cell

@@ -3,11 +3,11 @@
 import pygame
 from pygame import Rect, Vector2
 
-from snagless_game.editor import items
-from snagless_game.editor.bars import draw_tip
+from snagless_game.editor.document import items
+from snagless_game.editor.panels.bars import draw_tip
 from snagless_game.editor.viewport import Viewport
 from snagless_game.editor.workspace import Workspace
-from snagless_game.formats.text.settings_writer import Item
+from snagless_game.formats.text.settings_writer import LevelItem
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.problems import Problem
 from snagless_game.tiles import Colour
@@ -48,12 +48,12 @@ def draw_problems(
         draw_tip(surface, near[0], "", near[1])
 
 
-def _outline(surface: pygame.Surface, space: Workspace, item: Item, colour: Colour) -> None:
+def _outline(surface: pygame.Surface, space: Workspace, item: LevelItem, colour: Colour) -> None:
     for box in space.boxes(item):
         space.viewport.outline(surface, box, colour)
 
 
-def _draw_selected(surface: pygame.Surface, space: Workspace, item: Item) -> None:
+def _draw_selected(surface: pygame.Surface, space: Workspace, item: LevelItem) -> None:
     viewport, grabbed = space.viewport, space.handle_under_mouse()
     if isinstance(item, PointLight):
         centre = viewport.point_of((item.x, item.y))

@@ -8,10 +8,10 @@ from pygame import Rect
 
 from snagless_game.app import widgets
 from snagless_game.app.preferences import Preferences
-from snagless_game.editor import brushes
-from snagless_game.editor.arcs import RUNNING, STANDING
 from snagless_game.editor.keys import COMMANDS, GROUPS, TOOLS
-from snagless_game.editor.trace import MARKS
+from snagless_game.editor.previews.arcs import RUNNING, STANDING
+from snagless_game.editor.previews.trace import MARKS
+from snagless_game.editor.tools import brushes
 from snagless_game.editor.workspace import Workspace
 from snagless_game.tiles import Colour
 from snagless_game.view import palette

@@ -10,7 +10,7 @@ import pygame
 from pygame import Rect
 
 from snagless_game.app import widgets
-from snagless_game.editor.text_box import TextBox
+from snagless_game.app.widgets.text_box import TextBox, draw_text_field
 from snagless_game.formats.text.reader import LIFT_SPEEDS, LIFT_WIDTHS, LIGHT_RADII
 from snagless_game.formats.text.settings_writer import Entry, General
 from snagless_game.formats.toml_table import hex_colour
@@ -19,7 +19,7 @@ from snagless_game.themes import THEMES
 from snagless_game.tiles import KINDS, Colour
 from snagless_game.tuning import RANGES
 from snagless_game.view import palette
-from snagless_game.view.font import LINE_HEIGHT, draw_text, text_width, wrap
+from snagless_game.view.font import LINE_HEIGHT, draw_text
 from snagless_game.view.surfaces import black
 
 ROW = 13  # px
@@ -53,7 +53,7 @@ class Field:
     def draw(self, surface: pygame.Surface, row: Rect, value: Any, box: TextBox | None) -> None:
         draw_text(surface, self.name.replace("_", " "), (row.x, row.y + 2), palette.DIM)
         if area := self.typed_area(row):
-            _draw_typed(surface, area, self.text(value), box)
+            draw_text_field(surface, area, box.text if box else self.text(value), box)
 
 
 @dataclass(frozen=True)
@@ -165,29 +165,6 @@ def fields_of(entry: Entry) -> list[Field]:
             sliders = Slider("width", *LIFT_WIDTHS, 1), Slider("speed", *LIFT_SPEEDS, 0.5)
             return [*sliders, Choice("loop", yes_or_no)]
     return [Slider(name, *limits) for name, limits in RANGES.items()]
-
-
-def _draw_typed(surface: pygame.Surface, area: Rect, text: str, box: TextBox | None) -> None:
-    """As many lines as fit, ending no earlier than the caret's."""
-    pygame.draw.rect(surface, palette.PANEL, area, border_radius=2)
-    pygame.draw.rect(surface, palette.ACCENT if box else palette.EDGE, area, 1, border_radius=2)
-    text, caret = (box.text, box.caret) if box else (text, 0)
-    lines, start, spots = wrap(text, area.width - 6), 0, []
-    for number, line in enumerate(lines):
-        start = text.index(line, start)
-        if start <= caret:
-            spots.append((number, text_width(text[start:caret].split("\n")[0])))
-        start += len(line) + (text[start + len(line) :][:1] == "\n")
-    (row, x), room = spots[-1] if spots else (0, 0), area.height // LINE_HEIGHT
-    first = max(row + 1 - room, 0)
-    for number, line in enumerate(lines[first : first + room]):
-        corner = area.x + 3, area.y + 2 + number * LINE_HEIGHT
-        if box and box.selected:
-            surface.fill(palette.EDGE, Rect(corner, (text_width(line), 8)).inflate(2, 1))
-        draw_text(surface, line, corner)
-    if box and not box.selected:
-        x, y = min(area.x + 3 + x, area.right - 2), area.y + 2 + (row - first) * LINE_HEIGHT
-        surface.fill(palette.ACCENT, (x, y, 1, 8))
 
 
 def _below_label(row: Rect) -> Rect:

@@ -7,8 +7,16 @@ from itertools import product
 import pygame
 
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor.sandbox import SECTOR, Sandbox, Sector, Work, advance, around, sector_of
-from snagless_game.editor.trace import Trace
+from snagless_game.editor.previews.sandbox import (
+    SECTOR,
+    Sandbox,
+    Sector,
+    Work,
+    advance,
+    around,
+    sector_of,
+)
+from snagless_game.editor.previews.trace import Trace
 from snagless_game.editor.viewport import Viewport
 from snagless_game.level import Level
 from snagless_game.sim.grid import Cell, centre_of

@@ -8,11 +8,11 @@ from pygame import Rect
 
 from snagless_game.app import widgets
 from snagless_game.app.keyboard import key_name
-from snagless_game.editor.brushes import NEW_SIGN
-from snagless_game.editor.fields import CONTROL, ROW, Field, Words, fields_of
-from snagless_game.editor.text_box import TextBox
+from snagless_game.app.widgets.text_box import TextBox
+from snagless_game.editor.panels.fields import CONTROL, ROW, Field, Words, fields_of
+from snagless_game.editor.tools.brushes import NEW_SIGN
 from snagless_game.editor.workspace import Workspace
-from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, Key
+from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, EntryId
 from snagless_game.level import LevelError, Sign
 from snagless_game.tiles import TILE
 from snagless_game.view import palette
@@ -23,7 +23,7 @@ PADDING = 6  # px
 
 
 class Row(NamedTuple):
-    key: Key
+    key: EntryId
     field: Field
     area: Rect
 
@@ -33,7 +33,9 @@ class Inspector:
         self._space = space
         self.box: TextBox | None = None  # what is being typed
         self._held: Row | None = None  # being typed in, or dragged
-        self._side_for: tuple[Key, bool] | None = None  # whether that key's panel is on the left
+        self._side_for: tuple[EntryId, bool] | None = (
+            None  # whether that key's panel is on the left
+        )
 
     def layout(self) -> tuple[Rect, list[Row]]:
         """The panel, which keeps clear of the item that it opens for, and its rows."""

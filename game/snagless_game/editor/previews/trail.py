@@ -7,8 +7,8 @@ import pygame
 from pymunk import Vec2d
 
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor.sandbox import Sandbox, Work, advance, around, sector_of
-from snagless_game.editor.trace import Trace
+from snagless_game.editor.previews.sandbox import Sandbox, Work, advance, around, sector_of
+from snagless_game.editor.previews.trace import Trace
 from snagless_game.editor.viewport import Viewport
 from snagless_game.level import Level
 from snagless_game.sim.events import Event

@@ -2,9 +2,9 @@
 
 from pygame import Rect
 
-from snagless_game.editor import brushes, drags
-from snagless_game.editor.bars import Remark
-from snagless_game.editor.trail import Trail
+from snagless_game.editor.panels.bars import Remark
+from snagless_game.editor.previews.trail import Trail
+from snagless_game.editor.tools import brushes, drags
 from snagless_game.editor.workspace import Workspace
 from snagless_game.sim.world import World
 from snagless_game.view import palette

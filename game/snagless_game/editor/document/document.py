@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 
 from snagless_game.app.level_file import LevelFile
-from snagless_game.editor.draft import Draft
-from snagless_game.editor.merge import merge
-from snagless_game.editor.recovery import Edits, RecoveryCopy
-from snagless_game.editor.storage import Storage
+from snagless_game.editor.document.draft import Draft
+from snagless_game.editor.document.merge import merge
+from snagless_game.editor.document.recovery import Edits, RecoveryCopy
+from snagless_game.editor.document.storage import Storage
 from snagless_game.escaping import printable
 from snagless_game.formats.text.reader import parse
 from snagless_game.level import Level, LevelError

@@ -8,11 +8,10 @@ from math import dist
 from typing import NamedTuple
 
 from snagless_game.formats.text.reader import LIFT_WIDTHS, LIGHT_RADII, SMALLEST_BLOCK
-from snagless_game.formats.text.settings_writer import Item
+from snagless_game.formats.text.settings_writer import LevelItem
 from snagless_game.level import Block, LiftPath, PointLight
 from snagless_game.tiles import Point
-
-Box = tuple[float, float, float, float]  # left, top, right, bottom
+from snagless_game.view.nearby import Box
 
 DECK = 0.375  # how thick a lift looks
 
@@ -21,19 +20,19 @@ class Handle(NamedTuple):
     """A spot on the selected item that can be dragged."""
 
     place: Point
-    dragged: Callable[[float, float], Item]  # the item, once the handle has gone that far
+    dragged: Callable[[float, float], LevelItem]  # the item, once the handle has gone that far
     adds: bool = False  # it makes a new point in a path
-    removed: Item | None = None  # the item without this point
+    removed: LevelItem | None = None  # the item without this point
 
 
-def moved(item: Item, right: float, down: float) -> Item:
+def moved(item: LevelItem, right: float, down: float) -> LevelItem:
     if isinstance(item, LiftPath):
         return replace(item, path=tuple(_sum(point, right, down) for point in item.path))
     x, y = _sum((item.x, item.y), right, down)
     return replace(item, x=x, y=y)
 
 
-def bounds(item: Item) -> Box:
+def bounds(item: LevelItem) -> Box:
     """A sign or a light is only a point."""
     if isinstance(item, LiftPath):
         xs, ys = zip(*item.path, strict=True)
@@ -42,12 +41,12 @@ def bounds(item: Item) -> Box:
     return item.x, item.y, item.x + width, item.y + height
 
 
-def centre(item: Item) -> Point:
+def centre(item: LevelItem) -> Point:
     left, top, right, bottom = bounds(item)
     return (left + right) / 2, (top + bottom) / 2
 
 
-def handles(item: Item) -> list[Handle]:
+def handles(item: LevelItem) -> list[Handle]:
     """Where two lie together, the first is the one that is grabbed."""
     match item:
         case Block():
@@ -89,18 +88,20 @@ def _lift_handles(lift: LiftPath) -> list[Handle]:
     ]
 
 
-def _with_corners(block: Block, fixed: Point, corner: Point, right: float, down: float) -> Item:
+def _with_corners(
+    block: Block, fixed: Point, corner: Point, right: float, down: float
+) -> LevelItem:
     corner = _sum(corner, right, down)
     width, height = (max(round(abs(corner[n] - fixed[n]), 10), SMALLEST_BLOCK) for n in (0, 1))
     x, y = map(min, fixed, corner)
     return replace(block, x=x, y=y, width=width, height=height)
 
 
-def _with_radius(light: PointLight, right: float, down: float) -> Item:
+def _with_radius(light: PointLight, right: float, down: float) -> LevelItem:
     return replace(light, radius=_within(LIGHT_RADII, light.radius + right))
 
 
-def _with_width(lift: LiftPath, right: float, down: float) -> Item:
+def _with_width(lift: LiftPath, right: float, down: float) -> LevelItem:
     return replace(lift, width=_within(LIFT_WIDTHS, lift.width + right))
 
 

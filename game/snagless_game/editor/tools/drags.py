@@ -7,13 +7,13 @@ import numpy as np
 import pygame
 from pygame import Rect, Vector2
 
-from snagless_game.editor import tools
-from snagless_game.editor.brushes import picture_of
-from snagless_game.editor.clip import Clip
-from snagless_game.editor.draft import slices
-from snagless_game.editor.items import moved
+from snagless_game.editor.document.draft import slices
+from snagless_game.editor.document.items import moved
+from snagless_game.editor.tools import cells as tools
+from snagless_game.editor.tools.brushes import picture_of
+from snagless_game.editor.tools.clip import Clip
 from snagless_game.editor.workspace import Workspace
-from snagless_game.formats.text.settings_writer import Item, Key
+from snagless_game.formats.text.settings_writer import EntryId, LevelItem
 from snagless_game.formats.text.writer import NAMES
 from snagless_game.level import LiftPath
 from snagless_game.sim.grid import Cell
@@ -122,7 +122,9 @@ class Resize(Drag):
 class Reshape(Drag):
     """It changes an item as the mouse goes: by a handle, or by moving all of it."""
 
-    def __init__(self, space: Workspace, key: Key, dragged: Callable[[float, float], Item]) -> None:
+    def __init__(
+        self, space: Workspace, key: EntryId, dragged: Callable[[float, float], LevelItem]
+    ) -> None:
         super().__init__(space)
         self._key, self._dragged, self._from = key, dragged, space.place
         self._way = Vector2()
@@ -177,7 +179,7 @@ class Carry(Drag):
         viewport.outline(surface, viewport.on_screen(area), palette.COOL)
 
 
-def snapped(space: Workspace, item: Item, way: Vector2) -> Vector2:
+def snapped(space: Workspace, item: LevelItem, way: Vector2) -> Vector2:
     """Lifts keep to whole tiles, so as to meet floors, and other items to quarters."""
     steps = TILE if space.fine else 1 if isinstance(item, LiftPath) else 4
     return Vector2(round(way.x * steps) / steps, round(way.y * steps) / steps)

@@ -2,7 +2,7 @@
 
 import pygame
 
-from snagless_game.formats.text.settings_writer import Item
+from snagless_game.formats.text.settings_writer import LevelItem
 from snagless_game.formats.text.writer import GLYPHS, NAMES
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE
@@ -11,7 +11,7 @@ from snagless_game.view.actors.scenery import icon
 from snagless_game.view.surfaces import blank
 
 NEW_SIGN = Sign(0, 0, "Sign")
-ITEMS: dict[str, Item] = {  # as each is first placed, at the origin
+ITEMS: dict[str, LevelItem] = {  # as each is first placed, at the origin
     "sign": NEW_SIGN,
     "block": Block(KIND["ground"], 0, 0, 1, 1),
     "light": PointLight(0, 0),

@@ -1,0 +1,1 @@
+"""The level being edited, its history, and its file."""

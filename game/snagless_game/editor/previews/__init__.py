@@ -1,0 +1,1 @@
+"""What the editor works out by playing the level: the jumps and the trail."""
