@@ -4,11 +4,12 @@ import pygame
 from pygame import Rect
 
 from snagless.geometry.masks import Integers
-from snagless_game.editor.shape_layer import ShapeLayer
 from snagless_game.editor.viewport import Viewport
 from snagless_game.tiles import TILE, Point
 from snagless_game.view import palette
 from snagless_game.view.chunks import NOWHERE, bounds_of
+from snagless_game.view.overlays.collider_layer import ColliderLayer
+from snagless_game.view.overlays.diagram import Lens
 from snagless_game.view.scene import Scene
 from snagless_game.view.surfaces import black
 
@@ -23,7 +24,7 @@ class Picture:
         self._world = self._scaled = black((0, 0))
         self._drawn: object = None
         self._changed = NOWHERE  # world px
-        self._shapes: ShapeLayer | None = None
+        self._colliders = ColliderLayer()
         self._terrain.subscribe(self._on_change)
 
     def draw(self, surface: pygame.Surface, viewport: Viewport, lit: bool) -> None:
@@ -49,10 +50,13 @@ class Picture:
         surface.blit(self._scaled, inside, inside.move(-area.x, -area.y))
 
     def draw_shapes(self, surface: pygame.Surface, viewport: Viewport, mouse: Point) -> None:
-        if not self._shapes or self._shapes.zoom != viewport.zoom:
-            self._shapes = ShapeLayer(self._terrain, viewport.zoom)
         if not self._terrain.overflow:
-            self._shapes.draw(surface, viewport, mouse)
+            area, (left, top) = viewport.area, viewport.view.topleft
+            lens, focus = (
+                Lens(viewport.scale, left / TILE, top / TILE),
+                (mouse[0], mouse[1] - area.y),
+            )
+            self._colliders.draw(surface.subsurface(area), self._terrain, lens, focus)
 
     def _on_change(self, rows: Integers, columns: Integers) -> None:
         box = bounds_of(rows, columns).inflate(2 * REACH, 0)

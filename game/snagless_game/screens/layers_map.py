@@ -19,8 +19,9 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Point
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
-from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces
-from snagless_game.view.overlays.space_query import movers_in, terrain_in
+from snagless_game.view.overlays.collider_layer import ColliderLayer
+from snagless_game.view.overlays.diagram import Lens, draw_pieces
+from snagless_game.view.overlays.space_query import movers_in
 from snagless_game.view.surfaces import black, blank
 from snagless_game.view.terrain.map_art import ArtworkPainter
 
@@ -28,7 +29,7 @@ ZOOMS = 3, 4, 5, 6, 7, 9, 11, 13, 16, 20, 25, 32  # px to a tile
 TIGHTEST_FIT = 4  # px to a tile: a room that needs less opens closer up, and is scrolled
 CHUNK = 12  # tiles
 PAINTING_TIME = 0.001  # seconds in each frame, after which no further chunk is begun
-ART_SHADE, VEIL = 50, 150  # opacities, of 255
+VEIL = 150  # opacity, of 255
 MAX_OUTLINED = 2_000  # objects in the spotlight
 
 Selection = tuple[ClassifiedLayer, Sequence[int]]
@@ -37,7 +38,7 @@ Selection = tuple[ClassifiedLayer, Sequence[int]]
 @dataclass
 class _Chunk:
     art: pygame.Surface
-    picture: pygame.Surface  # the art, with the colliders over it
+    picture: pygame.Surface  # the art, with the things over it
     is_stale: bool = False
 
 
@@ -56,6 +57,7 @@ class MapView:
             layers = tuple(replace(layer, parallax=NO_PARALLAX) for layer in art.layers)
             self._painter = ArtworkPainter(replace(art, layers=layers))
         self._chunks: dict[tuple[int, int], _Chunk] = {}
+        self._colliders = ColliderLayer()
         self._spotlight: tuple[object, pygame.Surface] = None, blank((0, 0))
         self.pan((0, 0))
 
@@ -122,6 +124,10 @@ class MapView:
         frame = pygame.Rect(lens(0, 0), [side * self._zoom for side in self._size])
         pygame.draw.rect(view, palette.EDGE, frame.inflate(2, 2), 1)
         self._draw_chunks(view, world, corner)
+        view.set_clip(frame)
+        in_world = Lens(lens.scale, lens.left + corner[0], lens.top + corner[1])
+        self._colliders.draw(view, world.terrain, in_world)
+        view.set_clip(None)
         if lit:
             key = lit[0], lit[1], lens, self.area.size
             if key != self._spotlight[0]:
@@ -161,7 +167,7 @@ class MapView:
         for key in sorted(due, key=(self._centre / CHUNK - (0.5, 0.5)).distance_to):
             x, y = key[0] * CHUNK, key[1] * CHUNK
             art = old[key].art if key in old else self._art(x, y)
-            self._chunks[key] = _Chunk(art, self._with_colliders(art, world, corner, (x, y)))
+            self._chunks[key] = _Chunk(art, self._with_things(art, world, corner, (x, y)))
             if perf_counter() > deadline:
                 break
         blits = [(c.picture, lens(x * CHUNK, y * CHUNK)) for (x, y), c in self._chunks.items()]
@@ -176,12 +182,10 @@ class MapView:
             self._painter.draw_behind(picture, window, 0)
             self._painter.paint(still, *window.topleft)
             picture.blit(still, (0, 0), special_flags=pygame.BLEND_PREMULTIPLIED)
-            still.fill((*palette.INK, ART_SHADE))  # so that the colliders stand out
-            picture.blit(still, (0, 0))
         resize = pygame.transform.smoothscale if self._zoom < TILE else pygame.transform.scale
         return resize(picture, [side * self._zoom for side in size])
 
-    def _with_colliders(
+    def _with_things(
         self, art: pygame.Surface, world: World, corner: Point, at: Point
     ) -> pygame.Surface:
         left, top = corner[0] + at[0], corner[1] + at[1]
@@ -189,7 +193,7 @@ class MapView:
             pygame.Rect([n * TILE for n in (left, top, CHUNK, CHUNK)]),
             blank(art.get_size()),
         )
-        pieces = [*coloured(terrain_in(world, area)), *movers_in(world, area)]
+        pieces = movers_in(world.terrain, area)
         shown = [(piece, colour) for piece, colour in pieces if colour != palette.WHITE]
         draw_pieces(lines, shown, Lens(self._zoom, left, top))
         lens, radius = Lens(self._zoom, *at), max(self._zoom // 4, 2)

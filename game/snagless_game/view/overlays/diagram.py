@@ -1,7 +1,7 @@
 """Colliders and their seams as line drawings, for the overlays and for pictures of whole levels."""
 
 from collections.abc import Iterable, Sequence
-from math import atan2, cos, dist, floor, pi, sin
+from math import cos, dist, floor, sin, tau
 from typing import NamedTuple
 
 import pygame
@@ -18,14 +18,19 @@ LONGEST_SIDE = 3072  # px of a level's picture, less its margins
 NARROWEST, MARGIN = 420, 12  # px
 FILL, EDGE = 50, 190  # opacities, of 255
 DASH = 6  # px from one dash of a sensor's edge to the next
-CAP_SIDES = 12  # in the half circle at each end of a capsule
+CIRCLE = [(cos(tau * side / 48), sin(tau * side / 48)) for side in range(48)]
 SEAM_COLOUR = palette.WHITE
 
 
-class Lens(NamedTuple):
-    """From tiles to a surface's pixels."""
+class Style(NamedTuple):
+    colour: Colour
+    sensor: bool
 
-    scale: float
+
+class Lens(NamedTuple):
+    """Turns a place in tiles into a pixel of a surface."""
+
+    scale: float  # px to a tile
     left: float = 0  # the tile at the surface's origin
     top: float = 0
 
@@ -34,7 +39,7 @@ class Lens(NamedTuple):
 
 
 def draw_pieces(layer: pygame.Surface, pieces: Iterable[tuple[Piece, Colour]], lens: Lens) -> None:
-    """Onto a transparent layer: solid shapes tinted and edged, and sensors in dashes."""
+    """Draw solid shapes tinted and edged, and sensors in dashes. The layer must be transparent."""
     bounds = layer.get_rect().inflate(4, 4)
     outlines = [
         (outline, colour, piece.sensor)
@@ -54,16 +59,15 @@ def draw_pieces(layer: pygame.Surface, pieces: Iterable[tuple[Piece, Colour]], l
 def draw_seams(
     surface: pygame.Surface, seams: Iterable[Sequence[float]], lens: Lens, size: int = 4
 ) -> None:
-    """A small arrowhead in the open air, pointing at each seam."""
+    """Draw a small arrowhead in the open air, pointing at each seam."""
     for x, y, *normal in seams:
         tip, out = pygame.Vector2(lens(x, y)), pygame.Vector2(normal) * size
         aside = out.rotate(90) / 2
         pygame.draw.polygon(surface, SEAM_COLOUR, (tip, tip + out + aside, tip + out - aside))
 
 
-def legend(pieces: Iterable[tuple[Piece, Colour]], width: int) -> pygame.Surface:
-    """The key to the colours of these pieces, in as many rows as it takes."""
-    styles = {(colour, piece.sensor) for piece, colour in pieces}
+def legend(styles: set[Style], width: int) -> pygame.Surface:
+    """The key to the colours of colliders, wrapped to a width in px."""
     names = {kind.colour: kind.name.replace("_", " ") for kind in KINDS}
     # Whichever way these face, they share a colour.
     names |= {kind.colour: kind.name.split("_")[0] for kind in KINDS if kind.rise or kind.impales}
@@ -102,7 +106,8 @@ def collider_picture(level: Level, colliders: Sequence[Collider]) -> pygame.Surf
     draw_seams(plan, seams, lens, size=round(lens.scale / 4))
 
     width = max(plan.get_width(), NARROWEST)
-    key, top = legend(pieces, width), MARGIN + 4 * LINE_HEIGHT
+    key = legend({Style(colour, piece.sensor) for piece, colour in pieces}, width)
+    top = MARGIN + 4 * LINE_HEIGHT
     height = top + key.get_height() + plan.get_height() + 2 * MARGIN
     picture = black((width + 2 * MARGIN, height))
     picture.fill(palette.INK)
@@ -115,20 +120,24 @@ def collider_picture(level: Level, colliders: Sequence[Collider]) -> pygame.Surf
     return picture
 
 
+def rounded(corners: Sequence[Point], radius: float) -> Sequence[Point]:
+    """The outline that lies `radius` outside a point, a segment or a convex polygon."""
+    if not radius:
+        return corners
+    outline = []
+    for (dx, dy), (next_dx, next_dy) in zip(CIRCLE, CIRCLE[1:] + CIRCLE[:1], strict=True):
+        x, y = max(corners, key=lambda at: at[0] * (dx + next_dx) + at[1] * (dy + next_dy))
+        outline += (x + radius * dx, y + radius * dy), (x + radius * next_dx, y + radius * next_dy)
+    return list(dict.fromkeys(outline))
+
+
 def _surface_of(piece: Piece) -> Sequence[Point]:
-    if not piece.core:
-        return piece.points
-    _, start, end, _, radius = piece.core
-    heading = atan2(end[1] - start[1], end[0] - start[0])
-    return [
-        (x + radius * cos(angle), y + radius * sin(angle))
-        for (x, y), first in ((end, heading - pi / 2), (start, heading + pi / 2))
-        for angle in (first + pi * side / CAP_SIDES for side in range(CAP_SIDES + 1))
-    ]
+    core = piece.core
+    return rounded([core.start, core.end], core.radius) if core else piece.points
 
 
 def _clipped(outline: list[Point], bounds: pygame.Rect) -> list[Point]:
-    """The part within bounds, because pygame visits every row of a shape, seen or not."""
+    """Cut an outline to the bounds, because pygame visits every row of a shape, seen or not."""
     if all(map(bounds.collidepoint, outline)):
         return outline
     sides = (0, bounds.left, 1), (0, bounds.right, -1), (1, bounds.top, 1), (1, bounds.bottom, -1)

@@ -10,7 +10,7 @@ from snagless_game.view import palette
 from snagless_game.view.camera import Camera
 from snagless_game.view.font import LINE_HEIGHT, draw_text, wrap
 from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces
-from snagless_game.view.overlays.space_query import movers_in, terrain_in
+from snagless_game.view.overlays.space_query import colliders_of, movers_in, terrain_shapes
 from snagless_game.view.surfaces import black, blank
 
 SIZE = 148, 88  # px on screen; it fits a pane of the side-by-side
@@ -69,7 +69,8 @@ def close_up(world: World) -> pygame.Surface:
     around = pygame.Rect(focus, (0, 0)).inflate(TILE, TILE)
     picture = black(SIZE)
     picture.fill(palette.INK)
-    for pieces in (coloured(terrain_in(world, around)), movers_in(world, around)):
+    terrain = colliders_of(world.terrain, terrain_shapes(world.terrain, around))
+    for pieces in (coloured(terrain), movers_in(world.terrain, around)):
         layer = blank(SIZE)  # one each, so that where they overlap is brighter
         draw_pieces(layer, pieces, lens)
         picture.blit(layer, (0, 0))

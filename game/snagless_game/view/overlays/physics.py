@@ -1,65 +1,43 @@
 """What is drawn over a lit scene to show its physics: snags, colliders, seams and contacts."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from weakref import ref
+from collections.abc import Iterable
 
 import pygame
-import pymunk
 
 from snagless.physics.meter import Snag
-from snagless_game.colliders.pieces import Piece
 from snagless_game.controls import TICK_RATE
 from snagless_game.sim.events import Event
-from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
-from snagless_game.tiles import TILE, Colour
+from snagless_game.tiles import TILE
 from snagless_game.view import palette
 from snagless_game.view.camera import Camera
-from snagless_game.view.chunks import NOWHERE, ChunkCache
 from snagless_game.view.font import draw_text
 from snagless_game.view.overlays import magnifier
-from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces, draw_seams, legend
-from snagless_game.view.overlays.space_query import (
-    movers_in,
-    seams_among,
-    terrain_boxes,
-    terrain_in,
-)
+from snagless_game.view.overlays.collider_layer import ColliderLayer
+from snagless_game.view.overlays.diagram import Lens, draw_pieces, legend
+from snagless_game.view.overlays.space_query import movers_in
 from snagless_game.view.surfaces import blank
 
-CHUNK = 8 * TILE  # px
-KEPT_CHUNKS = 96  # 6 MB, which holds the largest view
-APRON = TILE // 2  # px read around a chunk: a seam's mark may reach in from there
 FRESH_TICKS = 0.75 * TICK_RATE
 LESSON_TICKS = 7 * TICK_RATE  # for which the first snag's close-up stays
 LEGEND_PLACE = 5, 21  # px; under the top bar
-
-
-@dataclass
-class _Drawn:
-    revision: int  # of the terrain
-    boxes: set[pymunk.BB]  # of its shapes
-    picture: pygame.Surface
-    samples: list[tuple[Piece, Colour]]  # one of each style, for the legend
 
 
 class Overlays:
     """It holds no World, so it can go from one to the next."""
 
     def __init__(self) -> None:
-        self.colliders = self.seams = False
+        self._layer = ColliderLayer(colliders=False)
         self.legend_bottom = 0  # px; 0 while there is no legend
-        self._terrain: Callable[[], Terrain | None] = lambda: None
-        self._chunks: ChunkCache[_Drawn]
         self._snag_ticks: dict[int, int] = {}  # when each snag, by its id, was first drawn
         self._first_snag: tuple[pygame.Surface, Snag, int] | None = None  # and its tick
 
     def on_action(self, action: str) -> None:
-        if action in ("colliders", "seams"):
-            self.colliders ^= action == "colliders"
-            self.seams ^= action == "seams"
-            self._terrain = lambda: None
+        colliders, seams = self._layer.colliders, self._layer.seams
+        if action == "colliders":
+            self._layer = ColliderLayer(not colliders, seams)
+        elif action == "seams":
+            self._layer = ColliderLayer(colliders, not seams)
 
     def notice(self, events: Iterable[Event], world: World) -> None:
         """Call after each tick, to have the first snag explain itself."""
@@ -69,10 +47,10 @@ class Overlays:
 
     def draw(self, surface: pygame.Surface, world: World, camera: Camera, contacts: bool) -> None:
         self.legend_bottom = 0
-        if self.colliders or self.seams:
-            drawn = self._draw_terrain(surface, world, camera.view)
-            if self.colliders:
-                self._draw_movers_and_legend(surface, world, camera.view, drawn)
+        if self._layer.colliders or self._layer.seams:
+            self._layer.draw(surface, world.terrain, _lens_on(camera.view))
+        if self._layer.colliders:
+            self._draw_movers_and_legend(surface, world, camera.view)
         self._draw_snags(surface, world, camera)
         if contacts:
             magnifier.draw_contacts(surface, world, camera)
@@ -81,46 +59,13 @@ class Overlays:
             if 0 <= world.tick - tick < LESSON_TICKS and snag in world.snag_marks:
                 magnifier.draw_inset(surface, picture, world, camera)
 
-    def _draw_terrain(
-        self, surface: pygame.Surface, world: World, view: pygame.Rect
-    ) -> list[_Drawn]:
-        terrain, drawn = world.terrain, []
-        if terrain is not self._terrain():
-            self._terrain, self._chunks = (
-                ref(terrain),
-                ChunkCache(terrain, CHUNK, KEPT_CHUNKS, TILE),
-            )
-        for chunk in self._chunks.over(view):
-            around, old = chunk.area.inflate(2 * APRON, 2 * APRON), chunk.content
-            if old and not chunk.stale and old.revision != terrain.revision:
-                # A merged shape can change far from the cell that caused it.
-                chunk.stale = chunk.area if old.boxes != terrain_boxes(world, around) else NOWHERE
-                old.revision = terrain.revision
-            if chunk.stale or not chunk.content:
-                chunk.content, chunk.stale = self._draw_chunk(world, chunk.area, around), NOWHERE
-            surface.blit(chunk.content.picture, chunk.area.move(-view.x, -view.y))
-            drawn.append(chunk.content)
-        return drawn
-
-    def _draw_chunk(self, world: World, area: pygame.Rect, around: pygame.Rect) -> _Drawn:
-        terrain = terrain_in(world, around)
-        picture, pieces, lens = blank(area.size), coloured(terrain), _lens_on(area)
-        if self.colliders:
-            draw_pieces(picture, pieces, lens)
-        if self.seams:
-            draw_seams(picture, seams_among(terrain), lens)
-        samples = {(piece.sensor, colour): (piece, colour) for piece, colour in pieces}
-        boxes = terrain_boxes(world, around)
-        return _Drawn(world.terrain.revision, boxes, picture, list(samples.values()))
-
     def _draw_movers_and_legend(
-        self, surface: pygame.Surface, world: World, view: pygame.Rect, drawn: list[_Drawn]
+        self, surface: pygame.Surface, world: World, view: pygame.Rect
     ) -> None:
         layer = blank(view.size)
-        draw_pieces(layer, movers_in(world, view), _lens_on(view))
+        draw_pieces(layer, movers_in(world.terrain, view), _lens_on(view))
         surface.blit(layer, (0, 0))
-        samples = (sample for chunk in drawn for sample in chunk.samples)
-        key = legend(samples, view.width - LEGEND_PLACE[0] - magnifier.SIZE[0] - 8)
+        key = legend(self._layer.styles, view.width - LEGEND_PLACE[0] - magnifier.SIZE[0] - 8)
         plate = surface.fill(palette.INK, key.get_rect(topleft=LEGEND_PLACE).inflate(4, 2))
         surface.blit(key, LEGEND_PLACE)
         self.legend_bottom = plate.bottom
