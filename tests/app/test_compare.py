@@ -52,12 +52,12 @@ def test_the_shipped_demonstration_shows_each_cure_doing_better_than_the_last(dr
 
 def test_the_panes_are_per_tile_merged_and_guarded_even_when_asked_for_off(driver):
     modes = each(opened(driver, "off"), lambda world: world.mode)
-    assert modes == [Mode("off", False), Mode("sweep", False), Mode("sweep", True)]
+    assert modes == [Mode("off", False), Mode("sweep", False), Mode("off", True)]
 
 
 def test_panes_in_one_mode_stay_in_step(driver):
     screen = hopping(driver)
-    driver.tap("1", "m", "2", "g", "r")
+    driver.tap("1", "m", "g", "2", "g", "3", "m", "r")
     run(screen, 400)
     assert each(screen, lambda world: world.mode) == [Mode()] * 3
     [place] = set(each(screen, lambda world: world.player.position))
@@ -107,17 +107,17 @@ def test_a_click_chooses_the_pane_that_switches_and_it_counts_afresh(driver):
     assert screen.panes[0].world.snags
     driver.send(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, pos=(300, 50))
     driver.tap("p", "n")
-    assert each(screen, lambda world: world.mode.strategy) == ["rows", "sweep", "sweep"]
+    assert each(screen, lambda world: world.mode.strategy) == ["rows", "sweep", "off"]
     assert screen.panes[0].world.snags == 0
 
 
 def test_a_refused_switch_leaves_the_pane_running(driver, monkeypatch):
     screen = hopping(driver)
     monkeypatch.setattr(plan, "MAX_SHAPES", 60)
-    driver.tap("3", "m", "r")
+    driver.tap("2", "m", "r")
     run(screen, 200)
-    world = screen.panes[2].world
-    assert world.mode == Mode()
+    world = screen.panes[1].world
+    assert world.mode == Mode(guarded=False)
     assert world.player.position.x > 5 * TILE
 
 

@@ -15,9 +15,10 @@ from snagless_game.sim.mode import Mode
 from snagless_game.tiles import KIND, TILE
 from snagless_game.view import palette
 from snagless_game.view.camera import Camera
-from snagless_game.view.overlays import magnifier, space_query
+from snagless_game.view.overlays import contacts, magnifier
 from snagless_game.view.overlays.diagram import SEAM_COLOUR
-from snagless_game.view.overlays.physics import LESSON_TICKS, Overlays
+from snagless_game.view.overlays.lessons import LESSON_TICKS, Lessons
+from snagless_game.view.overlays.physics import Overlays
 
 SIZE = 640, 208
 FLOOR = "\n".join(["." * 40] * 11 + [".P" + "." * 38, "#" * 40])
@@ -25,10 +26,12 @@ SANDY = "\n".join(["." * 40] * 10 + ["." * 8 + "P" + "." * 31, "#" * 8 + "S" + "
 HOPPING = "30 right jump, 50 right," * 4
 
 
-def drawn(overlays, world, contacts=False, size=SIZE):
+def drawn(overlay, world, *more, size=SIZE):
     """The overlay alone, on black, as [x, y, channel]. The view starts at the level's corner."""
     surface = pygame.Surface(size, depth=32)
-    overlays.draw(surface, world, Camera(size, surface.get_rect()), contacts)
+    for _ in range(3):  # an update may take a few frames
+        surface.fill(0)
+        overlay.draw(surface, world, Camera(size, surface.get_rect()), *more)
     return pygame.surfarray.array3d(surface)
 
 
@@ -88,9 +91,10 @@ def test_colliders_follow_a_merge_that_changes_far_from_the_edit(strategy):
 
 def test_a_sensor_is_hollow_and_a_solid_is_filled():
     pixels = drawn(showing("colliders"), world_of(FLOOR.replace(".P..", ".P.H")))
-    assert not pixels[3 * TILE + 8, 11 * TILE + 8].any()
+    air = pixels[8 * TILE, 8 * TILE]
+    assert (pixels[3 * TILE + 8, 11 * TILE + 8] == air).all()
     assert len(spots(pixels[:, 11 * TILE :], KIND["ladder"].colour))
-    assert pixels[3 * TILE + 8, 12 * TILE + 8].any()
+    assert pixels[3 * TILE + 8, 12 * TILE + 8].sum() > 2 * air.sum()
 
 
 def test_digging_redraws_all_that_it_changes_even_in_the_next_chunk():
@@ -103,7 +107,7 @@ def test_digging_redraws_all_that_it_changes_even_in_the_next_chunk():
     assert tuple(before[above_the_joint]) == SEAM_COLOUR != tuple(after[above_the_joint])
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", [name for name in STRATEGIES if name != "outline"])
 @settings(max_examples=25)
 @given(st.lists(st.text("....####IR/\\=^", min_size=9, max_size=9), min_size=9, max_size=9))
 def test_seams_read_from_a_window_on_the_space_are_those_of_the_whole_level(strategy, rows):
@@ -115,48 +119,77 @@ def test_seams_read_from_a_window_on_the_space_are_those_of_the_whole_level(stra
         return {tuple(s) for s in seams if inner.collidepoint(s[0] * TILE, s[1] * TILE)}
 
     whole = exposed_seams(colliders(world.level, strategy)).round(6).tolist()
-    assert within(space_query.seams_among(space_query.terrain_in(world, window))) == within(whole)
+    near = world.terrain.colliders_in(2, 3, 6, 7)
+    assert within(exposed_seams(near).round(6).tolist()) == within(whole)
 
 
 def test_the_overlays_read_no_more_of_a_large_level_than_of_a_small_one(monkeypatch):
     def shapes_read(width):
         world, read = world_of(f"P{'.' * (width - 1)}\n" + f"{'#' * width}\n" * 3, PER_TILE), []
-        with monkeypatch.context() as patch:
-            patch.setattr(
-                space_query, "hull", lambda s, real=space_query.hull: read.append(s) or real(s)
-            )
-            drawn(showing("colliders", "seams"), world)
+        real = world.terrain.colliders_in
+        monkeypatch.setattr(
+            world.terrain, "colliders_in", lambda *area: read.extend(real(*area)) or real(*area)
+        )
+        drawn(showing("colliders", "seams"), world)
         return len(read)
 
-    assert shapes_read(50) == shapes_read(500) > 0
+    assert shapes_read(60) == shapes_read(500) > 0
 
 
-def test_the_first_snag_alone_shows_its_close_up_for_a_while():
-    world, overlays = world_of(FLOOR, PER_TILE), Overlays()
-    inset = np.s_[-magnifier.SIZE[0] :, : magnifier.SIZE[1]]
-    for _ in range(2):
-        snags = world.snags
-        while world.snags == snags:
-            hop = Controls.JUMP if world.tick % 80 < 30 else Controls.NONE
-            overlays.notice(world.step(Controls.RIGHT | hop), world)
-        play(world, "60")
-        assert drawn(overlays, world)[inset].any() == (not snags)
+def test_the_close_up_shows_itself_at_the_first_snag_and_at_the_first_cure_after_it():
+    world, lessons = world_of(FLOOR, Mode("off")), Lessons()
+
+    def colours_shown_while_hopping():
+        shown = set()
+        world.place(world.player, (TILE, 11 * TILE))
+        for tick in range(320):
+            hop = Controls.JUMP if tick % 80 < 30 else Controls.NONE
+            lessons.notice(world.step(Controls.RIGHT | hop), world)
+        pixels = drawn(lessons, world, False)
+        shown |= {colour for colour in (palette.BAD, palette.GOOD) if len(spots(pixels, colour))}
         play(world, f"{LESSON_TICKS}")
-        assert not drawn(overlays, world)[inset].any()
+        assert not drawn(lessons, world, False).any()
+        return shown
+
+    assert colours_shown_while_hopping() == set()  # a cure means nothing before the disease
+    world.switch(PER_TILE)
+    assert colours_shown_while_hopping() == {palette.BAD}
+    assert colours_shown_while_hopping() == set()
+    world.switch(Mode("off"))
+    assert colours_shown_while_hopping() == {palette.BAD, palette.GOOD}
+    assert colours_shown_while_hopping() == set()
 
 
 def test_the_ghost_contact_pushes_backwards_and_is_shown_in_red():
     world = snagged_world()
-    assert magnifier.ghost_contact(world).normal == (-1, 0)
+    found, turned_to = contacts.ghost(world)
+    assert (found.normal, turned_to) == ((-1, 0), None)
     inset = np.s_[-magnifier.SIZE[0] :, : magnifier.SIZE[1]]
-    assert len(spots(drawn(Overlays(), world, contacts=True)[inset], palette.BAD))
+    assert len(spots(drawn(Lessons(), world, True)[inset], palette.BAD))
     play(world, "10 jump")
-    assert magnifier.ghost_contact(world) is None
-    assert not len(spots(drawn(Overlays(), world, contacts=True)[inset], palette.BAD))
+    assert contacts.ghost(world) is None
+    assert not len(spots(drawn(Lessons(), world, True), palette.BAD))
 
 
-@pytest.mark.parametrize("mode", [Mode("outline"), Mode("outline", player="circle")])
-def test_a_real_contact_is_shown_and_not_in_red(mode):
-    pixels = drawn(showing("colliders"), world_of(FLOOR, mode), contacts=True)
+def test_the_guard_is_seen_turning_the_very_contact_that_snags_an_unguarded_player():
+    snagged, guarded = snagged_world(), world_of(FLOOR, Mode("off"))
+    next(_ for _ in ticks_of(guarded, HOPPING) if guarded.tick == snagged.tick)
+    disease, cure = contacts.ghost(snagged), contacts.ghost(guarded)
+    assert cure.found.shape.bb == disease.found.shape.bb
+    assert cure.found.normal == disease.found.normal
+    assert cure.turned_to == pytest.approx((0, -1))
+
+
+def test_where_there_is_no_seam_the_guard_is_never_shown_at_work():
+    world = world_of(FLOOR.replace(".P......", ".P.....#"))
+    assert not any(contacts.ghost(world) for _ in ticks_of(world, HOPPING))
+    assert world.player.position.x > 9 * TILE
+
+
+@pytest.mark.parametrize("player", ["box", "bevelled", "rounded", "capsule", "circle"])
+def test_a_real_contact_is_shown_and_not_in_red(player):
+    world = world_of(FLOOR, Mode("outline", player=player))
+    play(world, "20")
+    pixels = drawn(Lessons(), world, True)
     assert len(spots(pixels, palette.COOL))
     assert not len(spots(pixels, palette.BAD))

@@ -153,7 +153,7 @@ def test_a_scene_and_its_overlays_are_freed_without_the_collector():
     scene = Scene(world, SIZE)
     overlays.on_action("colliders")
     play(world, [Controls.RIGHT] * 3, scene)
-    overlays.draw(pygame.Surface(SIZE, 0, 32), world, scene.camera, contacts=True)
+    overlays.draw(pygame.Surface(SIZE, 0, 32), world, scene.camera)
     parts = [weakref.ref(part) for part in (scene, scene._terrain, scene._lighting, scene._lights)]
     gc.disable()
     try:

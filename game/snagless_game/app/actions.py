@@ -49,6 +49,7 @@ GROUPS = {
         Action("strategy", "next strategy", ("n",), "RB"),
         Action("round", "box or circle player", ("b",)),
         Action("compare", "side by side", ("tab",), "Back"),
+        Action("cures", "folk cures, side by side", ("f",)),
     ),
     "Look closer": (
         Action("colliders", "colliders", ("o",)),

@@ -69,9 +69,12 @@ def compare(options: Namespace) -> None:
         warn_of_doubts(level)
         print(write_report(level, options.report))
         return
-    replay_path, strategy = replay_of(options), mode_of(options).strategy
+    replay_path, mode = replay_of(options), mode_of(options)
     script = replay.read(replay_path) if replay_path else None
-    _show(lambda app: app.push(Compare(app, level, strategy, script=script)), level, options)
+    screen = partial(
+        Compare, level=level, strategy=mode.strategy, player=mode.player, script=script
+    )
+    _show(lambda app: app.push(screen(app)), level, options)
 
 
 def edit(options: Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, repeat
 from pathlib import Path
 
@@ -18,14 +19,16 @@ from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.formats.text import replay
 from snagless_game.level import Level, LevelError
 from snagless_game.screens.help import Help
+from snagless_game.screens.hud import draw_canvas_caption
 from snagless_game.screens.pane import Pane
 from snagless_game.sim.grid import in_pixels
-from snagless_game.sim.mode import PER_TILE, Mode
+from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
+from snagless_game.study.cures import UNCURED, cured, line_ups
 from snagless_game.study.random_play import random_controls
 from snagless_game.tiles import Point
 from snagless_game.view import palette
-from snagless_game.view.font import draw_text
+from snagless_game.view.font import draw_text, text_width
 from snagless_game.view.overlays.physics import Overlays
 from snagless_game.view.scene import LightingMode
 from snagless_game.view.surfaces import Size
@@ -33,19 +36,28 @@ from snagless_game.view.surfaces import Size
 DEMONSTRATION = "gauntlet"  # the level shown when none is named
 IDLE_TICKS = 12 * TICK_RATE  # without a button, after which the demonstration comes back
 CURTAIN_TICKS = 2 * TICK_RATE  # to read the counters at the end of a script
-BOUT_TICKS = 8 * TICK_RATE  # of random play, after which the panes are lined up again
-FOOT = 24  # px, at least, for the hints under the panes
+REGROUP_TICKS = 8 * TICK_RATE  # of random play, after which the players are brought together
+TOP, FOOT = 15, 15  # px for the line-ups above the panes, and for the key hints below them
 PANE_KEYS = "1", "2", "3"
-HINTS = (
-    {"merge": "merge", "guard": "guard", "strategy": "strategy", "round": "circle"},
-    {"freeze": "freeze", "step": "step", "slow": "slow", "next": "next snag",
-     "colliders": "colliders", "seams": "seams", "confirm": "line up", "restart": "restart",
-     "help": "help", "compare": "leave"},
-)  # fmt: skip
+HINTS = {
+    "next": "next snag",
+    "freeze": "freeze",
+    "colliders": "colliders",
+    "help": "more keys",
+    "compare": "leave",
+}
+PANE_HINTS = {"merge": "merge", "guard": "guard", "strategy": "strategy", "round": "circle"}
+HELP = {  # the keys that mean something else here than in play
+    "cures": "next line-up of cures",
+    "next": "run to the next snag",
+    "confirm": "bring the players together",
+    "restart": "start again",
+    "compare": "leave",
+}
 
 
 class Compare(Screen):
-    """`start` is a place in tiles. Without a `script`, the level's own replay is looked for."""
+    """`start` is a place in tiles. Without it or a `script`, the level's own replay is played."""
 
     panes: list[Pane]
 
@@ -55,29 +67,33 @@ class Compare(Screen):
         level: Level,
         strategy: str,
         *,
+        player: str = "box",
         start: Point | None = None,
         script: list[replay.Stretch] | None = None,
+        line_up: int = 0,
     ) -> None:
+        """`strategy` is for panes that merge, and `player` for those that name no other shape."""
         super().__init__(app)
         self.level, self.clock, self.chosen = level, TickClock(), 1
         self.lighting: LightingMode = "on"
-        self._strategy = strategy = Cures.of(Mode(strategy)).strategy
+        self._strategy, self._player = Cures.of(Mode(strategy)).strategy, player
+        self._line_ups = line_ups(self._strategy)
         self._start, self._script = start, script or (None if start else _own_replay(level))
         self._overlays = [Overlays() for _ in PANE_KEYS]
+        self._tabs: list[pygame.Rect] = []  # where the name of each line-up was drawn
         self._idle_ticks, self._awaits_snag = 0, False
-        self._cures = [Cures(strategy), Cures(strategy, guarded=False), Cures(strategy)]
-        self._build([Mode(PER_TILE, False), Mode(strategy, False), Mode(strategy, True)])
+        self._show(line_up)
         self.demonstration: Iterator[Controls] | None = self._demonstrate()  # None in live play
 
     @property
     def pane_size(self) -> Size:
         width, height = self.app.surface.get_size()
-        return width, (height - FOOT) // len(PANE_KEYS)
+        return width, (height - TOP - FOOT) // len(PANE_KEYS)
 
     def on_drop(self, path: Path) -> None:
         try:
             level = self.app.work(f"Reading {path.name}", LevelFile(path).load)
-            self.app.screens[:] = [Compare(self.app, level, self._strategy)]
+            self.app.screens[:] = [Compare(self.app, level, self._strategy, player=self._player)]
         except LevelError as error:
             self.app.say(str(error))
 
@@ -87,7 +103,10 @@ class Compare(Screen):
             if key in PANE_KEYS and not self.app.preferences.action_of(key):
                 self.chosen = PANE_KEYS.index(key)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self.chosen = max(0, min(event.pos[1] // self.pane_size[1], len(self.panes) - 1))
+            if (tab := pygame.Rect(event.pos, (1, 1)).collidelist(self._tabs)) >= 0:
+                self._change_line_up(tab)
+            elif 0 <= (row := (event.pos[1] - TOP) // self.pane_size[1]) < len(self.panes):
+                self.chosen = row
         return False
 
     def on_action(self, action: str) -> None:
@@ -101,20 +120,26 @@ class Compare(Screen):
                 self.lighting = relit(self.lighting, action)
             case "next":
                 self._awaits_snag, self.clock.frozen = not self._awaits_snag, False
+                self._regroup()  # so that every pane meets the same seam on the same tick
+            case "cures":
+                self._change_line_up((self.line_up + 1) % len(self._line_ups))
+            case "step":
+                for pane in self.panes:
+                    pane.still = None
             case "confirm":
-                self._line_up()
+                self._regroup()
             case "restart":
                 self._restart()
                 if self.demonstration:
                     self.demonstration = self._demonstrate()
             case "help":
-                self.app.push(Help(self.app))
+                self.app.push(Help(self.app, {"Side by side": HELP}))
             case "compare" | "menu":
                 self.app.pop()
                 self.app.collect_soon()
             case _ if ACTIONS[action].control and self.demonstration:
                 self.demonstration, self._idle_ticks = None, 0
-                self._line_up()
+                self._regroup()
 
     def update(self, seconds: float) -> None:
         if not self.is_top:
@@ -129,22 +154,37 @@ class Compare(Screen):
             each.update(seconds, self.clock.blend, leader=self.panes[-1])
 
     def draw(self, surface: pygame.Surface) -> None:
-        keys, leader, (width, height) = self.app.preferences, self.panes[-1], self.pane_size
-        for index, (each, overlays) in enumerate(zip(self.panes, self._overlays, strict=True)):
-            lane = surface.subsurface(0, index * height, width, height)
-            each.scene.lighting_mode, each.scene.sign_text = self.lighting, lambda _: ""
-            each.draw(lane, self.clock.blend, leader)
-            overlays.draw(lane, each.world, each.scene.camera, bool(self.clock.label))
-            each.draw_header(lane, PANE_KEYS[index], index == self.chosen, leader)
-        top = len(self.panes) * height
-        surface.fill(palette.INK, (0, top, width, surface.get_height() - top))
-        rows = [[(keys.label(action), hint) for action, hint in row.items()] for row in HINTS]
-        widgets.key_hints(surface, [("1 2 3", f"in pane {self.chosen + 1}:"), *rows[0]], 4, top + 3)
-        widgets.key_hints(surface, rows[1], 4, top + 15)
+        leader, (width, height) = self.panes[-1], self.pane_size
+        surface.fill(palette.INK)
+        for index, (pane, overlays) in enumerate(zip(self.panes, self._overlays, strict=True)):
+            lane = surface.subsurface(0, TOP + index * height, width, height)
+            pane.scene.lighting_mode = self.lighting
+            pane.draw_view(lane, self.clock.blend, leader, overlays, bool(self.clock.label))
+            pane.draw_header(lane, PANE_KEYS[index], index == self.chosen)
+            pane.draw_close_up(lane)
+        if self.lighting == "canvas":
+            draw_canvas_caption(surface, TOP + 20)
+        self._draw_line_ups(surface)
+        keys, y = self.app.preferences, surface.get_height() - FOOT + 4
+        hints = [(keys.label(action), hint) for action, hint in (HINTS | PANE_HINTS).items()]
+        hints.insert(len(HINTS), ("1 2 3", "pane:"))
+        widgets.key_hints(surface, hints, 4, y)
+
+    def _draw_line_ups(self, surface: pygame.Surface) -> None:
+        x, y = widgets.keycap(surface, self.app.preferences.label("cures"), 4, 4) + 2, 4
+        self._tabs = []
+        for index, name in enumerate(self._line_ups):
+            tab = pygame.Rect(x, 0, text_width(name) + 12, TOP)
+            colour = palette.ACCENT if index == self.line_up else palette.DIM
+            if index == self.line_up:
+                surface.fill(colour, (tab.x + 4, tab.bottom - 2, tab.width - 8, 1))
+            draw_text(surface, name, (tab.x + 6, y), colour)
+            self._tabs.append(tab)
+            x = tab.right
         driver = "demonstration: move to take over" if self.demonstration else "you steer all three"
-        states = self.clock.label, "to a snag" if self._awaits_snag else "", driver
-        status = " · ".join(state for state in states if state)
-        draw_text(surface, status, (width - 5, top + 3), palette.ACCENT, align="right")
+        states = self.clock.label, "running to a snag" if self._awaits_snag else ""
+        status = " · ".join(filter(None, states)) or driver
+        draw_text(surface, status, (surface.get_width() - 5, y), align="right")
 
     def _tick(self) -> bool:
         """Give every pane the same buttons. True if any of them snagged."""
@@ -157,6 +197,8 @@ class Compare(Screen):
             controls = next(self.demonstration)
         events = [each.step(controls) for each in self.panes]
         snags = [event for heard in events for event in heard if event.name == "snag"]
+        for pane in self.panes:
+            pane.catch_ghost(any_snagged=bool(snags))
         self.app.sound.play([*(e for e in events[self.chosen] if e.name != "snag"), *snags[:1]])
         return bool(snags)
 
@@ -167,8 +209,25 @@ class Compare(Screen):
             self._restart()
         monkey = random_controls(seed=0)
         while True:
-            yield from islice(monkey, BOUT_TICKS)
-            self._line_up()
+            yield from islice(monkey, REGROUP_TICKS)
+            self._regroup()
+
+    def _show(self, line_up: int) -> None:
+        plain = replace(UNCURED, player=self._player)
+        modes = [cured(cures, plain) for cures in list(self._line_ups.values())[line_up]]
+        self._build(modes)
+        self.line_up = line_up
+        self._cures = [Cures(self._strategy, mode.guarded) for mode in modes]
+
+    def _change_line_up(self, line_up: int) -> None:
+        try:
+            self._show(line_up)
+        except LevelError as error:
+            self.app.say_refused(error)
+            return
+        self.clock.frozen = False
+        if self.demonstration:
+            self.demonstration = self._demonstrate()
 
     def _build(self, modes: list[Mode]) -> None:
         def build() -> list[Pane]:
@@ -186,7 +245,7 @@ class Compare(Screen):
             for each in self.panes:
                 self.app.work("Restarting", each.world.restart)
                 self._at_start(each.world)
-                each.trail.clear()
+                each.count_afresh()
         except LevelError as error:  # digging had brought some pane under the limit
             self.app.say_refused(error)
 
@@ -195,19 +254,18 @@ class Compare(Screen):
             world.place(world.player, in_pixels(self._start))
         return world
 
-    def _line_up(self) -> None:
-        """Put every player where the last pane's is, to start level."""
+    def _regroup(self) -> None:
+        """Put every player where the last pane's is."""
         leader = self.panes[-1].world.player
         position, velocity = leader.position, leader.velocity
         for each in self.panes:
             each.world.place(each.world.player, position, velocity)
-            each.trail.clear()
+            each.forget_path()
 
     def _switch(self, action: str) -> None:
         chosen = self.panes[self.chosen]
         if self._cures[self.chosen].switch(self.app, chosen.world, action):
-            chosen.world.snag_marks.clear()
-            chosen.trail.clear()
+            chosen.count_afresh()
 
 
 def _own_replay(level: Level) -> list[replay.Stretch] | None:

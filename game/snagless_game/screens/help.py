@@ -1,15 +1,20 @@
 """The screen that lists every key."""
 
+from collections.abc import Mapping
+
 import pygame
 
 from snagless_game.app import widgets
-from snagless_game.app.actions import GROUPS, Action, key_label
-from snagless_game.app.shell import Screen
+from snagless_game.app.actions import ACTIONS, GROUPS, key_label
+from snagless_game.app.shell import App, Screen
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 
-COLUMNS = (("Move", "Game"), ("Seams", "Look closer"), ("Level",))
-SIZE = 624, 270
+Groups = Mapping[str, Mapping[str, str]]  # under each heading, actions and what they do
+
+COLUMNS = ("Move", "Game"), ("Seams", "Look closer")
+IN_PLAY = {name: {action.name: action.help for action in group} for name, group in GROUPS.items()}
+SIZE = 624, 285
 COLUMN_LEFTS = 12, 232, 432
 PAD_COLUMN_RIGHT = 196, 176, 176  # from each column's left
 ROW_HEIGHT = 15
@@ -18,6 +23,17 @@ PAD_LABELS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 
 class Help(Screen):
     covers_all = False
+
+    def __init__(self, app: App, own: Groups | None = None) -> None:
+        """A screen's `own` keys take the last column, and are left out of the others."""
+        super().__init__(app)
+        own = own or {"Level": IN_PLAY["Level"]}
+        taken = {action for group in own.values() for action in group}
+        self.columns: list[Groups] = [
+            {name: {a: h for a, h in IN_PLAY[name].items() if a not in taken} for name in column}
+            for column in COLUMNS
+        ]
+        self.columns.append(own)
 
     def on_action(self, action: str) -> None:
         self.app.pop()
@@ -29,14 +45,14 @@ class Help(Screen):
 
     def draw(self, surface: pygame.Surface) -> None:
         box = widgets.dialog(surface, SIZE)
-        for left, width, groups in zip(COLUMN_LEFTS, PAD_COLUMN_RIGHT, COLUMNS, strict=True):
-            rows = {group: list(map(self._row, GROUPS[group])) for group in groups}
+        for left, width, groups in zip(COLUMN_LEFTS, PAD_COLUMN_RIGHT, self.columns, strict=True):
+            rows = {name: [self._row(*row) for row in groups[name].items()] for name in groups}
             widgets.key_list(surface, rows, (box.x + left, box.y + 14), 54, ROW_HEIGHT, width)
         left, y = box.x + COLUMN_LEFTS[-1], box.bottom - 34
         draw_text(surface, "is a gamepad's button.", (left + 17, y), palette.DIM)
         widgets.pad_button(surface, "A", left + 13, y)
         draw_text(surface, "Options has a list to change the keys.", (left, y + 15), palette.DIM)
 
-    def _row(self, action: Action) -> widgets.KeyRow:
-        labels = list(map(key_label, self.app.preferences.keys_of(action.name)))
-        return widgets.KeyRow(labels, action.help, PAD_LABELS.get(action.pad, action.pad))
+    def _row(self, action: str, meaning: str) -> widgets.KeyRow:
+        labels, pad = map(key_label, self.app.preferences.keys_of(action)), ACTIONS[action].pad
+        return widgets.KeyRow(list(labels), meaning, PAD_LABELS.get(pad, pad))

@@ -12,6 +12,10 @@ from snagless_game.wording import counted
 
 TOP_BAR, BOTTOM_BAR = 17, 15  # px high
 HINTS = {"compare": "compare", "colliders": "colliders", "edit": "edit", "help": "help"}
+CANVAS_CAPTION = (
+    "The light canvas. Each frame starts as a sheet of darkness, and every light is subtracted "
+    "from it. What is left, shown here, is laid over the scene."
+)
 
 
 def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) -> None:
@@ -45,6 +49,10 @@ def draw(surface: pygame.Surface, world: World, keys: Preferences, status: str) 
         x = draw_text(surface, gems, (x - 12, y), palette.COOL, align="right").left
     name = widgets.clipped((world.room or world.level).name, x - 16 - left)
     draw_text(surface, name, (x - 12, y), palette.DIM, align="right")
+
+
+def draw_canvas_caption(surface: pygame.Surface, top: int) -> None:
+    widgets.notice(surface, CANVAS_CAPTION, top=top)
 
 
 def snags_text(world: World) -> str:

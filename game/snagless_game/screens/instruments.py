@@ -12,6 +12,7 @@ from snagless_game.screens.open_level import OpenLevel
 from snagless_game.screens.tuner import Tuner, copy_settings
 from snagless_game.sim.world import World
 from snagless_game.view import palette
+from snagless_game.view.overlays.lessons import Lessons
 from snagless_game.view.overlays.physics import Overlays
 from snagless_game.view.scene import LightingMode
 
@@ -22,7 +23,7 @@ class Instruments:
     """They stay as they are set from one level to the next."""
 
     def __init__(self, app: App) -> None:
-        self._app, self.overlays = app, Overlays()
+        self._app, self.overlays, self.lessons = app, Overlays(), Lessons()
         self.lighting: LightingMode = "on"
         self.tuner: Tuner | None = None
         self._graph: Graph | None = None
@@ -51,13 +52,16 @@ class Instruments:
     ) -> None:
         """`states` are words for the bottom bar."""
         world = opened.world
-        self.overlays.draw(surface, world, opened.scene.camera, contacts)
+        self.overlays.draw(surface, world, opened.scene.camera)
+        self.lessons.draw(surface, world, opened.scene.camera, contacts)
         status = " · ".join(filter(None, [*states, LIGHTING_STATES[self.lighting]]))
         hud.draw(surface, world, self._app.preferences, status)
         if self.tuner:
             self.tuner.draw(surface, world.player.tuning)
         if opened.error:
             widgets.notice(surface, _explained(opened.error), palette.BAD, self.top)
+        elif self.lighting == "canvas":
+            hud.draw_canvas_caption(surface, self.top)
 
     def draw_graph(self, surface: pygame.Surface, physics: float, lit: float, drawn: float) -> None:
         """Give the seconds that this frame spent on physics, lighting and other drawing."""

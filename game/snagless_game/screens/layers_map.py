@@ -21,7 +21,7 @@ from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 from snagless_game.view.overlays.collider_layer import ColliderLayer
 from snagless_game.view.overlays.diagram import Lens, draw_pieces
-from snagless_game.view.overlays.space_query import movers_in
+from snagless_game.view.overlays.movers import movers_in
 from snagless_game.view.surfaces import black, blank
 from snagless_game.view.terrain.map_art import ArtworkPainter
 

@@ -1,17 +1,23 @@
-"""One lane of the side-by-side: a World, the trail of its player, and its counters."""
+"""One lane of the side-by-side: a World, the trail of its player, its counters and its close-up."""
 
 from collections import deque
+from typing import NamedTuple
 
 import pygame
 
 from snagless_game.app import widgets
-from snagless_game.controls import Controls
+from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event
 from snagless_game.sim.world import World
+from snagless_game.study.cures import UNCURED_IDEA, cures_in, name_of
+from snagless_game.study.price import PathMeter, overhang
 from snagless_game.tiles import TILE, Colour
 from snagless_game.view import palette
 from snagless_game.view.actors.moving import between
 from snagless_game.view.font import draw_text
+from snagless_game.view.overlays import magnifier
+from snagless_game.view.overlays.contacts import ghost
+from snagless_game.view.overlays.physics import Overlays
 from snagless_game.view.scene import Scene
 from snagless_game.view.surfaces import Size
 
@@ -20,21 +26,52 @@ MARGINS = 6 * TILE, HEADER + 20  # px of the view's width and height that the pl
 DOT_TICKS = 4  # between the dots of a trail, which therefore bunch where the player was held up
 TRAIL_DOTS, BOLD_DOTS = 360, 90  # twelve seconds, and three
 ASTRAY = TILE / 4  # px from the leader's player, past which the gap is shown
+STILL_TICKS = 480  # for which the close-up of a ghost contact stays, so that it can be read
+
+
+class Still(NamedTuple):
+    """The close-up as it was on one tick."""
+
+    picture: pygame.Surface
+    tick: int
 
 
 class Pane:
-    """The `leader` is the pane that the others are measured against, and whose view they share."""
+    """The leader is the pane that the others are measured against, and whose view they share."""
 
     def __init__(self, world: World, size: Size) -> None:
-        self.world, self.scene = world, Scene(world, size)
+        self.world, self.scene = world, Scene(world, _view_size(size))
+        self.scene.sign_text = lambda _: ""
         self.trail: deque[tuple[int, int]] = deque(maxlen=TRAIL_DOTS)
+        self.still: Still | None = None
+        self.count_afresh()
+
+    def count_afresh(self) -> None:
+        self.meter = PathMeter(self.world)
+        self.world.snag_marks.clear()
+        self.forget_path()
+
+    def forget_path(self) -> None:
+        """Call this when the player has been put somewhere else."""
+        self.meter.interrupt()
+        self.trail.clear()
+        self.still = None
 
     def step(self, controls: Controls) -> list[Event]:
         events = self.world.step(controls)
         self.scene.notice(events)
+        self.meter.measure(events)
         if self.world.tick % DOT_TICKS == 0:
             self.trail.append(self.world.player.position.int_tuple)
         return events
+
+    def catch_ghost(self, any_snagged: bool) -> None:
+        """Keep a still of this tick's ghost contact. Only a snag replaces one that is showing."""
+        if self.still and self.world.tick - self.still.tick > STILL_TICKS:
+            self.still = None
+        is_wanted = any_snagged or (self.world.mode.guarded and not self.still)
+        if is_wanted and (found := ghost(self.world)):
+            self.still = Still(magnifier.card(self.world, found), self.world.tick)
 
     def update(self, seconds: float, blend: float, leader: "Pane") -> None:
         self.scene.update(seconds, blend)
@@ -44,52 +81,72 @@ class Pane:
             middle = pygame.Rect(leader.scene.camera.view.center, (0, 0)).clamp(near_player)
             self.scene.camera.centre_on(middle.topleft)
 
-    def draw(self, surface: pygame.Surface, blend: float, leader: "Pane") -> None:
+    def draw_view(
+        self, lane: pygame.Surface, blend: float, leader: "Pane", overlays: Overlays, normals: bool
+    ) -> None:
+        surface = lane.subsurface((0, 0), _view_size(lane.get_size()))
         self.scene.draw(surface, blend)
+        overlays.draw(surface, self.world, self.scene.camera)
         view, colour = self.scene.camera.view, self._colour
         for age, (x, y) in enumerate(reversed(self.trail)):
             if view.collidepoint(x, y):
                 size = 2 if age < BOLD_DOTS else 1
                 surface.fill(colour, (x - view.x, y - view.y, size, size))
-        if self._gap_to(leader):
-            where_it_should_be = leader._player_box(blend).move(-view.x, -view.y)
-            pygame.draw.rect(surface, leader._colour, where_it_should_be, 1)
+        gap = leader.world.player.position.get_distance(self.world.player.position)
+        if gap > ASTRAY:
+            pygame.draw.rect(
+                surface, leader._colour, leader._player_box(blend).move(-view.x, -view.y), 1
+            )
+            draw_text(
+                surface,
+                f"{gap / TILE:,.1f} tiles off course",
+                (view.w - 4, HEADER + 5),
+                align="right",
+            )
+        if normals:
+            magnifier.draw_normals(surface, self.world, self.scene.camera, ghost(self.world))
 
-    def draw_header(self, surface: pygame.Surface, key: str, chosen: bool, leader: "Pane") -> None:
-        world, mode, y = self.world, self.world.mode, 5
-        right = surface.get_width()
-        surface.fill(palette.PANEL if chosen else palette.INK, (0, 0, right, HEADER))
-        title = f"Merged ({mode.strategy})" if mode.merged else "A body per tile"
-        title += " + seam guard" * mode.guarded
-        if mode.player != "box":
-            title += f", {mode.player}"
-        x = widgets.keycap(surface, f"{key} →" if chosen else key, 4, y)
-        x = draw_text(surface, title, (x + 5, y), self._colour).right
-        if gap := self._gap_to(leader):
-            draw_text(surface, f"{gap / TILE:,.1f} tiles off course", (x + 10, y), palette.DIM)
-        for x, count, noun in (
-            (right - 290, world.terrain.body_count, "bodies"),
-            (right - 214, world.terrain.shape_count, "shapes"),
-            (right - 140, world.seams, "seams met"),
+    def draw_close_up(self, lane: pygame.Surface) -> None:
+        world, left = self.world, _view_size(lane.get_size())[0]
+        if not self.still:
+            idea = [UNCURED_IDEA, *(cure.idea for cure in cures_in(world.mode))][-1]
+            lane.blit(magnifier.card(world, ghost(world), idea), (left, HEADER))
+            return
+        lane.blit(self.still.picture, (left, HEADER))
+        if age := (world.tick - self.still.tick) * TICK:
+            corner = lane.get_width() - 5, HEADER + magnifier.SIZE[1] - 13
+            draw_text(lane, f"{max(age, 0.1):.1f} s ago", corner, palette.DIM, align="right")
+
+    def draw_header(self, lane: pygame.Surface, key: str, is_chosen: bool) -> None:
+        world, price, right, y = self.world, self.meter.price, lane.get_width(), 5
+        lane.fill(palette.PANEL if is_chosen else palette.INK, (0, 0, right, HEADER))
+        x = widgets.keycap(lane, f"{key} →" if is_chosen else key, 4, y) + 5
+        draw_text(lane, widgets.clipped(name_of(world.mode), right - 478 - x), (x, y), self._colour)
+        for from_right, figure, noun, is_poor in (
+            (446, f"{world.terrain.body_count:,}", "bodies", False),
+            (386, f"{overhang(world.mode):.1f}", "px over a ledge", False),
+            (276, f"{price.speed_lost:.1%}", "speed lost", price.speed_lost >= 0.0005),
+            (202, f"{price.bumps:,}", "bumps", price.bumps > 0),
+            (136, f"{world.seams:,}", "seams met", False),
         ):
-            draw_text(surface, f"{count:,}", (x, y), align="right")
-            draw_text(surface, noun, (x + 4, y), palette.DIM)
+            colour = palette.BAD if is_poor else palette.TEXT
+            draw_text(lane, figure, (right - from_right, y), colour, align="right")
+            draw_text(lane, noun, (right - from_right + 4, y), palette.DIM)
         verdict = palette.BAD if world.snags else palette.GOOD
-        draw_text(surface, f"{world.snags:,}", (right - 36, 1), verdict, align="right", scale=2)
-        draw_text(surface, "snag" if world.snags == 1 else "snags", (right - 31, y), verdict)
+        draw_text(lane, f"{world.snags:,}", (right - 36, 1), verdict, align="right", scale=2)
+        draw_text(lane, "snag" if world.snags == 1 else "snags", (right - 31, y), verdict)
 
     @property
     def _colour(self) -> Colour:
-        mode = self.world.mode
-        if mode.guarded:
+        if self.world.mode.guarded:
             return palette.GOOD
-        return palette.ACCENT if mode.merged else palette.BAD
+        return palette.ACCENT if cures_in(self.world.mode) else palette.BAD
 
     def _player_box(self, blend: float) -> pygame.Rect:
         player = self.world.player
         centre = between(player, blend)
         return pygame.Rect(centre.int_tuple, (0, 0)).inflate(player.width, player.height)
 
-    def _gap_to(self, leader: "Pane") -> float:
-        gap = leader.world.player.position.get_distance(self.world.player.position)
-        return gap if gap > ASTRAY else 0
+
+def _view_size(lane: Size) -> Size:
+    return lane[0] - magnifier.SIZE[0], lane[1]

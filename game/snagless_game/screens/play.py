@@ -177,6 +177,8 @@ class Play(Screen):
                 self._show_layers()
             case "compare":
                 self._compare()
+            case "cures":
+                self._compare(line_up=1)  # the first of the folk cures
             case "help":
                 app.push(Help(app))
             case "menu":
@@ -230,7 +232,7 @@ class Play(Screen):
             self.recorder.note(self.world, controls)
         events = self._last_run.step(self.world, controls)
         opened.scene.notice(events)
-        self.instruments.overlays.notice(events, self.world)
+        self.instruments.lessons.notice(events, self.world)
         self.app.sound.play(events)
         names = {event.name for event in events}
         if "win" in names:
@@ -318,12 +320,12 @@ class Play(Screen):
                     break
                 errors.append(self.app.notice)
 
-    def _compare(self) -> None:
+    def _compare(self, line_up: int = 0) -> None:
         world, strategy = self.world, self.opened.cures.strategy
         try:
             place = world.player.position / TILE
             level = replace(world.level, tuning=world.player.tuning)
-            self.app.push(Compare(self.app, level, strategy, start=place))
+            self.app.push(Compare(self.app, level, strategy, start=place, line_up=line_up))
         except LevelError as error:
             self.app.say_refused(error)
 

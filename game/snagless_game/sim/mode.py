@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import pymunk
+
+DEFAULT_SLOP = pymunk.Space().collision_slop  # 0.1
 DEFAULT_STRATEGY = "sweep"
 PER_TILE = "off"
 
@@ -11,6 +14,8 @@ class Mode:
     strategy: str = DEFAULT_STRATEGY
     guarded: bool = True
     player: str = "box"  # one of the library's BODY_SHAPES
+    slop: float = DEFAULT_SLOP  # px by which the engine lets shapes overlap at rest
+    substeps: int = 1  # steps of the engine in each tick
 
     @property
     def merged(self) -> bool:

@@ -79,11 +79,13 @@ class World:
         approach = player.velocity if not player.floors else Vec2d(player.velocity.x, 0)
         player.hold(controls)
         player.body.activate()
-        started = perf_counter()
-        self.space.step(TICK)
-        self.step_seconds = perf_counter() - started
+        self.step_seconds = 0.0
+        for _ in range(self.mode.substeps):
+            started = perf_counter()
+            self.space.step(TICK / self.mode.substeps)
+            self.step_seconds += perf_counter() - started
+            self._count_snags()
         self.tick += 1
-        self._count_snags()
         harmed = self._is_impaled_or_scalded(approach)
 
         # Only now may the space change: shapes added during a step make runs differ.
@@ -184,6 +186,7 @@ class World:
         """Put all that is not terrain into the terrain's space."""
         space, player = self.space, self.player
         space.gravity = 0, CRATE_GRAVITY
+        space.collision_slop = self.mode.slop
         space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
         self._size_solver()
         self._enclose()

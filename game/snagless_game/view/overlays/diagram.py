@@ -124,7 +124,7 @@ def rounded(corners: Sequence[Point], radius: float) -> Sequence[Point]:
     """The outline that lies `radius` outside a point, a segment or a convex polygon."""
     if not radius:
         return corners
-    outline = []
+    outline: list[Point] = []
     for (dx, dy), (next_dx, next_dy) in zip(CIRCLE, CIRCLE[1:] + CIRCLE[:1], strict=True):
         x, y = max(corners, key=lambda at: at[0] * (dx + next_dx) + at[1] * (dy + next_dy))
         outline += (x + radius * dx, y + radius * dy), (x + radius * next_dx, y + radius * next_dy)
