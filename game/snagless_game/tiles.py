@@ -16,6 +16,7 @@ Integers = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Colour = tuple[int, int, int]
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 class Grouping(Enum):
@@ -98,3 +99,26 @@ def kind_at(cells: Cells, column: int, row: int) -> Kind:
     """Outside the grid, all is empty."""
     height, width = cells.shape
     return KINDS[cells[row, column]] if 0 <= column < width and 0 <= row < height else EMPTY
+
+
+def mirrored(kind: Kind, across: bool = False, down: bool = False, diagonal: bool = False) -> Kind:
+    """What spikes, a slope or a belt become when flipped. The diagonal flip comes first.
+
+    >>> mirrored(KIND["slope_up"], across=True).name, mirrored(KIND["spikes"], down=True).name
+    ('slope_down', 'spikes_down')
+    """
+
+    def flipped(x: float, y: float) -> Point:  # about the cell's centre
+        x, y = (y, x) if diagonal else (x, y)
+        return -x if across else x, -y if down else y
+
+    def corners(of: Kind) -> set[Point]:
+        return {(x - 0.5, y - 0.5) for x, y in of.polygon or ()}
+
+    if kind.impales:
+        return next(k for k in KINDS if k.impales and k.points == flipped(*kind.points))
+    if kind.polygon:
+        return next((k for k in KINDS if corners(k) == {flipped(*c) for c in corners(kind)}), kind)
+    if kind.belt and across:
+        return next(k for k in KINDS if k.belt == -kind.belt)
+    return kind
