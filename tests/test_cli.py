@@ -47,6 +47,23 @@ def test_export_lists_the_bodies_that_the_game_builds(capsys, tmp_path):
     assert pygame.image.load("out.png").get_width() > 14
 
 
+def test_export_gives_the_rest_of_the_level(capsys):
+    settings = '[[block]]\nkind = "ice"\nx = 1\ny = 0\nwidth = 2\nheight = 0.5\n'
+    settings += '[[sign]]\nx = 1\ny = 0\ntext = "Hi"\n[movement]\nrun_speed = 4'
+    Path("all.txt").write_text(f".P*MM+\n#=/..I\n---\n{settings}")
+    level = printed(capsys, "export all.txt")
+    assert level["cells"] == [
+        ["empty"] * 6,
+        ["ground", "platform", "slope_up", "empty", "empty", "ice"],
+    ]
+    assert level["spawn"] == [1.5, 0.5] and {"kind": "gem", "x": 2.5, "y": 0.5} in level["things"]
+    assert level["blocks"] == [
+        {"kind": "ice", "x": 1, "y": 0, "width": 2, "height": 0.5, "merge": True}
+    ]
+    assert level["lifts"][0]["path"] == [[3, 0], [4, 0]] and level["lifts"][0]["width"] == 2
+    assert level["signs"][0]["text"] == "Hi" and level["movement"]["run_speed"] == 4
+
+
 def test_check_refuses_what_play_would(capsys, tmp_path):
     (tmp_path / "big.txt").write_text("P\n" + ("#" * 600 + "\n") * 500)
     assert printed(capsys, "check big.txt --json")["levels"][0]["shapes"] == 1
@@ -124,7 +141,9 @@ def test_the_guard_is_off_by_default_only_without_merging(capsys):
     [
         ("check missing.txt", "missing.txt: cannot read it"),
         ("check semas", "did you mean '1-seams'"),
-        ("check .", "folder"),
+        ("export .", "folder"),
+        ("check . --level room", "need a file"),
+        ("export room.txt -o room.tmx", "must end in .png or .json"),
         ("check room.txt --solid Walls", "for other editors' maps"),
         ("export room.txt -o room.jpg", "must end in .png"),
         ("play run.replay --frames 1", "run.replay:1:1:"),

@@ -23,9 +23,9 @@ COMMANDS = {
     "play": ("commands.launch", "play a level, or a folder of them; the default command"),
     "compare": ("commands.launch", "the same inputs side by side, or a report on every cure"),
     "edit": ("commands.launch", "edit a level, creating the file if it is new"),
-    "check": ("commands.inspection", "validate a level or a folder, and say how it was understood"),
-    "export": ("commands.inspection", "write a level as JSON, or its colliders as a picture"),
-    "replay": ("commands.inspection", "run a replay with no window"),
+    "check": ("commands.check", "validate a level or a folder, and say how it was understood"),
+    "export": ("commands.export", "write a level as JSON, or its colliders as a picture"),
+    "replay": ("commands.replay", "run a replay with no window"),
     "bench": ("bench", "time every feature on this machine"),
 }
 

@@ -37,7 +37,9 @@ def test_every_action_has_a_key_of_its_own_that_is_on_the_keyboard(printed):
 def test_movement_goes_by_position_and_m_by_its_letter(printed, tmp_path):
     def press(us_key):
         scancode = next(code for code, name in keyboard.US_LAYOUT.items() if name == us_key)
-        event = pygame.event.Event(pygame.KEYDOWN, key=ord(printed[us_key]), scancode=scancode)
+        event = pygame.event.Event(
+            pygame.KEYDOWN, key=ord(printed[us_key]), scancode=scancode, mod=0
+        )
         return game.app.devices.translate(event)
 
     game = Driver(tmp_path / "room.txt", "P\n#")

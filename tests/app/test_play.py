@@ -332,7 +332,7 @@ def test_a_switch_ends_the_recording_in_the_mode_that_it_began_in(game, tmp_path
     game.play.recorder = Recorder(tmp_path / "run.replay")
     game.tap("r", "m")
     assert not game.play.recorder
-    assert replay.recorded_mode(tmp_path / "run.replay")[:2] == ("sweep", True)
+    assert replay.heading_of(tmp_path / "run.replay")[:2] == ("sweep", True)
 
 
 @pytest.mark.parametrize(("tick_cost", "longest"), [(0.002, 0.03), (0.01, 0.03), (0.03, 0.07)])

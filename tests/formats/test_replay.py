@@ -52,4 +52,4 @@ def test_an_error_has_its_place_and_cause(written, message):
 )
 def test_a_recording_names_its_mode(tmp_path, heading, mode):
     (tmp_path / "a.replay").write_text(f"{heading}\n10 right\n")
-    assert replay.recorded_mode(tmp_path / "a.replay") == mode
+    assert replay.heading_of(tmp_path / "a.replay")[:3] == mode

@@ -53,7 +53,8 @@ class Campaign:
 
         After None comes the first level, and after the last level comes None.
         """
-        paths, errors = self.paths(), []
+        paths = self.paths()
+        errors: list[str] = []
         names = [each.name for each in paths]
         start = names.index(path.name) + 1 if path and path.name in names else 0
         for stage in map(stage_of, paths[start:]):

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
 from snagless_game.app.campaign import SHIPPED, Campaign
@@ -37,16 +38,20 @@ def replay_of(options: Namespace) -> Path | None:
 def mode_of(options: Namespace) -> Mode:
     """A flag comes first, then what the replay says of itself, and then the default."""
     path = replay_of(options)
-    recorded = replay.recorded_mode(path) if path else replay.RecordedMode()
+    recorded = replay.heading_of(path) if path else replay.Heading()
     strategy = options.merge or recorded.strategy or DEFAULT_STRATEGY
     guarded = options.guard
     if guarded is None and strategy == (recorded.strategy or strategy):
-        guarded = recorded.guarded  # another --merge brings its own default, as it always has
+        guarded = recorded.guarded  # with another --merge, that one's default applies
     player = options.player or recorded.player or "box"
     return Mode(strategy, strategy != PER_TILE if guarded is None else guarded, player)
 
 
+def warn(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        print(f"snagless: {printable(sentence)}", file=sys.stderr)
+
+
 def warn_of_doubts(level: Level) -> None:
-    """With no window there is nobody to ask."""
-    for doubt in level.doubts:
-        print(f"snagless: unsure: {printable(doubt)}", file=sys.stderr)
+    """In a window the layers panel asks about these. Without one they are printed."""
+    warn(f"unsure: {doubt}" for doubt in level.doubts)

@@ -12,6 +12,7 @@ import pygame
 from snagless_game.app import window
 from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile, locate
+from snagless_game.app.playback import Playback
 from snagless_game.app.scaling import SIZE
 from snagless_game.app.shell import App
 from snagless_game.app.tick_clock import FRAME
@@ -20,10 +21,10 @@ from snagless_game.commands.arguments import (
     file_of,
     mode_of,
     replay_of,
+    warn,
     warn_of_doubts,
 )
 from snagless_game.editor import create_level
-from snagless_game.formats.text import replay
 from snagless_game.level import Level, LevelError
 from snagless_game.saving import refuse_own_file, write_atomically
 from snagless_game.screens import progress
@@ -45,7 +46,7 @@ def play(options: Namespace) -> None:
     if campaign and is_free_play:
         window.run(partial(_continue, options, campaign))
         return
-    script = replay.per_tick(replay.read(replay_path)) if replay_path else None
+    playback = Playback(replay_path, level) if replay_path else None
     recorder = Recorder(options.record) if options.record else None
     if recorder:
         refuse_own_file(level, recorder.path, inputs=filter(None, [replay_path]))
@@ -55,12 +56,15 @@ def play(options: Namespace) -> None:
             progress.enter(app.preferences, campaign)
         screen = _start_play(app, file, level, mode, options)
         progress.tell_skipped(app, errors)
-        screen.script, screen.recorder = script, recorder
+        screen.recorder = recorder
+        if playback:
+            screen.play_back(playback)
         if is_free_play:
             screen.ask_about_doubts()
             offer_recovery(app, screen)
 
     _show(start, level, options)
+    warn(playback.warnings if playback else [])
 
 
 def compare(options: Namespace) -> None:
@@ -70,7 +74,11 @@ def compare(options: Namespace) -> None:
         print(write_report(level, options.report))
         return
     replay_path, mode = replay_of(options), mode_of(options)
-    script = replay.read(replay_path) if replay_path else None
+    script = None
+    if replay_path:
+        playback = Playback(replay_path, level)
+        script = playback.stretches
+        warn(playback.warnings)
     screen = partial(
         Compare, level=level, strategy=mode.strategy, player=mode.player, script=script
     )

@@ -10,12 +10,14 @@ import pygame
 
 from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile
+from snagless_game.app.playback import Playback
 from snagless_game.app.shell import App, Screen
 from snagless_game.app.switches import SWITCHES, Cures
 from snagless_game.app.tick_clock import TickClock
 from snagless_game.app.widgets.menu import MenuItem
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.editor import Editor, LastRun
+from snagless_game.formats.text.replay import per_tick
 from snagless_game.level import Level, LevelError
 from snagless_game.screens import progress
 from snagless_game.screens.compare import Compare
@@ -47,6 +49,7 @@ class Play(Screen):
         self._use_assets(file)
         self.opened = OpenLevel(app, file, level, mode, Cures.of(mode))
         self.script: Iterator[Controls] | None = None  # a replay, in place of the devices
+        self._playback: Playback | None = None  # where the script came from, if from a file
         self.recorder: Recorder | None = None
         self.clock, self.instruments = TickClock(), Instruments(app)
         self._editor: Editor | None = None
@@ -109,6 +112,11 @@ class Play(Screen):
             if self.open(file):
                 progress.resume(app.preferences, self.opened)
                 progress.tell_skipped(app, errors)
+
+    def play_back(self, playback: Playback) -> None:
+        self.script, self._playback = per_tick(playback.stretches), playback
+        for warning in playback.warnings:
+            self.app.say_also(warning)
 
     def ask_about_doubts(self) -> None:
         if self.world.level.doubts:
@@ -221,16 +229,15 @@ class Play(Screen):
         if self.script:
             scripted = next(self.script, None)
             if scripted is None:
-                self.script = None
-                self.app.say("The replay is over: the controls are yours")
+                self._end_replay()
             controls = scripted or Controls.NONE
         if self.script or self.clock.label:
             opened.is_fair_run = False
         if controls:
             opened.before_resize, self._by_hand = None, not self.script
+        events = self._last_run.step(self.world, controls)
         if self.recorder:
             self.recorder.note(self.world, controls)
-        events = self._last_run.step(self.world, controls)
         opened.scene.notice(events)
         self.instruments.lessons.notice(events, self.world)
         self.app.sound.play(events)
@@ -243,6 +250,14 @@ class Play(Screen):
         if names & {"win", "checkpoint"}:
             self._remember_place()
             self.app.keep_preferences()
+
+    def _end_replay(self) -> None:
+        self.script = None
+        self.app.say("The replay is over: the controls are yours")
+        if self._playback:
+            self._playback.finish(self.world)
+            for warning in self._playback.warnings:
+                self.app.say_also(warning)
 
     def _show_results_when_due(self, seconds: float) -> None:
         self._results_in -= seconds

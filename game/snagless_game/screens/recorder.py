@@ -1,13 +1,16 @@
-"""`--record`: the buttons of one attempt at one level."""
+"""`--record`: the buttons of one attempt at one level, and the fingerprints to check it by."""
 
 import os
 from pathlib import Path
 
+from snagless_game.app.playback import ending_of
 from snagless_game.app.switches import as_flags
 from snagless_game.controls import Controls
 from snagless_game.escaping import printable
+from snagless_game.fingerprint import layout_of
 from snagless_game.formats.text import replay
 from snagless_game.level import LevelError
+from snagless_game.limits import MAX_TICKS
 from snagless_game.saving import is_writable, write_atomically
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
@@ -22,7 +25,8 @@ class Recorder:
         if not (is_writable(path) and is_writable(path.parent)):
             raise LevelError(path, "cannot write it: it is read-only")
         self.path = path
-        self._heading, self._mode = "", Mode()
+        self._title = self._layout = self._ending = ""
+        self._mode = Mode()
         self._held: list[Controls] = []
 
     def fits(self, world: World) -> bool:
@@ -30,16 +34,18 @@ class Recorder:
         return not self._held or world.mode == self._mode
 
     def note(self, world: World, controls: Controls) -> None:
-        """Call before each step. A world at its first tick starts the recording afresh."""
-        if not world.tick:
-            self._mode, self._held = world.mode, []
-            self._heading = f"; {printable(world.level.id)} {as_flags(world.mode)}\n"
-        if len(self._held) < replay.MAX_TICKS:
+        """Call after each step. A world's first tick starts the recording afresh."""
+        if world.tick == 1:
+            self._title = f"{printable(world.level.id)} {as_flags(world.mode)}"
+            self._mode, self._layout, self._held = world.mode, layout_of(world.level), []
+        if len(self._held) < MAX_TICKS:
+            self._ending = ending_of(world)  # now, since Ctrl+C may cut the next step short
             self._held.append(controls)
 
     def save(self) -> None:
         if self._held:
-            write_atomically(self.path, self._heading + replay.dumps(self._held))
+            heading = replay.dumps_heading(self._title, self._layout, self._ending)
+            write_atomically(self.path, heading + replay.dumps(self._held))
 
     def end_early(self) -> str:
         """Save while play goes on. Returns what to tell the player."""

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise, repeat
+from itertools import groupby, pairwise, repeat, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from snagless.character.body_shapes import BODY_SHAPES
 from snagless.geometry.strategies import STRATEGIES
-from snagless_game.controls import TICK_RATE, Controls
+from snagless_game.controls import Controls
 from snagless_game.formats.source import check_lines, read_text, suggest
 from snagless_game.formats.text.reader import COMMENT, split_lines
 from snagless_game.level import LevelError
-
-MAX_TICKS = 60 * 60 * TICK_RATE  # an hour
+from snagless_game.limits import MAX_TICKS
 
 _BUTTONS = {str(button.name).lower(): button for button in Controls}
 
@@ -23,24 +22,36 @@ class Stretch(NamedTuple):
     controls: Controls
 
 
-class RecordedMode(NamedTuple):
-    """The flags in a recording's first line. None stands for one that is not there."""
+class Heading(NamedTuple):
+    """What the comments at the top of a recording say. None stands for what they leave out."""
 
     strategy: str | None = None
     guarded: bool | None = None
     player: str | None = None
+    layout: str | None = None  # the fingerprint of the level
+    ending: str | None = None  # the fingerprint of how the run ended
+    is_present: bool = False  # the file starts with a comment
 
 
-def recorded_mode(path: Path | str) -> RecordedMode:
-    first_line = next(filter(str.strip, split_lines(read_text(Path(path)))), "")
-    words = first_line.partition(COMMENT)[2].lower().replace("=", " ").split()
+def heading_of(path: Path | str) -> Heading:
+    lines = [line.strip().lower() for line in split_lines(read_text(Path(path))) if line.strip()]
+    comments = [line[1:] for line in takewhile(lambda line: line.startswith(COMMENT), lines)]
+    labelled = (comment.partition(":") for comment in comments[1:])
+    notes = {label.strip(): " ".join(text.split()) for label, _, text in labelled}
+    words = "".join(lines[:1]).partition(COMMENT)[2].replace("=", " ").split()
     values = dict(pairwise(words))
     for flag, choices in ("--merge", STRATEGIES), ("--player", BODY_SHAPES):
         if (value := values.get(flag)) and value not in choices:
             raise LevelError(path, f"unknown {flag} {value!r:.40}; {suggest(value, choices)}", 1)
     guarded = False if "--no-guard" in words else "--guard" in words or None
     player = "circle" if "--circle" in words else values.get("--player")
-    return RecordedMode(values.get("--merge"), guarded, player)
+    layout, ending = notes.get("layout"), notes.get("ending")
+    return Heading(values.get("--merge"), guarded, player, layout, ending, bool(comments))
+
+
+def dumps_heading(title: str, layout: str, ending: str) -> str:
+    """The `title` holds the flags to replay with."""
+    return f"{COMMENT} {title}\n{COMMENT} layout: {layout}\n{COMMENT} ending: {ending}\n"
 
 
 def read(path: Path | str) -> list[Stretch]:
