@@ -1,6 +1,7 @@
 """What is remembered of each campaign: best times, gems, and where play stopped."""
 
 import os
+from glob import glob
 from pathlib import Path
 
 from snagless_game.app.campaign import SHIPPED, Campaign, Stage
@@ -17,7 +18,8 @@ from snagless_game.wording import counted
 def campaigns(saved: Preferences) -> list[Campaign]:
     """The caves, the data folder and each folder in it, and every folder that was ever opened."""
     opened = [Path(key) for key in saved.places if key != SHIPPED.key]
-    folders = [data_folder(), *sorted(data_folder().glob("[!.]*")), *opened]
+    names = sorted(glob("*", root_dir=data_folder()))  # noqa: PTH207 (Path raises if forbidden)
+    folders = [data_folder(), *(data_folder() / name for name in names), *opened]
     return list(dict.fromkeys([SHIPPED, *map(Campaign.at, filter(os.path.isdir, folders))]))
 
 
