@@ -8,6 +8,7 @@ import pygame
 import pytest
 
 from driving import CAVES, Driver
+from snagless_game.app.widgets import clock_text
 from snagless_game.cli import main
 from snagless_game.editor.document.storage import data_folder
 from snagless_game.sim.grid import in_pixels
@@ -63,11 +64,18 @@ def test_a_folder_plays_in_natural_order_to_an_ending_with_records(game):
     assert game.top == "Ending"
     game.choose("Levels")
     assert game.app.screens[-1].footnote == "3 of 3 levels finished, 3 gems found"
-    assert list(rows(game)) == ["1-top", "2-middle", "10-bottom", "The eight caves"]
-    assert rows(game)["2-middle"].startswith("best 0:00") and "gems 1/1" in rows(game)["2-middle"]
+    assert list(rows(game)) == ["top", "middle", "bottom", "The eight caves"]
+    assert rows(game)["middle"].startswith("best 0:00") and "gems 1/1" in rows(game)["middle"]
     game.tap("escape")
     game.choose("From the top")
     assert game.top == "Play" and game.world.level.id == "1-top"
+
+
+def test_the_results_show_the_time_at_the_goal(game):
+    touch(game, "goal")
+    game.wait(1.2)
+    [best] = game.app.preferences.best_ticks.values()
+    assert game.app.screens[-1].figures["time"] == clock_text(best)
 
 
 def test_each_campaign_continues_from_its_own_place(game, tmp_path, folder):
@@ -98,7 +106,7 @@ def test_a_best_time_belongs_to_the_layout_and_the_list_follows_the_folder(game,
         assert next(iter(rows(game).values())).startswith(record)
     (folder / "3-new.txt").write_text(ROOM)
     game.wait(0.4)
-    assert list(rows(game))[2] == "3-new"
+    assert list(rows(game))[2] == "new"
 
 
 @pytest.mark.parametrize("go_on", [win, lambda game: game.tap("page down")])
@@ -149,7 +157,7 @@ def test_new_level_adds_the_next_one_to_the_open_folder(game, folder):
 def test_an_empty_folder_asks_for_its_first_level(tmp_path):
     (empty := tmp_path / "empty").mkdir()
     game = started(tmp_path, empty)
-    game.type("1-start")
+    game.type("start")
     game.tap("return")
     assert game.top == "Editor" and game.play.campaign.paths() == [empty / "1-start.txt"]
 
@@ -162,7 +170,7 @@ def test_the_data_folder_and_campaigns_copied_into_it_show_under_levels(folder):
     (data_folder() / "mine.txt").write_text(ROOM)
     game.wait(0.4)
     assert list(rows(game))[-2:] == ["My levels", "mines"]
-    game.choose("→  mines", "2   2-middle")
+    game.choose("→  mines", "2   middle")
     win(game)
     assert game.world.level.id == "10-bottom"
 

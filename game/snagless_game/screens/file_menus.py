@@ -45,7 +45,8 @@ class NewLevel(NameBox):
     def _suggest(self) -> None:
         """After 3-lava.txt, the box holds "4-" for the user to finish, so the level comes last."""
         home = self._homes[0]
-        last = next((path.stem for path in reversed(home.paths())), "")
+        before_first = "" if home == Campaign.at(data_folder()) else "0-"
+        last = next((path.stem for path in reversed(home.paths())), before_first)
         if numbered := re.match(r"(\D*)(\d+)([-_ ]?)", last):
             before, number, after = numbered.groups()
             self.offer(home.folder, f"{before}{int(number) + 1:0{len(number)}}{after}")
@@ -90,7 +91,9 @@ class FileBrowser(Menu):
                     files.append(MenuItem(path.name, partial(self._game.open, LevelFile(path))))
         count = len(formats.levels_in(folder))
         label = "Play this folder" if count else "Start a campaign here…"
-        whole = MenuItem(label, partial(self._game.open_path, folder), counted(count, "level"))
+        whole = MenuItem(
+            label, partial(self._game.open_path, folder), counted(count, "level") if count else ""
+        )
         self._items = [*self._ways_out(folder), whole, *files, *folders]
         self.index, self.footnote = 0, short_path(folder)
 

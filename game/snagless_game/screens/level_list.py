@@ -1,5 +1,6 @@
 """The Levels menu: one campaign's levels with their records, and the way to the others."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,6 @@ from snagless_game.editor.document.storage import data_folder
 from snagless_game.level import LevelError
 from snagless_game.screens import progress
 from snagless_game.screens.open_level import OpenLevel
-from snagless_game.wording import counted
 
 
 class Game(Protocol):
@@ -82,13 +82,14 @@ class LevelList(Menu):
             ):
                 here = len(self._items)
             number += stage.has_goal
-            label = f"{number if stage.has_goal else ' ·'}   {stage.name}"
+            name = re.sub(r"^\d+[-_ ]+(?=.)", "", stage.name)  # it may be named after its file
+            label = f"{number if stage.has_goal else ' ·'}   {name}"
             choose = partial(game.open, LevelFile(stage.path))
             self._items.append(MenuItem(label, choose, progress.records(saved, campaign, stage)))
         for other in everything:
-            if other != campaign and (count := len(other.paths())):
+            if other != campaign and other.paths():
                 show = partial(self._show, other)
-                self._items.append(MenuItem(f"→  {name_of(other)}", show, counted(count, "file")))
+                self._items.append(MenuItem(f"→  {name_of(other)}", show))
         return here
 
     def _room_items(self) -> tuple[list[MenuItem], int]:

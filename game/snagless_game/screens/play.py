@@ -54,7 +54,7 @@ class Play(Screen):
         self.clock, self.instruments = TickClock(), Instruments(app)
         self._editor: Editor | None = None
         self._last_run = LastRun()
-        self._win_note: str | None = None  # set from reaching the goal until the results show
+        self._results: Results | None = None  # made at the goal, and shown a moment later
         self._results_in = 0.0  # seconds
         self._asked_about = ""  # the action that must be pressed again to take effect
         self._by_hand = False  # the last buttons in this level were the player's
@@ -90,7 +90,7 @@ class Play(Screen):
             app.say_also("This level has its own movement, without your tuning")
         self._remember_place()
         self._close_editor()
-        self.opened, self._by_hand, self._win_note = opened, False, None
+        self.opened, self._by_hand, self._results = opened, False, None
         self._last_run = LastRun()
         self._introduce()
         self._depart_from_replay()
@@ -243,10 +243,8 @@ class Play(Screen):
         self.app.sound.play(events)
         names = {event.name for event in events}
         if "win" in names:
-            self._win_note = (
-                "" if self.script else progress.record_win(self.app.preferences, opened)
-            )
-            self._results_in = CELEBRATION
+            note = "" if self.script else progress.record_win(self.app.preferences, opened)
+            self._results, self._results_in = Results(self, note), CELEBRATION
         if names & {"win", "checkpoint"}:
             self._remember_place()
             self.app.keep_preferences()
@@ -261,10 +259,10 @@ class Play(Screen):
 
     def _show_results_when_due(self, seconds: float) -> None:
         self._results_in -= seconds
-        if self._win_note is not None and self._results_in <= 0:
+        if self._results and self._results_in <= 0:
             if self.world.won:  # the player may have restarted since
-                self.app.push(Results(self, self._win_note))
-            self._win_note = None
+                self.app.push(self._results)
+            self._results = None
 
     def _use_assets(self, file: LevelFile) -> None:
         campaign = progress.campaign_of(self.app.preferences, file)

@@ -40,7 +40,7 @@ class Results(Pause):
             choices.insert(0, MenuItem("Next level" if following else "Finish", go_on))
         super().__init__(game, *choices)
         self.heading = world.level.name
-        self._figures = {
+        self.figures = {
             "time": widgets.clock_text(world.tick),
             "gems": f"{len(world.pickups.taken)}/{world.pickups.gem_count}",
             "deaths": str(world.deaths),
@@ -79,7 +79,7 @@ class Results(Pause):
         centred(heading, (middle, box.y + 9), palette.ACCENT, scale=2)
         for row, note in enumerate(self._notes):
             centred(note, (middle, box.y + 31 + 11 * row), palette.DIM)
-        for column, (label, figure) in enumerate(self._figures.items()):
+        for column, (label, figure) in enumerate(self.figures.items()):
             x = box.x + 56 + column * 78
             centred(figure, (x, box.y + 58), palette.TEXT, scale=2)
             centred(label, (x, box.y + 78), palette.DIM)
