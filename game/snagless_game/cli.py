@@ -114,7 +114,8 @@ def _parser() -> argparse.ArgumentParser:
     showing("--frames", metavar="N", type=_count, help="draw N frames with no window, and exit")
     showing("--screenshot", metavar="PNG", type=Path, help="save the last of those frames")
     option("play")("--record", metavar="FILE", type=Path, help="write the inputs as a replay")
-    option("compare")("--report", metavar="DIR", type=Path, help="write a table and pictures")
+    option("compare")("--report", metavar="DIR", type=Path, help="write tables and pictures")
+    option("compare")("--bouts", metavar="N", type=_count, help="short runs for each cure in it")
     option("export")("-o", "--output", metavar="FILE", type=Path, help="a .json or .png file")
     option("bench")("--quick", action="store_true", help="no 1024x1024 levels, one playthrough")
     return parser

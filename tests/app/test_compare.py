@@ -11,6 +11,7 @@ from snagless_game.screens import compare
 from snagless_game.screens.compare import Compare
 from snagless_game.sim.mode import Mode
 from snagless_game.tiles import TILE
+from snagless_game.view.overlays.contacts import ghost
 
 # Plain ground, which merging cures, and then rock, which only the guard does.
 TRACK = "\n".join(["." * 70] * 5 + [".P" + "." * 68, "#" * 14 + "R" * 56])
@@ -143,3 +144,43 @@ def test_the_panes_share_a_view_but_never_lose_their_own_player(tmp_path):
     x, y = stray.scene.camera.to_screen(stray.world.player.position)
     assert 0 < x < screen.pane_size[0]
     assert 0 < y < screen.pane_size[1]
+
+
+def test_one_key_steps_through_the_line_ups_and_round_again(driver):
+    screen, seen = hopping(driver), []
+    for _ in range(6):
+        seen.append(each(screen, lambda world: world.mode))
+        run(screen, 50)
+        driver.tap("f")
+        assert screen.panes[0].world.tick < 5
+    assert seen[0] == seen[5]
+    modes = [mode for line_up in seen for mode in line_up]
+    assert {mode.player for mode in modes} == {"box", "bevelled", "rounded", "capsule", "circle"}
+    assert {mode.strategy for mode in modes} == {"off", "sweep", "outline"}
+    assert len({(mode.slop, mode.substeps) for mode in modes}) == 3
+
+
+def test_a_click_on_its_name_shows_a_line_up_and_from_play_the_key_opens_the_bevels(driver):
+    driver.tap("f")
+    screen = driver.app.screens[-1]
+    assert screen.panes[0].world.mode.player == "bevelled"
+    driver.send(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, pos=(40, 6))
+    assert screen.panes[0].world.mode.player == "box"
+
+
+def test_at_each_snag_that_is_run_to_the_guarded_pane_shows_the_same_contact_turned(driver):
+    screen = hopping(driver)
+    for _ in range(3):
+        driver.tap("]")
+        run(screen, 400)
+        snagged, _, guarded = screen.panes
+        assert snagged.still.tick == guarded.still.tick == guarded.world.tick
+        assert ghost(guarded.world).found.normal == ghost(snagged.world).found.normal
+        assert ghost(guarded.world).turned_to == pytest.approx((0, -1))
+
+
+def test_its_help_gives_the_keys_their_meanings_here(driver):
+    opened(driver)
+    driver.tap("h")
+    groups = [group for column in driver.app.screens[-1].columns for group in column.values()]
+    assert [group["next"] for group in groups if "next" in group] == ["run to the next snag"]

@@ -12,7 +12,7 @@ from snagless.geometry.strategies import STRATEGIES
 from snagless_game.controls import Controls
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.study.random_play import play, random_controls
+from snagless_game.study.random_play import random_controls, wander
 from snagless_game.tiles import KINDS, TILE
 
 MIXED_ROOM = """
@@ -47,9 +47,8 @@ def test_digging_and_burning_among_every_tile_and_thing(strategy, guarded, is_ro
 
 
 def test_the_same_inputs_snag_on_separate_tiles_without_the_guard():
-    tally = play(World(rough_level(0), PER_TILE), 4000, 0)
-    assert tally.snags > 5
-    assert tally.snags_per_thousand == 1000 * tally.snags / tally.seams
+    *_, world = wander(World(rough_level(0), PER_TILE), 4000)
+    assert world.snags > 5
 
 
 def test_rough_levels_hold_every_material():

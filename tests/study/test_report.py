@@ -22,14 +22,14 @@ ROOM = text.parse(
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report") / "new" / "folder"
-    write_report(replace(ROOM, name="<b>[a](b)\n# *c* | ![d]"), folder, ticks=900)
+    write_report(replace(ROOM, name="<b>[a](b)\n# *c* | ![d]"), folder, bouts=30)
     return folder
 
 
 @pytest.fixture
 def quickly(monkeypatch):
-    """Without the five processes that measuring memory takes."""
-    monkeypatch.setattr(trial, "terrain_bytes", lambda *_: 0)
+    """Without the process that measuring memory takes."""
+    monkeypatch.setattr(trial, "build_costs", lambda _, names: dict.fromkeys(names, (0, 0)))
 
 
 def figures(folder):
@@ -52,6 +52,29 @@ def test_per_tile_snags_and_nothing_guarded_does(folder):
             assert guarded["seams"] > guarded["snags"] == 0
 
 
+def test_each_cure_gets_its_price_and_a_verdict(folder):
+    cures = json.loads((folder / "report.json").read_text())["cures"]
+    box, bevelled, guarded = (
+        cures[name] for name in ("A body per tile", "Bevelled box", "Seam guard")
+    )
+    assert (box["verdict"], guarded["verdict"]) == ("stops dead", "cured")
+    assert box["price"]["lost"] > bevelled["price"]["lost"] > guarded["price"]["lost"] == 0
+    assert bevelled["price"]["bumps"] > box["price"]["bumps"] == 0
+    assert (
+        box["overhang"] == guarded["overhang"] > bevelled["overhang"] > cures["Capsule"]["overhang"]
+    )
+
+
+def test_no_cure_is_praised_on_a_level_that_snags_nobody(tmp_path, quickly):
+    tables = write_report(text.parse("P...\n####"), tmp_path, bouts=2)
+    assert "too few snags to tell" in tables
+    assert "cured" not in tables and "good enough" not in tables
+
+
+def test_a_level_with_nothing_to_touch_gets_its_report(tmp_path, quickly):
+    assert "0 (0/0)" in write_report(text.parse("P..."), tmp_path)
+
+
 def test_memory_is_that_of_the_bodies_and_not_of_the_process(folder):
     found = figures(folder)
     assert 1_000 < found["off"]["memory_bytes"] / 150 < 10_000
@@ -67,22 +90,22 @@ def test_the_page_keeps_the_name_as_text_and_all_its_pictures_exist(folder):
 
 
 def test_the_same_level_gives_the_same_snags(folder, tmp_path, quickly):
-    write_report(ROOM, tmp_path, ticks=900)
+    write_report(ROOM, tmp_path, bouts=30)
     for again, first in zip(figures(tmp_path).values(), figures(folder).values(), strict=True):
         assert again["tallies"] == first["tallies"]
 
 
 @pytest.mark.parametrize(("limit", "refused"), [(100, 1), (0, len(STRATEGIES))])
-def test_a_strategy_with_too_many_shapes_gets_a_row(tmp_path, monkeypatch, quickly, limit, refused):
+def test_a_strategy_with_too_many_shapes_is_named(tmp_path, monkeypatch, quickly, limit, refused):
     monkeypatch.setattr(plan, "MAX_SHAPES", limit)
-    table = write_report(ROOM, tmp_path, ticks=10)
-    assert table.count("refused") == refused
+    table = write_report(ROOM, tmp_path, bouts=1)
+    assert table.count("Refused") == refused
     assert f"more than {limit} collision shapes with --merge off" in table
     assert len(figures(tmp_path)) == len(STRATEGIES) - refused
 
 
 def test_control_characters_in_a_name_are_escaped(tmp_path, quickly):
-    write_report(replace(ROOM, name="a\x1b[2J\x07"), tmp_path, ticks=1)
+    write_report(replace(ROOM, name="a\x1b[2J\x07"), tmp_path, bouts=1)
     for name in "report.md", "report.json":
         assert not {"\x1b", "\x07"} & set((tmp_path / name).read_text())
     assert "x1b" in (tmp_path / "report.md").read_text()
@@ -90,10 +113,10 @@ def test_control_characters_in_a_name_are_escaped(tmp_path, quickly):
 
 def test_an_earlier_report_is_replaced_but_not_a_map_of_the_same_name(tmp_path, quickly):
     for _ in range(2):
-        write_report(ROOM, tmp_path, ticks=1)
+        write_report(ROOM, tmp_path, bouts=1)
     (tmp_path / "report.json").write_text('{"type": "map"}')
     with pytest.raises(LevelError, match="not an earlier output"):
-        write_report(ROOM, tmp_path, ticks=1)
+        write_report(ROOM, tmp_path, bouts=1)
 
 
 def test_a_bad_folder_is_refused_before_any_work(tmp_path, capsys):
@@ -106,5 +129,5 @@ def test_a_bad_folder_is_refused_before_any_work(tmp_path, capsys):
 
 
 def test_no_progress_bar_goes_into_a_pipe(quickly, tmp_path, capsys):
-    write_report(ROOM, tmp_path, ticks=2)
+    write_report(ROOM, tmp_path, bouts=1)
     assert capsys.readouterr().err == ""

@@ -33,7 +33,7 @@ from snagless_game.screens.play import Play
 from snagless_game.screens.recorder import Recorder
 from snagless_game.screens.recovery import offer_recovery
 from snagless_game.sim.mode import Mode
-from snagless_game.study.report import write_report
+from snagless_game.study.report import BOUTS, write_report
 from snagless_game.view.surfaces import black, png_of
 
 
@@ -71,7 +71,7 @@ def compare(options: Namespace) -> None:
     level = file_of(options, DEMONSTRATION).load()
     if options.report:
         warn_of_doubts(level)
-        print(write_report(level, options.report))
+        print(write_report(level, options.report, options.bouts or BOUTS))
         return
     replay_path, mode = replay_of(options), mode_of(options)
     script = None

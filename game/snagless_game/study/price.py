@@ -56,7 +56,8 @@ class PathMeter:
         if is_launched or not player.steering or self._direction == -player.steering:
             return self.interrupt()
         last_x, self._x = self._x, player.position.x
-        step = min((self._x - last_x) * player.steering, player.tuning.run_speed * TILE * TICK)
+        full_step = player.tuning.run_speed * TILE * TICK
+        step = min((self._x - last_x) * player.steering, full_step)
         if not player.floors and not self._direction:
             return None
         self._direction, self._best_step = player.steering, max(self._best_step, step)
@@ -68,7 +69,7 @@ class PathMeter:
             height = floor - player.feet
         price.run += self._best_step
 
-        is_stopped = self._best_step > 0 and step < STOPPED * self._best_step
+        is_stopped = step < STOPPED * self._best_step and self._best_step > full_step / 2
         is_bumped = height > BUMP or (self._is_bumped and height > 0)
         price.stops += is_stopped and not self._is_stopped
         price.bumps += is_bumped and not self._is_bumped

@@ -1,7 +1,6 @@
-"""A seeded monkey at the controls, dropped at one spot after another all over a level."""
+"""Seeded random play, in which the player is put down at one spot after another."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
 from random import Random
 
 import numpy as np
@@ -23,19 +22,8 @@ WRECKING = {
 }
 
 
-@dataclass(frozen=True)
-class Tally:
-    ticks: int
-    seams: int
-    snags: int
-
-    @property
-    def snags_per_thousand(self) -> float:
-        return 1000 * self.snags / self.seams if self.seams else 0.0
-
-
 def random_controls(seed: int, chances: dict[Controls, float] = CHANCES) -> Iterator[Controls]:
-    """Buttons held for as long as a person might hold them, without end."""
+    """An endless stream of buttons, each held for as long as a person might hold it."""
     chance = Random(seed)
     while True:
         held = chance.choice([Controls.LEFT, Controls.RIGHT] * 4 + [Controls.NONE])
@@ -66,9 +54,3 @@ def wander(world: World, ticks: int, seed: int = 0, wrecking: bool = False) -> G
         world.player.has_flame |= wrecking
         world.step(controls)
         yield world
-
-
-def play(world: World, ticks: int, seed: int = 0) -> Tally:
-    for _ in wander(world, ticks, seed):
-        pass
-    return Tally(world.tick, world.seams, world.snags)

@@ -6,58 +6,88 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from tqdm import tqdm
-
 from snagless.geometry.strategies import STRATEGIES
+from snagless_game.colliders.pieces import Collider
 from snagless_game.colliders.plan import colliders
-from snagless_game.controls import TICK_RATE
 from snagless_game.escaping import printable
 from snagless_game.level import Level, LevelError
 from snagless_game.saving import refuse_own_file, write_atomically
-from snagless_game.study.chart import COSTS, SNAG_RATES, chart
-from snagless_game.study.trial import PLAYERS, SEED, Trial, run_trial
+from snagless_game.sim.mode import Mode
+from snagless_game.study.chart import Column, chart, markdown
+from snagless_game.study.cures import UNCURED, name_of
+from snagless_game.study.price import overhang
+from snagless_game.study.trial import PLAYERS, SEED, Outcome, Tally, Trial, run_trials
+from snagless_game.tiles import Colour
+from snagless_game.view import palette
 from snagless_game.view.overlays.diagram import collider_picture
 from snagless_game.view.surfaces import png_of
 
-TICKS = 120 * TICK_RATE  # of random play, for each player on each strategy
+BOUTS = 110  # for each cure
+EVIDENCE = 5  # snags or stops without a cure, below which their absence with one may be luck
 PAGE, DATA, CHART = "report.md", "report.json", "chart.png"
 PICTURES = {strategy: f"colliders-{strategy}.png" for strategy in STRATEGIES}
 EXPLANATION = """\
-Each player gets {seconds:g} s of random play, with the same seeded buttons. A seam is met when the
-player snags, or passes a tile boundary while touching terrain, merged or not. An exposed seam is
-a joint between two shapes on an open, flat face. Build time is the best of four.
-Memory is how much a fresh process grows to hold the bodies and shapes in a space, C allocations
-included."""
+Every cure is put through the same {bouts:,} bouts: short runs at full speed along surfaces picked
+at random. Half start with a landing, and the rest on a floor, a wall or a ceiling.
+
+- A seam is met when the player snags, or passes a tile boundary while touching terrain.
+- Dead stops, speed lost and bumps (hops of over half a pixel) are read from the player's path, on
+  flat, clear floor. A cure is good enough if it leaves no dead stop and no bump.
+- The ledge figure is how far past an edge the player's centre can be, and still stand level.
+- An exposed seam is a joint between two shapes on an open, flat face.
+- Memory is how much a fresh process grows to hold the terrain, C allocations included."""
 
 
-def write_report(level: Level, folder: Path, ticks: int = TICKS) -> str:
-    """Write the files into the folder, and return the table."""
+def write_report(level: Level, folder: Path, bouts: int = BOUTS) -> str:
+    """Write the files into the folder, and return the tables."""
     _prepare(folder, level)
-    trials: dict[str, Trial] = {}
-    refusals: dict[str, str] = {}
-    with tqdm(total=len(STRATEGIES) * len(PLAYERS), unit="run", leave=False, disable=None) as bar:
-        for strategy in STRATEGIES:
-            bar.set_description(strategy)
-            try:
-                built = colliders(level, strategy)
-            except LevelError as error:
-                refusals[strategy] = error.cause
-                bar.update(len(PLAYERS))
-                continue
-            trials[strategy] = run_trial(level, strategy, built, ticks, bar.update)
-            write_atomically(folder / PICTURES[strategy], png_of(collider_picture(level, built)))
+    built, refusals = dict[str, list[Collider]](), dict[str, str]()
+    for strategy in STRATEGIES:
+        try:
+            built[strategy] = colliders(level, strategy)
+        except LevelError as error:
+            refusals[strategy] = error.cause
+    outcomes, trials = run_trials(level, built, bouts)
+    for strategy, shapes in built.items():
+        write_atomically(folder / PICTURES[strategy], png_of(collider_picture(level, shapes)))
 
-    table = _table(trials, refusals)
+    verdicts = {mode: verdict(each, outcomes.get(UNCURED)) for mode, each in outcomes.items()}
+    cures, costs = _cure_columns(outcomes, verdicts), _cost_columns(trials)
+    parts = [markdown(cures), markdown(costs + _player_columns(trials))]
+    parts.append("Snags are per 1,000 seams (snags/seams met).")
+    parts += [f"Refused: this level {printable(cause)}." for cause in refusals.values()]
+    tables = "\n\n".join(parts)
     data = {
         "level": level.name,
         "seed": SEED,
         "strategies": {strategy: asdict(trial) for strategy, trial in trials.items()},
         "refused": refusals,
+        "cures": {
+            name_of(mode): {**asdict(each), "overhang": overhang(mode), "verdict": verdicts[mode]}
+            for mode, each in outcomes.items()
+        },
     }
+    bands = {"What each cure buys": cures, "What each strategy builds": costs}
     write_atomically(folder / DATA, json.dumps(data, indent=2) + "\n")
-    write_atomically(folder / CHART, png_of(chart(printable(level.name), trials)))
-    write_atomically(folder / PAGE, _page(level, table, trials, ticks))
-    return table
+    write_atomically(folder / CHART, png_of(chart(printable(level.name), bands)))
+    write_atomically(folder / PAGE, _page(level, tables, trials, bouts))
+    return tables
+
+
+def verdict(outcome: Outcome, uncured: Outcome | None) -> str:
+    """A cure is praised for the absence of a fault only if the same bouts show it without one."""
+    if outcome.price.stops:
+        is_telling = uncured and uncured.running_stops >= EVIDENCE
+        return (
+            "good enough, until it lands"
+            if is_telling and not outcome.running_stops
+            else "stops dead"
+        )
+    if outcome.price.bumps:
+        return "bumps"
+    if not uncured or uncured.tally.snags < EVIDENCE:
+        return "too few snags to tell"
+    return "good enough" if outcome.tally.snags else "cured"
 
 
 def _prepare(folder: Path, level: Level) -> None:
@@ -71,36 +101,59 @@ def _prepare(folder: Path, level: Level) -> None:
         refuse_own_file(level, folder / name)
 
 
-def _table(trials: dict[str, Trial], refusals: dict[str, str]) -> str:
-    """Markdown, padded so that it also reads as plain text."""
-    headings = ["--merge", *(cost.heading for cost in COSTS)]
-    headings += [f"snags: {rate.heading}" for rate in SNAG_RATES]
-    rows = [headings]
-    for strategy in STRATEGIES:
-        if trial := trials.get(strategy):
-            rates = [
-                f"{t.snags_per_thousand:,.0f} ({t.snags}/{t.seams})" for t in trial.tallies.values()
-            ]
-            rows.append([strategy, *(cost.text(trial) for cost in COSTS), *rates])
-        else:
-            rows.append([strategy, "refused", *["-"] * (len(headings) - 2)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * (width - 1) + ":" for width in widths])
-    lines = [f"| {' | '.join(map(str.rjust, row, widths))} |" for row in rows]
-    notes = ["Snags are per 1,000 seams (snags/seams met)."]
-    notes += [f"Refused: this level {printable(cause)}." for cause in refusals.values()]
-    return "\n".join([*lines, "", *notes])
+def _cure_columns(outcomes: dict[Mode, Outcome], verdicts: dict[Mode, str]) -> list[Column]:
+    each = list(outcomes.values())
+    return [
+        Column("cure", [name_of(mode) for mode in outcomes]),
+        _snags("snags", [one.tally for one in each]),
+        _figures("dead stops", [one.price.stops for one in each], ",", palette.BAD),
+        _figures("speed lost", [one.price.speed_lost for one in each], ".1%", palette.EMBER),
+        _figures("bumps", [one.price.bumps for one in each], ",", palette.EMBER),
+        _figures("ledge, px", [overhang(mode) for mode in outcomes], ".1f", palette.GOOD),
+        _figures("step, µs", [one.step_seconds * 1e6 for one in each], ",.0f"),
+        Column("verdict", list(verdicts.values())),
+    ]
 
 
-def _page(level: Level, table: str, trials: dict[str, Trial], ticks: int) -> str:
+def _cost_columns(trials: dict[str, Trial]) -> list[Column]:
+    each = list(trials.values())
+    return [
+        Column("--merge", list(trials)),
+        _figures("shapes", [one.shapes for one in each], ","),
+        _figures("bodies", [one.bodies for one in each], ","),
+        _figures("exposed seams", [one.exposed_seams for one in each], ","),
+        _figures("build, ms", [one.build_seconds * 1e3 for one in each], ",.1f"),
+        _figures("memory, MB", [one.memory_bytes / 1e6 for one in each], ",.2f"),
+    ]
+
+
+def _player_columns(trials: dict[str, Trial]) -> list[Column]:
+    return [
+        _snags(f"snags: {player}", [trial.tallies[player] for trial in trials.values()])
+        for player in PLAYERS
+    ]
+
+
+def _figures(
+    heading: str, values: list[float], style: str, colour: Colour = palette.COOL
+) -> Column:
+    return Column(heading, [format(value, style) for value in values], values, colour)
+
+
+def _snags(heading: str, tallies: list[Tally]) -> Column:
+    texts = [f"{each.snags_per_thousand:,.0f} ({each.snags}/{each.seams})" for each in tallies]
+    return Column(heading, texts, [each.snags_per_thousand for each in tallies], palette.BAD)
+
+
+def _page(level: Level, tables: str, trials: dict[str, Trial], bouts: int) -> str:
     title = printable(" ".join(level.name.split()))
-    name = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", title)  # not markup
+    name = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", title)  # escaped, so that it stays text
     parts = [
         f"# {name}",
         f"{level.width}x{level.height} tiles, {level.solid_cells:,} of them solid.",
-        table,
-        EXPLANATION.format(seconds=ticks / TICK_RATE),
-        f"![The table as bar charts]({CHART})",
+        tables,
+        EXPLANATION.format(bouts=bouts),
+        f"![The tables as bar charts]({CHART})",
     ]
     for strategy in trials:
         parts.append(f"## {strategy}: {STRATEGIES[strategy].summary}")
