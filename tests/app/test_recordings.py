@@ -71,3 +71,6 @@ def test_a_recording_from_before_fingerprints_says_that_it_may_stray(capsys, rec
 def test_a_first_release_replay_of_a_redrawn_level_says_that_the_level_has_changed(capsys):
     assert "4-spikes was redrawn" in warnings(capsys, "4", RELEASED / "4-spikes.replay")
     assert not warnings(capsys, "4", "typed.replay")
+    Path("made.replay").write_text("; Made by a tool\n100 right\n")
+    assert main(["replay", "4", "made.replay", "--merge", "off"]) == 0
+    assert not capsys.readouterr().err

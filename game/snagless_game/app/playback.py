@@ -6,6 +6,7 @@ from snagless_game.app import released
 from snagless_game.fingerprint import layout_of
 from snagless_game.formats.text import replay
 from snagless_game.level import Level
+from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
 
@@ -42,9 +43,10 @@ class Playback:
                 f"The run has strayed. It ends with {ending}, "
                 f"but was recorded with {heading.ending:.100}."
             )
-        # With no fingerprint, only a shipped level's past is known. A replay with no comment at
-        # its top was typed by hand, and was perhaps never meant to win.
-        if heading.is_present and not heading.layout and not world.won:
+        # With no fingerprint, only a shipped level's past is known. A replay that was typed by hand
+        # (it has no heading), or that is run with a cure switched off, need not win anyway.
+        should_win = heading.is_present and world.mode == Mode()
+        if should_win and not world.won and not heading.layout:
             self.warnings += [
                 f"The level has changed since 0.1.0: {name} was redrawn in 0.2.0, "
                 "so an older replay no longer fits it."
