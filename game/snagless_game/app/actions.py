@@ -80,13 +80,13 @@ GROUPS = {
     ),
 }
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
-CHOOSING, GOING_BACK = ("confirm", "jump"), ("menu", "throw")  # in menus, for gamepads too
-FIXED = ("confirm", "menu")  # so that no rebinding can lock a player out of the menus
+CHOOSING, GOING_BACK = ("confirm", "jump"), ("menu", "throw")  # in menus; A and B on a gamepad
+FIXED = ("confirm", "menu")  # these cannot be rebound, or a player could lose the menus
 
 _KEY_LABELS = {
     "left": "←", "right": "→", "up": "↑", "down": "↓",
     "escape": "Esc", "return": "Enter", "page up": "PgUp", "page down": "PgDn",
-    "ß": "ß",
+    "ß": "ß",  # str.title() would make it "Ss"
 }  # fmt: skip
 
 
@@ -104,7 +104,11 @@ def bindings(chosen: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
 def _bindings(
     chosen: tuple[tuple[str, tuple[str, ...]], ...], layout: tuple[str, ...]
 ) -> dict[str, list[str]]:
-    """Movement keeps its keys' positions, and the rest their letters, where those are free."""
+    """Give each action that the player has not rebound those of its default keys that are free.
+
+    Movement goes by the keys' positions, and other actions by their letters. An action that is
+    left with no key gets a spare one.
+    """
     bound = {action: list(keys) for action, keys in chosen}
 
     def free(keys: Iterable[str]) -> list[str]:

@@ -65,7 +65,10 @@ class Campaign:
         return None, errors
 
     def start(self, name: str = "") -> tuple[LevelFile, list[str]]:
-        """The level of this file name if it still opens, or else the first, as in `following`."""
+        """The level of this file name if it still opens, or else the first level.
+
+        With it come the errors of any broken levels that were skipped.
+        """
         if name and not stage_of(self.folder / name).error:
             return LevelFile(self.folder / name), []
         path, errors = self.following(None)

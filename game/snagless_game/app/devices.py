@@ -30,7 +30,7 @@ class Devices:
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
         self._held: dict[Source, str] = {}
-        self._tapped = Controls.NONE  # since the last tick, which may be frames ago
+        self._tapped = Controls.NONE  # pressed since the last tick, even if let go again
         self._pads: list[controller.Controller] = []
         controller.init()
 
@@ -39,7 +39,7 @@ class Devices:
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
                 action = self._action_of_key(event) if event.type == pygame.KEYDOWN else None
-                # By position, so that a key is let go even if the layout has changed meanwhile.
+                # Held keys go by position, so that a release is seen even if the layout changed.
                 return self._set((None, f"key {event.scancode or event.key}"), action)
             case pygame.KEYMAPCHANGED:
                 keyboard.layout.cache_clear()
@@ -63,14 +63,14 @@ class Devices:
         return action in self._held.values()
 
     def controls(self) -> Controls:
-        """The buttons for the next tick. A tap too short to span one still counts."""
+        """The buttons for the next tick. A tap that fell between two ticks still counts."""
         controls, self._tapped = self._tapped, Controls.NONE
         for action in self._held.values():
             controls |= ACTIONS[action].control
         return controls
 
     def forget_presses(self) -> None:
-        """So that the press which closed a menu is not also a jump or a throw."""
+        """Forget the press that closed a menu, so that it is not also a jump or a throw."""
         self._tapped = Controls.NONE
         self._held = {s: a for s, a in self._held.items() if a not in CHOOSING + GOING_BACK}
 
@@ -85,6 +85,7 @@ class Devices:
         return action_of(keyboard.key_name(event))
 
     def _set(self, source: Source, action: str | None) -> str | None:
+        """Note which action a key or button now holds, and return it if that is new."""
         before = self._held.pop(source, None)
         if action is None:
             return None

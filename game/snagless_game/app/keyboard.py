@@ -1,4 +1,4 @@
-"""Names for keys that hold on any keyboard layout.
+"""Names for keys, on any keyboard layout.
 
 A key is named for what is printed on it, so Ctrl+Z is where other programs have it. The top row
 is named for its digits, and a layout with no Latin letters is named as a US keyboard is.
@@ -11,7 +11,7 @@ import pygame
 
 from snagless_game.app.sdl import sdl
 
-# By scancode, which is a key's position.
+# The name of each key by its scancode, which is its position on the keyboard.
 US_LAYOUT = {
     **dict(enumerate(ascii_lowercase + "1234567890", pygame.KSCAN_A)),
     **dict(enumerate("-=[]\\", pygame.KSCAN_MINUS)),

@@ -79,14 +79,14 @@ class Preferences:
 
 
 class PreferencesFile:
-    """Several games may share it: each writes what it changed, and the better of two records."""
+    """Several running games may share it. Each writes only its changes; the better record wins."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._known = asdict(Preferences())  # as this game last read or wrote them
 
     def load(self) -> tuple[Preferences, str]:
-        """The saved preferences or else the defaults, and what to tell the player, if anything."""
+        """The saved preferences, or the defaults with a message if the file cannot be used."""
         saved, trouble = self._read()
         self._known = asdict(saved or Preferences())
         return saved or Preferences(), trouble

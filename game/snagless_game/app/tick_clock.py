@@ -1,4 +1,4 @@
-"""Real time into whole ticks, with freezing, stepping, slow motion and a limit on catching up."""
+"""Turns real time into whole ticks, with freezing, stepping and slow motion."""
 
 from collections import deque
 from statistics import median
@@ -14,16 +14,17 @@ class TickClock:
     def __init__(self) -> None:
         self.frozen = False
         self.speed = 1.0
-        self._owed = 0.0  # ticks; the fraction left over says how far to blend the picture
+        self._owed = 0.0  # the fraction of a tick that has passed but has not been simulated
         self._steps = 0
 
     @property
     def blend(self) -> float:
+        """How far to draw things from the last tick but one towards the last, from 0 to 1."""
         return 1.0 if self.frozen else self._owed
 
     @property
     def label(self) -> str:
-        """Empty at the normal speed."""
+        """How time is running, in words. Empty at the normal speed."""
         if self.frozen:
             return "frozen"
         return f"1/{1 / self.speed:.0f} speed" if self.speed < 1 else ""
@@ -48,16 +49,17 @@ class TickClock:
 
 
 class CatchUpLimit:
-    """Keeps a slow frame from owing more ticks, which would make the next one slower still.
+    """Prevents the spiral of death, in which catching up after a slow frame makes the next slower.
 
-    A frame gets as much game time as recent frames say can be simulated in one FRAME of real
-    time. Their median is used, so that the speed is even and one reload does not lower it.
+    Recent frames show how much game time can be simulated in one FRAME of real time, and no frame
+    gets more than that. The median is used, so that one slow reload does not lower the limit.
     """
 
     def __init__(self) -> None:
         self._rates: deque[float] = deque([1.0], maxlen=7)  # game seconds per second of work
 
     def allow(self, seconds: float) -> float:
+        """How many of the seconds that have passed to simulate."""
         return min(seconds, FRAME * max(1.0, median(self._rates)), LONGEST_FRAME)
 
     def note(self, simulated: float, spent: float) -> None:

@@ -43,7 +43,7 @@ class NewLevel(NameBox):
         self._suggest()
 
     def _suggest(self) -> None:
-        """After 3-lava.txt, the box holds "4-" for the user to finish, so the level comes last."""
+        """After 3-lava.txt, start the name with "4-", so that the new level is played last."""
         home = self._homes[0]
         before_first = "" if home == Campaign.at(data_folder()) else "0-"
         last = next((path.stem for path in reversed(home.paths())), before_first)

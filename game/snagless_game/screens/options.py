@@ -49,9 +49,7 @@ class Rebinding(Menu):
         actions = [action for action in ACTIONS.values() if action.name not in FIXED]
         return [
             *(MenuItem(a.help, partial(self._await, a.name), self._keys(a.name)) for a in actions),
-            MenuItem(
-                "Restore the defaults", self._restore
-            ),  # not first, where a second Enter lands
+            MenuItem("Restore the defaults", self._restore),  # last, so a double Enter misses it
         ]
 
     def on_event(self, event: pygame.event.Event) -> bool:
@@ -66,7 +64,7 @@ class Rebinding(Menu):
 
     def _bind(self, action: str, key: str) -> None:
         chosen, label = self.app.preferences, key_label(key)
-        loser = chosen.action_of(key)
+        loser = chosen.action_of(key)  # the action that has this key now
         if loser in FIXED:
             self.app.say(f"Nothing is changed: the menus need {label}")
             return

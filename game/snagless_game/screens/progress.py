@@ -24,7 +24,7 @@ def campaigns(saved: Preferences) -> list[Campaign]:
 
 
 def campaign_of(saved: Preferences, file: LevelFile) -> Campaign | None:
-    """None for a file that merely lies in some folder, such as Downloads."""
+    """None unless the file's folder is one of `campaigns`: Downloads is not a campaign."""
     campaign = Campaign.at(file.path.parent)
     return campaign if campaign in campaigns(saved) else None
 
@@ -36,7 +36,7 @@ def last_campaign(saved: Preferences) -> Campaign:
 
 
 def enter(saved: Preferences, campaign: Campaign) -> tuple[LevelFile, list[str]]:
-    """The level where play stopped, and the errors of any that were passed over to find it."""
+    """Note that the campaign was opened. Returns the level to go on with, as its `start` does."""
     place = saved.places.get(campaign.key, Place(level="", flag=[], gems=[]))
     found = campaign.start(place["level"])
     saved.places[campaign.key] = place

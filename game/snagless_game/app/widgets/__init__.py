@@ -54,7 +54,7 @@ def dialog(surface: pygame.Surface, size: Size, dimmed: bool = True) -> pygame.R
 
 
 def keycap(surface: pygame.Surface, label: str, x: int, y: int) -> int:
-    """A key as it looks on a keyboard, level with text at y. Returns its right edge."""
+    """Draw a key cap, in line with text at `y`. Returns its right edge."""
     cap = pygame.Rect(x, y - 2, text_width(label) + 6, LINE_HEIGHT)
     pygame.draw.rect(surface, palette.EDGE, cap, border_radius=2)
     draw_text(surface, label, (x + 3, y), palette.TEXT)
@@ -71,7 +71,7 @@ def pad_button(surface: pygame.Surface, label: str, right: int, y: int) -> None:
 
 @lru_cache(maxsize=256)
 def clipped(text: str, width: int, keep_end: bool = False) -> str:
-    """As much as fits in `width` px, with an ellipsis where the rest was."""
+    """As much of the text as fits in `width` px, with an ellipsis for the rest."""
     kept, shown = len(text), text
     while kept and text_width(shown) > width:
         kept = max(0, min(kept - 1, width))
@@ -122,7 +122,7 @@ def notice(
 
 
 def progress_bar(surface: pygame.Surface, label: str, share: float | None) -> None:
-    """With no share to show, a block sweeps to and fro."""
+    """`share` is how much is done, from 0 to 1. If it is None, a block sweeps to and fro."""
     box = pygame.Rect(0, 0, 240, 38)
     box.center = surface.get_rect().center
     surface.fill(palette.INK, box)
