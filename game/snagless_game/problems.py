@@ -59,4 +59,4 @@ def _kind_at(level: Level, x: float, y: float) -> Kind:
 
 def _is_lasting(kind: Kind) -> bool:
     """Does it fill its cell, for good?"""
-    return kind.solid and not (kind.rise or kind.strokes or kind.burns)
+    return kind.solid and not (kind.polygon or kind.strokes or kind.burns)

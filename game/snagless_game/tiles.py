@@ -59,8 +59,11 @@ class Kind:
         return KINDS.index(self)
 
 
+WHOLE_TILE = (0, 0), (1, 0), (1, 1), (0, 1)
 SLOPE_UP = (0, 1), (1, 0), (1, 1)
 SLOPE_DOWN = (0, 1), (0, 0), (1, 1)
+CEILING_UP = (0, 0), (1, 0), (0, 1)
+CEILING_DOWN = (0, 0), (1, 0), (1, 1)
 
 KINDS = (
     Kind("empty", ".", Grouping.NONE, (0, 0, 0), solid=False),
@@ -85,6 +88,9 @@ KINDS = (
             ("spikes_right", ")", Grouping.COLUMN, (1, 0)),
         )
     ),
+    # The diagonal of each letter runs the way that the slope does.
+    Kind("ceiling_slope_up", "Z", Grouping.RAMP, (170, 235, 110), polygon=CEILING_UP),
+    Kind("ceiling_slope_down", "N", Grouping.RAMP, (170, 235, 110), polygon=CEILING_DOWN),
 )
 KIND = {kind.name: kind for kind in KINDS}
 EMPTY = KIND["empty"]

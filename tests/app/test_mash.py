@@ -80,7 +80,7 @@ def scribbled(chance):
 
 def is_in_a_wall(world):
     kind = world.terrain.kind_at(cell_at(*world.player.position))
-    return kind.solid and not kind.rise
+    return kind.solid and not kind.polygon
 
 
 def footprint(game):

@@ -40,9 +40,16 @@ def depth(found, x, y):
 
 def as_drawn(drawing, x, y):
     cells = np.pad(drawing.cells, 9)[np.floor(y).astype(int) + 9, np.floor(x).astype(int) + 9]
-    rise = np.array([kind.rise for kind in KINDS])[cells]
-    surface = np.select([rise > 0, rise < 0], [1 - x % 1, x % 1], 0)
-    solid = where(cells, lambda kind: kind.solid) & (y % 1 >= surface)
+    across, down = x % 1, y % 1
+    open_part = {
+        "/": down < 1 - across,
+        "\\": down < across,
+        "Z": down > 1 - across,
+        "N": down > across,
+    }
+    solid, glyphs = where(cells, lambda kind: kind.solid), np.array([k.glyph for k in KINDS])[cells]
+    for glyph, is_open in open_part.items():
+        solid &= ~((glyphs == glyph) & is_open)
     for b in drawing.blocks:
         solid |= (b.x < x) & (x < b.x + b.width) & (b.y < y) & (y < b.y + b.height)
     return solid

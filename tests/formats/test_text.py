@@ -73,7 +73,7 @@ BLOCK = "[[block]]\nx = 0\ny = 0\nwidth = 1\nheight = 1\n"
         ("#é?", 1, 2, "unknown glyph 'é'"),
         ("##\n#\t#", 2, 2, "tab"),
         ("## ; note", 1, 4, "line of its own"),
-        ('##\nname = "x"', 2, 1, "below a line of exactly ---"),
+        ('##\nname = "x"', 2, 2, "below a line of exactly ---"),
         (".P\n; note\nP.", 3, 1, "the first is at line 1, column 2"),
         ("#\n---\n\n  ambiant = 1", 4, 3, "did you mean 'ambient'"),
         ("#\n---\nambient = nan", 3, 1, "from 0 to 1"),

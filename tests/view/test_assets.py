@@ -18,8 +18,8 @@ from snagless_game.sim.world import World
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, KINDS
 from snagless_game.view import assets
-from snagless_game.view.actors.scenery import icon
 from snagless_game.view.scene import Scene
+from snagless_game.view.stage import icon
 from snagless_game.view.surfaces import black, blank, decode
 from snagless_game.view.terrain.map_art import thumbnail
 

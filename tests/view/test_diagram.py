@@ -47,5 +47,5 @@ def test_a_vast_slope_is_cut_to_the_surface_without_bending():
 
 
 def test_only_slopes_and_spikes_share_a_colour_so_the_legend_can_name_each():
-    named = {(k.colour, k.name.split("_")[0] if k.rise or k.impales else k.name) for k in KINDS}
+    named = {(k.colour, "slope" if k.polygon else k.impales or k.name) for k in KINDS}
     assert len({colour for colour, _ in named}) == len(named)

@@ -18,7 +18,7 @@ def test_specks_are_bounded_and_die_out():
 def test_specks_off_the_screen_do_not_wrap_onto_it():
     particles, surface = Particles(), blank((32, 32))
     particles.emit(SPRAY, (-10, -10))
-    particles.draw(surface, 0, 0)
+    particles.draw(surface, 0, 0, glowing=False)
     assert not pygame.surfarray.array3d(surface).any()
-    particles.draw(surface, -20, -20)
+    particles.draw(surface, -20, -20, glowing=False)
     assert pygame.surfarray.array3d(surface).any()

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from snagless_game.artwork import ArtLayer, Artwork, Picture
 from snagless_game.level import Block, Level, Polygon
 from snagless_game.sim.terrain import Terrain
+from snagless_game.themes import THEMES
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, KINDS, TILE
-from snagless_game.view.actors.animations import Layer
-from snagless_game.view.actors.scenery import icon
+from snagless_game.view.actors.animations import Depth
+from snagless_game.view.stage import Stage, icon
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain import materials
-from snagless_game.view.terrain.painter import STRIP, TerrainPainter
+from snagless_game.view.terrain.painter import STRIP
 
 GROUND, SAND, ROCK = KIND["ground"], KIND["sand"], KIND["rock"]
 RED = (255, 0, 0, 255)
@@ -24,7 +25,7 @@ RED = (255, 0, 0, 255)
 def level_of(*rows, **more):
     codes = {kind.glyph: kind.code for kind in KINDS}
     cells = np.array([[codes[glyph] for glyph in row] for row in rows], np.uint8)
-    return Level("test", "test", cells, (0, 0), **more)
+    return Level("test", "test", cells, (-9, -9), **more)
 
 
 def jumble(seed, side=24):
@@ -36,17 +37,16 @@ def jumble(seed, side=24):
     return Level("test", "test", cells, (0, 0))
 
 
-def picture(painter, size=(128, 96), corner=(0, 0)):
+def picture(stage, size=(128, 96), corner=(0, 0)):
     surface = blank(size)
-    painter.look_at(surface.get_rect(topleft=corner))
-    painter.finish()
-    painter.draw(surface, 0)
-    surface.blits([*painter.blits(Layer.FRONT, 0), *painter.blits(Layer.GLOW, 0)])
+    stage.look_at(surface.get_rect(topleft=corner))
+    stage.draw_terrain(surface)
+    surface.blits([*stage.props(Depth.FRONT), *stage.props(Depth.GLOW)])
     return surface
 
 
 def fresh(level, **view):
-    return picture(TerrainPainter(Terrain(level)), **view)
+    return picture(Stage(Terrain(level)), **view)
 
 
 def raw(surface):
@@ -60,22 +60,22 @@ def raw(surface):
 )
 def test_patching_gives_the_same_picture_as_starting_again(seed, edits):
     level, view = jumble(seed), {"size": (512, 512), "corner": (-64, -64)}
-    painter = TerrainPainter(terrain := Terrain(level))
-    picture(painter, **view)
+    stage = Stage(terrain := Terrain(level))
+    picture(stage, **view)
     for column, row, kind in edits:
         terrain[row, column] = kind.code
     rows, columns = np.random.default_rng(seed).integers(0, 24, (2, seed % 4))
     terrain[rows, columns] = ROCK.code
-    assert raw(picture(painter, **view)) == raw(fresh(replace(level, cells=terrain.cells), **view))
+    assert raw(picture(stage, **view)) == raw(fresh(replace(level, cells=terrain.cells), **view))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_chunks_prepared_ahead_in_strips_match_those_painted_whole(seed):
     level, view = jumble(seed, 32), {"size": (256, 256), "corner": (256, 0)}
-    painter = TerrainPainter(Terrain(level))
+    stage = Stage(Terrain(level))
     for _ in range(80):
-        painter.look_at(pygame.Rect(100, 100, 100, 100))
-    assert raw(picture(painter, **view)) == raw(fresh(level, **view))
+        stage.look_at(pygame.Rect(100, 100, 100, 100))
+    assert raw(picture(stage, **view)) == raw(fresh(level, **view))
 
 
 @pytest.fixture
@@ -88,33 +88,33 @@ def painted(monkeypatch):
 
 def test_a_dig_repaints_only_its_neighbourhood(painted):
     level = jumble(0)
-    painter = TerrainPainter(terrain := Terrain(level))
-    picture(painter)
+    stage = Stage(terrain := Terrain(level))
+    picture(stage)
     painted.clear()
     terrain[5, 5] = SAND.code
-    picture(painter)
+    picture(stage)
     assert [area.size for area in painted] == [(5 * TILE, 5 * TILE)]
 
 
 def test_a_fast_fall_paints_a_strip_a_frame_at_most_and_memory_is_bounded(painted, monkeypatch):
     monkeypatch.setattr("snagless_game.view.terrain.painter.KEPT_CHUNKS", 30)
     level = jumble(1, 256)
-    painter, view = TerrainPainter(Terrain(level)), pygame.Rect(300, 0, 640, 360)
+    stage, view = Stage(Terrain(level)), pygame.Rect(300, 0, 640, 360)
     for _ in range(60):
-        painter.look_at(view)
+        stage.look_at(view)
     for frame in range(400):
         painted.clear()
-        painter.look_at(view.move(0, round(5.6 * frame)))
+        stage.look_at(view.move(0, round(5.6 * frame)))
         assert sum(area.height for area in painted) <= STRIP
     painted.clear()
-    painter.look_at(view)
+    stage.look_at(view)
     assert len(painted) > 1, "the chunks at the start were let go"
 
 
 def test_each_stroke_shows_on_a_rock():
-    painter, looks = TerrainPainter(terrain := Terrain(level_of("...", ".R.", "..."))), set()
+    stage, looks = Stage(terrain := Terrain(level_of("...", ".R.", "..."))), set()
     for _ in range(3):
-        looks.add(raw(picture(painter)))
+        looks.add(raw(picture(stage)))
         terrain.strike((1, 1))
     assert len(looks) == 3
 
@@ -137,10 +137,24 @@ def test_every_kind_can_be_drawn_off_the_grid(kind):
 
 
 def test_polygons_of_every_kind_look_different():
-    kinds = [kind for kind in KINDS[1:] if not kind.rise]
+    kinds = [kind for kind in KINDS[1:] if not kind.polygon]
     shapes = [(Polygon(kind, ((1, 5), (3, 1), (7, 5))),) for kind in kinds]
     looks = {raw(fresh(level_of(*["." * 8] * 6, polygons=shape))) for shape in shapes}
     assert len(looks) == len(kinds)
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_ceiling_slopes_join_the_ground_and_end_where_they_collide(theme):
+    def solid(*rows):
+        stage, surface = Stage(Terrain(level_of(*rows, theme=theme))), blank((96, 64))
+        stage.look_at(surface.get_rect())
+        stage.painter.draw(surface)
+        return pygame.surfarray.array_alpha(surface) > 0
+
+    x, y = np.indices((96, 64)) + 0.5
+    depth = 64 - y - abs(x - 48)  # px inside the wedge, measured straight up
+    drawn = solid("######", "N####Z", ".N##Z.", "..NZ..", "......")
+    assert drawn[depth >= 2].all() and not drawn[depth < 0].any()
 
 
 def test_solid_edges_run_on_beyond_the_level_and_open_ones_do_not():
@@ -167,10 +181,10 @@ def red_map(tmp_path):
 
 
 def test_a_maps_own_art_follows_digging_and_falling_sand(red_map):
-    painter = TerrainPainter(terrain := Terrain(red_map))
-    assert picture(painter).get_at((24, 24)) == RED
+    stage = Stage(terrain := Terrain(red_map))
+    assert picture(stage).get_at((24, 24)) == RED
     terrain[1:3, 1] = 0, SAND.code
-    after = picture(painter)
+    after = picture(stage)
     assert after.get_at((24, 24)).a == 0
     assert after.get_at((40, 24)) == RED
     assert after.get_at((24, 40)).a == 255
@@ -178,9 +192,9 @@ def test_a_maps_own_art_follows_digging_and_falling_sand(red_map):
 
 def test_our_tiles_stand_in_for_a_missing_image(red_map, tmp_path):
     (tmp_path / "red.png").unlink()
-    painter = TerrainPainter(Terrain(red_map))
-    assert "red.png" in painter.notices[0]
-    assert raw(picture(painter)) == raw(fresh(replace(red_map, artwork=None)))
+    stage = Stage(Terrain(red_map))
+    assert "red.png" in stage.painter.notices[0]
+    assert raw(picture(stage)) == raw(fresh(replace(red_map, artwork=None)))
 
 
 def test_props_show_over_a_maps_opaque_art(red_map):

@@ -9,7 +9,8 @@ from snagless_game.app.scaling import SIZE
 from snagless_game.bench.timing import Work
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
-from snagless_game.view.light import Light, Lighting
+from snagless_game.view.light.lighting import Lighting
+from snagless_game.view.light.lights import Light
 from snagless_game.view.surfaces import black
 
 LIGHTS, RADIUS, COLOUR, BRIGHTNESS = 64, 96, (255, 160, 80), 0.4

@@ -115,7 +115,7 @@ class Placement:
     def _is_open(self, point: Point) -> bool:
         """Outlines are hollow, so ask the grid whether a point is inside the ground."""
         kind = self._terrain.kind_at(cell_at(*point))
-        return self._border.holds(point) and (not kind.solid or bool(kind.rise))
+        return self._border.holds(point) and (not kind.solid or bool(kind.polygon))
 
 
 def _box(mover: Mover, position: Point, margin: float) -> pymunk.BB:

@@ -1,25 +1,25 @@
 """The cache of whatever is worked out from terrain: paint, shadow edges and collider overlays."""
 
 from dataclasses import dataclass
-from itertools import product
 from typing import Generic, TypeVar
 
-import pygame
+import numpy as np
+from pygame import Rect
 
-from snagless.geometry.masks import Integers
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import TILE
+from snagless_game.tiles import TILE, Integers
+from snagless_game.view.areas import squares
 
 Content = TypeVar("Content")
 
 FAR = 2**24  # px; beyond any view
-NOWHERE = pygame.Rect(0, 0, 0, 0)
+NOWHERE = Rect(0, 0, 0, 0)
 
 
 @dataclass(eq=False)
 class Chunk(Generic[Content]):
-    area: pygame.Rect  # world px
-    stale: pygame.Rect  # the part that its owner has yet to work out; NOWHERE once it has
+    area: Rect  # world px
+    stale: Rect  # the part whose content is out of date; its owner sets it to NOWHERE
     content: Content | None = None
 
 
@@ -27,30 +27,25 @@ class ChunkCache(Generic[Content]):
     """Squares of a level, which go stale as its terrain changes and are dropped once unused."""
 
     def __init__(self, terrain: Terrain, side: int, most: int, reach: int = 0) -> None:
-        """`side` is in px. A cell bears on the `reach` px round it."""
-        self._side, self._most, self._reach = side, most, reach
-        self._level = pygame.Rect(0, 0, terrain.level.width * TILE, terrain.level.height * TILE)
+        """Keep `most` squares of `side` px. A changed cell makes `reach` px round it stale."""
+        self._side, self._most, self._reach, self._shape = side, most, reach, terrain.cells.shape
         self._chunks: dict[tuple[int, int], Chunk[Content]] = {}  # the least recently used first
-        self.home = NOWHERE  # an area in which nothing is dropped
         terrain.subscribe(self._on_change)
 
     def __len__(self) -> int:
         return len(self._chunks)
 
-    def over(self, area: pygame.Rect) -> list[Chunk[Content]]:
+    def over(self, area: Rect) -> list[Chunk[Content]]:
         """The chunks that an area touches. New ones are stale all over."""
-        side, chunks, found = self._side, self._chunks, []
-        xs = range(area.left - area.left % side, area.right, side)
-        for corner in product(xs, range(area.top - area.top % side, area.bottom, side)):
+        chunks, found = self._chunks, []
+        for corner in squares(area, self._side):
             if not (chunk := chunks.pop(corner, None)):
-                square = pygame.Rect(*corner, side, side)
+                square = Rect(*corner, self._side, self._side)
                 chunk = Chunk(square, stale=square)
             chunks[corner] = chunk
             found.append(chunk)
-        if (spare := len(chunks) - max(self._most, len(found))) > 0:
-            unused = list(chunks.values())[: -len(found)]
-            for chunk in [each for each in unused if not self.home.colliderect(each.area)][:spare]:
-                del chunks[chunk.area.topleft]
+        while len(chunks) > max(self._most, len(found)):
+            del chunks[next(iter(chunks))]
         return found
 
     def invalidate(self) -> None:
@@ -58,37 +53,26 @@ class ChunkCache(Generic[Content]):
             chunk.stale = chunk.area
 
     def _on_change(self, rows: Integers, columns: Integers) -> None:
-        whole = self._reached_by(rows, columns)
+        # What each cell affects. A cell on the level's edge is drawn on beyond it without end.
+        cells, last = np.array([columns, rows]), np.subtract(self._shape[::-1], 1)[:, None]
+        starts = np.where(cells > 0, cells * TILE - self._reach, -FAR)
+        ends = np.where(cells < last, (cells + 1) * TILE + self._reach, FAR)
+        whole = _spanning(starts, ends)
         for chunk in self._chunks.values():
-            if whole.colliderect(chunk.area) and chunk.stale != chunk.area:
-                part = whole
-                if len(rows) > 1:
-                    near = self._bear_on(chunk.area, rows, columns)
-                    if not len(near):
-                        continue
-                    part = self._reached_by(rows[near], columns[near])
-                part = part.clip(chunk.area)
-                chunk.stale = part.union(chunk.stale or part)
-
-    def _bear_on(self, area: pygame.Rect, rows: Integers, columns: Integers) -> Integers:
-        """The indices of the cells that reach an area."""
-        near = area.inflate(2 * self._reach, 2 * self._reach)
-        left, right = (min(max(x, 0), self._level.w - 1) // TILE for x in (near.x, near.right - 1))
-        top, bottom = (min(max(y, 0), self._level.h - 1) // TILE for y in (near.y, near.bottom - 1))
-        inside = (columns >= left) & (columns <= right) & (rows >= top) & (rows <= bottom)
-        return inside.nonzero()[0]
-
-    def _reached_by(self, rows: Integers, columns: Integers) -> pygame.Rect:
-        """A cell on the level's edge runs on beyond it without end."""
-        box, reach = bounds_of(rows, columns), self._reach
-        left, top = (start - reach if start else -FAR for start in box.topleft)
-        right = box.right + reach if box.right < self._level.right else FAR
-        bottom = box.bottom + reach if box.bottom < self._level.bottom else FAR
-        return pygame.Rect(left, top, right - left, bottom - top)
+            if whole.colliderect(area := chunk.area) and chunk.stale != area:
+                near = (ends[0] > area.left) & (starts[0] < area.right)
+                near &= (ends[1] > area.top) & (starts[1] < area.bottom)
+                if near.any():
+                    part = _spanning(starts[:, near], ends[:, near]).clip(area)
+                    chunk.stale = part.union(chunk.stale or part)
 
 
-def bounds_of(rows: Integers, columns: Integers) -> pygame.Rect:
+def bounds_of(rows: Integers, columns: Integers) -> Rect:
     """The world px round some cells."""
-    left, top = int(columns.min()), int(rows.min())
-    width, height = int(columns.max()) + 1 - left, int(rows.max()) + 1 - top
-    return pygame.Rect(left * TILE, top * TILE, width * TILE, height * TILE)
+    corners = np.array([columns, rows]) * TILE
+    return _spanning(corners, corners + TILE)
+
+
+def _spanning(starts: Integers, ends: Integers) -> Rect:
+    corner = starts.min(axis=1)
+    return Rect(corner.tolist(), (ends.max(axis=1) - corner).tolist())

@@ -22,14 +22,6 @@ image = assets.cached()(load)
 
 
 @assets.cached()
-def preload() -> None:
-    """Read every animation now, so that none holds up the frame in which it first appears."""
-    for name in assets.OURS:
-        if name.startswith("sprites/"):
-            image(name.removesuffix(".png"))
-
-
-@assets.cached()
 def sheet(name: str, size: Size | None = None) -> list[Frames]:
     """Each row's frames, less any blank ones after the first. With no size, frames are square."""
     picture, rows = image(name), []

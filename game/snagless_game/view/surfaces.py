@@ -7,6 +7,8 @@ import pygame
 
 Size = tuple[int, int]
 
+CLEAR = (0, 0, 0, 0)
+
 
 def blank(size: Size) -> pygame.Surface:
     """A transparent surface."""

@@ -9,7 +9,7 @@ import pygame
 from snagless_game.formats.text import reader as text
 from snagless_game.sim.world import World
 from snagless_game.themes import THEMES
-from snagless_game.view.light import Lighting
+from snagless_game.view.light.lighting import Lighting
 
 SIZE = 256, 160
 GREY = 100  # dark enough that, dusty and fully lit, it still fits in a byte

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from playing import world_of
 from snagless_game.themes import THEMES
-from snagless_game.view.light import Light, Lighting, canvas
+from snagless_game.view.light import canvas
+from snagless_game.view.light.lighting import Lighting
+from snagless_game.view.light.lights import Light
 from view.light.pictures import SIZE, light_on, lit
 
 OPEN_AIR = "\n".join(["P"] + ["." * 30] * 20)

@@ -8,10 +8,18 @@ from numpy.lib.stride_tricks import sliding_window_view
 from snagless_game.level import Block, Level, Polygon
 from snagless_game.sim.world import World
 from snagless_game.tiles import KIND, KINDS, TILE
-from snagless_game.view.light import Light, Lighting, lighting, occluders
+from snagless_game.view.light import lighting, occluders
+from snagless_game.view.light.lighting import Lighting
+from snagless_game.view.light.lights import Light
 from view.light.pictures import SIZE, light_on, lit
 
 GROUND = KIND["ground"]
+TRIANGLES = {
+    "/": [(0, 1), (1, 0), (1, 1)],
+    "\\": [(0, 1), (0, 0), (1, 1)],
+    "Z": [(0, 0), (1, 0), (0, 1)],
+    "N": [(0, 0), (1, 0), (1, 1)],
+}
 SOFTNESS = 4  # texels either side of a shadow's edge: two of blur, one of rounding, one of rays
 
 
@@ -20,8 +28,8 @@ def convex_solids(level):
     boxes = [(b.x, b.y, b.x + b.width, b.y + b.height) for b in level.blocks]
     solids = [polygon.points for polygon in level.polygons]
     for (y, x), code in np.ndenumerate(level.cells):
-        if KINDS[code].rise:
-            solids.append([(x, y + 1), (x + (KINDS[code].rise == 1), y), (x + 1, y + 1)])
+        if corners := TRIANGLES.get(KINDS[code].glyph):
+            solids.append(np.add(corners, (x, y)))
         elif KINDS[code].solid:
             boxes.append((x, y, x + 1, y + 1))
     solids += [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, y0, x1, y1 in boxes]
@@ -55,9 +63,9 @@ def all_round(mask):
 
 def random_level(random):
     """Scattered solids that overlap and touch every way, across the corner of four chunks."""
-    codes = [KIND[name].code for name in ("empty", "ground", "rock", "slope_up", "slope_down")]
+    codes = [kind.code for kind in KINDS if kind.glyph in (*".#R", *TRIANGLES)]
     cells = np.zeros((32, 32), np.uint8)
-    cells[10:22, 8:24] = random.choice(codes, (12, 16), p=[0.86, 0.05, 0.03, 0.03, 0.03])
+    cells[10:22, 8:24] = random.choice(codes, (12, 16), p=[0.86, 0.04, *[0.02] * 5])
     blocks = [Block(GROUND, *random.uniform(10, 20, 2), *random.uniform(0.3, 2, 2)) for _ in "abc"]
     x, y = random.uniform(11, 19, 2)
     wedge = Polygon(GROUND, ((x, y), (x + 2.3, y + 0.4), (x + 0.7, y + 1.6)))
@@ -70,7 +78,8 @@ def test_shadows_agree_with_an_exact_ray_test(seed):
     random = np.random.default_rng(seed)
     level, corner = random_level(random), (128, 176)
     origin = random.uniform(224, 288, 2)
-    while ray_test(level, origin, *origin[:, None])[0].any():
+    beside = np.mgrid[-4:5, -4:5].reshape(2, -1)  # a light nearer to a solid than this is moved
+    while ray_test(level, origin, *origin[:, None] + beside)[0].any():
         origin = random.uniform(224, 288, 2)
     world, light = World(level), Light(tuple(origin), 112, brightness=2)
     shaded, unshaded = (
@@ -129,6 +138,49 @@ def test_every_face_toward_a_light_glows_a_few_pixels_deep():
     for depths in inward:
         assert depths[2] > 0.4
         assert depths[12] == 0
+
+
+WALLS = {  # each cuts the level in two, between x = 96 and x = 144
+    "tiles": {"row": "###"},
+    "rock": {"row": "RRR"},
+    "floor slopes": {"row": "/#\\"},
+    "ceiling slopes": {"row": "N#Z"},
+    "a block": {"blocks": (Block(GROUND, 6.3, -1, 2.45, 12),)},
+    "a sliver": {"blocks": (Block(GROUND, 7, -1, 1 / 16, 12),)},
+    "a polygon": {"polygons": (Polygon(GROUND, ((6, -1), (8, -1), (9, 11), (7, 11))),)},
+    "a line": {"polygons": (Polygon(GROUND, ((7, -1), (8, 11)), closed=False),)},
+}
+
+
+def gains_beside(position, row="...", **shapes):
+    """The most light that reaches the left of a wall, and the right."""
+    world = lit("\n".join([f"P.....{row}.......", *[f"......{row}......."] * 9]), **shapes)
+    gained = light_on(world, [Light(position, 160, brightness=2)]) - light_on(world, [])
+    return gained[:84, 40:120].max(), gained[156:, 40:120].max()
+
+
+@pytest.mark.parametrize("wall", WALLS)
+@settings(max_examples=15)
+@given(st.integers(22, 38).map(lambda n: 4 * n) | st.floats(90, 150), st.sampled_from([80, 84, 88]))
+def test_a_light_on_or_in_a_wall_never_shines_on_both_sides(wall, x, y):
+    assert min(gains_beside((x, y), **WALLS[wall])) < 0.04
+
+
+@pytest.mark.parametrize(
+    ("row", "position", "sides"),
+    [
+        ("###", (96, 88), (True, False)),
+        ("###", (144, 80), (False, True)),
+        ("###", (136, 88), (False, True)),
+        ("###", (120, 88), (False, False)),
+        ("/#\\", (104, 88), (True, False)),
+        ("N#Z", (136, 88), (False, True)),
+        ("N#Z", (144, 80), (False, True)),
+    ],
+    ids=["face", "corner", "just inside", "buried", "slope", "ceiling slope", "its tip"],
+)
+def test_a_light_that_touches_a_wall_shines_on_the_side_that_it_is_near(row, position, sides):
+    assert tuple(gain > 0.5 for gain in gains_beside(position, row)) == sides
 
 
 def test_a_platform_blocks_a_cone_but_not_a_round_light():

@@ -8,14 +8,17 @@ from snagless_game.level import Block, PointLight, Polygon
 from snagless_game.sim.reload import reload
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND
-from snagless_game.view.light import LightSources, sources
+from snagless_game.view.light import sources
+from snagless_game.view.stage import Stage
 from view.light.pictures import lit
 
 SIZE = 640, 360
 
 
-def lights_in(world, left=0):
-    return list(LightSources(world).in_view(pygame.Rect((left, 0), SIZE), 1.0))
+def lights_in(world, left=0, stage=None):
+    stage, view = stage or Stage(world.terrain), pygame.Rect((left, 0), SIZE)
+    stage.scenery.look_at(view, 0, world)
+    return list(stage.lights.in_play(world, view, 1.0))
 
 
 def count(world, source, left=0):
@@ -48,11 +51,10 @@ def test_torches_flicker_out_of_step():
 
 def test_a_levels_own_light_has_its_colour_and_radius_and_follows_a_reload():
     world = lit("P.......\n########", lights=(PointLight(4, 0.5, 3, (0, 255, 0)),))
-    sources = LightSources(world)
-    view = pygame.Rect((0, 0), SIZE)
-    assert list(sources.in_view(view, 1))[1][:3] == ((64, 8), 48, (0, 255, 0))
+    stage = Stage(world.terrain)
+    assert lights_in(world, stage=stage)[1][:3] == ((64, 8), 48, (0, 255, 0))
     reload(world, replace(world.level, lights=()))
-    assert len(list(sources.in_view(view, 1))) == 1
+    assert len(lights_in(world, stage=stage)) == 1
 
 
 def test_a_taken_gem_goes_dark_and_a_checkpoint_lights_up():

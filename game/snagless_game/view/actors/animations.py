@@ -1,4 +1,4 @@
-"""A prop is a looping animation that stays in one place, on one layer."""
+"""A prop is a looping animation that stays in one place, at one depth."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -10,8 +10,8 @@ from snagless_game.view.sprites import Blit, Frames, exists, sheet
 from snagless_game.view.surfaces import Size
 
 
-class Layer(StrEnum):
-    """Each value is the suffix of the file that holds a picture's part on that layer."""
+class Depth(StrEnum):
+    """A picture may have a part at each depth. The value ends the name of that part's file."""
 
     BEHIND = ""  # under the terrain and all that moves
     FRONT = "_front"  # over the player
@@ -25,14 +25,10 @@ class Prop(NamedTuple):
     phase: int = 0  # frames
 
 
-_Unpacked = tuple[Frames, int, float, int, int, int]
-
-
 class Props:
     def __init__(self) -> None:
-        # Unpacked beforehand, since hundreds are read in each frame.
-        self._layers: dict[Layer, list[_Unpacked]] = {layer: [] for layer in Layer}
-        self._boxes: dict[Layer, list[pygame.Rect]] = {layer: [] for layer in Layer}
+        self._props: dict[Depth, list[Prop]] = {depth: [] for depth in Depth}
+        self._boxes: dict[Depth, list[pygame.Rect]] = {depth: [] for depth in Depth}
 
     def add(
         self,
@@ -43,40 +39,37 @@ class Props:
         row: int = 0,
         size: Size | None = None,
     ) -> None:
-        """Every layer of a row of a sheet. Rows wrap round, so any number picks one."""
-        for layer, frames, box in _trimmed(name, size, row % len(layers_of(name, size)[0][1])):
-            self.place(layer, Prop(frames, box.move(centre), rate, phase))
+        """Add a row of a sheet, with its part at each depth. Any number picks some row."""
+        for depth, rows in _trimmed(name, size):
+            frames, box = rows[row % len(rows)]
+            if box:
+                self.place(depth, Prop(frames, box.move(centre), rate, phase))
 
-    def place(self, layer: Layer, prop: Prop) -> None:
-        frames, box, rate, phase = prop
-        self._layers[layer].append((frames, len(frames), rate, phase, box.x, box.y))
-        self._boxes[layer].append(box)
+    def place(self, depth: Depth, prop: Prop) -> None:
+        self._props[depth].append(prop)
+        self._boxes[depth].append(prop.box)
 
-    def blits(self, layer: Layer, view: pygame.Rect, clock: float) -> list[Blit]:
-        if not (seen := view.collidelistall(self._boxes[layer])):
-            return []
+    def blits(self, depth: Depth, view: pygame.Rect, clock: float) -> list[Blit]:
+        seen = map(self._props[depth].__getitem__, view.collidelistall(self._boxes[depth]))
         left, top = view.topleft
         return [
-            (frames[(int(clock * rate) + phase) % count if count > 1 else 0], (x - left, y - top))
-            for frames, count, rate, phase, x, y in map(self._layers[layer].__getitem__, seen)
+            (frames[(int(clock * rate) + phase) % len(frames)], (box.x - left, box.y - top))
+            for frames, box, rate, phase in seen
         ]
 
 
-@assets.cached()
-def _trimmed(name: str, size: Size | None, row: int) -> list[tuple[Layer, Frames, pygame.Rect]]:
-    """Each layer's frames cut down to their ink, which is far quicker to blit, with its place."""
-    trimmed = []
-    for layer, rows in layers_of(name, size):
-        frames = rows[row % len(rows)]
-        if all(inks := [frame.get_bounding_rect() for frame in frames]):
-            ink, (x, y) = inks[0].unionall(inks), frames[0].get_rect().center
-            trimmed.append(
-                (layer, [frame.subsurface(ink).copy() for frame in frames], ink.move(-x, -y))
-            )
-    return trimmed
+def parts_of(name: str, size: Size | None) -> list[tuple[Depth, list[Frames]]]:
+    """The rows of a picture's sheet at each depth that has one."""
+    return [(depth, sheet(name + depth, size)) for depth in Depth if exists(name + depth)]
 
 
 @assets.cached()
-def layers_of(name: str, size: Size | None) -> list[tuple[Layer, list[Frames]]]:
-    present = [layer for layer in Layer if exists(name + layer)]
-    return [(layer, sheet(name + layer, size)) for layer in present]
+def _trimmed(name: str, size: Size | None) -> list[tuple[Depth, list[tuple[Frames, pygame.Rect]]]]:
+    return [(depth, list(map(trim, rows))) for depth, rows in parts_of(name, size)]
+
+
+def trim(frames: Frames) -> tuple[Frames, pygame.Rect]:
+    """Cut frames down to their ink, which is quicker to blit. The box is from their centre."""
+    inks = [frame.get_bounding_rect() for frame in frames]
+    ink, (x, y) = inks[0].unionall(inks), frames[0].get_rect().center
+    return [frame.subsurface(ink).copy() for frame in frames], ink.move(-x, -y)

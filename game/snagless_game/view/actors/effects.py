@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 import pygame
 
 from snagless_game.sim.events import Event
@@ -67,7 +68,7 @@ GLOWING_FLIPBOOKS = {"death", "ring", "sparkle"}
 
 class Effects:
     def __init__(self) -> None:
-        self._particles = {glows: Particles() for glows in (False, True)}
+        self._particles = Particles()
         self._flipbooks: list[tuple[str, Point, float]] = []  # name, place, when it started
         self._clock = self._last_sparks = 0.0
         self._random = Random(0)
@@ -79,19 +80,16 @@ class Effects:
         for spray in effect.sprays:
             if event.kind and not spray.colours:
                 spray = spray._replace(colours=_shades(event.kind))
-            self.emit(spray, place)
+            self._particles.emit(spray, place)
         if effect.flipbook:
             self._flipbooks.append((effect.flipbook, place, self._clock))
         if event.strength > HARD_LANDING:
             self._flipbooks += [("puff", (place[0] + dx, place[1]), self._clock) for dx in (-7, 7)]
         return effect.shake
 
-    def emit(self, spray: Spray, place: Point) -> None:
-        self._particles[spray.glows].emit(spray, place)
-
     def now_and_then(self, spray: Spray, place: Point, chance: float) -> None:
         if self._random.random() < chance:
-            self.emit(spray, place)
+            self._particles.emit(spray, place)
 
     def update(self, dt: float, view: pygame.Rect, fires: Iterable[tuple[Point, float]]) -> None:
         """`fires` are the places in view that give off sparks and smoke, each with a strength."""
@@ -100,12 +98,11 @@ class Effects:
             self._last_sparks = self._clock
             for (x, y), strength in fires:
                 if self._random.random() < FIRE_RATE * strength * waited:
-                    self.emit(EMBERS, (x, y))
+                    self._particles.emit(EMBERS, (x, y))
                     self.now_and_then(SMOKE, (x, y - 8), 0.5)
-            if self._random.random() < MOTE_RATE * waited * view.w * view.h:
-                self.emit(MOTES._replace(spread=view.size), view.center)
-        for particles in self._particles.values():
-            particles.update(dt)
+            motes = MOTES._replace(spread=view.size)
+            self.now_and_then(motes, view.center, MOTE_RATE * waited * view.w * view.h)
+        self._particles.update(dt)
         self._flipbooks = [
             (name, place, start)
             for name, place, start in self._flipbooks
@@ -117,14 +114,12 @@ class Effects:
             if (name in GLOWING_FLIPBOOKS) == glowing:
                 frame = frames(name)[int((self._clock - start) * FLIPBOOK_RATE)]
                 surface.blit(*centred(frame, round(x) - view.x, round(y) - view.y))
-        self._particles[glowing].draw(surface, view.x, view.y)
+        self._particles.draw(surface, view.x, view.y, glowing)
 
 
 @assets.cached()
 def _shades(kind: Kind) -> tuple[Colour, ...]:
-    """From light to dark, out of the material's own texture."""
-    blue, green, red, _ = materials.texture(kind).view("4u1")[::8].mean(axis=(0, 1))
-    return tuple(
-        (min(255, int(red * light)), min(255, int(green * light)), min(255, int(blue * light)))
-        for light in (1.35, 1.1, 0.8)
-    )
+    """Three colours for a kind's debris, from light to dark, out of its own texture."""
+    mean = materials.texture(kind).view("4u1")[::8].mean(axis=(0, 1))[2::-1]  # from BGRA
+    shades = np.outer((1.35, 1.1, 0.8), mean).clip(0, 255).astype(int)
+    return tuple(map(tuple, shades.tolist()))

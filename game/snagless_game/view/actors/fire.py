@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pygame
 
-from snagless.geometry.masks import Integers
 from snagless_game.sim.fire import BURN_TICKS, SCALD_TICKS, Fire
-from snagless_game.tiles import TILE, Point
+from snagless_game.tiles import TILE, Integers, Point
 from snagless_game.view.sprites import Blit, Frames, frames, sheet
 from snagless_game.view.terrain.tile_sprites import scramble
 

@@ -14,40 +14,37 @@ from snagless_game.tiles import TILE, Point
 from snagless_game.view import assets
 from snagless_game.view.actors.animations import Props
 from snagless_game.view.actors.moving import between
+from snagless_game.view.areas import STRIDE
 from snagless_game.view.chunks import NOWHERE
-from snagless_game.view.nearby import STRIDE, Box, Nearby, sides
 from snagless_game.view.sprites import Blit, image
 from snagless_game.view.surfaces import blank
 from snagless_game.view.terrain.map_art import ArtworkPainter
 
 STUD_GAP = 8  # px
 
-Leg = tuple[Point, Point]  # a straight part of the way of a deck's centre, in world px
-
 
 class Lifts:
     """Every lift's deck, and its track, which has a wheel at each end and bend."""
 
     def __init__(self) -> None:
+        self.at_start: list[Lift] = []  # as the level places them
+        self.props = Props()  # the tracks near the view
         self._made_from: object = None
-        self.at_start: list[Lift] = []
         self._own_art: dict[LiftPath, tuple[pygame.Surface, Point]] = {}
-        self._legs = Nearby[Leg]((), _leg_box)
+        self._legs: list[tuple[Point, Point]] = []  # the straight parts of the tracks, in world px
         self._area = NOWHERE  # that the props cover
-        self.props = Props()
 
     def look_at(self, level: Level, art: ArtworkPainter | None, view: pygame.Rect) -> None:
         made_from = level.things, level.lifts, art
         if made_from != self._made_from:
-            self.at_start = list(map(Lift, lift_paths(level)))
+            self.at_start, self._area = list(map(Lift, lift_paths(level))), NOWHERE
             self._own_art = {p: own for p in level.lifts if art and (own := art.lift_picture(p))}
             ours = (lift for lift in self.at_start if lift.path not in self._own_art)
-            if self._legs.update([leg for lift in ours for leg in pairwise(lift.track)]):
-                self._area = NOWHERE
+            self._legs = [leg for lift in ours for leg in pairwise(lift.track)]
         self._made_from = made_from
         if not self._area.contains(view.inflate(TILE, TILE)):
             self._area, self.props = view.inflate(2 * STRIDE, 2 * STRIDE), Props()
-            for leg in self._legs.within(*sides(self._area)):
+            for leg in filter(self._area.clipline, self._legs):
                 self._add_studs(*leg)
 
     def decks(
@@ -74,11 +71,6 @@ class Lifts:
         for stud in np.flatnonzero(inside).tolist():
             name = "sprites/rail" if stud in (0, studs) else "sprites/stud"
             self.props.add(name, tuple(places[stud].tolist()))
-
-
-def _leg_box(leg: Leg) -> Box:
-    (left, right), (top, bottom) = map(sorted, zip(*leg, strict=True))
-    return left, top, right, bottom
 
 
 @assets.cached(64)

@@ -1,6 +1,5 @@
 """Specks of one or two pixels, moved and drawn in bulk by numpy."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,19 +10,9 @@ from snagless_game.tiles import Colour, Point
 MAX_PARTICLES = 4000
 SHADES = 3  # colours that a speck passes through as it ages
 
-SPECK = np.dtype(
-    [
-        ("place", np.complex128),  # x + iy, so that one operation moves both
-        ("velocity", np.complex128),
-        ("gravity", np.float64),
-        ("drag", np.float64),
-        ("age", np.float64),  # from 0 to 1
-        ("ageing", np.float64),  # per second
-        ("large", np.bool_),
-        ("colours", np.uint32, SHADES),  # as 0xAARRGGBB
-    ],
-    align=True,
-)
+# The rows of the table of specks, which has a column for each. Age runs from 0 to 1, and AGEING is
+# its gain per second. COLOURS is the first of SHADES rows, each a pixel as 0xAARRGGBB.
+X, Y, VX, VY, GRAVITY, DRAG, AGE, AGEING, LARGE, GLOWS, COLOURS = range(11)
 
 
 class Spray(NamedTuple):
@@ -41,66 +30,50 @@ class Spray(NamedTuple):
 
 class Particles:
     def __init__(self) -> None:
-        self._specks = np.zeros(MAX_PARTICLES, SPECK)
-        self._count = 0
-        self._waiting: dict[Spray, list[complex]] = {}
+        self._specks = np.zeros((COLOURS + SHADES, 0))
+        self._waiting: dict[Spray, list[Point]] = {}
         self._random = np.random.default_rng(0)
 
     def __len__(self) -> int:
-        self._release()
-        return self._count
-
-    def emit(self, spray: Spray, source: Point) -> None:
-        self._waiting.setdefault(spray, []).append(complex(*source))
-
-    def _release(self) -> None:
-        """All of one spray at once, which costs about as much as one."""
         while self._waiting:
             self._add(*self._waiting.popitem())
+        return int(self._specks.shape[1])
 
-    def _add(self, spray: Spray, sources: list[complex]) -> None:
-        new = self._specks[self._count : self._count + spray.number * len(sources)]
-        x, y, turn, speed, life, size = self._random.random((6, len(new)))
-        scatter = (2 * x - 1) * spray.spread[0] + (2j * y - 1j) * spray.spread[1]
-        new["place"] = np.repeat(sources, spray.number)[: len(new)] + scatter
-        new["velocity"] = np.exp(2j * np.pi * turn) * spray.speed * speed**0.5 - 1j * spray.lift
-        new["gravity"], new["drag"], new["colours"] = (
-            spray.gravity,
-            spray.drag,
-            _packed(spray.colours),
-        )
-        new["age"], new["ageing"] = 0, 2 / (spray.life * (1 + life))
-        new["large"] = size < spray.large
-        self._count += len(new)
+    def emit(self, spray: Spray, source: Point) -> None:
+        """It waits until it is needed, since many sprays of a kind are made as cheaply as one."""
+        self._waiting.setdefault(spray, []).append(source)
 
     def update(self, dt: float) -> None:
+        if len(self):
+            specks = self._specks
+            specks[VX : VY + 1] *= np.exp(-dt * specks[DRAG])
+            specks[VY] += dt * specks[GRAVITY]
+            specks[: Y + 1] += dt * specks[VX : VY + 1]
+            specks[AGE] += dt * specks[AGEING]
+            self._specks = specks.compress(specks[AGE] < 1, axis=1)
+
+    def draw(self, surface: pygame.Surface, left: int, top: int, glowing: bool) -> None:
         if not len(self):
             return
-        live = self._specks[: self._count]
-        live["velocity"] = live["velocity"] * np.exp(-dt * live["drag"]) + 1j * dt * live["gravity"]
-        live["place"] += live["velocity"] * dt
-        live["age"] += live["ageing"] * dt
-        young = live["age"] < 1
-        if (count := np.count_nonzero(young)) < self._count:
-            self._count = int(count)
-            self._specks[: self._count] = live.compress(young)
+        specks, (width, height) = self._specks, surface.get_size()
+        x, y = specks[X].astype(int) - left, specks[Y].astype(int) - top
+        inside = (x >= 0) & (x < width - 1) & (y >= 0) & (y < height - 1)
+        seen = (inside & (specks[GLOWS] == glowing)).nonzero()[0]
+        x, y, age = x[seen], y[seen], specks[AGE][seen]
+        colours = specks[COLOURS + (age * SHADES).astype(int), seen].astype(np.uint32)
+        wide = specks[LARGE][seen] * 0.7 > age  # a large one shrinks late in its life
+        pixels, right, below = pygame.surfarray.pixels2d(surface), x + wide, y + wide
+        pixels[x, y] = pixels[right, y] = pixels[x, below] = pixels[right, below] = colours
 
-    def draw(self, surface: pygame.Surface, left: int, top: int) -> None:
-        if not len(self):
-            return
-        live = self._specks[: self._count]
-        x, y = live["place"].real.astype(int) - left, live["place"].imag.astype(int) - top
-        width, height = surface.get_size()
-        seen = np.flatnonzero((x >= 0) & (x < width - 1) & (y >= 0) & (y < height - 1))
-        x, y, age = x[seen], y[seen], live["age"][seen]
-        colours = live["colours"][seen, (age * SHADES).astype(int)]
-        wide = live["large"][seen] & (age < 0.7)
-        pixels = pygame.surfarray.pixels2d(surface)
-        right, below = x + wide, y + wide
-        for corner in ((x, y), (right, y), (x, below), (right, below)):
-            pixels[corner] = colours
-
-
-@cache
-def _packed(colours: tuple[Colour, ...]) -> list[int]:
-    return [int.from_bytes((255, *colour)) for colour in colours]
+    def _add(self, spray: Spray, sources: list[Point]) -> None:
+        new = np.empty((COLOURS + SHADES, spray.number * len(sources)))
+        across, down, turn, speed, life, size = self._random.random((6, new.shape[1]))
+        velocity = np.exp(2j * np.pi * turn) * spray.speed * speed**0.5
+        new[: Y + 1] = np.repeat(sources, spray.number, axis=0).T
+        new[X] += (2 * across - 1) * spray.spread[0]
+        new[Y] += (2 * down - 1) * spray.spread[1]
+        new[VX], new[VY] = velocity.real, velocity.imag - spray.lift
+        new[GRAVITY], new[DRAG], new[GLOWS] = spray.gravity, spray.drag, spray.glows
+        new[AGE], new[AGEING], new[LARGE] = 0, 2 / (spray.life * (1 + life)), size < spray.large
+        new[COLOURS:] = [[int.from_bytes((255, *colour))] for colour in spray.colours]
+        self._specks = np.concatenate([self._specks, new], axis=1)[:, :MAX_PARTICLES]

@@ -10,8 +10,8 @@ import pygame
 from snagless_game.level import Level, Sign
 from snagless_game.tiles import TILE
 from snagless_game.view import assets, font, palette
+from snagless_game.view.areas import Nearby, area_of
 from snagless_game.view.camera import Camera
-from snagless_game.view.nearby import Nearby, box_around, sides
 from snagless_game.view.surfaces import blank
 
 WIDTH = 200  # px, past which a sign's text wraps
@@ -25,15 +25,14 @@ NameKeys = Callable[[str], str]  # replaces each `{action}` in a text with its k
 
 class Signs:
     def __init__(self) -> None:
-        self._signs = Nearby[Sign]((), lambda sign: box_around(sign.x, sign.y, WIDTH))
+        self._signs = Nearby[Sign](lambda sign: area_of([(sign.x, sign.y)], WIDTH))
 
     def draw(
         self, surface: pygame.Surface, level: Level, camera: Camera, name_keys: NameKeys
     ) -> None:
         """A sign is never cut off: at the view's edge it holds back, and fades."""
         room = surface.get_rect().inflate(-2 * INSET[0], -2 * INSET[1])
-        self._signs.update(level.signs)
-        for sign in self._signs.within(*sides(camera.view)):
+        for sign in self._signs.within(level.signs, camera.view):
             picture = sign_picture(sign.text, name_keys)
             box = picture.get_rect(center=camera.to_screen((sign.x * TILE, sign.y * TILE)))
             if seen := box.clip(surface.get_rect()):

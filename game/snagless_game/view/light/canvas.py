@@ -7,6 +7,8 @@ clipping to grey-green:
     picture = (scene + (1 - ambient) * dust) * min(CEILING, ambient + (1 - ambient) * sum of lights)
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 import pygame
 from numpy.typing import NDArray
@@ -52,9 +54,11 @@ class Canvas:
         self._view.topleft = left % TEXEL, top % TEXEL
         self._texels().fill(self._unlit)
 
-    def subtract(self, light: pygame.Surface, place: pygame.Rect) -> None:
-        corner = place.x - self.area.x, place.y - self.area.y
-        self.surface.blit(light, corner, (0, 0, *place.size), pygame.BLEND_RGB_SUB)
+    def subtract(self, lights: Iterable[tuple[pygame.Surface, pygame.Rect]]) -> None:
+        """Take away pictures of lights, each with its place in world texels."""
+        left, top, blit = self.area.x, self.area.y, self.surface.blit
+        for picture, (x, y, width, height) in lights:
+            blit(picture, (x - left, y - top), (0, 0, width, height), pygame.BLEND_RGB_SUB)
 
     def soften(self, rims: NDArray[np.uint8]) -> None:
         """Let light seep into faces, blur the shadows, and lift the rims out of the dark.

@@ -1,176 +1,167 @@
 """The terrain as light meets it, worked out a chunk at a time and only near the view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import pygame
-from numpy.typing import NDArray
+from pygame import Rect
 
-from snagless.geometry.outline import loops
-from snagless_game.colliders.pieces import box_pieces
-from snagless_game.level import Polygon
+from snagless import trace
+from snagless_game.level import Block, Polygon
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import KINDS, TILE, Cells, Kind, Point, where
+from snagless_game.tiles import KIND, KINDS, TILE, Cells, Kind, where
+from snagless_game.view.areas import Shapes, as_polygon, scaled
 from snagless_game.view.chunks import NOWHERE, ChunkCache
-from snagless_game.view.light.lights import TEXEL
+from snagless_game.view.light.lights import TEXEL, Light
 from snagless_game.view.light.shadows import Edges
-from snagless_game.view.nearby import Box, Shapes, as_polygon, sides
+from snagless_game.view.terrain import raster
+from snagless_game.view.terrain.raster import Raster, X, Y
 
-AIR, FIXTURE, SOLID = range(3)  # matter; a fixture is whatever the player uses or avoids
+# What a pixel is made of. Fixtures, such as ladders and hazards, let light by. They and whatever
+# can be dug or burnt show whole in the dark, where other solids show only their rims.
+AIR, FIXTURE, BREAKABLE, SOLID = range(4)
 
 CELL = TILE // TEXEL  # texels
-CHUNK_CELLS = 16
-CHUNK = CHUNK_CELLS * CELL  # texels
-RIM_DEPTH = 3  # texels of each solid that stay readable however dark it is
-KEPT_CHUNKS = 96  # about 2 MB, and three times what one view's lights can reach
+CHUNK = 16 * CELL  # texels
+RIM_DEPTH = 3  # texels of each solid that can be seen however dark it is
+KEPT_CHUNKS = 96  # about 3 MB, and three times what one view's lights can reach
 
 
-class _Occlusion(NamedTuple):
+class Obstacles(NamedTuple):
+    """What light meets in an area. The arrays have a number for each texel."""
+
+    area: Rect  # world texels
     edges: Edges
-    rims: NDArray[np.uint8]  # [row, column] of texels
+    rims: Raster  # 0 in the air, or else 1 more than the steps of rim light that it gets
+    blocked: Raster  # 1 in or beside a solid
+
+    def free(self, light: Light) -> Light:
+        """Move a light that touches a solid to the nearest open air, or put it out if it is buried.
+
+        An edge blocks only a light that is outside it, so any other would shine through the wall.
+        """
+        x, y = int(light.position[0] // TEXEL), int(light.position[1] // TEXEL)
+        row, column = y - self.area.y, x - self.area.x
+        if not self.blocked[row, column]:
+            return light
+        around = self.blocked[row - CELL : row + CELL + 1, column - CELL : column + CELL + 1]
+        if not len(ways := np.argwhere(around == 0) - CELL):
+            return light._replace(brightness=0)
+        down, across = ways[(ways**2).sum(axis=1).argmin()].tolist()
+        return light._replace(position=((x + across + 0.5) * TEXEL, (y + down + 0.5) * TEXEL))
 
 
 class Occluders:
-    """Edges that cast shadows and the matter behind them. Areas are in world texels."""
-
     def __init__(self, terrain: Terrain) -> None:
         self._terrain, self._shapes = terrain, Shapes()
-        self.chunks = ChunkCache[_Occlusion](terrain, CHUNK * TEXEL, KEPT_CHUNKS, TILE)
+        self.chunks = ChunkCache[Obstacles](terrain, CHUNK * TEXEL, KEPT_CHUNKS, TILE)
 
-    def edges(self, area: pygame.Rect) -> Edges:
-        return np.concatenate([found.edges for _, found in self._over(area)], axis=1)
-
-    def rims(self, area: pygame.Rect) -> NDArray[np.uint8]:
-        """For each texel, 0 in the air, or else 1 more than the steps of rim light that it gets."""
-        rims = np.empty((area.height, area.width), np.uint8)
-        for square, found in self._over(area):
-            shared = square.clip(area)
-            rims[_slices(shared, area)] = found.rims[_slices(shared, square)]
-        return rims
-
-    def _over(self, area: pygame.Rect) -> Iterator[tuple[pygame.Rect, _Occlusion]]:
-        for chunk in self.chunks.over(pygame.Rect([side * TEXEL for side in area])):
+    def within(self, area: Rect, boxes: Sequence[Rect] = ()) -> Obstacles:
+        """The terrain in an area of world texels, with the edges of some boxes in world px."""
+        edges = [_box_edges(boxes)] if boxes else []
+        rims, blocked = np.empty((2, area.height, area.width), np.uint8)
+        for chunk in self.chunks.over(scaled(area, TEXEL)):
             if chunk.stale or not chunk.content:
                 chunk.content, chunk.stale = self._build(chunk.area), NOWHERE
-            x, y = chunk.area.topleft
-            yield pygame.Rect(x // TEXEL, y // TEXEL, CHUNK, CHUNK), chunk.content
+            part, shared = chunk.content, chunk.content.area.clip(area)
+            here, there = _slices(shared, area), _slices(shared, part.area)
+            rims[here], blocked[here] = part.rims[there], part.blocked[there]
+            edges.append(part.edges)
+        return Obstacles(area, np.concatenate(edges, axis=1), rims, blocked)
 
-    def _build(self, area: pygame.Rect) -> _Occlusion:
-        """Outlines close along the chunk's border. That is inside rock, where no light gets."""
-        # Beyond the level its outermost cells go on, so that its border has no rim.
-        height, width = self._terrain.level.height, self._terrain.level.width
-        around = area.inflate(2 * TILE, 2 * TILE)
-        rows = np.arange(around.top // TILE, around.bottom // TILE).clip(0, height - 1)
-        columns = np.arange(around.left // TILE, around.right // TILE).clip(0, width - 1)
-        cells = self._terrain.cells[rows[:, None], columns]
-        matter = _STAMPS.take(cells, axis=0).swapaxes(1, 2).reshape(len(rows) * CELL, -1)
-        pieces = _tile_edges(cells[1:-1, 1:-1], area.topleft)
-        if shapes := self._shapes.within(self._terrain.level, around):
-            polygons = list(map(as_polygon, shapes))
-            np.maximum(matter, _free_form_matter(polygons, around), out=matter)
-            pieces.append(_free_form_edges(polygons, sides(area)))
-        edges = np.concatenate(pieces).T.astype(np.float32, order="C")
-        return _Occlusion(edges, _rims(matter)[CELL:-CELL, CELL:-CELL])
-
-
-def _rims(matter: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Rim light is full on a fixture and at a solid's face, and there is none deep inside."""
-    flat = matter.ravel()  # which numpy is fastest at: what wraps round spoils only the margin
-    solid, steps = flat == SOLID, (flat == FIXTURE) * np.uint8(RIM_DEPTH) + (flat != AIR)
-    buried = solid.copy()
-    for _ in range(RIM_DEPTH):
-        for shift in (1, matter.shape[1]):
-            buried[shift:-shift] &= buried[2 * shift :] & buried[: -2 * shift]
-        steps += solid ^ buried
-    rims: NDArray[np.uint8] = steps.reshape(matter.shape)
-    return rims
+    def _build(self, square: Rect) -> Obstacles:
+        """One chunk, from its px. Its outlines close along its border, where no light gets."""
+        around = square.inflate(2 * TILE, 2 * TILE)
+        cells = raster.cells_around(self._terrain.cells, square, 1)
+        polygons = list(map(as_polygon, self._shapes.within(self._terrain.level, around)))
+        matter, off_grid = raster.stamp(_STAMPS, cells), np.zeros(around.size, np.uint8)
+        polygons.sort(key=lambda polygon: polygon.kind.solid)  # so that solids are drawn last
+        raster.draw_polygons(off_grid, around, polygons, _matter)
+        np.maximum(matter, off_grid, out=matter)
+        # Two pixels of each texel are tried, so that no solid is too thin to be found.
+        opaque = np.maximum(matter[::TEXEL, ::TEXEL], matter[1::TEXEL, 1::TEXEL]) > FIXTURE
+        rims, blocked = _rims(matter[1::TEXEL, 1::TEXEL]), ~_shrunk(~opaque)
+        edges = _edges([*_outlines(cells[1:-1, 1:-1], square), *map(_clockwise, polygons)], around)
+        area, inner = Rect([side // TEXEL for side in square]), np.s_[CELL:-CELL, CELL:-CELL]
+        return Obstacles(area, edges, rims[inner], blocked[inner].view(np.uint8))
 
 
-def box_edges(boxes: Sequence[pygame.Rect]) -> Edges:
-    """The sides of boxes in world px."""
-    left, top, right, bottom = np.array(list(map(sides, boxes)), np.float32).reshape(-1, 4).T
+def _outlines(cells: Cells, square: Rect) -> Iterable[Polygon]:
+    """The merged outline of the whole tiles in a square of px, then each slope and platform."""
+    left, top = square.x // TILE, square.y // TILE
+    for loop in trace(where(cells, lambda kind: kind.solid and not kind.polygon)):
+        yield Polygon(KIND["ground"], (loop + (left, top)).tolist())
+    for row, column in np.argwhere(where(cells, lambda k: k.polygon or k.one_way)).tolist():
+        kind = KINDS[cells[row, column]]
+        yield as_polygon(Block(kind, left + column, top + row, 1, 0 if kind.one_way else 1))
+
+
+def _clockwise(polygon: Polygon) -> Polygon:
+    """As a closed loop with its solid on the right. A line becomes a loop there and back."""
+    points = polygon.points + (() if polygon.closed else polygon.points[-2:0:-1])
+    area = sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise((*points, points[0])))
+    return Polygon(polygon.kind, points if area >= 0 else points[::-1])
+
+
+def _edges(loops: list[Polygon], area: Rect) -> Edges:
+    """Those sides of the loops that cast shadows and touch an area of px."""
+    sides = [
+        (x0 * TILE, y0 * TILE, x1 * TILE, y1 * TILE, loop.kind.one_way)
+        for loop in loops
+        if loop.kind.solid or loop.kind.one_way
+        for (x0, y0), (x1, y1) in pairwise((*loop.points, loop.points[0]))
+    ]
+    touching = [side for side in sides if area.clipline(side[:4])]
+    return np.array(touching, np.float32).reshape(-1, 5).T.copy()
+
+
+def _box_edges(boxes: Sequence[Rect]) -> Edges:
+    left, top, width, height = np.array(list(map(tuple, boxes)), np.float32).T
+    right, bottom = left + width, top + height
     xs, ys = np.array([left, right, right, left, left]), np.array([top, top, bottom, bottom, top])
     return np.array([xs[:-1], ys[:-1], xs[1:], ys[1:], 0 * xs[1:]]).reshape(5, -1)
 
 
-def _tile_edges(cells: Cells, corner: Point) -> list[np.ndarray]:
-    """The merged outline of whole tiles, then the sides of slopes and ledges. A row per edge."""
-    outline = loops(where(cells, lambda kind: kind.solid and not kind.rise))
-    starts = outline.corners
-    pieces = [np.column_stack([starts, starts[outline.following()], np.zeros(len(starts))])]
-    for code, own_sides in _OWN_SIDES.items():
-        rows, columns = np.nonzero(cells == code)
-        if len(rows):
-            places = np.stack([columns, rows, columns, rows, 0 * rows], axis=1)
-            pieces.append((places[:, None] + own_sides).reshape(-1, 5))
-    return [piece * _TO_PX + (*corner, *corner, 0) for piece in pieces]
+def _rims(matter: Raster) -> Raster:
+    """Rim light is full at a solid's face and fades to none inside. Other matter has it all."""
+    solid = buried = matter == SOLID
+    steps: Raster = (matter != AIR) * np.where(solid, 1, 1 + RIM_DEPTH).astype(np.uint8)
+    for _ in range(RIM_DEPTH):
+        buried = _shrunk(buried)
+        steps += solid ^ buried
+    return steps
 
 
-def _free_form_edges(polygons: list[Polygon], box: Box) -> np.ndarray:
-    found = []
-    for polygon in polygons:
-        if polygon.kind.solid or polygon.kind.one_way:
-            # A line is a loop that goes there and back.
-            points = polygon.points + (() if polygon.closed else polygon.points[-2:0:-1])
-            if sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise((*points, points[0]))) < 0:
-                points = points[::-1]
-            found += _sides(points, polygon.kind.one_way)
-    edges = np.reshape(found, (-1, 5)) * _TO_PX
-    lows, highs = np.minimum(edges[:, :2], edges[:, 2:4]), np.maximum(edges[:, :2], edges[:, 2:4])
-    return np.compress(((lows <= box[2:]) & (highs >= box[:2])).all(axis=1), edges, axis=0)
+def _shrunk(mask: np.ndarray) -> np.ndarray:
+    """True where a texel and its eight neighbours are. It wraps, which spoils only the margin."""
+    flat = mask.flatten()
+    for shift in (1, mask.shape[1]):
+        flat[shift:-shift] &= flat[2 * shift :] & flat[: -2 * shift]
+    return flat.reshape(mask.shape)
 
 
-def _free_form_matter(polygons: list[Polygon], area: pygame.Rect) -> NDArray[np.uint8]:
-    """Drawn in px and sampled mid-texel, because pygame's polygons include their far sides."""
-    picture = pygame.Surface(area.size, 0, 8)
-    for polygon in polygons:
-        points = [(x * TILE - area.x, y * TILE - area.y) for x, y in polygon.points]
-        if polygon.closed:
-            pygame.draw.polygon(picture, _matter(polygon.kind), points)
-        else:
-            pygame.draw.lines(picture, _matter(polygon.kind), False, points, 2 * TEXEL)
-    return np.array(pygame.surfarray.pixels2d(picture)[1::TEXEL, 1::TEXEL].T, np.uint8)
-
-
-def _sides(loop: Sequence[Point], one_way: bool) -> list[tuple[float, ...]]:
-    return [(*start, *end, one_way) for start, end in pairwise((*loop, loop[0]))]
-
-
-def _slices(part: pygame.Rect, whole: pygame.Rect) -> tuple[slice, slice]:
+def _slices(part: Rect, whole: Rect) -> tuple[slice, slice]:
     part = part.move(-whole.x, -whole.y)
     return slice(part.top, part.bottom), slice(part.left, part.right)
 
 
 def _matter(kind: Kind) -> int:
     if kind.solid:
-        return FIXTURE if kind.strokes or kind.burns else SOLID
+        return BREAKABLE if kind.strokes or kind.burns else SOLID
     return FIXTURE if kind.one_way or kind.impales or kind.harmful or kind.climbable else AIR
 
 
-def _stamp(kind: Kind) -> NDArray[np.uint8]:
-    """The matter in one cell of a kind."""
-    y, x = (np.indices((CELL, CELL)) + 0.5) / CELL
-    if kind.rise:
-        filled = y >= 0.5 - kind.rise * (x - 0.5)
-    elif kind.one_way:
-        filled = y < 0.4
+def _stamp(kind: Kind) -> np.ndarray:
+    """The matter in each pixel of a tile: roughly, where its picture is."""
+    filled = raster.silhouette(kind)
+    if kind.one_way:
+        filled = Y < 0.4
     elif kind.climbable:
-        filled = abs(x - 0.5) < 0.4
+        filled = abs(X - 0.5) < 0.4
     elif kind.impales:
-        filled = (x - 0.5) * kind.points[0] + (y - 0.5) * kind.points[1] < 0.1
-    else:
-        filled = y > 0
-    return np.where(filled, _matter(kind), AIR).astype(np.uint8)
+        filled = (X - 0.5) * kind.points[0] + (Y - 0.5) * kind.points[1] < 0.1
+    return filled * _matter(kind)
 
 
-_TO_PX = np.array([TILE, TILE, TILE, TILE, 1])
-_STAMPS = np.array([_stamp(kind) for kind in KINDS])
-_OWN_SIDES = {
-    kind.code: np.array(
-        _sides(box_pieces(kind, 0, 0, 1, 1)[0].points, False) if kind.rise else [(0, 0, 1, 0, True)]
-    )
-    for kind in KINDS
-    if kind.rise or kind.one_way
-}
+_STAMPS = np.array([_stamp(kind) for kind in KINDS], np.uint8)

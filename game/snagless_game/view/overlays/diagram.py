@@ -9,7 +9,7 @@ import pygame
 from snagless_game.colliders.pieces import Collider, Piece
 from snagless_game.colliders.seams import PROBE, exposed_seams
 from snagless_game.level import Level
-from snagless_game.tiles import KINDS, TILE, Colour, Point
+from snagless_game.tiles import KIND, KINDS, TILE, Colour, Point
 from snagless_game.view import palette
 from snagless_game.view.font import LINE_HEIGHT, draw_text, text_width
 from snagless_game.view.surfaces import black, blank
@@ -70,7 +70,7 @@ def legend(styles: set[Style], width: int) -> pygame.Surface:
     """The key to the colours of colliders, wrapped to a width in px."""
     names = {kind.colour: kind.name.replace("_", " ") for kind in KINDS}
     # Whichever way these face, they share a colour.
-    names |= {kind.colour: kind.name.split("_")[0] for kind in KINDS if kind.rise or kind.impales}
+    names |= {KIND["slope_up"].colour: "slope", KIND["spikes"].colour: "spikes"}
     key, x, y = blank((width, len(names) * 2 * LINE_HEIGHT)), 1, 1
     for colour, name in names.items():
         for sensor in (False, True):

@@ -1,6 +1,6 @@
 """The cave behind the level, and any sky over it, in layers that slide past at different speeds."""
 
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -8,27 +8,26 @@ import pygame
 from snagless_game.level import Level
 from snagless_game.themes import THEMES
 from snagless_game.tiles import TILE, where
-from snagless_game.view import assets, palette
+from snagless_game.view import assets
 from snagless_game.view.sprites import load
+from snagless_game.view.surfaces import black
 
 PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
 SKY_PARALLAX = {"far": 0.02, "middle": 0.1, "near": 0.3}
-KEPT_TARGETS = 6  # surfaces drawn on by turns, such as the panes of a split screen
+KEPT_TARGETS = 6  # surfaces that are drawn on in turn, such as the panes of a split screen
+SEE_THROUGH = (255, 0, 255)
 SKIRT = 48  # px by which the nearest layer of the sky may hang below the horizon
-SKY_ROWS = 128  # in which the ground's surface is looked for
-
-_horizons = WeakKeyDictionary[Level, int]()  # rows
+SKY_ROWS = 128  # rows of the level in which the ground's surface is looked for
 
 
+@lru_cache(maxsize=1)
 def horizon(level: Level) -> int | None:
-    """The world px at which the sky ends, if the theme has one: under all ground but shafts."""
+    """The world px at which a theme's sky ends: under the surface of nine columns in ten."""
     if not THEMES[level.theme].sky:
         return None
-    if level not in _horizons:
-        solid = where(level.cells[:SKY_ROWS], lambda kind: kind.solid)
-        surface = solid.argmax(axis=0)[solid.any(axis=0)]
-        _horizons[level] = int(np.quantile(surface, 0.9)) + 1 if len(surface) else level.height
-    return _horizons[level] * TILE
+    solid = where(level.cells[:SKY_ROWS], lambda kind: kind.solid)
+    surface = solid.argmax(axis=0)[solid.any(axis=0)]
+    return TILE * (int(np.quantile(surface, 0.9)) + 1 if len(surface) else level.height)
 
 
 def draw_backdrop(
@@ -39,7 +38,6 @@ def draw_backdrop(
     # All are made ready now, so that none holds up the frame in which it comes into view.
     cave = [_layer(f"themes/{theme}/backdrop/{name}", target) for name in PARALLAX]
     sky = [] if sky_ends is None else [_layer(f"sky/{name}", target) for name in SKY_PARALLAX]
-    surface.fill(palette.INK)
     if skyline < surface.get_height():
         for layer, share in zip(cave, PARALLAX.values(), strict=True):
             height = layer.get_height()
@@ -60,16 +58,26 @@ def _draw_row(surface: pygame.Surface, layer: pygame.Surface, scroll: int, y: in
 
 @assets.cached(KEPT_TARGETS * len(PARALLAX))
 def _layer(name: str, target: pygame.Surface) -> pygame.Surface:
-    """A picture that is run-length coded, which blits six times as fast.
+    """A picture that is run-length coded round a colour key, which blits faster than alpha.
 
     SDL codes it afresh whenever it goes onto another surface, so each target has its own copy.
     """
     layer = _picture(name).copy()
-    layer.set_alpha(255, pygame.RLEACCEL)
-    corner = target.get_at((0, 0))
-    target.blit(layer, (0, 0), (0, 0, 1, 1))  # has it coded
-    target.set_at((0, 0), corner)
+    if not name.endswith("far"):  # which is opaque, as nothing is behind it
+        layer.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
+        corner = target.get_at((0, 0))
+        target.blit(layer, (0, 0), (0, 0, 1, 1))  # this has it coded
+        target.set_at((0, 0), corner)
     return layer
 
 
-_picture = assets.cached(2 * len(PARALLAX))(load)
+@assets.cached(2 * len(PARALLAX))
+def _picture(name: str) -> pygame.Surface:
+    """An opaque copy of a picture, with the key colour wherever it was mostly transparent."""
+    loaded = load(name)
+    picture = black(loaded.get_size())
+    picture.blit(loaded, (0, 0))
+    if not name.endswith("far"):
+        clear = pygame.surfarray.pixels_alpha(loaded) < 128
+        np.copyto(pygame.surfarray.pixels2d(picture), picture.map_rgb(SEE_THROUGH), where=clear)
+    return picture

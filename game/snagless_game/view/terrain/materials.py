@@ -12,14 +12,14 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from snagless.geometry.masks import Mask
 from snagless_game.level import Polygon
 from snagless_game.themes import DEFAULT_THEME
-from snagless_game.tiles import KIND, KINDS, TILE, Cells, Kind
+from snagless_game.tiles import EMPTY, KIND, KINDS, TILE, Cells, Kind, Mask
 from snagless_game.view import assets, palette
-from snagless_game.view.actors.animations import layers_of
+from snagless_game.view.actors.animations import parts_of
 from snagless_game.view.sprites import image, load
 from snagless_game.view.surfaces import blank
+from snagless_game.view.terrain import raster
 
 PERIOD = 128  # px after which a texture repeats
 LARGEST = 256  # px; the side of the largest area that can be painted at once
@@ -31,10 +31,9 @@ MARGIN = 2  # tiles round an area that bear on it: the greatest depth plus a sto
 PROUD = 3  # rows of a top strip that stand above the surface
 SPAN = PERIOD + LARGEST + 2 * MARGIN * TILE  # px; holds any area with its margin, at any phase
 
-TEXTURED = [kind for kind in KINDS if kind.solid and not (kind.belt or kind.rise)]
-SPRITE_KINDS = [
-    kind for kind in KINDS[1:] if not (kind in TEXTURED or kind.rise)
-]  # a sprite to a tile
+# A tile of one of these kinds is a sprite. Only a polygon of one is painted here.
+SPRITE_KINDS = [kind for kind in KINDS[1:] if kind.belt or not kind.solid]
+TEXTURED = [kind for kind in KINDS[1:] if kind not in SPRITE_KINDS and not kind.polygon]
 AIR, COVER = 0, 1  # both invisible, but no moss grows under a cover: lava, spikes, a belt
 
 Pixels = NDArray[np.uint32]
@@ -60,9 +59,9 @@ def paint(
 ) -> None:
     """Fill a picture with an area of whole tiles. `cells` covers it and MARGIN all round."""
     atlas, (texel, stone), edge = _atlas(theme), _lookups(), MARGIN * TILE
-    left, top = area.left - edge, area.top - edge
-    materials = _material_map(cells, polygons, left, top)
-    x, y = left % PERIOD, top % PERIOD
+    around, materials = area.inflate(2 * edge, 2 * edge), raster.stamp(_STAMPS, cells)
+    raster.draw_polygons(materials, around, polygons, _material)
+    x, y = around.left % PERIOD, around.top % PERIOD
     inner = np.s_[edge:-edge, edge:-edge]
     phase = np.s_[y + edge : y + edge + area.height, x + edge : x + edge + area.width]
 
@@ -79,30 +78,12 @@ def paint(
     # An outline may be notched against the air, but a notch between two solids would be a hole.
     buried = (outline & ~_spread(materials == AIR) & (materials > COVER))[inner]
     pixels[buried & (pixels == 0)] = picture.map_rgb(palette.INK) % 2**32
-    _lay_tops(pixels, materials, atlas.tops, left)
+    _lay_tops(pixels, materials, atlas.tops, area.left)
     pygame.surfarray.pixels2d(picture).T[:] = pixels
 
 
 def _material(kind: Kind) -> int:
-    return COVER + (KIND["ground"] if kind.rise else kind).code
-
-
-def _material_map(cells: Cells, polygons: Iterable[Polygon], left: int, top: int) -> Cells:
-    rows, columns = cells.shape
-    stamped = _STAMPS.take(cells, axis=0).swapaxes(1, 2)
-    materials = stamped.reshape(rows * TILE, columns * TILE)
-    canvas = pygame.image.frombuffer(materials.data, materials.shape[::-1], "P")
-    for polygon in polygons:
-        points = [(x * TILE, y * TILE) for x, y in polygon.points]
-        # pygame fills up to and including the far corners, so those are drawn a pixel short.
-        right, bottom = (max(axis) - 1 for axis in zip(*points, strict=True))
-        corners = [(round(min(x, right)) - left, round(min(y, bottom)) - top) for x, y in points]
-        material = _material(polygon.kind)
-        if polygon.closed:
-            pygame.draw.polygon(canvas, material, corners)
-        else:
-            pygame.draw.lines(canvas, material, False, [(x, y + 2) for x, y in corners], 4)
-    return materials
+    return COVER + (KIND["ground"] if kind.polygon else kind).code
 
 
 def _borders(materials: Cells) -> Mask:
@@ -140,7 +121,7 @@ def _lay_tops(pixels: Pixels, materials: Cells, tops: Pixels, left: int) -> None
     surface = np.flatnonzero((band[width:] > COVER) & (band[:-width] == AIR)) + width
     surface = surface[(surface >= TILE * width) & (surface < (edge + height + PROUD) * width)]
     material = band[surface]
-    colours = tops[material, (surface % width + left + edge) % PERIOD]
+    colours = tops[material, (surface % width + left) % PERIOD]
     below = np.arange(tops.shape[2]) - PROUD
     places = surface[:, None] + below * width
     shown = (colours != 0) & (band[places] == material[:, None] * (below >= 0))
@@ -157,7 +138,7 @@ def _pixels(picture: pygame.Surface) -> Pixels:
 def _sprite_panels(kind: Kind) -> list[Pixels]:
     """For polygons of a sprite kind: an outline in its lightest colour, round its tile repeated."""
     tile = blank((TILE, TILE))
-    for _, rows in layers_of(f"tiles/{kind.name}", (TILE, TILE)):
+    for _, rows in parts_of(f"tiles/{kind.name}", (TILE, TILE)):
         tile.blit(rows[-1][0], (0, 0))
     inked = tile.get_bounding_rect()
     face = np.resize(
@@ -170,7 +151,7 @@ def _panels(kind: Kind, theme: str) -> list[Pixels]:
     if kind in SPRITE_KINDS:
         painted = _sprite_panels(kind)
     else:
-        name = "ground" if kind.rise else kind.name
+        name = "ground" if kind.polygon else kind.name
         sheet = _pixels(load(f"themes/{theme}/terrain/{name}"))
         painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
     return painted + painted[-1:] * (PANELS - len(painted))
@@ -199,13 +180,11 @@ def _lookups() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return y % PERIOD * PERIOD + x % PERIOD, stone
 
 
-def _stamp(kind: Kind) -> NDArray[np.intp]:
+def _stamp(kind: Kind) -> np.ndarray:
     """The material of each pixel in a tile."""
-    y, x = np.indices((TILE, TILE))
-    if kind.rise or kind in TEXTURED:
-        surface = {0: 0 * x, 1: TILE - 1 - x, -1: x}[kind.rise]
-        return np.where(y >= surface, _material(kind), AIR)
-    return np.full_like(x, COVER if kind.solid or kind.harmful or kind.impales else AIR)
+    if kind in SPRITE_KINDS or kind is EMPTY:
+        return np.full((TILE, TILE), COVER if kind.solid or kind.harmful or kind.impales else AIR)
+    return np.where(raster.silhouette(kind), _material(kind), AIR)
 
 
 _STAMPS = np.array(list(map(_stamp, KINDS)), np.uint8)  # [kind, y, x] -> material

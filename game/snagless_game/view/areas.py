@@ -1,0 +1,91 @@
+"""Areas of a level in px, and an index by area, so that a frame costs the same on any level."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import Generic, TypeVar
+
+from pygame import Rect
+
+from snagless_game.level import Block, Level, Polygon
+from snagless_game.tiles import TILE, WHOLE_TILE, Point
+
+T = TypeVar("T")
+
+STRIDE = 128  # px that a view travels before an index searches its whole list again
+KEPT_SEARCHES = 16
+
+
+def area_of(points: Iterable[Point], reach: float = 1) -> Rect:
+    """The px round some places that are given in tiles, with `reach` px more on each side."""
+    xs, ys = zip(*points, strict=True)
+    left, top = min(xs) * TILE - reach, min(ys) * TILE - reach
+    return Rect(left, top, max(xs) * TILE + reach - left, max(ys) * TILE + reach - top)
+
+
+def scaled(area: Sequence[int] | Rect, factor: int) -> Rect:
+    return Rect([side * factor for side in area])
+
+
+def in_strides(area: Rect) -> tuple[int, int, int, int]:
+    """The area grown to whole strides. It seldom changes as a view moves, so it can key a cache."""
+    left, top = area.left - area.left % STRIDE, area.top - area.top % STRIDE
+    right, bottom = area.right + -area.right % STRIDE, area.bottom + -area.bottom % STRIDE
+    return left, top, right - left, bottom - top
+
+
+def squares(area: Rect, side: int) -> Iterable[tuple[int, int]]:
+    """The top left corner of each square of a grid that the area touches."""
+    xs = range(area.left - area.left % side, area.right, side) if area else ()
+    return product(xs, range(area.top - area.top % side, area.bottom, side))
+
+
+def as_polygon(shape: Block | Polygon) -> Polygon:
+    if isinstance(shape, Polygon):
+        return shape
+    corners = shape.kind.polygon or WHOLE_TILE
+    points = [(shape.x + x * shape.width, shape.y + y * shape.height) for x, y in corners]
+    return Polygon(shape.kind, tuple(points))
+
+
+class Nearby(Generic[T]):
+    """Finds the items in an area. It indexes them again whenever it is given different ones.
+
+    >>> Nearby(lambda x: Rect(x, 0, 4, 16)).within([10, 500, 9000], Rect(0, 0, 640, 360))
+    [10, 500]
+    """
+
+    def __init__(self, area_of_item: Callable[[T], Rect]) -> None:
+        self._area_of = area_of_item
+        self._items: Sequence[T] = ()
+        self._areas: list[Rect] = []
+        self._searches: dict[tuple[int, int, int, int], tuple[list[T], list[Rect]]] = {}
+
+    def within(self, items: Sequence[T], area: Rect) -> list[T]:
+        """The items that overlap the area, in their own order."""
+        if items is not self._items and items != self._items:
+            self._areas, self._searches = list(map(self._area_of, items)), {}
+        self._items = items
+        strides = in_strides(area)
+        if strides not in self._searches:
+            if len(self._searches) == KEPT_SEARCHES:
+                del self._searches[next(iter(self._searches))]
+            found = Rect(strides).collidelistall(self._areas)
+            self._searches[strides] = [items[i] for i in found], [self._areas[i] for i in found]
+        near, areas = self._searches[strides]
+        return [near[index] for index in area.collidelistall(areas)]
+
+
+class Shapes:
+    """Finds a level's blocks and polygons in an area."""
+
+    def __init__(self) -> None:
+        self._blocks = Nearby[Block](_area_of_shape)
+        self._polygons = Nearby[Polygon](_area_of_shape)
+
+    def within(self, level: Level, area: Rect) -> list[Block | Polygon]:
+        blocks = self._blocks.within(level.blocks, area)
+        return [*blocks, *self._polygons.within(level.polygons, area)]
+
+
+def _area_of_shape(shape: Block | Polygon) -> Rect:
+    return area_of(as_polygon(shape).points, 2)
