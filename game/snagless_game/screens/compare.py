@@ -47,12 +47,13 @@ HINTS = {
     "compare": "leave",
 }
 PANE_HINTS = {"merge": "merge", "guard": "guard", "strategy": "strategy", "round": "circle"}
-HELP = {  # the keys that mean something else here than in play
+HELP = {  # the keys that mean something else here than in play, or nothing
     "cures": "next line-up of cures",
     "next": "run to the next snag",
     "confirm": "bring the players together",
     "restart": "start again",
     "compare": "leave",
+    "graph": "",
 }
 
 
@@ -83,6 +84,7 @@ class Compare(Screen):
         self._tabs: list[pygame.Rect] = []  # where the name of each line-up was drawn
         self._idle_ticks, self._awaits_snag = 0, False
         self._show(line_up)
+        app.say("")  # whatever it said was about play
         self.demonstration: Iterator[Controls] | None = self._demonstrate()  # None in live play
 
     @property

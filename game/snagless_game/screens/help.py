@@ -27,6 +27,7 @@ class Help(Screen):
     def __init__(self, app: App, own: Groups | None = None) -> None:
         """A screen's `own` keys take the last column, and are left out of the others."""
         super().__init__(app)
+        app.say("")
         own = own or {"Level": IN_PLAY["Level"]}
         taken = {action for group in own.values() for action in group}
         self.columns: list[Groups] = [
@@ -46,7 +47,9 @@ class Help(Screen):
     def draw(self, surface: pygame.Surface) -> None:
         box = widgets.dialog(surface, SIZE)
         for left, width, groups in zip(COLUMN_LEFTS, PAD_COLUMN_RIGHT, self.columns, strict=True):
-            rows = {name: [self._row(*row) for row in groups[name].items()] for name in groups}
+            rows = {
+                name: [self._row(*row) for row in groups[name].items() if row[1]] for name in groups
+            }
             widgets.key_list(surface, rows, (box.x + left, box.y + 14), 54, ROW_HEIGHT, width)
         left, y = box.x + COLUMN_LEFTS[-1], box.bottom - 34
         draw_text(surface, "is a gamepad's button.", (left + 17, y), palette.DIM)

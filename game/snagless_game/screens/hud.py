@@ -13,8 +13,9 @@ from snagless_game.wording import counted
 TOP_BAR, BOTTOM_BAR = 17, 15  # px high
 HINTS = {"compare": "compare", "colliders": "colliders", "edit": "edit", "help": "help"}
 CANVAS_CAPTION = (
-    "The light canvas. Each frame starts as a sheet of darkness, and every light is subtracted "
-    "from it. What is left, shown here, is laid over the scene."
+    "The light canvas holds darkness, so white here is dark in the game.\n"
+    "Each light is subtracted from it, which is why an orange torch leaves blue.\n"
+    "What is left then darkens the scene."
 )
 
 

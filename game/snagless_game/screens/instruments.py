@@ -53,7 +53,8 @@ class Instruments:
         """`states` are words for the bottom bar."""
         world = opened.world
         self.overlays.draw(surface, world, opened.scene.camera)
-        self.lessons.draw(surface, world, opened.scene.camera, contacts)
+        if self.lighting != "canvas":
+            self.lessons.draw(surface, world, opened.scene.camera, contacts)
         status = " · ".join(filter(None, [*states, LIGHTING_STATES[self.lighting]]))
         hud.draw(surface, world, self._app.preferences, status)
         if self.tuner:

@@ -58,7 +58,12 @@ def ghost(world: World) -> Ghost | None:
     real = [used.normal for found, used in pairs if found.normal.dot(used.normal) > PARALLEL]
     for found, used in pairs:
         is_turned = found.normal.dot(used.normal) <= PARALLEL
-        if is_turned and any(used.normal.dot(normal) > PARALLEL for normal in real):
+        was_in_the_way = found.normal.dot(world.player.velocity) < 0
+        if (
+            is_turned
+            and was_in_the_way
+            and any(used.normal.dot(normal) > PARALLEL for normal in real)
+        ):
             return Ghost(found, used.normal)
     return None
 
