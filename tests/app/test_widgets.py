@@ -54,12 +54,15 @@ def test_a_name_stays_in_its_folder_and_a_failure_brings_the_box_back(game, tmp_
     assert game.top == "NameBox" and game.app.notice == f"{tmp_path / 'new.txt'}: the disk is full"
 
 
-@pytest.mark.parametrize("mod", [pygame.KMOD_LGUI, pygame.KMOD_RCTRL, pygame.KMOD_LALT])
-def test_a_chord_of_the_system_s_is_not_an_action(game, mod):
-    mode = game.world.mode
-    game.tap("m", "h", "tab", "f4", "space", "w", mod=mod)
-    assert game.top == "Play" and game.world.mode == mode and not game.app.notice
-    assert game.world.player.velocity.y > -1
+@pytest.mark.parametrize("way_in", ["down", "e", "tab", "escape"])
+def test_a_chord_of_the_system_s_is_not_an_action_on_any_screen(game, way_in):
+    game.tap(way_in)
+    screen, mode = game.top, game.world.mode
+    for mod in pygame.KMOD_LGUI, pygame.KMOD_RCTRL, pygame.KMOD_LALT:
+        for key in "m", "h", "tab", "f4", "space", "w":
+            game.tap(key, mod=mod)
+            assert game.top == screen and game.world.mode == mode and not game.app.notice
+            assert game.world.player.velocity.y > -1
 
 
 def test_caps_lock_shift_and_a_modifier_that_jumps_make_no_chord(game):
