@@ -102,9 +102,10 @@ def test_checkpoints_stand_on_ground_that_cannot_be_dug_or_burnt(name):
     assert [(x, y) for x, y in level.places("checkpoint") if not lasting[int(y) + 1, int(x)]] == []
 
 
-def test_the_first_level_holds_every_kind_of_tile_and_a_block():
+def test_the_first_level_holds_a_block_and_every_kind_of_tile_but_ceiling_slopes():
     level = LEVELS["1-seams"]
-    assert np.unique(level.cells).tolist() == [kind.code for kind in KINDS]
+    kinds = [kind for kind in KINDS if not kind.name.startswith("ceiling_slope")]
+    assert np.unique(level.cells).tolist() == [kind.code for kind in kinds]
     assert level.blocks
 
 

@@ -20,6 +20,7 @@ class Fit(NamedTuple):
         return self.area.width / self.size[0]
 
     def to_picture(self, x: float, y: float) -> tuple[int, int]:
+        """The picture's pixel under one of the window's."""
         area, (width, height) = self.area, self.size
         return int((x - area.x) * width // area.w), int((y - area.y) * height // area.h)
 

@@ -11,3 +11,4 @@ sdl.SDL_GetClipboardText.restype = sdl.SDL_GetWindowFromID.restype = ctypes.c_vo
 sdl.SDL_GL_GetCurrentContext.restype = sdl.SDL_GL_GetProcAddress.restype = ctypes.c_void_p
 sdl.SDL_SetWindowMinimumSize.argtypes = [ctypes.c_void_p, ctypes.c_int, ctypes.c_int]
 sdl.SDL_free.argtypes = sdl.SDL_GetWindowFlags.argtypes = [ctypes.c_void_p]
+sdl.SDL_GetHint.restype = ctypes.c_char_p

@@ -18,7 +18,8 @@ from snagless_game.view.surfaces import black
 
 MOST_FRAMES_PER_SECOND = 240  # where the display gives no vertical sync
 DESKTOP_SHARE = 0.8  # the most that a first window takes of the desktop's width and height
-MINIMIZED, MAXIMIZED = 0x40, 0x80  # SDL_WindowFlags
+MINIMIZED, MAXIMIZED, HIGH_DPI = 0x40, 0x80, 0x2000  # SDL_WindowFlags
+MOST_SMOOTHED = 2.5  # the largest scale that is smoothed without a graphics card
 GL_RENDERER = 0x1F01
 BLIND_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these and shows nothing
 NO_DISPLAY = (
@@ -65,6 +66,7 @@ class Window:
             sdl.SDL_SetHint(b"SDL_FRAMEBUFFER_ACCELERATION", b"0")
             self._open(place)
         sdl.SDL_SetWindowMinimumSize(sdl.SDL_GetWindowFromID(self._window.id), *SIZE)  # for text
+        self._is_software = sdl.SDL_GetHint(b"SDL_RENDER_DRIVER") == b"software"
         self._window.set_icon(image("icon"))
         self._window.show()
         self._window.position = place.topleft  # again, now that SDL knows the title bar's height
@@ -75,12 +77,14 @@ class Window:
         self._follow_window()
 
     def events(self) -> list[pygame.event.Event]:
-        """With the mouse in the picture's pixels."""
+        """The waiting events, with the mouse's place in the picture's pixels."""
         events = pygame.event.get()
         self._follow_window()
         for event in events:
             if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-                event.pos = self._fit.to_picture(*event.pos)
+                # SDL gives it in the window's units, which at high DPI are several pixels each.
+                density = self._renderer.get_viewport().width / self._window.size[0]
+                event.pos = self._fit.to_picture(event.pos[0] * density, event.pos[1] * density)
             elif event.type in (pygame.WINDOWMOVED, pygame.WINDOWSIZECHANGED):
                 self._remember_place()
         return events
@@ -102,8 +106,10 @@ class Window:
         renderer.present()
 
     def _open(self, place: pygame.Rect) -> None:
+        # pygame's own `allow_highdpi` sets no flag, so teach it pygame-ce's keyword, which does.
+        getattr(video.Window, "_kwarg_to_flag", {})["allow_high_dpi"] = HIGH_DPI
         self._window = video.Window(
-            "Snagless", place.size, place.topleft, resizable=True, hidden=True
+            "Snagless", place.size, place.topleft, resizable=True, hidden=True, allow_high_dpi=True
         )
         self._renderer = video.Renderer(self._window, vsync=True)
 
@@ -119,7 +125,8 @@ class Window:
             return
         self._fit, self.surface = wanted, black(wanted.size)
         self._picture, self._magnified = self._texture(1, b"nearest", streaming=True), None
-        if wanted.scale % 1:
+        # In software, smoothing triples the cost of a large window, where it matters least.
+        if wanted.scale % 1 and (wanted.scale <= MOST_SMOOTHED or not self._is_software):
             self._magnified = self._texture(ceil(wanted.scale), b"linear", target=True)
 
     def _texture(self, scale: int, filtering: bytes, **access: bool) -> video.Texture:
