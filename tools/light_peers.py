@@ -21,7 +21,6 @@ import pygame
 
 from snagless import trace
 from snagless_game.app.scaling import SIZE
-from snagless_game.bench.harness import mask_of
 from snagless_game.bench.lights import (
     BRIGHTNESS,
     COLOUR,
@@ -31,6 +30,7 @@ from snagless_game.bench.lights import (
     light_paths,
     moving_lights,
 )
+from snagless_game.bench.masks import mask_of
 from snagless_game.bench.timing import best_seconds
 from snagless_game.level import Level
 from snagless_game.sim.world import World

@@ -118,6 +118,8 @@ def _parser() -> argparse.ArgumentParser:
     option("compare")("--bouts", metavar="N", type=_count, help="short runs for each cure in it")
     option("export")("-o", "--output", metavar="FILE", type=Path, help="a .json or .png file")
     option("bench")("--quick", action="store_true", help="no 1024x1024 levels, one playthrough")
+    groups = "guard", "lights", "size", "play", "heavy"
+    option("bench")("--only", choices=groups, help="time one group of targets, and nothing else")
     return parser
 
 

@@ -8,43 +8,58 @@ import time
 
 import pytest
 
-PROGRAM = """
-import pygame
+OPENED = """
+import pygame, subprocess
 from snagless_game.app.preferences import Preferences
 from snagless_game.app.sdl import sdl
 from snagless_game.app.window import HIGH_DPI, Window
 
-pygame.display.init()
-window = Window(Preferences())
-for _ in range(10):
-    window.events(), window.present(), pygame.time.wait(20)
-pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(1000, 500)))
-[click] = [event for event in window.events() if event.type == pygame.MOUSEBUTTONDOWN]
-asked = sdl.SDL_GetWindowFlags(sdl.SDL_GetWindowFromID(window._window.id)) & HIGH_DPI
-print(bool(asked), window._fit.area.size, click.pos)
-del window
+def main():
+    pygame.display.init()
+    window = Window(Preferences())
+"""
+FLAG = """
+    print(bool(sdl.SDL_GetWindowFlags(sdl.SDL_GetWindowFromID(window._window.id)) & HIGH_DPI))
+"""
+CLICKED = """
+    clicks = []
+    while len(clicks) < 3:
+        window.present()
+        subprocess.run("xdotool mousemove 1001 501 click 1".split())
+        clicks += [event.pos for event in window.events() if event.type == pygame.MOUSEBUTTONDOWN]
+    print(window._fit.area.size, clicks[-1])
 """
 
 
-def report(**environment):
-    command, environment = [sys.executable, "-c", PROGRAM], os.environ | environment
+def run(program, **environment):
+    command, environment = (
+        [sys.executable, "-c", f"{OPENED}{program}main()"],
+        os.environ | environment,
+    )
     return subprocess.check_output(command, env=environment, text=True, timeout=60).splitlines()[-1]
 
 
 def test_sdl_is_asked_for_high_dpi():
-    assert report(SDL_VIDEODRIVER="dummy").startswith("True")
+    assert run(FLAG, SDL_VIDEODRIVER="dummy") == "True"
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("weston"), reason="needs the Weston compositor")
+@pytest.mark.skipif(
+    not all(map(shutil.which, ["weston", "Xvfb", "xdotool"])), reason="needs Weston, Xvfb, xdotool"
+)
 def test_at_scale_2_every_pixel_is_drawn_and_the_mouse_lands_where_it_points(tmp_path):
-    desktop = {"XDG_RUNTIME_DIR": str(tmp_path), "WAYLAND_DISPLAY": "scaled"}
-    command = "weston -B headless-backend.so -S scaled --shell kiosk-shell.so --use-pixman"
-    size = "--width 1280 --height 720 --scale 2"
-    with subprocess.Popen(f"{command} {size}".split(), env=os.environ | desktop) as weston:
-        try:
-            while not (tmp_path / "scaled").exists() and weston.poll() is None:
-                time.sleep(0.05)
-            assert report(SDL_VIDEODRIVER="wayland", **desktop) == "True (2560, 1440) (500, 250)"
-        finally:
-            weston.terminate()
+    """Weston runs in a window that fills an X screen of 1920x1080, and scales by 2."""
+    xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24"]
+    weston = "weston -B x11-backend.so -S scaled --shell kiosk-shell.so --use-pixman --scale 2"
+    with subprocess.Popen(xvfb, stdout=subprocess.PIPE, text=True) as server:
+        desktop = {"DISPLAY": f":{server.stdout.readline().strip()}", "XDG_RUNTIME_DIR": tmp_path}
+        command = f"{weston} --width 960 --height 540".split()
+        with subprocess.Popen(command, env=os.environ | desktop) as compositor:
+            try:
+                while not (tmp_path / "scaled").exists() and compositor.poll() is None:
+                    time.sleep(0.05)
+                shown = run(CLICKED, SDL_VIDEODRIVER="wayland", WAYLAND_DISPLAY="scaled", **desktop)
+            finally:
+                compositor.terminate()
+                server.terminate()
+    assert shown == "(1920, 1080) (333, 166)"

@@ -83,7 +83,8 @@ class Window:
         for event in events:
             if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
                 # SDL gives it in the window's units, which at high DPI are several pixels each.
-                density = self._renderer.get_viewport().width / self._window.size[0]
+                width, _ = self._window.size
+                density = self._renderer.get_viewport().width / width
                 event.pos = self._fit.to_picture(event.pos[0] * density, event.pos[1] * density)
             elif event.type in (pygame.WINDOWMOVED, pygame.WINDOWSIZECHANGED):
                 self._remember_place()

@@ -10,7 +10,8 @@ from pathlib import Path
 from snagless import merge, trace
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game import formats
-from snagless_game.bench.harness import Harness, mask_of
+from snagless_game.bench.harness import Harness
+from snagless_game.bench.masks import mask_of
 from snagless_game.bench.sample_files import WRITERS
 from snagless_game.bench.timing import Work, best_seconds
 from snagless_game.level import LevelError
@@ -29,10 +30,9 @@ def time_features(folder: Path, terrain: str, size: int) -> Iterator[tuple[str, 
         path = folder / name
         path.write_text(writer(mask))
         yield timed(f"read {path.stem}", partial(formats.load, path))
-    for name, strategy in STRATEGIES.items():
-        yield timed(
-            f"merge {name}", partial(merge, mask, name) if strategy.areas else partial(trace, mask)
-        )
+    for name in STRATEGIES:
+        work = partial(trace, mask) if name == "outline" else partial(merge, mask, name)
+        yield timed(f"merge {name}", work)
 
     path = folder / "text.txt"
     try:
@@ -55,7 +55,7 @@ def time_features(folder: Path, terrain: str, size: int) -> Iterator[tuple[str, 
         before = play.world.mode
         seconds = best_seconds(harness.toggle, patience=0)[0]
         yield name, seconds if play.world.mode != before else None
-    yield timed("editor and back", harness.visit_editor)
+    yield timed("editor and back", harness.visit)
     play.edit()
     yield timed("stroke + frame", harness.stroke, batch=10)
     command = [sys.executable, "-m", "snagless_game", "play", str(path), "--frames", "1"]

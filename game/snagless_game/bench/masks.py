@@ -1,10 +1,8 @@
 """Seeded masks of any size, for benchmarks: each is hard on merging in its own way."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from snagless.geometry.masks import Mask
+from snagless_game.tiles import Mask
 
 CAVE_FILL = 0.47
 CAVE_SMOOTHINGS = 4
@@ -56,6 +54,10 @@ def solid(size: int, seed: int = 0) -> Mask:
     return np.ones((size, size), bool)
 
 
-TERRAINS: dict[str, Callable[[int, int], Mask]] = {  # name -> function of size and seed
-    terrain.__name__: terrain for terrain in (cave, maze, platforms, checkerboard, solid)
-}
+TERRAINS = {each.__name__: each for each in (cave, maze, platforms, checkerboard, solid)}
+
+
+def mask_of(terrain: str, size: int, cut_from: int = 256) -> Mask:
+    """A size of 0 gives one screen, cut from the corner of a larger level."""
+    mask = TERRAINS[terrain](size or cut_from, 0)
+    return mask if size else mask[:23, :40]

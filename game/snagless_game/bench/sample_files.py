@@ -1,30 +1,28 @@
-"""A mask written out as a level file, in each format that the benchmark reads."""
+"""The level files that the benchmark opens: a mask in each format, and levels at the limits."""
 
 import json
 import zlib
 from base64 import b64encode
-from collections.abc import Callable
 
 import numpy as np
 
-from snagless.geometry.masks import Mask
-from snagless_game.tiles import TILE
+from snagless_game.bench.masks import mask_of
+from snagless_game.limits import MAX_MOVING_THINGS as MOST
+from snagless_game.tiles import TILE, Mask
 
-SCREEN = 23, 40  # rows and columns
 ROOM = ("..........", ".....T....", "....P.....", "#SSSSSSSS#", "##########")
-ROOM_CORNER = 6, 6  # row and column; so near the level's corner that every size gives one view
-SAND_CELL = ROOM_CORNER[1] + 7, ROOM_CORNER[0] + 3
+ROOM_AT = np.s_[6:11, 6:16]  # so near the level's corner that every size gives the same view
+SAND_CELL = 9, 13
+TILE_SIZE = {"tilewidth": TILE, "tileheight": TILE}
 
 
-def as_text(mask: Mask, torches: int = 0) -> str:
-    """With a room to stand and dig in, and torches in the open cells of the first screen."""
+def as_text(mask: Mask, torches: int = 1) -> str:
+    """With a room to stand and dig in. It has one torch, and any more go in open cells."""
     glyphs = np.where(mask, "#", ".")
-    (top, left), room = ROOM_CORNER, np.array([list(row) for row in ROOM])
-    glyphs[top : top + room.shape[0], left : left + room.shape[1]] = room
-    if torches:
-        spots = np.argwhere(glyphs[: SCREEN[0] - 1, : SCREEN[1]] == ".")
-        rows, columns = np.random.default_rng(0).choice(spots, torches - 1, replace=False).T
-        glyphs[rows, columns] = "T"
+    glyphs[ROOM_AT] = list(map(list, ROOM))
+    if torches > 1:
+        spots = np.random.default_rng(0).choice(np.argwhere(glyphs[:-1] == "."), torches - 1, False)
+        glyphs[tuple(spots.T)] = "T"
     return "\n".join(map("".join, glyphs.tolist()))
 
 
@@ -41,17 +39,16 @@ def as_tmx(mask: Mask) -> str:
 
 def as_tiled_json(mask: Mask) -> str:
     size = {"height": mask.shape[0], "width": mask.shape[1]}
-    tile = {"tilewidth": TILE, "tileheight": TILE}
-    layer = {"type": "tilelayer", "name": "solid", "data": _values(mask), **size}
-    tileset = {"firstgid": 1, "tilecount": 1, **tile}
-    header = {"type": "map", "orientation": "orthogonal", **size, **tile}
+    layer = {"type": "tilelayer", "name": "solid", "data": (1 * mask).ravel().tolist(), **size}
+    tileset = {"firstgid": 1, "tilecount": 1, **TILE_SIZE}
+    header = {"type": "map", "orientation": "orthogonal", **size, **TILE_SIZE}
     return json.dumps({**header, "layers": [layer], "tilesets": [tileset]})
 
 
 def as_ldtk(mask: Mask) -> str:
-    height, width = mask.shape
+    (height, width), values = mask.shape, (1 * mask).ravel().tolist()
     layer = {"__identifier": "Collisions", "__type": "IntGrid", "layerDefUid": 1}
-    layer |= {"__cWid": width, "__cHei": height, "__gridSize": TILE, "intGridCsv": _values(mask)}
+    layer |= {"__cWid": width, "__cHei": height, "__gridSize": TILE, "intGridCsv": values}
     level = {"identifier": "Level", "pxWid": width * TILE, "pxHei": height * TILE}
     definition = {"uid": 1, "intGridValues": [{"value": 1, "identifier": "walls"}]}
     levels = [{**level, "layerInstances": [layer]}]
@@ -59,22 +56,32 @@ def as_ldtk(mask: Mask) -> str:
 
 
 def as_ogmo(mask: Mask) -> str:
-    height, width = mask.shape
+    (height, width), values = mask.shape, np.where(mask, "1", "0").ravel().tolist()
     layer = {"name": "solid", "gridCellWidth": TILE, "gridCellHeight": TILE}
-    layer |= {"gridCellsX": width, "gridCellsY": height, "grid": list(map(str, _values(mask)))}
+    layer |= {"gridCellsX": width, "gridCellsY": height, "grid": values}
     size = {"width": width * TILE, "height": height * TILE}
     return json.dumps({"ogmoVersion": "3.4.0", **size, "layers": [layer]})
 
 
-def _values(mask: Mask) -> list[int]:
-    values: list[int] = mask.astype(int).ravel().tolist()
-    return values
-
-
-WRITERS: dict[str, Callable[[Mask], str]] = {  # by the name of the file
+WRITERS = {  # by the name of the file
     "text.txt": as_text,
     "tmx.tmx": as_tmx,
     "tiled-json.tmj": as_tiled_json,
     "ldtk.ldtk": as_ldtk,
     "ogmo.json": as_ogmo,
+}
+TORCHES = {
+    "in an open room with ledges": as_text(mask_of("platforms", 0), torches=64),
+    "in a cave": as_text(mask_of("cave", 0), torches=64),
+}
+
+_BEETLES = ["#" * 40, "#" + "E." * 12 + "E" * 13 + ".#"] * (MOST // 50)
+_SAND = [".." + "S" * 200] * 200 + [".." + "W" * 200, ".." + "F." * 100]  # on a burning shelf
+_WOOD = ["..." + "W" * 200, "..." + "WWFWW" * 40] * 50
+HEAVY_LEVELS = {  # the rows of each
+    "500 crates, piled": [*[f"#..{'C' * 20}..#"] * (MOST // 20), f"#P{'.' * 22}#", "#" * 26],
+    "500 crates, resting": ["P" + ".C" * MOST, "#" * (2 * MOST + 1)],
+    "500 beetles": [*_BEETLES, "#" * 40, f"#P{'.' * 37}#", *_BEETLES, "#" * 40],
+    "40,000 tiles of sand, collapsing": [*_SAND, *[""] * 4, "P", "#", *[""] * 30, "#" * 202],
+    "a wildfire of 36,000 tiles": [*_WOOD, "P" + _WOOD[0][1:], "#" + _WOOD[1][1:], *_WOOD[2:]],
 }
