@@ -46,7 +46,7 @@ class Editing(Driver):
         self.drag_on_screen(self.editor.bars.slots[name].center)
 
     def field(self, name):
-        return next(row for row in self.editor.inspector.layout()[1] if row.field.name == name)
+        return next(row for row in self.editor.panel.rows if row.field.name == name)
 
     def enter(self, name, text):
         row = self.field(name)

@@ -170,9 +170,10 @@ def test_unsaved_edits_outlive_the_program(desktop, tmp_path, ending):
         try:
             eventually(lambda: (screen_in(tmp_path)[:48] == palette.ACCENT).all(axis=2).any())
             subprocess.run(["xdotool", "mousemove", "320", "180", "click", "1"], env=desktop)
-            eventually(lambda: any(tmp_path.glob("state/snagless/**/*.*")))
+            eventually(lambda: any(tmp_path.glob("state/snagless/**/*.edits")))
             game.send_signal(getattr(signal, ending))
             game.wait(30)
         finally:
             game.kill()
-    assert (tmp_path / "room-unsaved.txt").read_text().count("#") == ROOM.count("#") + 1
+    [copy] = tmp_path.glob("state/snagless/recovery/*.edits")
+    assert copy.read_text().count("#") == 2 * ROOM.count("#") + 1  # as saved, and as edited

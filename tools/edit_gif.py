@@ -94,7 +94,7 @@ def main():
         os.environ["XDG_STATE_HOME"] = folder  # for the recovery copy
         (path := Path(folder, "gap.txt")).write_text(LEVEL, "utf-8")
         film = Film(path)
-        film.editor.shown -= {"jumps"}
+        film.editor.space.shown -= {"jumps"}
         film.shoot(16)
         film.stroke((8, 13), (17, 13))
         film.stroke((17, 14), (8, 14))
@@ -103,10 +103,10 @@ def main():
         film.shoot(10)
         film.choose("platform")
         film.stroke((23, 10), (29, 10))
-        film.editor.shown |= {"jumps"}
+        film.editor.space.shown |= {"jumps"}
         film.move(film.point_of((19, 10)), 30)
         film.shoot(20)
-        film.editor.document.save()
+        film.space.document.save()
     save_gif(film.frames, FOLDER / "edit.gif", RATE, LIMIT)
 
 

@@ -41,13 +41,13 @@ class Lines:
 
     def __init__(self, count: int, gaps: list[Gap]) -> None:
         self.gaps, self.kept = gaps, np.ones(count, bool)
-        steps = np.zeros(count, np.intp)
+        steps = np.zeros(count + 1, np.intp)
         for gap in gaps:
             if gap.deleted:
                 self.kept[gap.line : gap.line + gap.deleted] = False
                 steps[gap.line + 1 : gap.line + 1 + gap.deleted] -= 1
-            else:
-                steps[gap.line : gap.line + 1] += gap.change
+            elif gap.line < count:
+                steps[gap.line] += gap.change
         self._offsets = steps.cumsum()
         self.old = np.flatnonzero(self.kept)
         self.new = self.moved(self.old)

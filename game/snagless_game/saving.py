@@ -3,19 +3,59 @@
 import os
 import shutil
 import stat
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from snagless_game.level import Level, LevelError
 
 WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 # Other editors' files that name the pictures which they use.
 PICTURE_USERS = {".tmx", ".tmj", ".tsx", ".tsj", ".json", ".xml", ".ldtk", ".ogmo", ".oep"}
+# On Windows, a virus scanner or a sync client may hold a file for a moment, and deny it to others.
+RETRY_PAUSES = 0.02, 0.08, 0.2, 0.5  # seconds
+BETWEEN_PIECES = 10.0  # seconds; the longest that one outside save is taken to last
+
+Result = TypeVar("Result")
+
+
+class OutsideSave(NamedTuple):
+    """A file as another program left it. A slow one may be caught with only a part written."""
+
+    content: bytes
+    time: float
+
+    @classmethod
+    def now(cls, content: bytes) -> "OutsideSave":
+        return cls(content, time.monotonic())
+
+    def is_start_of(self, later: "OutsideSave") -> bool:
+        is_longer = 0 < len(self.content) < len(later.content)
+        is_soon = later.time - self.time < BETWEEN_PIECES
+        return is_longer and is_soon and later.content.startswith(self.content)
+
+
+def patiently(act: Callable[[Path], Result], path: Path) -> Result:
+    """Read or write a file, and try again for a moment if access to it is denied."""
+    for pause in RETRY_PAUSES:
+        try:
+            return act(path)
+        except LevelError as error:
+            if not isinstance(error.__cause__, PermissionError):
+                raise
+        time.sleep(pause)
+    return act(path)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    patiently(partial(_write, content.encode() if isinstance(content, str) else content), path)
+
+
+def _write(content: bytes, path: Path) -> None:
     target = Path(os.path.realpath(path))  # through a link, not over it
     if os.path.lexists(target) and not target.is_file():
         raise LevelError(path, "cannot write it: it is not an ordinary file")
@@ -24,10 +64,10 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     draft = unused_name(target.with_name(f".{target.name}.tmp"))
     try:
         with draft.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        with suppress(OSError):  # the file is new, or on a share that has no permissions to set
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:

@@ -162,11 +162,11 @@ def test_a_recording_replays_to_the_same_place(game, tmp_path):
 
 def test_the_tuner_changes_movement_and_prints_settings_that_load(game, capsys):
     game.tap("t")
-    game.send(
-        pygame.MOUSEBUTTONDOWN,
-        button=1,
-        pos=game.play.instruments.tuner.sliders["jump_height"].center,
-    )
+    [row] = [
+        row for row in game.play.instruments.tuner.panel.rows if row.field.name == "jump_height"
+    ]
+    game.send(pygame.MOUSEBUTTONDOWN, button=1, pos=row.field.control(row.area).center)
+    game.send(pygame.MOUSEBUTTONUP, button=1, pos=(0, 0))
     game.tap("right", mod=pygame.KMOD_SHIFT)
     game.tap("return")
     tuning = game.world.player.tuning
@@ -316,7 +316,7 @@ def test_tuned_movement_stays_except_where_a_save_changes_it(game):
     game.tap("t")
     game.tap("right", "down", "right", mod=pygame.KMOD_SHIFT)
     tuned = game.world.player.tuning
-    game.tap("f5", "e", "e", "r", "r")
+    game.tap("f5", "r", "r")
     assert game.top == "Play" and game.world.player.tuning == tuned != Tuning()
     game.tap("tab")
     assert all(pane.world.player.tuning == tuned for pane in game.app.screens[-1].panes)

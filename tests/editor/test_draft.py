@@ -64,7 +64,7 @@ light = [
 """
 TEXTS = st.sampled_from([GRID, GRID + TABLES, GRID + INLINE])
 
-cells = st.tuples(st.integers(-1, 7), st.integers(-1, 4))
+cells = st.tuples(st.integers(-1, 4), st.integers(-1, 7))
 areas = st.builds(Rect, *[st.integers(-2, 2)] * 2, *[st.integers(1, 8)] * 2)
 spots, sizes = st.integers(-32, 128).map(lambda n: n / 16), st.floats(0.5, 9)
 new_items = st.one_of(
@@ -119,7 +119,7 @@ def move_or_paste(draft, draw):
             clip = Clip.parsed(clip.text())
         else:
             clip.erase(draft, area.topleft)
-        clip.mirrored(draw(st.integers(0, 1))).stamp(draft, draw(cells), is_copy)
+        clip.mirrored(draw(st.integers(0, 1))).stamp(draft, draw(cells)[::-1], is_copy)
 
 
 EDITS = st.sampled_from([paint, resize, add, change_an_item, change_the_level, tune, move_or_paste])
@@ -208,7 +208,7 @@ def test_a_change_that_would_not_load_again_is_refused():
 def test_mirroring_turns_slopes_belts_spikes_and_items_round():
     clip = Clip.parsed("/<(^.\n#V)*H\n---\n[[lift]]\npath = [[0, 0], [1, 1]]\nwidth = 2")
     assert rows_of(clip.mirrored(0).grid) == [".^)>\\", "H*(V#"]
-    assert rows_of(clip.mirrored(1).grid) == ["#^)*H", "\\<(V."]
+    assert rows_of(clip.mirrored(1).grid) == ["#^)*H", "N<(V."]
     assert [lift.path for lift in clip.mirrored(0).items.values()] == [((3, 0), (2, 1))]
 
 
@@ -232,8 +232,8 @@ def test_a_line_has_no_gaps(start, end):
 @given(st.integers(0, 10**6))
 def test_a_fill_spreads_through_sides_and_not_corners(seed):
     grid = (np.random.default_rng(seed).random((7, 9)) < 0.35).astype(np.uint8)
-    alike = {(x, y) for y, x in np.argwhere(grid == grid[3, 4]).tolist()}
-    reached = [(4, 3)]
+    alike = {(x, y) for x, y in np.argwhere(grid == grid[3, 4]).tolist()}
+    reached = [(3, 4)]
     for x, y in reached:
         reached += ({(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} & alike) - set(reached)
-    assert sorted(map(tuple, tools.flood(grid, (4, 3)).tolist())) == sorted(reached)
+    assert sorted(map(tuple, tools.flood(grid, (3, 4)).tolist())) == sorted(reached)

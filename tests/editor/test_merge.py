@@ -25,13 +25,14 @@ def draft_of(text):
 def painted(*strokes, text=BASE):
     draft = draft_of(text)
     for x, y, name in strokes:
-        draft.paint(np.array([[x, y]]), NAMES.index(name))
+        draft.paint(np.array([[y, x]]), NAMES.index(name))
     return draft
 
 
 def merged(mine, their_text, base=BASE):
     theirs = draft_of(their_text)
-    return theirs, merge(draft_of(base), mine, mine.shift, theirs)
+    conflicts, guesses = merge(draft_of(base), mine, mine.shift, theirs)
+    return theirs, conflicts + [f"perhaps {guess}" for guess in guesses]
 
 
 @given(st.integers(0, 10**6))

@@ -43,7 +43,7 @@ def drag(game, chance):
 
 
 def click_a_control(game, chance):
-    slots, rows = list(game.editor.bars.slots.values()), game.editor.inspector.layout()[1]
+    slots, rows = list(game.editor.bars.slots.values()), game.editor.panel.rows
     box = chance.choice(chance.choice([slots, slots[-4:], [row.area for row in rows] or slots]))
     game.drag_on_screen((chance.randrange(box.left, box.right), box.centery))
     game.type(chance.choice(["2", "-70", "nan", "#00ff00", "é\n;"]))
@@ -66,7 +66,7 @@ def test_the_terrain_and_the_text_always_agree_with_the_draft(tmp_path, seed):
             game.app.pop_to(game.play)
             game.tap("e")
     game.wait(0.2)
-    level, terrain = parse(game.space.draft.text()), game.world.terrain
+    level, terrain = parse(game.space.draft.text()), game.editor.picture.terrain
     assert (terrain.cells == level.cells).all()
     assert terrain.level.things == level.things
     assert list(settings_of(terrain.level).values())[2:] == list(settings_of(level).values())[2:]

@@ -1,4 +1,8 @@
+import os
 import shutil
+import subprocess
+import sys
+from itertools import count
 from pathlib import Path
 
 import pygame
@@ -21,7 +25,7 @@ def test_a_save_is_not_taken_for_an_outside_change(painted):
     assert painted.path.read_text() == PAINTED
     assert painted.said == ["Saved room.txt"]
     painted.tap("z", mod=KMOD_CTRL)
-    assert painted.editor.unsaved
+    assert painted.space.document.unsaved
 
 
 def test_an_outside_change_is_followed_when_nothing_is_unsaved(room):
@@ -53,13 +57,105 @@ def test_a_file_that_broke_before_the_editor_opened_is_not_written_over(tmp_path
     assert formats.load(tmp_path / "room-2.txt").solid_cells == 8
 
 
-def test_quitting_keeps_unsaved_work_once_and_beside_older_work(painted, capsys):
-    older = painted.path.with_name("room-unsaved.txt")
-    older.write_text("older")
+def leave_by(game, way):
+    other = game.path.with_name("two.txt")
+    other.write_text("P\n#")
+    if way == "the window's button":
+        game.send(pygame.QUIT)
+    elif way == "a dropped file":
+        game.send(pygame.DROPFILE, file=str(other))
+    else:
+        game.tap("escape", "escape")
+        game.choose("Quit")
+
+
+WAYS_OUT = ["the window's button", "a dropped file", "the menu"]
+
+
+@pytest.mark.parametrize("way", WAYS_OUT)
+@pytest.mark.parametrize(("answer", "text"), [("Save them", PAINTED), ("Throw them away", ROOM)])
+def test_leaving_with_unsaved_edits_asks(painted, way, answer, text):
+    painted.wait(0.6)
+    leave_by(painted, way)
+    painted.choose(answer)
+    assert not painted.app.screens or painted.play.opened.file.path.name == "two.txt"
+    assert painted.path.read_text() == text
+    assert {path.name for path in painted.path.parent.iterdir()} == {"room.txt", "two.txt"}
+    assert list(recovery.folder().iterdir()) == []
+
+
+@pytest.mark.parametrize("way", WAYS_OUT)
+def test_the_question_can_be_backed_out_of(painted, way):
+    leave_by(painted, way)
+    painted.choose("Stay here")
+    assert painted.play.opened.file.path == painted.path and painted.space.document.unsaved
+
+
+def test_a_failed_save_does_not_leave(painted, data_folder):
+    shutil.rmtree(painted.path.parent)
+    data_folder.parent.write_text("a file where the folder should be")
     painted.send(pygame.QUIT)
-    texts = {path.name: path.read_text() for path in painted.path.parent.iterdir()}
-    assert texts == {"room.txt": ROOM, older.name: "older", "room-unsaved-2.txt": PAINTED}
-    assert "room-unsaved-2.txt" in capsys.readouterr().err
+    painted.choose("Save them")
+    assert painted.top == "Editor" and painted.said[-1].startswith("Not saved")
+
+
+def test_closing_the_window_twice_leaves_the_edits_for_the_next_start(painted, capsys):
+    painted.send(pygame.QUIT)
+    painted.send(pygame.QUIT)
+    assert [edits.text for _, edits in recovery.abandoned()] == [PAINTED]
+    assert "next start" in capsys.readouterr().err
+    assert list(painted.path.parent.iterdir()) == [painted.path]
+
+
+@pytest.mark.parametrize("keys", [[], ["e"]], ids=["in the editor", "in a play test"])
+def test_save_as_moves_the_level_to_a_new_file(painted, keys):
+    painted.tap(*keys)
+    painted.tap("s", mod=KMOD_CTRL | pygame.KMOD_SHIFT)
+    painted.type("attic")
+    painted.tap("return")
+    attic = painted.path.with_name("attic.txt")
+    assert (painted.path.read_text(), attic.read_text()) == (ROOM, PAINTED)
+    assert painted.play.opened.file.path == attic and not painted.space.document.unsaved
+
+
+def test_a_share_that_refuses_chmod_is_saved_to_in_place(painted, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(1, "Operation not permitted")
+
+    monkeypatch.setattr(os, "chmod", refuse)
+    painted.save()
+    assert [path.read_text() for path in painted.path.parent.iterdir()] == [PAINTED]
+
+
+@pytest.mark.parametrize("call", ["replace", "open"])
+@pytest.mark.parametrize("nth", [0, 1, 2])
+def test_one_denial_of_access_does_not_fork_the_file(painted, monkeypatch, call, nth):
+    real, calls = getattr(Path, call), count()
+
+    def denied_once(*arguments, **named):
+        if next(calls) == nth:
+            raise PermissionError(13, "Access is denied")
+        return real(*arguments, **named)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, call, denied_once)
+        painted.save()
+    assert [path.read_text() for path in painted.path.parent.iterdir()] == [PAINTED]
+
+
+def test_a_folder_where_no_file_can_be_replaced_costs_one_copy(painted, data_folder, monkeypatch):
+    real = Path.replace
+
+    def replace(path, target):
+        if target.parent == painted.path.parent and target.exists():
+            raise OSError(16, "Device or resource busy")
+        return real(path, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    for column in range(3):
+        painted.drag((column, 0))
+        painted.save()
+    assert len([*painted.path.parent.iterdir(), *data_folder.iterdir()]) == 2
 
 
 def test_a_read_only_file_gets_a_copy_beside_it(painted):
@@ -99,7 +195,8 @@ def test_with_nowhere_to_write_the_work_is_printed(painted, data_folder, capsys)
     data_folder.parent.write_text("a file where the folder should be")
     painted.save()
     assert painted.said[-1].startswith("Not saved")
-    painted.send(pygame.QUIT)
+    recovery.folder().parent.write_text("another")
+    painted.app.quit()
     assert PAINTED in capsys.readouterr().err.replace("\r", "")
 
 
@@ -155,13 +252,36 @@ def test_where_both_changed_one_cell_the_other_version_is_kept_beside_the_level(
 
 def restarted_after_a_kill(game, other_level):
     game.wait(0.6)
-    game.editor.document._recovery._writer.shutdown()
-    assert list(recovery.abandoned()) == []  # its process is still running
-    for copy in recovery.folder().iterdir():
-        copy.rename(copy.with_name(copy.name.replace("-", "-1", 1)))
+    game.space.document._recovery._writer.shutdown()
+    assert list(recovery.abandoned()) == []  # its editor is still running
+    game.space.document._recovery._lock.release(force=True)  # as the system does at a kill
     game = Driver(other_level, "P\n#")
     offer_recovery(game.app, game.play)
     return game
+
+
+KEEP_A_COPY = """
+import sys
+from pathlib import Path
+from snagless_game.editor.document import recovery
+recovery.folder = lambda: Path(sys.argv[1])
+copy = recovery.RecoveryCopy()
+copy.keep(lambda: recovery.Edits("a.txt", None, "P", (0, 0), "P#"))
+copy._last.result()
+print("kept", flush=True)
+input()
+"""
+
+
+def test_a_copy_is_offered_only_once_its_process_has_gone_whatever_the_clock_says():
+    command = [sys.executable, "-c", KEEP_A_COPY, recovery.folder()]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as editor:
+        assert any(line.startswith(b"kept") for line in editor.stdout)
+        for path in recovery.folder().iterdir():
+            os.utime(path, (0, 0))
+        assert list(recovery.abandoned()) == []
+        editor.kill()
+    assert [edits.text for _, edits in recovery.abandoned()] == ["P#"]
 
 
 def test_edits_outlive_a_kill_and_join_what_was_saved_since(painted, tmp_path):

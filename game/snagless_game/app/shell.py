@@ -11,6 +11,7 @@ import pygame
 
 from snagless_game.app import widgets
 from snagless_game.app.devices import Devices
+from snagless_game.app.keyboard import has_ctrl, key_name
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.preferences import Preferences, PreferencesFile
 from snagless_game.app.tick_clock import CatchUpLimit
@@ -48,6 +49,13 @@ class Screen:
 
     def on_drop(self, path: Path) -> None:
         """A file or a folder was dropped on the window. Only the lowest screen is told."""
+
+    def on_save(self, as_new: bool) -> None:
+        """Ctrl+S was pressed, with Shift if `as_new`. Only the lowest screen is told."""
+
+    def asks_before(self, leave: Callable[[], object]) -> bool:
+        """If leaving would lose work, ask the user, who may then `leave`, and return True."""
+        return False
 
     def update(self, seconds: float) -> None:
         """Called for every screen in the stack; ask `is_top` before letting time pass."""
@@ -90,6 +98,10 @@ class App:
     def pop_to(self, screen: Screen) -> None:
         while self.screens and not screen.is_top:
             self.pop()
+
+    def ask_to_quit(self) -> None:
+        if not self.screens[0].asks_before(self.quit):
+            self.quit()
 
     def quit(self) -> None:
         if self.screens:
@@ -199,11 +211,13 @@ class App:
         elif event.type == pygame.WINDOWFOCUSGAINED:
             self._typing = None  # Windows can be told only while the window has the focus
         if event.type == pygame.QUIT:
-            self.quit()
+            self.ask_to_quit()
         elif event.type == pygame.DROPFILE:
             self.screens[0].on_drop(Path(event.file))
         elif top.on_event(event) or is_typed:
             return
+        elif event.type == pygame.KEYDOWN and has_ctrl(event) and key_name(event) == "s":
+            self.screens[0].on_save(as_new=bool(event.mod & pygame.KMOD_SHIFT))
         elif action == "fullscreen":
             self.flip("fullscreen")
         elif action == "mute":

@@ -12,8 +12,8 @@ from snagless_game.app.preferences import Preferences
 class Command(NamedTuple):
     name: str
     help: str
-    chords: tuple[str, ...] = ()  # with none, it is the game's action of this name
-    shown: str = ""  # in place of the chords, with the game's actions in braces
+    chords: tuple[str, ...] = ()  # if there is none, the key of the game's action of this name
+    shown: str = ""  # to show in place of the chords; the game's actions go in braces
     short: str = ""  # on its button, if not its name
 
     def label(self, preferences: Preferences) -> str:
@@ -22,7 +22,7 @@ class Command(NamedTuple):
         return "+".join(map(key_label, _on_layout(self.chords[0], preferences).split("+")))
 
 
-DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}  # x, y
 GROUPS = {
     "Tools": (
         Command("paint", "paint", ("1",)),
@@ -59,6 +59,7 @@ GROUPS = {
         Command("undo", "undo", ("ctrl+z",)),
         Command("redo", "redo", ("ctrl+y", "ctrl+shift+z")),
         Command("save", "save", ("ctrl+s",)),
+        Command("save as", "save as", ("ctrl+shift+s",)),
         Command(
             "grow", "grow; or drag an edge", tuple(f"ctrl+{s}" for s in DIRECTIONS), "Ctrl+arrow"
         ),
@@ -82,13 +83,19 @@ TOOLS = ("paint", "erase", "rectangle", "fill", "pick", "select")
 
 def command_of(event: pygame.event.Event, preferences: Preferences) -> str | None:
     """What a key press means, unless it is one of the game's actions."""
-    prefix = "ctrl+" * has_ctrl(event) + "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
+    prefix = "ctrl+" if has_ctrl(event) else ""
+    if event.mod & pygame.KMOD_SHIFT:
+        prefix += "shift+"
     names = {_on_layout(c, preferences): k.name for k in COMMANDS.values() for c in k.chords}
     key = key_name(event)
+    # On some layouts a digit needs Shift.
     return names.get(prefix + key) or (names.get(key) if key.isdigit() else None)
 
 
 def _on_layout(chord: str, preferences: Preferences) -> str:
-    """A key that this layout lacks, or moves the player with, gives way to the one in its place."""
+    """The chord itself, unless this layout lacks its key or moves the player with it.
+
+    Then it is the key that is in the same place as on a US keyboard.
+    """
     usable = has_key(chord) and preferences.action_of(chord) not in DIRECTIONS
     return chord if usable else in_place_of(chord)

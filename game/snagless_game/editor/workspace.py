@@ -1,32 +1,35 @@
-"""What the mouse works with: the draft, the view of it, the tool, the brush and the selection."""
+"""What the mouse works with: the document, the view, the tool, the brush and the selection."""
 
-from pygame import Rect, Vector2
+from pygame import Rect, Surface, Vector2
 
+from snagless_game.app.viewport import Viewport
 from snagless_game.editor.document import items
 from snagless_game.editor.document.document import Document
 from snagless_game.editor.document.draft import Draft
 from snagless_game.editor.tools.brushes import BRUSHES, ITEMS
-from snagless_game.editor.viewport import Viewport
+from snagless_game.editor.tools.cells import Cell
 from snagless_game.formats.text.settings_writer import EntryId, LevelItem
 from snagless_game.formats.text.writer import NAMES
 from snagless_game.level import LiftPath, PointLight, Sign
-from snagless_game.sim.grid import Cell
 from snagless_game.tiles import TILE
 from snagless_game.view.actors.signs import WIDTH, NameKeys, sign_picture
-from snagless_game.view.nearby import Box, Nearby
+from snagless_game.view.areas import Nearby, area_of
 
-NOWHERE = (-99, -99)
+ZOOMS = 0.25, 0.5, 1, 2
+NOWHERE = -99, -99
 GRAB = 5  # screen px from a handle or a light within which a press takes hold of it
 
 
 class Workspace:
     def __init__(self, document: Document, name_keys: NameKeys) -> None:
-        self.document, self.viewport, self._name_keys = document, Viewport(), name_keys
+        self.document, self.viewport, self.name_keys = document, Viewport(ZOOMS), name_keys
         self.tool, self.brush = "paint", "ground"
+        self.shown = {"colliders", "jumps", "trail"}  # and perhaps "lighting"
         self.point = NOWHERE  # the mouse, on the screen
-        self.fine = False  # Shift is held: items snap to pixels
+        self.fine = False  # Shift is held, so items snap to pixels
         self.selection: Rect | EntryId | None = None  # cells, or one entry of the settings
-        self._indexed: object = None
+        self._index, self._items = Nearby(_reach), list[tuple[EntryId, LevelItem]]()
+        self._listed: object = None  # what `_items` was made from
 
     @property
     def draft(self) -> Draft:
@@ -35,24 +38,22 @@ class Workspace:
     @property
     def cell(self) -> Cell | None:
         """The level's cell under the mouse, if there is one."""
-        cell, inside = (
-            self.viewport.cell_at(self.point),
-            self.viewport.area.collidepoint(self.point),
-        )
-        return cell if inside and self.draft.area.collidepoint(cell) else None
+        row, column = self.viewport.cell_at(self.point)
+        is_in_view = self.viewport.area.collidepoint(self.point)
+        return (row, column) if is_in_view and self.draft.area.collidepoint(column, row) else None
 
     @property
     def place(self) -> Vector2:
-        """The mouse in tiles, held within the view."""
+        """Where the mouse is in tiles, or the nearest place that is in view."""
         return self.viewport.place_at(Rect(self.point, (1, 1)).clamp(self.viewport.area).topleft)
 
     @property
-    def selected_key(self) -> EntryId:
+    def selected_id(self) -> EntryId:
         return self.selection if isinstance(self.selection, EntryId) else EntryId("nothing")
 
     @property
     def selected_item(self) -> LevelItem | None:
-        entry = self.draft.settings.get(self.selected_key)
+        entry = self.draft.settings.get(self.selected_id)
         return entry if isinstance(entry, LevelItem) else None
 
     @property
@@ -80,27 +81,25 @@ class Workspace:
 
     def sample(self) -> None:
         if cell := self.cell:
-            self.choose(NAMES[self.draft.grid[cell[1], cell[0]]])
+            self.choose(NAMES[self.draft.grid[cell]])
 
     def items_in_view(self) -> list[tuple[EntryId, LevelItem]]:
         level = self.draft.level()
-        if self._indexed != (
-            now := (self.draft, level.blocks, level.lifts, level.lights, level.signs)
-        ):
-            self._indexed, self._index = now, Nearby(list(self.draft.items().items()), _reach)
-        view = self.viewport.view
-        return self._index.within(*view.topleft, *view.bottomright)
+        now = self.draft, level.blocks, level.lifts, level.lights, level.signs
+        if self._listed != now:
+            self._listed, self._items = now, list(self.draft.items().items())
+        return self._index.within(self._items, self.viewport.view)
 
-    def sign_text(self, sign: Sign) -> str:
-        return sign.text if self.viewport.zoom >= 1 and sign.text.strip() else "sign"
+    def picture_of(self, sign: Sign) -> Surface:
+        is_legible = self.viewport.zoom >= 1 and sign.text.strip()
+        return sign_picture(sign.text if is_legible else "sign", self.name_keys)
 
     def boxes(self, item: LevelItem) -> list[Rect]:
-        """Where it is on the screen. A lift is at each point of its path."""
+        """Where an item is on the screen. A lift has a box at each point of its path."""
         box = self.viewport.on_screen(items.bounds(item))
         match item:
             case Sign():
-                picture = sign_picture(self.sign_text(item), self._name_keys)
-                return [picture.get_rect(center=box.topleft)]
+                return [self.picture_of(item).get_rect(center=box.topleft)]
             case PointLight():
                 return [box.inflate(2 * GRAB, 2 * GRAB)]
             case LiftPath():
@@ -109,10 +108,10 @@ class Workspace:
         return [box]
 
     def item_under_mouse(self) -> EntryId | None:
-        """The smallest, so that none can hide another."""
+        """Of several, the smallest is taken, so that none can hide another."""
         hits = [
-            (box.width * box.height, key)
-            for key, item in self.items_in_view()
+            (box.width * box.height, entry_id)
+            for entry_id, item in self.items_in_view()
             for box in self.boxes(item)
             if box.inflate(4, 4).collidepoint(self.point)
         ]
@@ -124,7 +123,6 @@ class Workspace:
         return next((h for h in handles if point_of(h.place).distance_to(self.point) <= GRAB), None)
 
 
-def _reach(pair: tuple[EntryId, LevelItem]) -> Box:
-    left, top, right, bottom = (side * TILE for side in items.bounds(pair[1]))
-    spare = WIDTH if isinstance(pair[1], Sign) else 2 * TILE
-    return left - spare, top - spare, right + spare, bottom + spare
+def _reach(pair: tuple[EntryId, LevelItem]) -> Rect:
+    box = items.bounds(pair[1])
+    return area_of([box[:2], box[2:]], WIDTH if isinstance(pair[1], Sign) else 2 * TILE)

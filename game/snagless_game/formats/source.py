@@ -8,7 +8,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from snagless_game.level import LevelError, Thing
-from snagless_game.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_LINES, MAX_MOVING_THINGS, MAX_THINGS
+from snagless_game.limits import (
+    MAX_BLOCKS,
+    MAX_CELLS,
+    MAX_FILE_BYTES,
+    MAX_LINES,
+    MAX_MOVING_THINGS,
+    MAX_THINGS,
+)
 from snagless_game.things import THINGS
 
 MOVING_THINGS = frozenset(name for name, kind in THINGS.items() if kind.moves)
@@ -103,9 +110,15 @@ def check_lines(source: Path | str, text: str) -> None:
 def check_things(
     source: Path | str, things: Sequence[Thing], lifts: int = 0, lights: int = 0
 ) -> None:
-    check_count(source, len(things) + lights, MAX_THINGS, "things")
-    moving = sum(thing.name in MOVING_THINGS for thing in things) + lifts
+    check_counts(source, Counter(thing.name for thing in things), Counter(lift=lifts, light=lights))
+
+
+def check_counts(source: Path | str, things: Counter[str], tables: Counter[str]) -> None:
+    """Refuse a level that holds too much. Its things and its tables are counted by name."""
+    check_count(source, things.total() + tables["light"], MAX_THINGS, "things")
+    moving = sum(things[name] for name in MOVING_THINGS) + tables["lift"]
     check_count(source, moving, MAX_MOVING_THINGS, "crates, beetles and lift cells")
+    check_count(source, tables["block"], MAX_BLOCKS, "blocks")
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

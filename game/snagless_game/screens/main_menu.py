@@ -41,7 +41,7 @@ class Pause(Question):
             *recent,
             MenuItem("Options", lambda: app.push(Options(app))),
             MenuItem("Help", lambda: app.push(Help(app))),
-            MenuItem("Quit", app.quit),
+            MenuItem("Quit", app.ask_to_quit),
         ]
 
     def _opening(self, label: str, screen: Callable[[Game], Screen]) -> MenuItem:

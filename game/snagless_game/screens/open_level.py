@@ -10,17 +10,18 @@ from snagless_game import formats
 from snagless_game.app.level_file import LevelFile, Watcher
 from snagless_game.app.shell import App
 from snagless_game.app.switches import Cures, described
-from snagless_game.controls import TICK_RATE
+from snagless_game.formats.source import read_bytes
 from snagless_game.level import Level, LevelError
+from snagless_game.saving import OutsideSave
 from snagless_game.screens import hud
 from snagless_game.sim.mode import Mode
-from snagless_game.sim.reload import reload
+from snagless_game.sim.reload import Played, reload
 from snagless_game.sim.world import World
 from snagless_game.tiles import Point
+from snagless_game.tuning import Tuning
 from snagless_game.view.scene import Scene
 
 GUESSES_SHOWN = 3
-HASTY_TICKS = 5 * TICK_RATE  # between two saves, of which the first may have been half written
 
 
 class OpenLevel:
@@ -34,9 +35,12 @@ class OpenLevel:
         self.error: LevelError | None = None
         self.is_edited = False  # the level is the editor's, and may not be the file's
         self.is_fair_run = True  # only a whole run, as the level has it, sets a best time
-        # A file caught half written can be a legal level with no floor. The save that completes
-        # it puts the player back, unless they have moved meanwhile.
-        self.before_resize: tuple[int, Point] | None = None  # the tick, and the player's place
+        self.saved_tuning = level.tuning  # the movement that the file has
+        self.changes = 0  # counts the restarts and reloads
+        self.has_moved = False  # a button has been pressed since the last of those
+        # A file that is caught half written can be a legal level. When the rest arrives, play goes
+        # on from how it stood before the first piece.
+        self._last_save: tuple[OutsideSave, list[Played]] | None = None
         self._watcher = Watcher(level.files)
         self._build(level, mode)
 
@@ -46,20 +50,26 @@ class OpenLevel:
 
     @property
     def is_tuned(self) -> bool:
-        return self.world.player.tuning != self.world.level.tuning
+        return self.world.player.tuning != self.saved_tuning
 
-    def restart(self, level: Level | None = None, place: Point | None = None) -> None:
-        """Play this level again, or the editor's; from the spawn, or from a place in pixels."""
-        try:
-            self._change(self.world.restart, level or self.world.level)
-        except LevelError as error:
-            self._app.say_refused(error)
-            return
-        if place:
-            self.world.place(self.world.player, place)
+    def restart(self, level: Level | None = None, position: Point | None = None) -> bool:
+        """Play this level again, or test the editor's; from the spawn, or from a position in px."""
+        world, tuning = self.world, (level or self.world.player).tuning
+        if not self._try(world.restart, level or world.level, tuning):
+            return False
+        if position:
+            world.place(world.player, position)
+            world.test_start = world.player.position
         self.is_edited |= level is not None
-        self.before_resize = None
-        self.is_fair_run = not (place or self.is_tuned or self.is_edited)
+        self.is_fair_run = not (position or self.is_tuned or self.is_edited)
+        return True
+
+    def resume(self, level: Level, shift: tuple[int, int] | None) -> bool:
+        """Play on in the editor's level."""
+        if not self._try(partial(reload, self.world, shift=shift), level, level.tuning):
+            return False
+        self.is_edited, self.is_fair_run = True, False
+        return True
 
     def rebuild(self) -> None:
         """Start again in a new World, which is the only kind that a replay is sure to fit."""
@@ -79,9 +89,10 @@ class OpenLevel:
             self._app.say(described(world.mode) + news)
         return done
 
-    def follow(self, file: LevelFile) -> None:
-        """From now on the level lives in this file, as it has just been saved."""
-        self.file, self.error = file, None
+    def saved(self, file: LevelFile, level: Level) -> None:
+        """The editor has just saved its level in this file, which is the one to watch from now."""
+        self.file, self.error, self.saved_tuning = file, None, level.tuning
+        self.is_edited |= level.tuning != self.world.level.tuning
         self._watcher = Watcher((file.path,))
         self._app.note_opened(file)
 
@@ -93,7 +104,7 @@ class OpenLevel:
         try:
             level = self._app.work(f"Reading {self.file.path.name}", self.file.load)
             self._app.say(f"Reloaded {self.file.path.name}")
-            self._apply(merged := merge(level) if merge else level)
+            self._apply(level, merged := merge(level) if merge else level)
         except LevelError as error:
             self._app.say("")
             # A copy, since the traceback would keep a World alive.
@@ -107,7 +118,7 @@ class OpenLevel:
 
     def adopt(self, level: Level) -> None:
         """Play on in a level that was read from the files as they now stand."""
-        self._apply(level)
+        self._apply(level, level)
         self._watcher = Watcher(level.files)
 
     def tell_guesses(self) -> None:
@@ -122,25 +133,34 @@ class OpenLevel:
         if lines:
             self._app.say_also("\n".join(shorten(line, 110, placeholder="…") for line in lines))
 
-    def _apply(self, level: Level) -> None:
-        world, earlier = self.world, self.before_resize
-        if earlier and world.tick - earlier[0] > HASTY_TICKS:
-            earlier = None
-        is_resized = level.cells.shape != world.level.cells.shape
-        now = world.tick, world.player.position
-        self._change(partial(reload, world), level)
-        if earlier:
-            world.place(world.player, earlier[1])
-        self.before_resize = (earlier or now) if is_resized else None
+    def _apply(self, saved: Level, level: Level) -> None:
+        """Play on in `level`, which is the saved one with any unsaved edits."""
+        world, path = self.world, self.file.path
+        save = OutsideSave.now(read_bytes(path) if formats.is_text(path) else b"")
+        played = [Played(world)]
+        if self._last_save and self._last_save[0].is_start_of(save):
+            played = self._last_save[1] + (played if self.has_moved else [])
+        # Tuned values stay, except those that the save changed. Edits already include them.
+        old = asdict(self.saved_tuning)
+        news = {name: value for name, value in asdict(saved.tuning).items() if value != old[name]}
+        tuning = replace(world.player.tuning, **news) if level is saved else level.tuning
+        self._change(lambda level: reload(world, level, *played), level, tuning)
+        self._last_save, self.saved_tuning = (save, played), saved.tuning
         self.error, self.is_fair_run = None, False
 
-    def _change(self, change: Callable[[Level], object], level: Level) -> None:
-        """The tuner's values stay, except those that the new level itself changes."""
-        world, app = self.world, self._app
-        terrain, tuned, old = world.terrain, world.player.tuning, asdict(world.level.tuning)
+    def _try(self, change: Callable[[Level], object], level: Level, tuning: Tuning) -> bool:
+        try:
+            self._change(change, level, tuning)
+        except LevelError as error:
+            self._app.say_refused(error)
+            return False
+        return True
+
+    def _change(self, change: Callable[[Level], object], level: Level, tuning: Tuning) -> None:
+        world, app, terrain = self.world, self._app, self.world.terrain
         app.work(f"Building {level.name[:32]}", change, level)
-        news = {name: value for name, value in asdict(level.tuning).items() if value != old[name]}
-        world.player.tuning = replace(tuned, **news)
+        world.player.tuning, self.has_moved, self._last_save = tuning, False, None
+        self.changes += 1
         if world.terrain is not terrain:
             app.collect_soon()
             self.scene = app.work("Painting", Scene, world, app.surface.get_size())

@@ -1,8 +1,9 @@
 """The screen on which a level is played."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -29,10 +30,9 @@ from snagless_game.screens.main_menu import Pause, Title
 from snagless_game.screens.open_level import OpenLevel
 from snagless_game.screens.recorder import Recorder
 from snagless_game.screens.results import Results
-from snagless_game.sim.grid import in_pixels
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.tiles import TILE, Point
+from snagless_game.tiles import TILE
 
 CELEBRATION = 0.7  # seconds between reaching the goal and the results
 SHORT_ATTEMPT = 3 * TICK_RATE  # ticks; with no flag or gem, this little is wiped without asking
@@ -53,7 +53,7 @@ class Play(Screen):
         self.recorder: Recorder | None = None
         self.clock, self.instruments = TickClock(), Instruments(app)
         self._editor: Editor | None = None
-        self._last_run = LastRun()
+        self._last_run, self._changes_seen = LastRun(), 0
         self._results: Results | None = None  # made at the goal, and shown a moment later
         self._results_in = 0.0  # seconds
         self._asked_about = ""  # the action that must be pressed again to take effect
@@ -74,8 +74,10 @@ class Play(Screen):
         self.app.push(Title(self, MenuItem("Continue" if is_resumed else "Play")))
 
     def open(self, file: LevelFile) -> bool:
-        """Close whatever covers the game, and play another level. False if it is broken."""
+        """Close whatever covers the game, and play another level. False if that was not done."""
         app = self.app
+        if self.asks_before(partial(self.open, file)):
+            return False
         try:
             level = app.work(f"Reading {file.path.name}", file.load)
             app.say("")
@@ -100,6 +102,8 @@ class Play(Screen):
     def open_path(self, path: Path) -> None:
         """Play a file, or go on with a folder's campaign. A folder with no level gets its first."""
         app, campaign = self.app, Campaign.at(path)
+        if self.asks_before(partial(self.open_path, path)):
+            return
         if not os.path.isdir(path):  # noqa: PTH112 (Path raises on a long name)
             self.open(LevelFile(path))
         elif not campaign.paths():
@@ -130,10 +134,31 @@ class Play(Screen):
             self.opened.restart()
 
     def edit(self) -> Editor:
-        self._stop_recording()  # the editor works on this very World
-        self._editor = self._editor or Editor(self.app, self.opened, self._play_test)
+        self._editor = self._editor or Editor(self.app, self.opened)
         self._editor.open(self._last_run.run)
         return self._editor
+
+    @property
+    def typing(self) -> bool:  # type: ignore[override]
+        return bool(self.instruments.tuner and self.instruments.tuner.panel.box)
+
+    def asks_before(self, leave: Callable[[], object]) -> bool:
+        return bool(self._editor and self._editor.session.asks_before(leave))
+
+    def on_save(self, as_new: bool) -> None:
+        if not (self._editor or self.opened.is_tuned or as_new):
+            self.app.say("There is nothing to save")
+            return
+        try:
+            self._editor = self._editor or Editor(self.app, self.opened)
+        except LevelError as error:
+            self.app.say(f"This cannot be saved as text: {error.cause}")
+            return
+        session = self._editor.session
+        if as_new:
+            session.save_as()
+        elif session.save():
+            session.resume()  # the save may have merged an outside one
 
     def close(self) -> None:
         self._remember_place()
@@ -152,10 +177,12 @@ class Play(Screen):
             self._away = False
         player = self.world.player
         if tuner := self.instruments.tuner:
-            tuning = tuner.on_event(event, player.tuning, self.world.level.tuning)
+            tuning = tuner.on_event(event, player.tuning, self.opened.saved_tuning)
             if tuning != player.tuning:
                 player.tuning, self.opened.is_fair_run = tuning, False
                 self._depart_from_replay()
+                if self._editor:
+                    self._editor.session.take_tuning()
         return False
 
     def on_action(self, action: str) -> None:
@@ -193,8 +220,12 @@ class Play(Screen):
                 self._pause()
 
     def update(self, seconds: float) -> None:
-        if self.opened.file_changed(seconds):
+        if editor := self._editor:
+            editor.session.update(seconds)
+        if not (editor and editor.is_dragging) and self.opened.file_changed(seconds):
             self._reload()
+        if self._changes_seen != self.opened.changes:
+            self._depart_from_replay()
         if self.recorder and not self.recorder.fits(self.world):
             self._stop_recording()
         started = perf_counter()
@@ -234,7 +265,7 @@ class Play(Screen):
         if self.script or self.clock.label:
             opened.is_fair_run = False
         if controls:
-            opened.before_resize, self._by_hand = None, not self.script
+            opened.has_moved, self._by_hand = True, not self.script
         events = self._last_run.step(self.world, controls)
         if self.recorder:
             self.recorder.note(self.world, controls)
@@ -277,8 +308,7 @@ class Play(Screen):
             progress.remember_place(self.app.preferences, self.opened)
 
     def _reload(self) -> None:
-        if self.opened.reload(self._editor.follow if self._editor else None):
-            self._depart_from_replay()
+        self.opened.reload(self._editor.follow if self._editor else None)
 
     def _pause(self) -> None:
         flag = MenuItem("Back to the last flag", self._back_to_flag)
@@ -315,17 +345,14 @@ class Play(Screen):
         app.say("" if is_sure else app.preferences.name_keys(WARNINGS[action]))
         return is_sure
 
-    def _play_test(self, level: Level, place: Point | None) -> None:
-        """Come back from the editor, to play its level from a place in tiles."""
-        self._depart_from_replay()
-        self.opened.restart(level, place and in_pixels(place))
-
-    def _step_level(self, action: str) -> None:
+    def _step_level(self, action: str, is_sure: bool = False) -> None:
         here = (self.world.room or self.world.level).id
         others = self.opened.file.neighbours(here, self.campaign.paths() if self.campaign else [])
         if not others:
             self.app.say("There is no other level here. Open a folder to play all of its levels.")
-        elif self._is_sure(action):
+        elif is_sure or self._is_sure(action):
+            if self.asks_before(partial(self._step_level, action, is_sure=True)):
+                return
             errors: list[str] = []
             for file in others if action == "next" else reversed(others):
                 if self.open(file):
@@ -344,11 +371,11 @@ class Play(Screen):
 
     def _close_editor(self) -> None:
         if self._editor:
-            self._editor.close()
+            self._editor.session.close()
             self._editor = None
 
     def _depart_from_replay(self) -> None:
-        self.script = None
+        self.script, self._changes_seen = None, self.opened.changes
         self._stop_recording()
 
     def _stop_recording(self) -> None:
@@ -364,6 +391,6 @@ class Play(Screen):
             "replay": self.script,
             "recording": self.recorder is not None,
             "tuned": self.opened.is_tuned,
-            "unsaved edits": self._editor and self._editor.unsaved,
+            "unsaved edits": self._editor and self._editor.session.document.unsaved,
         }
         return [state for state, holds in states.items() if holds]

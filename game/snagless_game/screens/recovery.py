@@ -1,4 +1,4 @@
-"""Offers back the edits that were unsaved when the game was last killed."""
+"""Offers back the edits that were unsaved when the game last ended."""
 
 from pathlib import Path
 
@@ -37,17 +37,18 @@ class Recovery(Menu):
         self.back()
 
     def _restore(self) -> None:
-        """Onto the level as it now is or, if that cannot be, as a level of their own."""
+        """Merge the edits with the level as it is now or, failing that, save them as a new one."""
         app, play, path = self.app, self._play, self._path
         self.back()
         try:
             if not play.open(LevelFile(path, self._edits.level_id)):
                 raise LevelError(path, "it no longer opens")
             app.pop_to(play)
-            play.edit().restore(self._edits)
+            document = play.edit().session.document
+            app.say(app.work("Restoring the edits", document.restore, self._edits))
         except LevelError as trouble:
             try:
-                copy = write_copy(path, path.stem, "-unsaved", self._edits.text)
+                copy = write_copy(path, f"{path.stem}-unsaved", self._edits.text)
             except LevelError as error:
                 app.say(str(error))
                 return

@@ -49,7 +49,7 @@ class Results(Pause):
         self._age = 0.0
 
     def common_items(self) -> list[MenuItem]:
-        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.quit)]
+        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.ask_to_quit)]
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
@@ -110,7 +110,7 @@ class Ending(Pause):
         self._lines.append("Thank you for playing")
 
     def common_items(self) -> list[MenuItem]:
-        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.quit)]
+        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.ask_to_quit)]
 
     def draw(self, surface: pygame.Surface) -> None:
         if not self.is_top:

@@ -1,33 +1,31 @@
-"""Tunes the movement while you play, and shows the result as level settings."""
+"""The editor's panel of movement values, shown during play."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import pygame
 
 from snagless_game.app import clipboard, widgets
 from snagless_game.app.shell import App
+from snagless_game.editor.panels.panel import Panel
+from snagless_game.formats.text.settings_writer import MOVEMENT, Entry, EntryId
+from snagless_game.level import LevelError
 from snagless_game.screens.hud import TOP_BAR
-from snagless_game.tuning import RANGES, Tuning
-from snagless_game.view import palette
-from snagless_game.view.font import draw_text
+from snagless_game.tuning import Tuning
 
-WIDTH, ROW = 212, 12  # px
-NOTCHES = 40  # key presses from one end of a slider to the other
+HINT_HEIGHT = 13  # px
 HINTS = {
     "Shift + arrows": "or drag to change",
-    "Enter": "copy, to paste below ---",
-    "Delete": "back to the level's own",
+    "Ctrl+S": "keep them in the level",
+    "Enter": "copy them as text",
+    "Delete": "back to the file's own",
 }
-
-
-def as_settings(tuning: Tuning) -> list[str]:
-    return ["[movement]", *(f"{name} = {value:g}" for name, value in asdict(tuning).items())]
 
 
 def copy_settings(tuning: Tuning) -> str:
     """Print the settings, put them on the clipboard if there is one, and say which was done."""
-    text = "\n".join(as_settings(tuning)) + "\n"
+    lines = [f"{name} = {value:g}\n" for name, value in asdict(tuning).items()]
+    text = "".join(["[movement]\n", *lines])
     with suppress(OSError):  # a closed pipe or a full disk is no reason to end the game
         print(text, flush=True)
     if clipboard.put_text(text):
@@ -36,61 +34,38 @@ def copy_settings(tuning: Tuning) -> str:
 
 
 class Tuner:
-    """Worked by the mouse, or by the arrows with Shift held, so that the player can still run."""
-
     def __init__(self, app: App) -> None:
-        self._app, self._chosen = app, next(iter(RANGES))
-        self._dragging = False
+        self._app, self.settings = app, {MOVEMENT: Tuning()}
+        self.panel = Panel(self)
 
-    @property
-    def sliders(self) -> dict[str, pygame.Rect]:
-        panel = self._panel
-        return {
-            name: pygame.Rect(panel.right - 72, panel.y + 6 + row * ROW, 64, 7)
-            for row, name in enumerate(RANGES, 1)
-        }
+    def set(self, entry_id: EntryId, entry: Entry) -> None:
+        assert isinstance(entry, Tuning)
+        self.settings[entry_id] = entry
 
-    @property
-    def _panel(self) -> pygame.Rect:
-        left = self._app.surface.get_width() - WIDTH - 4
-        return pygame.Rect(left, TOP_BAR + 4, WIDTH, (len(RANGES) + 5) * ROW + 11)
+    def end_step(self) -> None:
+        """Play has no history."""
 
-    def on_event(self, event: pygame.event.Event, tuning: Tuning, untuned: Tuning) -> Tuning:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_DELETE:
-            return untuned
-        names = list(RANGES)
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            bars = self.sliders.items()
-            under = [name for name, bar in bars if bar.inflate(8, 5).collidepoint(event.pos)]
-            self._dragging, self._chosen = bool(under), next(iter(under), self._chosen)
-        elif event.type == pygame.MOUSEBUTTONUP:
-            self._dragging = False
-        low, high = RANGES[self._chosen]
-        value = getattr(tuning, self._chosen)
-        if self._dragging and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
-            bar = self.sliders[self._chosen]
-            value = low + (high - low) * (event.pos[0] - bar.x) / bar.width
-        elif event.type == pygame.KEYDOWN and event.mod & pygame.KMOD_SHIFT:
-            across = (event.key == pygame.K_RIGHT) - (event.key == pygame.K_LEFT)
-            if not across:
-                down = (event.key == pygame.K_DOWN) - (event.key == pygame.K_UP)
-                self._chosen = names[(names.index(self._chosen) + down) % len(names)]
-                return tuning
-            value += across * (high - low) / NOTCHES
-        else:
-            return tuning
-        return replace(tuning, **{self._chosen: min(max(round(value, 2), low), high)})
+    def on_event(self, event: pygame.event.Event, tuning: Tuning, saved: Tuning) -> Tuning:
+        """Returns the movement values after the event."""
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_DELETE and not self.panel.box:
+            return saved
+        self._show(tuning)
+        try:
+            self.panel.on_event(event)
+        except LevelError as error:
+            self._app.say(f"Not done: {error.cause}")
+        return self.settings[MOVEMENT]
 
     def draw(self, surface: pygame.Surface, tuning: Tuning) -> None:
-        panel = self._panel
-        widgets.panel(surface, panel)
-        heading, *lines = as_settings(tuning)
-        x = panel.x + 8
-        draw_text(surface, heading, (x, panel.y + 6), palette.COOL)
-        for line, (name, bar) in zip(lines, self.sliders.items(), strict=True):
-            colour = palette.ACCENT if name == self._chosen else palette.TEXT
-            low, high = RANGES[name]
-            draw_text(surface, line, (x, bar.y), colour)
-            widgets.gauge(surface, bar, (getattr(tuning, name) - low) / (high - low), colour)
-        for row, hint in enumerate(HINTS.items(), -len(HINTS)):
-            widgets.key_hints(surface, [hint], x, panel.bottom - 1 + row * (ROW + 1))
+        self._show(tuning)
+        self.panel.draw(surface)
+        x, y = self.panel.area.move(0, -1).bottomleft
+        widgets.panel(
+            surface, pygame.Rect(x, y, self.panel.area.width, 6 + len(HINTS) * HINT_HEIGHT)
+        )
+        for row, hint in enumerate(HINTS.items()):
+            widgets.key_hints(surface, [hint], x + 6, y + 6 + row * HINT_HEIGHT)
+
+    def _show(self, tuning: Tuning) -> None:
+        self.settings[MOVEMENT] = tuning
+        self.panel.lay_out([MOVEMENT], self._app.surface.get_rect(y=TOP_BAR).inflate(-8, -8))

@@ -4,6 +4,7 @@ The new level is started afresh, and then what play had changed in the old one i
 wherever the save has moved it to. So a reload can differ from a fresh load in nothing else.
 """
 
+from collections.abc import Iterator
 from copy import copy
 from math import dist, floor
 
@@ -22,14 +23,23 @@ RIDING = 3.0  # px between a mover's feet and a deck, within which it stands on 
 THING_CODES = {name: code for code, name in enumerate(THINGS, len(KINDS))}
 
 Cell = tuple[int, int]  # row, column
+Shift = tuple[int, int]  # tiles to the right and down
 
 
-def reload(world: World, level: Level, *played: "Played") -> None:
-    """Go on from the world as it is now, or else from these moments of play, taken in turn."""
+def reload(world: World, level: Level, *played: "Played", shift: Shift | None = None) -> None:
+    """Go on from the world as it is now, or else from these moments of play, taken in turn.
+
+    The editor knows how far its edits have moved the terrain, and gives that as `shift`.
+    """
     played = played or (Played(world),)
     world.restart(level, world.player)
     for each in played:
-        each.redo(world)
+        each.redo(world, shift)
+
+
+def moved_position(old: Level, new: Level, position: Point) -> Vec2d:
+    """Where a position in one version of a level is in another. Both are in px."""
+    return _Moves(old, new, [_cell_of(Vec2d(*position) / TILE)], None).of_pixel(position)
 
 
 class Played:
@@ -59,9 +69,9 @@ class Played:
         self._beetles = {beetle.place: (beetle.position, beetle.facing) for beetle in world.beetles}
         self._lifts = [copy(lift) for lift in world.lifts]
 
-    def redo(self, world: World) -> None:
+    def redo(self, world: World, shift: Shift | None) -> None:
         """Do all this again in a world that has just started another version of the level."""
-        moves = _Moves(self._level, world.level, self._cells())
+        moves = _Moves(self._level, world.level, self._cells(), shift)
         world.tick, world.deaths, world.snags, world.meter.seams, has_won = self._counts
         world.pickups.goal_reached = has_won
         self._redo_terrain(world, moves)
@@ -146,32 +156,22 @@ class Played:
 
 
 class _Moves:
-    """Where some cells of the old level are in the new one. Each room is lined up by itself."""
+    """Where some cells of the old level are in the new one."""
 
-    def __init__(self, old: Level, new: Level, cells: list[Cell]) -> None:
+    def __init__(self, old: Level, new: Level, cells: list[Cell], shift: Shift | None) -> None:
         self.kept: dict[Cell, Cell] = {}  # those whose row and column are still there
         self.same_tile: dict[Cell, Cell] = {}  # those of them that the save did not repaint
         self._nearest: dict[Cell, Cell] = {}  # also those that are deleted, or outside
-        wanted, rooms = np.array(cells), dict(zip(_room_ids(new), new.areas, strict=True))
-        corners = np.array([[(s.start, s.stop - 1) for s in area] for area in old.areas])
-        beyond = [abs(wanted - wanted.clip(*corner.T)).sum(axis=1) for corner in corners]
-        homes = np.argmin(beyond, axis=0)
-        for home in np.unique(homes).tolist():
-            was = old.areas[home]
-            now = rooms.get(_room_ids(old)[home], None if new.rooms else new.areas[0])
-            if now is None:
-                continue
-            inside = wanted[homes == home] - corners[home, :, 0]
-            alignment = align(_grid(old, was), _grid(new, now), inside)
-            moved = alignment.moved(inside) + (now[0].start, now[1].start)
-            found = wanted[homes == home].tolist(), moved.tolist(), alignment.is_deleted(inside)
-            for (row, column), (new_row, new_column), is_deleted in zip(*found, strict=True):
-                cell, place = (row, column), (new_row, new_column)
-                self._nearest[cell] = place
-                if not is_deleted and old.holds(column, row) and new.holds(new_column, new_row):
-                    self.kept[cell] = place
-                    if old.cells[cell] == new.cells[place]:
-                        self.same_tile[cell] = place
+        if shift:
+            found = [(cell, (cell[0] + shift[1], cell[1] + shift[0]), False) for cell in cells]
+        else:
+            found = list(_aligned(old, new, cells))
+        for cell, place, is_deleted in found:
+            self._nearest[cell] = place
+            if not is_deleted and old.holds(*cell[::-1]) and new.holds(*place[::-1]):
+                self.kept[cell] = place
+                if old.cells[cell] == new.cells[place]:
+                    self.same_tile[cell] = place
 
     def of(self, place: Point) -> Point | None:
         """Where the thing at this place now is, unless its row or column was deleted."""
@@ -184,6 +184,21 @@ class _Moves:
     def _step(self, cell: Cell) -> Vec2d:
         row, column = self._nearest.get(cell, cell)
         return Vec2d(column - cell[1], row - cell[0])
+
+
+def _aligned(old: Level, new: Level, cells: list[Cell]) -> Iterator[tuple[Cell, Cell, bool]]:
+    """Each cell, where it went, and whether it was deleted. Each room is lined up by itself."""
+    wanted, rooms = np.array(cells), dict(zip(_room_ids(new), new.areas, strict=True))
+    corners = np.array([[(side.start, side.stop - 1) for side in area] for area in old.areas])
+    homes = np.argmin([abs(wanted - wanted.clip(*room.T)).sum(axis=1) for room in corners], axis=0)
+    for home in np.unique(homes).tolist():
+        if area := rooms.get(_room_ids(old)[home], None if new.rooms else new.areas[0]):
+            ours = wanted[homes == home]
+            inside = ours - corners[home, :, 0]
+            alignment = align(_grid(old, old.areas[home]), _grid(new, area), inside)
+            moved = alignment.moved(inside) + (area[0].start, area[1].start)
+            olds, news = map(tuple, ours.tolist()), map(tuple, moved.tolist())
+            yield from zip(olds, news, alignment.is_deleted(inside).tolist(), strict=True)
 
 
 def _ride(mover: Mover, position: Vec2d, old: Lift, new: Lift) -> Vec2d | None:

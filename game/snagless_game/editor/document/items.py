@@ -1,4 +1,4 @@
-"""The geometry of what stands off the grid: signs, blocks, lights and lift paths. All in tiles."""
+"""The geometry of a level's items: its signs, blocks, lights and lift paths. All is in tiles."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,8 +10,7 @@ from typing import NamedTuple
 from snagless_game.formats.text.reader import LIFT_WIDTHS, LIGHT_RADII, SMALLEST_BLOCK
 from snagless_game.formats.text.settings_writer import LevelItem
 from snagless_game.level import Block, LiftPath, PointLight
-from snagless_game.tiles import Point
-from snagless_game.view.nearby import Box
+from snagless_game.tiles import Box, Point
 
 DECK = 0.375  # how thick a lift looks
 
@@ -33,7 +32,7 @@ def moved(item: LevelItem, right: float, down: float) -> LevelItem:
 
 
 def bounds(item: LevelItem) -> Box:
-    """A sign or a light is only a point."""
+    """The box around an item. For a sign or a light, that is a single point."""
     if isinstance(item, LiftPath):
         xs, ys = zip(*item.path, strict=True)
         return min(xs), min(ys), max(xs) + item.width, max(ys) + DECK
@@ -47,7 +46,7 @@ def centre(item: LevelItem) -> Point:
 
 
 def handles(item: LevelItem) -> list[Handle]:
-    """Where two lie together, the first is the one that is grabbed."""
+    """The item's handles. Where two lie together, the mouse grabs the first."""
     match item:
         case Block():
             left, top, right, bottom = bounds(item)
@@ -65,7 +64,7 @@ def handles(item: LevelItem) -> list[Handle]:
 
 def _lift_handles(lift: LiftPath) -> list[Handle]:
     def handle(before: int, after: int, point: Point) -> Handle:
-        """It puts a point in place of path[before:after]."""
+        """A handle that puts a point in place of `path[before:after]`."""
         head, tail = lift.path[:before], lift.path[after:]
         return Handle(
             (point[0] + lift.width / 2, point[1] + DECK / 2),

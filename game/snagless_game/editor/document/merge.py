@@ -1,155 +1,137 @@
-"""A three-way merge: my unsaved edits, made again on the text that somebody else has saved."""
+"""A three-way merge: my unsaved edits are made again on the text that someone else has saved."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from pygame import Rect
 
+from snagless_game.alignment import Lines, align
 from snagless_game.editor.document import items
-from snagless_game.editor.document.draft import SPAWN, Draft, slices
+from snagless_game.editor.document.draft import SPAWN, Draft, Shift, slices
 from snagless_game.formats.text.settings_writer import Entry, EntryId, LevelItem, Settings
 from snagless_game.level import LevelError
-from snagless_game.tiles import Cells, Integers
+from snagless_game.tiles import EMPTY, Integers
 
-NEIGHBOURS = 16  # how far along its file a changed table is looked for
-
-
-class Lines:
-    """Where each row of the old grid is in theirs; or each column, given both transposed."""
-
-    def __init__(self, old: Cells, new: Cells) -> None:
-        self.old_count, self.new_count = len(old), len(new)
-        if len(old) <= len(new):
-            self.old, self.new = np.arange(len(old)), _embedding(old, new)
-        else:
-            self.old, self.new = _embedding(new, old), np.arange(len(new))
-
-    def position(self, line: Integers) -> Integers:
-        """A line that they deleted goes to the next. Past either end, lines count on."""
-        within = np.clip(line, 0, self.old_count)
-        places: Integers = np.append(self.new, self.new[-1] + 1)[np.searchsorted(self.old, within)]
-        return places + line - within
-
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        """What is left of theirs, or added to it, after my resize to these lines."""
-        first, last = self.position(np.array([start, end])).tolist()
-        first = first if start > 0 else min(first, 0)
-        return first, max(last if end < self.old_count else max(last, self.new_count), first + 1)
+NEIGHBOURS = 16  # how many tables away, in the file, the changed version of a table is looked for
 
 
-def merge(base: Draft, mine: Draft, shift: tuple[int, int], theirs: Draft) -> list[str]:
-    """Change `theirs` as `base` was changed into `mine`, in which its corner is at `shift`.
+class Doubts(NamedTuple):
+    """What the user should look at after a merge, in words."""
 
-    Where both changed the same thing, mine is taken, and the result names the thing. Raises a
-    LevelError if an edit of mine has nowhere to go.
+    conflicts: list[str]  # what both of us changed; mine was taken
+    guesses: list[str]  # edits of mine that could as well belong somewhere else
+
+
+def merge(base: Draft, mine: Draft, shift: Shift, theirs: Draft) -> Doubts:
+    """Change `theirs` as `base` was changed into `mine`, where the base's corner is at `shift`.
+
+    Raises a LevelError if something that I painted has nowhere to go.
     """
-    columns, rows = _line_up(base.grid, theirs.grid)
-    kept = mine.area.move(-shift[0], -shift[1])
-    (left, right), (top, bottom) = (
-        columns.span(kept.left, kept.right),
-        rows.span(kept.top, kept.bottom),
-    )
-    area = Rect(left, top, right - left, bottom - top)
+    old_grid, my_area = base.grid.copy(), mine.area.move(-shift[0], -shift[1])
+    base.resize(my_area)
+    to_old = my_area.y, my_area.x
+    painted = np.argwhere(base.grid != mine.grid)
+    old_places = {items.centre(item) for item in base.items().values()}
+    placed = [item for item in mine.items().values() if items.centre(item) not in old_places]
+    edited = np.vstack([painted, *map(_cell_of, placed)])
+    rows, columns, unclear = alignment = align(old_grid, theirs.grid, edited + to_old)
 
-    their_changes = theirs.grid != 0  # in the lines that they added
+    is_deleted = alignment.is_deleted(painted + to_old)
+    if (mine.grid[tuple(painted[is_deleted].T)] != EMPTY.code).any():
+        raise LevelError(theirs.source, "it has lost rows or columns that you changed")
+    painted = painted[~is_deleted]
+
+    they_changed = theirs.grid != EMPTY.code  # this stands in the lines that they added
     shared = np.ix_(rows.new, columns.new)
-    their_changes[shared] = theirs.grid[shared] != base.grid[np.ix_(rows.old, columns.old)]
-    their_changes[slices(area.clip(theirs.area))] = False
-    conflicts = ["cells that you cut off"] * bool(their_changes.any())
+    they_changed[shared] = theirs.grid[shared] != old_grid[np.ix_(rows.old, columns.old)]
+    they_moved_spawn = SPAWN in theirs.grid[they_changed]
+    left, right = _span(columns, my_area.left, my_area.right, theirs.area.width)
+    top, bottom = _span(rows, my_area.top, my_area.bottom, theirs.area.height)
+    area = Rect(left, top, right - left, bottom - top)
+    they_changed[slices(area.clip(theirs.area))] = False
+    conflicts = ["cells that you cut off"] if they_changed.any() else []
+    theirs.resize(area)
 
     def in_theirs(cells: Integers) -> Integers:
-        x, y = (cells - shift).T
-        return np.column_stack([columns.position(x), rows.position(y)]) - area.topleft
+        return alignment.moved(cells + to_old) - (top, left)
 
-    base.resize(kept)
-    theirs.resize(area)
-    cells = np.argwhere(base.grid != mine.grid)[:, ::-1]
-    places = in_theirs(cells)
-    if (in_theirs(cells + 1) == places).any():
-        raise LevelError(theirs.source, "it has lost rows or columns that you changed")
-    was, wanted = (draft.grid[cells[:, 1], cells[:, 0]] for draft in (base, mine))
-    found = theirs.grid[places[:, 1], places[:, 0]]
-    conflicts += [f"cell {x}, {y}" for x, y in places[(found != was) & (found != wanted)].tolist()]
-    if (
-        SPAWN in wanted
-        and theirs.has_spawn
-        and SPAWN not in found[np.maximum(was, wanted) >= SPAWN]
-    ):
+    cells = in_theirs(painted)
+    was, wanted = base.grid[tuple(painted.T)], mine.grid[tuple(painted.T)]
+    found = theirs.grid[tuple(cells.T)]
+    conflicts += _named(cells[(found != was) & (found != wanted)])
+    if they_moved_spawn and (found[wanted == SPAWN] != SPAWN).any():
         conflicts.append("the spawn")
-    theirs.paint(places, wanted)
+    theirs.paint(cells, wanted)
 
-    def carried(entry: Entry) -> Entry:
-        if not isinstance(entry, LevelItem):
-            return entry
-        cell = np.floor([items.centre(entry)]).astype(np.intp)
-        return items.moved(entry, *(in_theirs(cell) - cell)[0].tolist())
+    def carried(item: LevelItem) -> LevelItem:
+        [(down, right)] = (in_theirs(_cell_of(item)) - _cell_of(item)).tolist()
+        return items.moved(item, right, down)
 
-    my_keys, their_keys = (dict(_pairs(base.settings, d.settings)) for d in (mine, theirs))
+    conflicts += _merge_settings(base.settings, mine.settings, theirs, carried)
+    return Doubts(conflicts, _named(in_theirs(edited[unclear])))
+
+
+def _span(lines: Lines, start: int, end: int, count: int) -> tuple[int, int]:
+    """The lines of theirs that my resize keeps or adds. Where I did not crop, all stay."""
+    first, last = lines.moved(np.array([start, end])).tolist()
+    if start <= 0:
+        first = min(first, 0)
+    if end >= len(lines.kept):
+        last = max(last, count)
+    return first, max(last, first + 1)
+
+
+def _merge_settings(
+    base: Settings, mine: Settings, theirs: Draft, carried: Callable[[LevelItem], LevelItem]
+) -> Iterator[str]:
+    """Merge value by value, and yield the conflicts. `carried` moves an item to their grid."""
+
+    def moved(entry: Entry) -> Entry:
+        return carried(entry) if isinstance(entry, LevelItem) else entry
+
+    my_ids, their_ids = dict(_pairs(base, mine)), dict(_pairs(base, theirs.settings))
     their_entries = set(theirs.settings.values())
-    for key in sorted(mine.settings.keys() - my_keys.values()):
-        if isinstance(item := carried(mine.settings[key]), LevelItem) and item not in their_entries:
+    for added in sorted(mine.keys() - my_ids.values()):
+        if isinstance(item := moved(mine[added]), LevelItem) and item not in their_entries:
             theirs.add(item)
-    for key, old in base.settings.items():
-        my = mine.settings[my_keys[key]] if key in my_keys else None
-        if my == old or not (my or key in their_keys):
+    for entry_id, old in base.items():
+        my = mine[my_ids[entry_id]] if entry_id in my_ids else None
+        their = theirs.settings[their_ids[entry_id]] if entry_id in their_ids else None
+        if my == old:
             continue
-        their = theirs.settings[their_keys[key]] if key in their_keys else None
         if my and their:
-            changes = {name: vars(carried(my))[name] for name in _differences(old, my)}
+            changes = {name: vars(moved(my))[name] for name in _differences(old, my)}
             merged = replace(their, **changes)
-            both = _differences(their, old) & _differences(their, carried(old)) & changes.keys()
-            names = sorted(both & _differences(their, merged))
-            conflicts += [f"{key.table}'s {name}" if key.table else name for name in names]
-            theirs.set(their_keys[key], merged)
-        elif isinstance(my, LevelItem) and isinstance(item := carried(my), LevelItem):
-            conflicts.append(f"a {key.table} that the file deleted")
-            theirs.add(item)
-        else:
-            conflicts += [f"a {key.table} that you deleted"] * (their not in (old, carried(old)))
-            theirs.set(their_keys[key], None)
-    return conflicts
-
-
-def _line_up(old: Cells, new: Cells) -> tuple[Lines, Lines]:
-    """Columns and rows. Each needs the other, so they are found by turns."""
-    width = min(old.shape[1], new.shape[1])
-    rows = Lines(old[:, :width], new[:, :width])
-    for _ in range(2):
-        columns = Lines(old[rows.old].T, new[rows.new].T)
-        rows = Lines(old[:, columns.old], new[:, columns.new])
-    return columns, rows
-
-
-def _embedding(short: Cells, long: Cells) -> Integers:
-    """The rows of `long`, in order, that agree with those of `short` in the most cells."""
-    skips = len(long) - len(short)
-    # best[row, n] is the most agreement up to that row, with exactly n rows skipped before it.
-    best = np.column_stack([(short == long[n:][: len(short)]).sum(1) for n in range(skips + 1)])
-    for row in range(1, len(short)):
-        best[row] += np.maximum.accumulate(best[row - 1])
-    rows = np.arange(len(short))
-    for row in reversed(range(len(short))):
-        skips = int(best[row, : skips + 1].argmax())
-        rows[row] += skips
-    return rows
+            their_changes = _differences(their, old) & _differences(their, moved(old))
+            for name in sorted(their_changes & _differences(their, merged)):
+                yield f"{entry_id.table}'s {name}" if entry_id.table else name
+            theirs.set(their_ids[entry_id], merged)
+        elif isinstance(my, LevelItem):
+            yield f"a {entry_id.table} that the file deleted"
+            theirs.add(carried(my))
+        elif their:
+            if their not in (old, moved(old)):
+                yield f"a {entry_id.table} that you deleted"
+            theirs.set(their_ids[entry_id], None)
 
 
 def _pairs(old: Settings, new: Settings) -> Iterator[tuple[EntryId, EntryId]]:
     """Which entry became which: first those that are equal, then those that are most alike."""
     unclaimed: dict[Entry, list[EntryId]] = {}
-    for key in sorted(new, reverse=True):
-        unclaimed.setdefault(new[key], []).append(key)
+    for entry_id in sorted(new, reverse=True):
+        unclaimed.setdefault(new[entry_id], []).append(entry_id)
     changed = []
-    for key in sorted(old):
-        if unclaimed.get(old[key]):
-            yield key, unclaimed[old[key]].pop()
+    for entry_id in sorted(old):
+        if unclaimed.get(old[entry_id]):
+            yield entry_id, unclaimed[old[entry_id]].pop()
         else:
-            changed.append(key)
-    rest = sorted(key for keys in unclaimed.values() for key in keys)
-    for table in {key.table for key in changed}:
-        olds, news = ([key for key in keys if key.table == table] for keys in (changed, rest))
+            changed.append(entry_id)
+    rest = sorted(entry_id for ids in unclaimed.values() for entry_id in ids)
+    for table in {entry_id.table for entry_id in changed}:
+        olds, news = ([each for each in ids if each.table == table] for ids in (changed, rest))
         candidates = sorted(
             (len(_differences(old[olds[n]], new[news[n + gap]])), abs(gap), olds[n], news[n + gap])
             for n, gap in product(range(len(olds)), range(-NEIGHBOURS, NEIGHBOURS + 1))
@@ -165,3 +147,12 @@ def _pairs(old: Settings, new: Settings) -> Iterator[tuple[EntryId, EntryId]]:
 
 def _differences(one: Entry, other: Entry) -> set[str]:
     return {name for name, value in vars(one).items() if value != vars(other)[name]}
+
+
+def _cell_of(item: LevelItem) -> Integers:
+    """The cell under its centre, as an array of one."""
+    return np.floor([items.centre(item)[::-1]]).astype(np.intp)
+
+
+def _named(cells: Integers) -> list[str]:
+    return [f"cell {column}, {row}" for row, column in cells.tolist()]

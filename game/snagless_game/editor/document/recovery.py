@@ -1,4 +1,7 @@
-"""Copies of unsaved edits, for the next start to offer if this process is killed."""
+"""Copies of unsaved edits, which the next start offers if this process is killed.
+
+An editor holds a lock for as long as its copy is in use. The system frees it when the process ends.
+"""
 
 import json
 from collections.abc import Callable, Iterator
@@ -8,9 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
-import psutil
+from filelock import BaseFileLock, FileLock
 from platformdirs import user_state_path
 
+from snagless_game.editor.document.draft import Shift
+from snagless_game.formats.source import files_in
 from snagless_game.level import LevelError
 from snagless_game.saving import make_folder, write_atomically
 
@@ -19,19 +24,19 @@ class Edits(NamedTuple):
     path: str  # of the level's file
     level_id: str | None
     base: str  # the level's text as it was last read or saved
-    shift: tuple[int, int]  # where that text's corner is in `text`
+    shift: Shift  # where that text's corner is in `text`
     text: str
 
     def packed(self) -> str:
-        """A line of JSON, then both texts as they are: escaping large ones would cost a frame."""
+        """A line of JSON, then both texts as they are. Escaping large ones would cost a frame."""
         header = json.dumps([self.path, self.level_id, self.shift, len(self.base)])
         return f"{header}\n{self.base}{self.text}"
 
     @classmethod
     def unpacked(cls, packed: str) -> "Edits":
         header, _, texts = packed.partition("\n")
-        path, level_id, (x, y), length = json.loads(header)
-        return cls(path, level_id, texts[:length], (x, y), texts[length:])
+        path, level_id, (right, down), length = json.loads(header)
+        return cls(path, level_id, texts[:length], (right, down), texts[length:])
 
 
 def folder() -> Path:
@@ -39,21 +44,28 @@ def folder() -> Path:
 
 
 class RecoveryCopy:
-    """Written on another thread, so that a slow disk holds up no frame."""
+    """It is written on another thread, so that a slow disk holds up no frame."""
 
     def __init__(self) -> None:
-        self._path = folder() / f"{_process_name(psutil.Process())}-{uuid4().hex}.edits"
-        self._writer = ThreadPoolExecutor(1)
+        self._path = folder() / f"{uuid4().hex}.edits"
+        self._lock, self._writer = _lock_of(self._path), ThreadPoolExecutor(1)
         self._last: Future[str] | None = None
 
     def keep(self, edits: Callable[[], Edits]) -> None:
         self._last = self._writer.submit(self._write, edits)
 
+    def abandon(self) -> bool:
+        """Finish writing, and leave the copy to the next start. False if it was not written."""
+        is_written = bool(self._last and not self._last.result())
+        self._lock.release(force=True)
+        return is_written
+
     def discard(self) -> None:
-        self._writer.submit(discard, self._path).result()
+        self.abandon()
+        discard(self._path)
 
     def trouble(self) -> str:
-        """Why the last copy could not be written, once."""
+        """Why the last copy could not be written. Each failure is told once."""
         if not (self._last and self._last.done()):
             return ""
         last, self._last = self._last, None
@@ -62,6 +74,8 @@ class RecoveryCopy:
     def _write(self, edits: Callable[[], Edits]) -> str:
         try:
             make_folder(self._path.parent)
+            with suppress(OSError, NotImplementedError):  # some network drives have no locks
+                self._lock.acquire(timeout=1)
             write_atomically(self._path, edits().packed())
         except LevelError as error:
             return f"No recovery copy is being kept, so save often. {error}"
@@ -69,21 +83,24 @@ class RecoveryCopy:
 
 
 def abandoned() -> Iterator[tuple[Path, Edits]]:
-    """The copies whose processes have gone."""
-    for path in sorted(folder().glob("*.edits")):
-        with suppress(psutil.Error, ValueError):
-            owner = psutil.Process(int(path.name.split("-")[0]))
-            if path.name.startswith(_process_name(owner)) and owner.status() != "zombie":
-                continue
+    """The copies that no running editor is using."""
+    for path in files_in(folder(), ".edits"):
+        try:
+            with _lock_of(path).acquire(blocking=False):
+                pass
+        except TimeoutError:
+            continue
+        except (OSError, NotImplementedError):
+            pass
         with suppress(OSError, ValueError, TypeError):
             yield path, Edits.unpacked(path.read_bytes().decode())
 
 
 def discard(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()
+    for each in path, path.with_suffix(".lock"):
+        with suppress(OSError):
+            each.unlink()
 
 
-def _process_name(process: psutil.Process) -> str:
-    """A process id alone may be given out again."""
-    return f"{process.pid}-{process.create_time():.0f}"
+def _lock_of(path: Path) -> BaseFileLock:
+    return FileLock(path.with_suffix(".lock"), thread_local=False)

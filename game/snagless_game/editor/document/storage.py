@@ -1,4 +1,4 @@
-"""Where a level's text goes when it is saved: over its own file only if nothing is lost by it."""
+"""Where a level's text goes when it is saved: over its own file only if nothing is lost by that."""
 
 import json
 import os
@@ -14,9 +14,9 @@ from snagless_game.formats.source import decoded, read_bytes
 from snagless_game.formats.text.reader import parse
 from snagless_game.formats.text.writer import dumps
 from snagless_game.level import Level, LevelError
-from snagless_game.saving import is_writable, make_folder, unused_name, write_atomically
+from snagless_game.saving import is_writable, make_folder, patiently, unused_name, write_atomically
 
-LONGEST_STEM = 60  # characters; with what is added, within any file system's limit
+LONGEST_STEM = 60  # characters, so that a copy's name is within any file system's limit
 
 
 def data_folder() -> Path:
@@ -29,33 +29,49 @@ class Storage:
     def __init__(self, path: Path, level: Level) -> None:
         self.path = path
         self._stem = path.stem if level.id == path.stem else f"{path.stem}-{level.id}"
-        self.overruled = False  # a merge dropped something that the file holds
-        self.on_disk = self._level_on_disk()  # the file's bytes, if they are what `text` came from
+        self.on_disk = self._level_on_disk()  # the file's bytes, if `text` came from them
         self.text, self._losses = (
             (decoded(path, self.on_disk), []) if self.on_disk else dumps(level)
         )
 
+    @property
+    def folder(self) -> Path:
+        """Where to offer a new file."""
+        return data_folder() if _is_installed(self.path) else self.path.parent
+
     def has_new_level(self) -> bool:
         return self._changed_on_disk() and self._level_on_disk() is not None
 
-    def save(self, text: str) -> str:
-        """Write it somewhere, which is `path` from then on. Returns what to tell the user."""
-        if not (obstacle := self._obstacle()):
-            try:
-                return self._write_over(text)
-            except LevelError as error:
-                obstacle = f"could not be saved ({error.cause})"
-        copy = self.write_copy(text)
-        report = f"{self.path.name} {obstacle}, so your level is saved as {copy}{self.left_out()}"
-        self.path, self.text, self.on_disk = copy, text, text.encode()
-        self._losses, self.overruled = [], False
-        return report
+    def save(self, text: str, copies: dict[str, str]) -> str:
+        """Write over the file, or else to a copy that takes its place. Returns what was done.
 
-    def write_copy(self, text: str, tag: str = "") -> Path:
-        return write_copy(self.path, self._stem, tag, text)
+        `copies` are other versions to keep beside it, by the word that is added to their names.
+        """
+        if obstacle := self._obstacle():
+            copy = write_copy(self.path, self._stem, text)
+        else:
+            try:
+                return self._write_over(text, copies)
+            except LevelError as error:
+                # A copy beside it could not be saved over either, and each save would add another.
+                obstacle = f"could not be saved ({error.cause})"
+                copy = _write_new(data_folder(), self._stem, text)
+        return self._move_to(copy, text, f"{self.path.name} {obstacle}, so your level is saved as")
+
+    def save_as(self, path: Path, text: str) -> str:
+        make_folder(path.parent)
+        write_atomically(path, text)
+        return self._move_to(path.absolute(), text, "Saved as")
 
     def left_out(self) -> str:
+        """A line that lists what the text lacks of another editor's map."""
         return f"\nNot kept as it was: {', '.join(self._losses)}" if self._losses else ""
+
+    def _move_to(self, path: Path, text: str, news: str) -> str:
+        report = f"{news} {path}{self.left_out()}"
+        self.path, self._stem, self._losses = path, path.stem, []
+        self.text, self.on_disk = text, text.encode()
+        return report
 
     def _obstacle(self) -> str:
         if not is_text(self.path):
@@ -66,11 +82,10 @@ class Storage:
             return "has changed on disk"
         return "" if is_writable(self.path) else "is read-only"
 
-    def _write_over(self, text: str) -> str:
+    def _write_over(self, text: str, copies: dict[str, str]) -> str:
         report = f"Saved {self.path.name}"
-        if self.overruled:
-            report += f". What it held is kept in {self.write_copy(self.text, '-other')}"
-            self.overruled = False
+        for tag, version in copies.items():
+            report += f"\nAlso kept: {write_copy(self.path, f'{self._stem}-{tag}', version)}"
         content = text.encode(json.detect_encoding(self.on_disk or b""))
         write_atomically(self.path, content)
         self.text, self.on_disk = text, content
@@ -85,26 +100,26 @@ class Storage:
 
     def _changed_on_disk(self) -> bool:
         try:
-            return read_bytes(self.path) != self.on_disk
+            return patiently(read_bytes, self.path) != self.on_disk
         except LevelError:
             return os.path.lexists(self.path)
 
 
-def write_copy(level: Path, stem: str, tag: str, text: str) -> Path:
-    """A new file: beside the level if that can be, or else in the user's data folder."""
-    name = re.sub(r"[^\w .-]", "-", stem[:LONGEST_STEM]) + f"{tag}.txt"
-    if not _is_installed(level):
+def write_copy(level: Path, stem: str, text: str) -> Path:
+    """Write a new file beside the level or, if that cannot be done, in the user's data folder."""
+    if not _is_installed(level) and os.path.lexists(level.parent):
         with suppress(LevelError):
-            return _write_new(level.with_name(name), text)
-    make_folder(data_folder())
-    return _write_new(data_folder() / name, text)
+            return _write_new(level.parent, stem, text)
+    return _write_new(data_folder(), stem, text)
 
 
 def _is_installed(path: Path) -> bool:
     return path.resolve().is_relative_to(level_file.SHIPPED_FOLDER.resolve())
 
 
-def _write_new(wanted: Path, text: str) -> Path:
-    path = unused_name(wanted).absolute()
+def _write_new(folder: Path, stem: str, text: str) -> Path:
+    make_folder(folder)
+    name = re.sub(r"[^\w .-]", "-", stem[-LONGEST_STEM:])
+    path = unused_name(folder / f"{name}.txt").absolute()
     write_atomically(path, text)
     return path

@@ -1,6 +1,6 @@
-"""All round the level: the toolbar, the palette, the status line, the hints and the help."""
+"""What surrounds the level: the toolbar, the palette, the status line, the hints and the help."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import pygame
@@ -13,6 +13,7 @@ from snagless_game.editor.previews.arcs import RUNNING, STANDING
 from snagless_game.editor.previews.trace import MARKS
 from snagless_game.editor.tools import brushes
 from snagless_game.editor.workspace import Workspace
+from snagless_game.formats.text.settings_writer import GENERAL
 from snagless_game.tiles import Colour
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text, text_width
@@ -27,11 +28,12 @@ LEGEND = (
     ("× where it snags", MARKS["snag"]),  # noqa: RUF001
     ("× in a ring, where it dies", MARKS["die"]),  # noqa: RUF001
 )
+TOP, FOOT = 38, 30  # px that the bars take
 GAP = 6  # px between groups of the palette
 
 
 class Remark(NamedTuple):
-    """Words in the status line. With a command, they are its button."""
+    """Words at the foot of the screen. If a command is given, they are a button for it."""
 
     text: str
     colour: Colour = palette.DIM
@@ -50,7 +52,7 @@ class Bars:
     def brush_at(self, point: tuple[int, int]) -> str | None:
         return _name_at(self.slots, point)
 
-    def draw_top(self, surface: pygame.Surface, switched_on: Collection[str]) -> None:
+    def draw_top(self, surface: pygame.Surface) -> None:
         space, area = self._space, self._space.viewport.area
         self.buttons = {}
         surface.fill(palette.PANEL, (0, 0, area.width, area.top))
@@ -61,7 +63,8 @@ class Bars:
             x = self._draw_button(surface, tool, x, 1, chosen).right + 1
         x = area.right - 2 - sum(self._button_width(name) + 1 for name in SWITCHES)
         for name in SWITCHES:
-            x = self._draw_button(surface, name, x, 1, name in switched_on).right + 1
+            is_on = space.selection == GENERAL if name == "tune" else name in space.shown
+            x = self._draw_button(surface, name, x, 1, is_on).right + 1
         x, width = 3, min((area.width - 6 - 2 * GAP) // len(brushes.BRUSHES), 24)
         for group in brushes.GROUPS:
             for brush in group:
@@ -98,14 +101,14 @@ class Bars:
             x = draw_text(surface, text, (x, area.bottom + 5), colour, align="right").left - 10
 
     def draw_help(self, surface: pygame.Surface) -> None:
-        box = widgets.dialog(surface, (628, 280))
+        box = widgets.dialog(surface, (628, 292))
         for column, groups in enumerate(HELP_COLUMNS):
             rows = {
                 group: [widgets.KeyRow([key.label(self._keys)], key.help) for key in GROUPS[group]]
                 for group in groups
             }
             corner = box.x + 12 + (0, 214, 438)[column], box.y + 12
-            widgets.key_list(surface, rows, corner, indent=(42, 66, 48)[column], row_height=14)
+            widgets.key_list(surface, rows, corner, indent=(42, 72, 48)[column], row_height=14)
         for row, (text, colour) in enumerate(LEGEND):
             draw_text(surface, text, (box.x + 450, box.y + 147 + 14 * row), colour)
 

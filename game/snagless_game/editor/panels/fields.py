@@ -1,4 +1,4 @@
-"""The rows of the inspector. Each shows one attribute of an entry, and says what a click means."""
+"""The rows of a panel. Each shows one attribute of an entry, and says what a click on it means."""
 
 import colorsys
 from collections.abc import Mapping
@@ -9,10 +9,9 @@ from typing import Any
 import pygame
 from pygame import Rect
 
-from snagless_game.app import widgets
-from snagless_game.app.widgets.text_box import TextBox, draw_text_field
+from snagless_game.app.widgets.slider import Slider
 from snagless_game.formats.text.reader import LIFT_SPEEDS, LIFT_WIDTHS, LIGHT_RADII
-from snagless_game.formats.text.settings_writer import Entry, General
+from snagless_game.formats.text.settings_writer import Entry, General, colour_text
 from snagless_game.formats.toml_table import hex_colour
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.themes import THEMES
@@ -23,63 +22,63 @@ from snagless_game.view.font import LINE_HEIGHT, draw_text
 from snagless_game.view.surfaces import black
 
 ROW = 13  # px
-CONTROL = 56  # px at the right of a row for its slider
+BAR = 56  # px, for a slider at the right of a row
+VALUE = BAR + 38  # px from the right of a row to where its value begins
 
 
 @dataclass(frozen=True)
 class Field:
-    """With no more to it than this, it is a number that is typed."""
+    """This plainest kind of field is a number that is typed."""
 
     name: str
     height = ROW
 
     def typed_area(self, row: Rect) -> Rect:
         """Where a click starts typing."""
-        return Rect(row.right - CONTROL - 38, row.y, 56, ROW - 1)
+        return Rect(row.right - VALUE, row.y, BAR, ROW - 1)
+
+    def control(self, row: Rect) -> Rect:
+        """Where a click or a drag changes the value."""
+        return Rect(0, 0, 0, 0)
 
     def text(self, value: Any) -> str:
         return f"{value:.8g}"
 
     def parsed(self, text: str) -> Any:
-        """Raises ValueError, with what is wanted."""
+        """If the text will not do, raises a ValueError that says what would."""
         try:
             return float(text.replace(",", "."))
         except ValueError:
             raise ValueError("a number") from None
 
-    def clicked(self, value: Any, row: Rect, point: tuple[int, int], dragging: bool) -> Any:
+    def clicked(self, value: Any, control: Rect, point: tuple[int, int]) -> Any:
         return value
 
-    def draw(self, surface: pygame.Surface, row: Rect, value: Any, box: TextBox | None) -> None:
-        draw_text(surface, self.name.replace("_", " "), (row.x, row.y + 2), palette.DIM)
-        if area := self.typed_area(row):
-            draw_text_field(surface, area, box.text if box else self.text(value), box)
+    def draw(self, surface: pygame.Surface, control: Rect, value: Any) -> None:
+        """Draw the control."""
 
 
 @dataclass(frozen=True)
-class Slider(Field):
-    low: float
-    high: float
-    step: float = 0.01
+class Amount(Field):
+    slider: Slider
 
     def typed_area(self, row: Rect) -> Rect:
-        return Rect(super().typed_area(row).topleft, (35, ROW - 1))
+        return Rect(row.right - VALUE, row.y, VALUE - BAR - 3, ROW - 1)
+
+    def control(self, row: Rect) -> Rect:
+        return Rect(row.right - BAR, row.y, BAR, ROW)
 
     def parsed(self, text: str) -> float:
-        if not self.low <= (value := super().parsed(text)) <= self.high:
-            raise ValueError(f"a number from {self.low:g} to {self.high:g}")
+        low, high, _ = self.slider
+        if not low <= (value := super().parsed(text)) <= high:
+            raise ValueError(f"a number from {low:g} to {high:g}")
         return float(value)
 
-    def clicked(self, value: float, row: Rect, point: tuple[int, int], dragging: bool) -> float:
-        if not dragging and point[0] < row.right - CONTROL - 2:
-            return value
-        wanted = self.low + (self.high - self.low) * (1 - (row.right - point[0]) / CONTROL)
-        return min(max(round(round(wanted / self.step) * self.step, 2), self.low), self.high)
+    def clicked(self, value: float, control: Rect, point: tuple[int, int]) -> float:
+        return self.slider.value_at(control, point[0])
 
-    def draw(self, surface: pygame.Surface, row: Rect, value: float, box: TextBox | None) -> None:
-        super().draw(surface, row, value, box)
-        bar = Rect(row.right - CONTROL, row.y + 3, CONTROL, 6)
-        widgets.gauge(surface, bar, (value - self.low) / (self.high - self.low), palette.ACCENT)
+    def draw(self, surface: pygame.Surface, control: Rect, value: float) -> None:
+        self.slider.draw(surface, control.inflate(0, -7), value)
 
 
 @dataclass(frozen=True)
@@ -89,16 +88,18 @@ class Choice(Field):
     def typed_area(self, row: Rect) -> Rect:
         return Rect(0, 0, 0, 0)
 
-    def clicked(self, value: Any, row: Rect, point: tuple[int, int], dragging: bool) -> Any:
-        options, step = list(self.options), -1 if point[0] < row.right - CONTROL - 24 else 1
-        return value if dragging else options[(options.index(value) + step) % len(options)]
+    def control(self, row: Rect) -> Rect:
+        return Rect(row.right - VALUE, row.y, VALUE, ROW)
 
-    def draw(self, surface: pygame.Surface, row: Rect, value: Any, box: TextBox | None) -> None:
-        super().draw(surface, row, value, box)
-        left, y = row.right - CONTROL - 38, row.y + 2
-        draw_text(surface, "←", (left, y), palette.ACCENT)
-        draw_text(surface, self.options[value], ((left + row.right) // 2, y), align="centre")
-        draw_text(surface, "→", (row.right, y), palette.ACCENT, align="right")
+    def clicked(self, value: Any, control: Rect, point: tuple[int, int]) -> Any:
+        options, step = list(self.options), -1 if point[0] < control.left + 14 else 1
+        return options[(options.index(value) + step) % len(options)]
+
+    def draw(self, surface: pygame.Surface, control: Rect, value: Any) -> None:
+        y = control.y + 2
+        draw_text(surface, "←", (control.left, y), palette.ACCENT)
+        draw_text(surface, self.options[value], (control.centerx, y), align="centre")
+        draw_text(surface, "→", (control.right, y), palette.ACCENT, align="right")
 
 
 @dataclass(frozen=True)
@@ -121,30 +122,31 @@ class Words(Field):
 
 @dataclass(frozen=True)
 class Tint(Field):
-    """Hue runs across its rainbow, and paleness down."""
+    """A colour, picked from a rainbow that grows paler downwards."""
 
     height = ROW + 28
 
+    def control(self, row: Rect) -> Rect:
+        return Rect(row.x, row.y + ROW + 1, row.width, row.height - ROW - 4)
+
     def text(self, value: Colour) -> str:
-        return f"#{bytes(value).hex()}"
+        return colour_text(value)
 
     def parsed(self, text: str) -> Colour:
         if not (colour := hex_colour(text)):
             raise ValueError("like #ff8040")
         return colour
 
-    def clicked(self, value: Colour, row: Rect, point: tuple[int, int], dragging: bool) -> Colour:
-        area = _below_label(row)
-        x, y = Rect(point, (1, 1)).clamp(area).move(-area.x, -area.y).topleft
-        red, green, blue, _ = _rainbow(area.size).get_at((x, y))
-        return (red, green, blue) if dragging or point[1] >= area.top else value
+    def clicked(self, value: Colour, control: Rect, point: tuple[int, int]) -> Colour:
+        spot = Rect(point, (1, 1)).clamp(control).move(-control.x, -control.y)
+        red, green, blue, _ = _rainbow(control.size).get_at(spot.topleft)
+        return red, green, blue
 
-    def draw(self, surface: pygame.Surface, row: Rect, value: Colour, box: TextBox | None) -> None:
-        super().draw(surface, row, value, box)
-        surface.fill(value, (row.right - 34, row.y + 1, 34, ROW - 3))
-        area = surface.blit(_rainbow(_below_label(row).size), _below_label(row))
+    def draw(self, surface: pygame.Surface, control: Rect, value: Colour) -> None:
+        surface.fill(value, (control.right - 34, control.y - ROW, 34, ROW - 3))
+        surface.blit(_rainbow(control.size), control)
         hue, saturation, _ = colorsys.rgb_to_hsv(*value)
-        spot = area.x + hue * area.width, area.y + (1 - saturation) * area.height
+        spot = control.x + hue * control.width, control.y + (1 - saturation) * control.height
         pygame.draw.circle(surface, palette.INK, spot, 3, 1)
 
 
@@ -153,22 +155,18 @@ def fields_of(entry: Entry) -> list[Field]:
     match entry:
         case General():
             themes = Choice("theme", {name: name for name in THEMES})
-            return [Words("name"), themes, Slider("ambient", 0, 1, 0.05)]
+            return [Words("name"), themes, Amount("ambient", Slider(0, 1, 0.05))]
         case Sign():
             return [Words("text", lines=5), *place]
         case Block():
             kinds = Choice("kind", {kind: kind.name.replace("_", " ") for kind in KINDS[1:]})
             return [kinds, Choice("merge", yes_or_no), *place, Field("width"), Field("height")]
         case PointLight():
-            return [Tint("colour"), Slider("radius", *LIGHT_RADII, 0.5), *place]
+            return [Tint("colour"), Amount("radius", Slider(*LIGHT_RADII, 0.5)), *place]
         case LiftPath():
-            sliders = Slider("width", *LIFT_WIDTHS, 1), Slider("speed", *LIFT_SPEEDS, 0.5)
-            return [*sliders, Choice("loop", yes_or_no)]
-    return [Slider(name, *limits) for name, limits in RANGES.items()]
-
-
-def _below_label(row: Rect) -> Rect:
-    return Rect(row.x, row.y + ROW + 1, row.width, row.height - ROW - 4)
+            width, speed = Slider(*LIFT_WIDTHS, 1), Slider(*LIFT_SPEEDS, 0.5)
+            return [Amount("width", width), Amount("speed", speed), Choice("loop", yes_or_no)]
+    return [Amount(name, Slider(*limits)) for name, limits in RANGES.items()]
 
 
 @cache

@@ -3,29 +3,28 @@
 import pygame
 from pygame import Rect, Vector2
 
+from snagless_game.app.viewport import Viewport
 from snagless_game.editor.document import items
 from snagless_game.editor.panels.bars import draw_tip
-from snagless_game.editor.viewport import Viewport
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import LevelItem
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.problems import Problem
 from snagless_game.tiles import Colour
 from snagless_game.view import palette
-from snagless_game.view.actors.signs import NameKeys, sign_picture
 
 
-def draw_items(surface: pygame.Surface, space: Workspace, name_keys: NameKeys) -> None:
+def draw_items(surface: pygame.Surface, space: Workspace) -> None:
     hovered = space.item_under_mouse() if space.grabs_items else None
-    for key, item in space.items_in_view():
+    for entry_id, item in space.items_in_view():
         if isinstance(item, Sign):
-            surface.blit(sign_picture(space.sign_text(item), name_keys), space.boxes(item)[0])
+            surface.blit(space.picture_of(item), space.boxes(item)[0])
         elif isinstance(item, PointLight):
             centre = space.viewport.point_of((item.x, item.y))
             for radius, colour in (5, palette.INK), (4, item.colour), (1, palette.WHITE):
                 pygame.draw.circle(surface, colour, centre, radius)
-        if key == hovered or (space.grabs_items and isinstance(item, Block | LiftPath)):
-            _outline(surface, space, item, palette.WHITE if key == hovered else palette.DIM)
+        if entry_id == hovered or (space.grabs_items and isinstance(item, Block | LiftPath)):
+            _outline(surface, space, item, palette.WHITE if entry_id == hovered else palette.DIM)
     if selected := space.selected_item:
         _draw_selected(surface, space, selected)
 
@@ -33,7 +32,7 @@ def draw_items(surface: pygame.Surface, space: Workspace, name_keys: NameKeys) -
 def draw_problems(
     surface: pygame.Surface, viewport: Viewport, problems: list[Problem], mouse: tuple[int, int]
 ) -> None:
-    """Each says what is wrong when the mouse is near it."""
+    """Draw a warning sign for each, and the words of the one that the mouse is near."""
     near = None
     for problem in problems:
         x, y = point = viewport.point_of(problem[:2]) + (5, -5)

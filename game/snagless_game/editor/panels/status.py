@@ -6,7 +6,8 @@ from snagless_game.editor.panels.bars import Remark
 from snagless_game.editor.previews.trail import Trail
 from snagless_game.editor.tools import brushes, drags
 from snagless_game.editor.workspace import Workspace
-from snagless_game.sim.world import World
+from snagless_game.sim.mode import Mode
+from snagless_game.sim.terrain import Terrain
 from snagless_game.view import palette
 from snagless_game.wording import counted
 
@@ -19,34 +20,31 @@ ADVICE = {
 }
 
 
-def of_level(world: World, trail: Trail | None, problems: int) -> list[Remark]:
-    terrain = world.terrain
-    counts = (
-        f"{counted(terrain.body_count, 'body', 'bodies')}, {counted(terrain.shape_count, 'shape')}"
-    )
-    remarks = [
-        Remark(world.mode.strategy + " + guard" * world.mode.guarded, palette.GOOD, "strategy"),
-        Remark("too many shapes to play", palette.BAD)
-        if terrain.overflow
-        else Remark(counts, palette.TEXT),
-    ]
+def of_level(mode: Mode, terrain: Terrain, trail: Trail | None, problems: int) -> list[Remark]:
+    cures = f"{mode.strategy} + guard" if mode.guarded else mode.strategy
+    remarks = [Remark(cures, palette.GOOD, "strategy")]
+    if terrain.overflow or terrain.strategy != mode.strategy:
+        remarks.append(Remark("too many shapes to play", palette.BAD))
+    else:
+        bodies = counted(terrain.body_count, "body", "bodies")
+        remarks.append(Remark(f"{bodies}, {counted(terrain.shape_count, 'shape')}", palette.TEXT))
     if trail:
         snags, deaths, wins = map(trail.trace.count, ("snag", "die", "win"))
-        story = [counted(snags, "snag"), counted(deaths, "death"), *["wins"] * bool(wins)]
-        remarks.append(Remark(f"trail: {', '.join(story)}", palette.COOL))
-    return remarks + [Remark(counted(problems, "problem"), palette.EMBER, "problem")] * bool(
-        problems
-    )
+        story = f"trail: {counted(snags, 'snag')}, {counted(deaths, 'death')}"
+        remarks.append(Remark(f"{story}, wins" if wins else story, palette.COOL))
+    if problems:
+        remarks.append(Remark(counted(problems, "problem"), palette.EMBER, "problem"))
+    return remarks
 
 
 def of_file(space: Workspace) -> list[Remark]:
-    """From the right."""
+    """The file's name, the level's size and the cursor's place, from right to left."""
     name, unsaved = space.document.storage.path.name, space.document.unsaved
     name = name if len(name) <= LONGEST_NAME else f"…{name[1 - LONGEST_NAME :]}"
     return [
-        Remark(name + " *" * unsaved, palette.ACCENT if unsaved else palette.TEXT),
+        Remark(f"{name} *" if unsaved else name, palette.ACCENT if unsaved else palette.TEXT),
         Remark("{} × {}".format(*space.draft.area.size)),  # noqa: RUF001
-        Remark("{}, {}".format(*space.cell) if space.cell else "", palette.TEXT),
+        Remark("{1}, {0}".format(*space.cell) if space.cell else "", palette.TEXT),
     ]
 
 
@@ -69,13 +67,13 @@ def hints(space: Workspace, drag: drags.Drag | None, typing: bool) -> list[Remar
     if space.selected_item:
         return [
             *_buttons("edit", "copy", "delete", "menu"),
-            Remark(ADVICE[space.selected_key.table]),
+            Remark(ADVICE[space.selected_id.table]),
         ]
     usual = _buttons("edit", "save", "undo", "redo", "help")
     if space.tool == "select":
         return [*usual, Remark("drag over cells, or click a sign, block, light or lift")]
-    if not space.grabs_items and (key := space.item_under_mouse()):
-        return [*usual, Remark(f"to change this {key.table}", command="select")]
+    if not space.grabs_items and (item_id := space.item_under_mouse()):
+        return [*usual, Remark(f"to change this {item_id.table}", command="select")]
     name, remark = brushes.described(space.brush)
     brush = (
         f"{name}: {remark}" if space.brush in brushes.ITEMS else f"{name}; the right button erases"

@@ -1,1 +1,1 @@
-"""What the editor works out by playing the level: the jumps and the trail."""
+"""What the editor shows of the level as it would play: its picture, jumps, trail and problems."""

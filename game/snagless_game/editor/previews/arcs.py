@@ -5,7 +5,9 @@ from dataclasses import replace
 from itertools import product
 
 import pygame
+from pymunk import Vec2d
 
+from snagless_game.app.viewport import Viewport
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.editor.previews.sandbox import (
     SECTOR,
@@ -17,12 +19,11 @@ from snagless_game.editor.previews.sandbox import (
     sector_of,
 )
 from snagless_game.editor.previews.trace import Trace
-from snagless_game.editor.viewport import Viewport
+from snagless_game.editor.tools.cells import Cell
 from snagless_game.level import Level
-from snagless_game.sim.grid import Cell, centre_of
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.tiles import PLAYER_SIZE, TILE, kind_at
+from snagless_game.tiles import KINDS, PLAYER_SIZE, TILE, Point
 from snagless_game.view import palette
 
 REACH = 4  # cells above or below the cursor in which a floor is looked for
@@ -36,7 +37,7 @@ class Arcs:
         self.jumps: dict[tuple[int, bool], Trace] = {}  # by side, and whether it has a run-up
         self._work: Work | None = None
         self._sandbox: Sandbox | None = None
-        self._cell: Cell | None = None
+        self._start: Point | None = None
         self._level: Level | None = None
 
     @property
@@ -44,17 +45,17 @@ class Arcs:
         return self._work is not None
 
     def update(self, level: Level, cursor: Cell | None, seconds: float) -> None:
-        """Work for about that long."""
-        cell = cursor and _footing(level, *cursor)
-        if cell != self._cell:
-            self._cell, self._level, self.jumps, self._work = cell, None, {}, None
-        if cell and level is not self._level and not self._work:
-            self._level, self._work = level, self._jump(level, cell)
+        """Go on working out the jumps, for about that many seconds."""
+        start = cursor and _start_near(level, *cursor)
+        if start != self._start:
+            self._start, self._level, self.jumps, self._work = start, None, {}, None
+        if start and level is not self._level and not self._work:
+            self._level, self._work = level, self._jump(level, start)
         if self._work and not advance(self._work, seconds):
             self._work = None
 
     def draw(self, surface: pygame.Surface, viewport: Viewport) -> None:
-        """Each is the path of the player's centre, with the player's outline where it lands."""
+        """Draw the path of the player's centre in each jump, and their outline where it lands."""
         for (_, running), trace in self.jumps.items():
             colour = RUNNING if running else STANDING
             trace.draw(surface, viewport, colour)
@@ -63,28 +64,28 @@ class Arcs:
                 corner = viewport.point_of((trace.points[-1] / TILE).tolist()) - size / 2
                 pygame.draw.rect(surface, colour, (corner, size), 1)
 
-    def _jump(self, level: Level, cell: Cell) -> Work:
+    def _jump(self, level: Level, start: Point) -> Work:
         if not (self._sandbox and self._sandbox.suits(level, Mode())):
             self._sandbox = Sandbox(level, Mode())
             yield
         world, tuning = self._sandbox.world, level.tuning
         farthest = 3 * tuning.rise_time * tuning.run_speed  # tiles, more or less
-        loaded = around({sector_of(*cell)}, 1 + int(farthest // SECTOR))
-        start = replace(level, spawn=(cell[0] + 0.5, cell[1] + 0.5))
-        yield from self._sandbox.start(start, loaded, lively=False)
+        loaded = around({sector_of(*start)}, 1 + int(farthest // SECTOR))
+        yield from self._sandbox.start(replace(level, spawn=start), loaded, has_movers=False)
         for side, running in product((1, -1), (False, True)):
-            if not (yield from _stand(world, cell)):
+            if not (yield from _stand(world, Vec2d(*start) * TILE)):
                 self.jumps = {}
                 return
             world.player.body.velocity += (side * tuning.run_speed * TILE * running, 0)
             self.jumps[side, running] = yield from _leap(world, side, loaded)
 
 
-def _stand(world: World, cell: Cell) -> Generator[None, None, bool]:
-    """Drop the player from a cell. False if there is no room there, or no floor close below."""
-    world.place(world.player, centre_of(cell))
-    is_there = world.player.position.get_distance(centre_of(cell)) < 2 * TILE
-    for _ in range(SETTLING * is_there):
+def _stand(world: World, position: Vec2d) -> Generator[None, None, bool]:
+    """Drop the player from here. False if there is no room, or no floor close below."""
+    world.place(world.player, position)
+    if world.player.position.get_distance(position) >= 2 * TILE:
+        return False
+    for _ in range(SETTLING):
         if any(event.name == "die" for event in world.step(Controls.NONE)):
             break
         if world.player.floors:
@@ -109,11 +110,11 @@ def _leap(world: World, side: int, loaded: set[Sector]) -> Generator[None, None,
     return trace
 
 
-def _footing(level: Level, column: int, row: int) -> Cell | None:
-    """The open cell at the cursor or just above it; lower, if there is a tile to stand on."""
+def _start_near(level: Level, row: int, column: int) -> Point | None:
+    """The centre of the open cell at the cursor or just above it, or of one on the floor below."""
 
     def is_floor(row: int) -> bool:
-        kind = kind_at(level.cells, column, row)
+        kind = KINDS[level.cells[row, column] if level.holds(column, row) else 0]
         return kind.solid or kind.one_way
 
     open_row = next((r for r in range(row, row - REACH, -1) if not is_floor(r)), None)
@@ -121,4 +122,4 @@ def _footing(level: Level, column: int, row: int) -> Cell | None:
         return None
     has_blocks = level.blocks or level.polygons  # which the fall from a higher cell will meet
     floors = (r for r in range(open_row, open_row + REACH) if is_floor(r + 1) and not has_blocks)
-    return column, next(floors, open_row)
+    return column + 0.5, next(floors, open_row) + 0.5

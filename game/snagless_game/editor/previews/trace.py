@@ -1,4 +1,4 @@
-"""Where a player went, tick by tick, and what befell them on the way."""
+"""Where a player went, tick by tick, and where they snagged, died or won."""
 
 from math import dist
 
@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from snagless_game.editor.viewport import Viewport
+from snagless_game.app.viewport import Viewport
 from snagless_game.sim.events import Event
 from snagless_game.tiles import TILE, Colour, Point
 from snagless_game.view import palette
@@ -17,13 +17,13 @@ LEAP = TILE  # px between two ticks, past which the player was respawned
 
 
 class Trace:
-    """After `rewind`, each tick that is noted replaces the old one."""
+    """After `rewind`, each new tick replaces an old one, so the line is redrawn from its start."""
 
     def __init__(self) -> None:
         self.ticks = self._next = 0
         self._points = np.empty((256, 2), np.float32)
         self._marks: dict[int, list[Event]] = {}  # by tick
-        self._has_diverged = False  # so the old ticks that are left are not to be trusted
+        self._has_diverged = False  # from the old ticks, which are then drawn faint
 
     @property
     def points(self) -> NDArray[np.float32]:

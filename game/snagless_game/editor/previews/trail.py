@@ -1,20 +1,22 @@
 """The last run's path over the level. After each edit its buttons are played again."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 
 import pygame
 from pymunk import Vec2d
 
+from snagless_game.app.viewport import Viewport
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.editor.previews.sandbox import Sandbox, Work, advance, around, sector_of
 from snagless_game.editor.previews.trace import Trace
-from snagless_game.editor.viewport import Viewport
 from snagless_game.level import Level
 from snagless_game.sim.events import Event
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
-from snagless_game.tiles import TILE
+from snagless_game.tiles import TILE, Point
+from snagless_game.tuning import Tuning
 from snagless_game.view import palette
 
 LONGEST_RUN = 5 * 60 * TICK_RATE  # ticks; then a new run begins
@@ -26,14 +28,16 @@ PATIENCE = 30  # frames for which a replay goes on although the level has change
 class Run:
     level: Level
     mode: Mode
-    start: Vec2d | None  # px; None is the spawn, wherever that is moved to
+    tuning: Tuning
+    test_start: Point | None  # px; as in World
+    start: Point | None  # px; None is the spawn, wherever that is moved to
     velocity: Vec2d
     held: list[Controls] = field(default_factory=list)
     trace: Trace = field(default_factory=Trace)
 
 
 class LastRun:
-    """Records play. A run ends at whatever is not a button: a restart, a switch or a reload."""
+    """Records play. A run ends at any change that is not a button, such as a switch."""
 
     def __init__(self) -> None:
         self.run: Run | None = None  # the latest in which a button was pressed
@@ -46,7 +50,8 @@ class LastRun:
         if not run or self._expected != _state(world) or len(run.held) == LONGEST_RUN:
             from_spawn = (player.position / TILE).get_distance(world.level.spawn) < 0.5
             start = None if from_spawn and not world.tick else player.position
-            self._current = run = Run(world.level, world.mode, start, player.velocity)
+            rules = world.level, world.mode, player.tuning, world.test_start
+            self._current = run = Run(*rules, start, player.velocity)
         events = world.step(controls)
         run.held.append(controls)
         run.trace.note(player.position, events)
@@ -61,24 +66,27 @@ class Trail:
         self.run, self.trace = run, run.trace
         self._work: Work | None = None
         self._sandbox: Sandbox | None = None
-        self._played, self._age = (run.level, run.mode), 0
+        self._played: tuple[Level, Mode] | None = None  # what the trace shows
+        self._age = 0
         self._visited = {sector_of(x, y) for x, y in (run.trace.points[::8] / TILE).tolist()}
 
     @property
     def is_busy(self) -> bool:
         return self._work is not None
 
-    def shift(self, px: Vec2d) -> None:
-        """The level has been resized under it."""
-        self.run.start = self.run.start and self.run.start + px
-        self.trace, self._work = Trace(), None
+    def move(self, moved: Callable[[Point], Point]) -> None:
+        """Follow the terrain, which a resize or an outside save has moved."""
+        run = self.run
+        run.start = run.start and moved(run.start)
+        run.test_start = run.test_start and moved(run.test_start)
+        self.trace, self._work, self._played = Trace(), None, None
 
     def accept(self, level: Level) -> None:
-        """Take this level for the one that the run was played on."""
-        self._played = level, self._played[1]
+        """This level plays just as the run's own did, so the run need not be played again."""
+        self._played = level, self.run.mode
 
     def update(self, level: Level, mode: Mode, seconds: float) -> None:
-        """Work for about that long."""
+        """Go on playing the run again, for about that many seconds."""
         self._age += 1
         if (level, mode) != self._played and (not self._work or self._age > PATIENCE):
             self._played, self._work, self._age = (level, mode), self._replay(level, mode), 0
@@ -94,12 +102,13 @@ class Trail:
             yield
         run, world = self.run, self._sandbox.world
         self._visited.add(sector_of(*level.spawn))
-        if self.trace is run.trace:  # which play may yet add to
+        if self.trace is run.trace:  # play may still add to that one
             self.trace = deepcopy(run.trace)
         while True:
             yield from self._sandbox.start(level, around(self._visited, 2))
             if world.terrain.overflow:
                 return
+            world.test_start = run.test_start
             if run.start:
                 world.place(world.player, run.start, run.velocity)
             safe = around(self._visited, 1)
@@ -122,4 +131,4 @@ def _until_idle(held: list[Controls]) -> list[Controls]:
 
 
 def _state(world: World) -> object:
-    return world.tick, world.level, world.mode, world.player.position
+    return world.tick, world.level, world.mode, world.player.tuning, world.player.position

@@ -7,7 +7,7 @@ from snagless_game.formats.text.writer import GLYPHS, NAMES
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE
 from snagless_game.view import assets, palette
-from snagless_game.view.actors.scenery import icon
+from snagless_game.view.stage import icon
 from snagless_game.view.surfaces import blank
 
 NEW_SIGN = Sign(0, 0, "Sign")
@@ -23,12 +23,13 @@ USES = {
     "light": "click; any colour, and no lamp",
     "lift path": "drag from its start to its end, then bend it",
 }
-GROUPS = (NAMES[: len(KINDS)], NAMES[len(KINDS) :], tuple(ITEMS))
-BRUSHES = (*NAMES, *ITEMS)
+_TILES = [kind.name for kind in sorted(KINDS, key=lambda kind: (bool(kind.polygon), kind.impales))]
+GROUPS = _TILES, NAMES[len(KINDS) :], tuple(ITEMS)
+BRUSHES = [brush for group in GROUPS for brush in group]
 
 
 def described(brush: str) -> tuple[str, str]:
-    """Its name, and a remark."""
+    """The brush's name, and a remark on it."""
     return brush.replace("_", " "), USES.get(brush) or f"saved as {GLYPHS[brush]}"
 
 

@@ -1,10 +1,11 @@
-"""Which cells each tool sets, as rows of (column, row)."""
+"""Which cells each tool sets, as an array of (row, column)."""
 
 import numpy as np
 from pygame import Rect
 
-from snagless_game.sim.grid import Cell
 from snagless_game.tiles import Cells, Integers
+
+Cell = tuple[int, int]  # row, column
 
 
 def line(start: Cell, end: Cell) -> Integers:
@@ -21,18 +22,19 @@ def line(start: Cell, end: Cell) -> Integers:
 
 
 def spanned(corner: Cell, opposite: Cell) -> Rect:
-    return Rect(corner, (1, 1)).union(opposite, (1, 1))
+    """The area between two cells, and with both in it."""
+    return Rect(corner[::-1], (1, 1)).union(opposite[::-1], (1, 1))
 
 
 def cells_of(area: Rect) -> Integers:
-    return np.argwhere(np.ones(area.size, bool)) + area.topleft
+    return np.argwhere(np.ones((area.height, area.width), bool)) + (area.top, area.left)
 
 
 def flood(grid: Cells, start: Cell) -> Integers:
-    """The cells that are like this one, and joined to it by their sides. Works a run at a time."""
-    alike = np.pad(grid == grid[start[1], start[0]], 1)
+    """The cells that are like this one and joined to it by their sides: a scanline flood fill."""
+    alike = np.pad(grid == grid[start], 1)
     stride, left_to_fill = alike.shape[1], bytearray(alike.tobytes())
-    seeds = [(start[1] + 1) * stride + start[0] + 1]
+    seeds = [(start[0] + 1) * stride + start[1] + 1]
     while seeds:
         if left_to_fill[seed := seeds.pop()]:
             first, end = left_to_fill.rfind(0, 0, seed) + 1, left_to_fill.find(0, seed)
@@ -43,11 +45,11 @@ def flood(grid: Cells, start: Cell) -> Integers:
                     seeds.append(at)
                     at = left_to_fill.find(0, at)
     filled = alike & ~np.frombuffer(left_to_fill, bool).reshape(alike.shape)
-    return np.argwhere(filled[1:-1, 1:-1])[:, ::-1]
+    return np.argwhere(filled[1:-1, 1:-1])
 
 
 def resized(area: Rect, edges: tuple[int, int], moves: tuple[int, int]) -> Rect:
-    """The area with those edges moved that far, but never to less than one cell."""
+    """The area with some edges moved. Along x and y, -1 is the near edge and 1 the far one."""
     corner, size = [0, 0], list(area.size)
     for axis in (0, 1):
         size[axis] = max(1, size[axis] + edges[axis] * moves[axis])

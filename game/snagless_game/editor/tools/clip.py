@@ -5,17 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pygame import Rect
 
-from snagless_game.artwork import Flips
 from snagless_game.editor.document import items
-from snagless_game.editor.document.draft import SPAWN, Draft, slices
-from snagless_game.editor.tools import cells as tools
-from snagless_game.formats.maps.collision_shapes import mirrored
+from snagless_game.editor.document.draft import SPAWN, Draft, Shift, slices
+from snagless_game.editor.tools.cells import cells_of
 from snagless_game.formats.text.reader import parse
 from snagless_game.formats.text.settings_writer import EntryId, LevelItem, settings_of
 from snagless_game.formats.text.writer import NAMES, grid_of, rewrite, rows_of
 from snagless_game.level import Block, LevelError, LiftPath
-from snagless_game.sim.grid import Cell
-from snagless_game.tiles import EMPTY, KINDS, Cells, Kind
+from snagless_game.tiles import EMPTY, KINDS, Cells, mirrored
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,29 +25,28 @@ class Clip:
     def copied(cls, draft: Draft, area: Rect) -> "Clip":
         """The area's cells, and the items whose centres are in it."""
         inside = {
-            key: items.moved(item, -area.x, -area.y)
-            for key, item in draft.items().items()
+            entry_id: items.moved(item, -area.x, -area.y)
+            for entry_id, item in draft.items().items()
             if area.collidepoint(np.floor(items.centre(item)).tolist())
         }
         return cls(draft.grid[slices(area)].copy(), inside)
 
     @classmethod
-    def of_items(cls, chosen: dict[EntryId, LevelItem]) -> tuple["Clip", Cell]:
-        """The items alone, and the corner that they had."""
-        boxes = np.array([items.bounds(item) for item in chosen.values()])
-        low, high = np.floor(boxes[:, :2].min(axis=0)), np.ceil(boxes[:, 2:].max(axis=0))
-        (x, y), size = low.astype(int).tolist(), np.maximum(high - low, 1).astype(int)
-        shifted = {key: items.moved(item, -x, -y) for key, item in chosen.items()}
-        return cls(np.zeros(size[::-1], np.uint8), shifted, has_cells=False), (x, y)
+    def of_item(cls, entry_id: EntryId, item: LevelItem) -> tuple["Clip", Shift]:
+        """One item without the cells under it, and where its corner was."""
+        box = items.bounds(item)
+        low, high = np.floor(box[:2]).astype(int), np.ceil(box[2:]).astype(int)
+        (x, y), grid = low.tolist(), np.zeros(np.maximum(high - low, 1)[::-1], np.uint8)
+        return cls(grid, {entry_id: items.moved(item, -x, -y)}, has_cells=False), (x, y)
 
     @classmethod
     def parsed(cls, text: str) -> "Clip":
-        """From any text that would load as a level. Items over an empty grid come alone."""
+        """Read any text that would load as a level. Items over an empty grid come without it."""
         try:
             settings, grid = settings_of(parse(text)), grid_of(text)
         except LevelError as error:
             raise LevelError("", f"the clipboard holds no level text: {error.cause}") from error
-        found = {key: item for key, item in settings.items() if isinstance(item, LevelItem)}
+        found = {id_: item for id_, item in settings.items() if isinstance(item, LevelItem)}
         return cls(grid, found, has_cells=bool(grid.any() or not found))
 
     @property
@@ -60,46 +56,42 @@ class Clip:
     def text(self) -> str:
         return rewrite("\n".join([*rows_of(self.grid), ""]), self.grid, (0, 0), {}, self.items)
 
-    def mirrored(self, axis: int) -> "Clip":
-        """Left for right along axis 0, upside down along 1. Slopes, belts and spikes turn round."""
-        turned = [_mirrored_kind(kind, axis).code for kind in KINDS]
+    def mirrored(self, down: bool) -> "Clip":
+        """Left for right, or else upside down. Slopes, belts and spikes turn round."""
+        turned = [mirrored(kind, not down, down).code for kind in KINDS]
         codes = np.array([*turned, *range(len(KINDS), len(NAMES))], np.uint8)
         return Clip(
-            codes[np.flip(self.grid, 1 - axis)],
-            {key: _mirrored_item(item, axis, self.size[axis]) for key, item in self.items.items()},
+            codes[self.grid[::-1] if down else self.grid[:, ::-1]],
+            {id_: _mirrored_item(item, down, self.size[down]) for id_, item in self.items.items()},
             self.has_cells,
         )
 
-    def erase(self, draft: Draft, corner: Cell) -> None:
+    def erase(self, draft: Draft, corner: Shift) -> None:
         """Take it out of the draft that it was copied from."""
         if self.has_cells:
-            draft.paint(tools.cells_of(Rect(corner, self.size)), EMPTY.code)
-        for key in self.items:
-            draft.set(key, None)
+            draft.paint(cells_of(Rect(corner, self.size)), EMPTY.code)
+        for entry_id in self.items:
+            draft.set(entry_id, None)
 
-    def stamp(self, draft: Draft, corner: Cell, is_copy: bool) -> None:
-        """A copy's items are new ones, and it does not take the level's spawn away."""
-        codes = self.grid.T.flatten()
+    def stamp(self, draft: Draft, corner: Shift, is_copy: bool) -> None:
+        """Put it down. A copy adds new items, and leaves the level's spawn where it is."""
+        codes = self.grid.flatten()
         if is_copy and draft.has_spawn:
             codes[codes == SPAWN] = EMPTY.code
         if self.has_cells:
-            draft.paint(tools.cells_of(Rect(corner, self.size)), codes)
-        for key, item in sorted(self.items.items()):
+            draft.paint(cells_of(Rect(corner, self.size)), codes)
+        for entry_id, item in sorted(self.items.items()):
             placed = items.moved(item, *corner)
-            draft.add(placed) if is_copy else draft.set(key, placed)
+            draft.add(placed) if is_copy else draft.set(entry_id, placed)
 
 
-def _mirrored_kind(kind: Kind, axis: int) -> Kind:
-    """There are no ceiling slopes, so upside down a slope only leans the other way."""
-    return mirrored(kind, Flips.VERTICAL if axis and not kind.rise else Flips.HORIZONTAL)
-
-
-def _mirrored_item(item: LevelItem, axis: int, size: int) -> LevelItem:
+def _mirrored_item(item: LevelItem, down: bool, size: int) -> LevelItem:
+    axis = int(down)
     if isinstance(item, LiftPath):  # upside down, its deck keeps to the top of a row
         path = np.array(item.path, float)
-        path[:, axis] = size - (1 if axis else item.width) - path[:, axis]
+        path[:, axis] = size - (1 if down else item.width) - path[:, axis]
         return replace(item, path=tuple(map(tuple, path.round(10).tolist())))
     if isinstance(item, Block):
-        item = replace(item, kind=_mirrored_kind(item.kind, axis))
+        item = replace(item, kind=mirrored(item.kind, not down, down))
     way = size - 2 * items.centre(item)[axis]
-    return items.moved(item, way * (1 - axis), way * axis)
+    return items.moved(item, 0, way) if down else items.moved(item, way, 0)

@@ -1,4 +1,4 @@
-"""The commands that need only the workspace: its tools, its selection and its draft."""
+"""The commands that need only the workspace: its tools, its selection and its document."""
 
 from pygame import Rect
 
@@ -8,7 +8,6 @@ from snagless_game.editor.tools.cells import resized
 from snagless_game.editor.tools.clip import Clip
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import GENERAL
-from snagless_game.sim.grid import Cell
 
 
 def obey(space: Workspace, command: str, key: str) -> None:
@@ -24,29 +23,31 @@ def obey(space: Workspace, command: str, key: str) -> None:
         case "tune":
             space.selection = None if space.selection == GENERAL else GENERAL
         case "undo":
-            draft.undo()
+            space.document.undo()
         case "redo":
-            draft.redo()
+            space.document.redo()
         case "grow" | "shrink":
             x, y = DIRECTIONS[key]
             with draft.step():
                 draft.resize(resized(draft.area, (x, y), (x, y) if command == "grow" else (-x, -y)))
         case "all":
             space.tool, space.selection = "select", draft.area
-        case "copy" | "cut" | "delete" | "mirror" | "flip" if selected := _selected(space):
-            clip, corner = selected
-            if command in ("copy", "cut"):
-                clipboard.put_text(clip.text())
-            with draft.step():
-                if command in ("cut", "delete"):
-                    clip.erase(draft, corner)
-                elif command != "copy":
-                    clip.mirrored(axis=command == "flip").stamp(draft, corner, is_copy=False)
+        case "copy" | "cut" | "delete" | "mirror" | "flip":
+            _on_selection(space, command)
 
 
-def _selected(space: Workspace) -> tuple[Clip, Cell] | None:
-    """What is selected, and its corner."""
+def _on_selection(space: Workspace, command: str) -> None:
+    draft = space.draft
     if isinstance(area := space.selection, Rect):
-        return Clip.copied(space.draft, area), area.topleft
-    item = space.selected_item
-    return Clip.of_items({space.selected_key: item}) if item else None
+        clip, corner = Clip.copied(draft, area), area.topleft
+    elif item := space.selected_item:
+        clip, corner = Clip.of_item(space.selected_id, item)
+    else:
+        return
+    if command in ("copy", "cut"):
+        clipboard.put_text(clip.text())
+    with draft.step():
+        if command in ("cut", "delete"):
+            clip.erase(draft, corner)
+        elif command in ("mirror", "flip"):
+            clip.mirrored(down=command == "flip").stamp(draft, corner, is_copy=False)

@@ -1,36 +1,40 @@
 """Each thing that a drag of the mouse can do."""
 
 from collections.abc import Callable
-from math import floor
 
 import numpy as np
 import pygame
 from pygame import Rect, Vector2
 
-from snagless_game.editor.document.draft import slices
+from snagless_game.editor.document.draft import Shift, slices
 from snagless_game.editor.document.items import moved
-from snagless_game.editor.tools import cells as tools
 from snagless_game.editor.tools.brushes import picture_of
+from snagless_game.editor.tools.cells import Cell, cells_of, line, resized, spanned
 from snagless_game.editor.tools.clip import Clip
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import EntryId, LevelItem
 from snagless_game.formats.text.writer import NAMES
 from snagless_game.level import LiftPath
-from snagless_game.sim.grid import Cell
 from snagless_game.tiles import TILE, Colour
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 
 
 class Drag:
-    """From a press to its release."""
+    """A drag lasts from a press of a button to its release."""
 
     def __init__(self, space: Workspace) -> None:
-        self.space, self.draft, self.start = space, space.draft, _cell(space.place)
+        self.space = space
+        self.start = self.cell
 
     @property
     def cell(self) -> Cell:
-        return _cell(self.space.place)
+        x, y = self.space.place // 1
+        return int(y), int(x)
+
+    @property
+    def way(self) -> Shift:
+        return self.cell[1] - self.start[1], self.cell[0] - self.start[0]
 
     def move(self) -> None:
         """The mouse may have moved, or the view under it."""
@@ -39,7 +43,7 @@ class Drag:
         """The button has come up."""
 
     def draw(self, surface: pygame.Surface) -> None:
-        """What finishing would do."""
+        """Show what finishing would do."""
 
     def _draw_area(self, surface: pygame.Surface, area: Rect, colour: Colour) -> None:
         viewport = self.space.viewport
@@ -62,26 +66,26 @@ class Stroke(Drag):
     def __init__(self, space: Workspace, code: int) -> None:
         super().__init__(space)
         self._code, self._last = code, self.start
-        self.draft.paint(tools.line(self.start, self.start), code)
+        self.space.draft.paint(line(self.start, self.start), code)
 
     def move(self) -> None:
         was, self._last = self._last, self.cell
         if self._last != was:
-            self.draft.paint(tools.line(was, self._last), self._code)
+            self.space.draft.paint(line(was, self._last), self._code)
 
     def draw(self, surface: pygame.Surface) -> None:
         viewport, colour = self.space.viewport, palette.WHITE if self._code else palette.BAD
-        viewport.outline(surface, viewport.on_screen(Rect(self._last, (1, 1))), colour)
+        viewport.outline(surface, viewport.on_screen(spanned(self._last, self._last)), colour)
 
 
 class Marquee(Drag):
-    """It selects cells. A click selects nothing."""
+    """Selects cells. A click selects nothing."""
 
     colour = palette.COOL
 
     @property
     def area(self) -> Rect:
-        return tools.spanned(self.start, self.cell).clip(self.draft.area)
+        return spanned(self.start, self.cell).clip(self.space.draft.area)
 
     def finish(self) -> None:
         self.space.selection = self.area if self.area and self.cell != self.start else None
@@ -96,11 +100,11 @@ class Rectangle(Marquee):
         self._code, self.colour = code, palette.ACCENT if code else palette.BAD
 
     def finish(self) -> None:
-        self.draft.paint(tools.cells_of(self.area), self._code)
+        self.space.draft.paint(cells_of(self.area), self._code)
 
 
 class Resize(Drag):
-    """`edges` are those being dragged, along x and y: -1 the near one, 1 the far one."""
+    """Moves edges of the level, which are given as `resized` takes them."""
 
     def __init__(self, space: Workspace, edges: tuple[int, int]) -> None:
         super().__init__(space)
@@ -108,33 +112,32 @@ class Resize(Drag):
 
     @property
     def area(self) -> Rect:
-        moves = self.cell[0] - self.start[0], self.cell[1] - self.start[1]
-        return tools.resized(self.draft.area, self._edges, moves)
+        return resized(self.space.draft.area, self._edges, self.way)
 
     def finish(self) -> None:
-        with self.draft.step():
-            self.draft.resize(self.area)
+        with self.space.draft.step():
+            self.space.draft.resize(self.area)
 
     def draw(self, surface: pygame.Surface) -> None:
         self._draw_area(surface, self.area, palette.ACCENT)
 
 
 class Reshape(Drag):
-    """It changes an item as the mouse goes: by a handle, or by moving all of it."""
+    """Changes an item as the mouse goes: by a handle, or by moving all of it."""
 
     def __init__(
-        self, space: Workspace, key: EntryId, dragged: Callable[[float, float], LevelItem]
+        self, space: Workspace, entry_id: EntryId, dragged: Callable[[float, float], LevelItem]
     ) -> None:
         super().__init__(space)
-        self._key, self._dragged, self._from = key, dragged, space.place
+        self._id, self._dragged, self._from = entry_id, dragged, space.place
         self._way = Vector2()
-        space.selection = key
+        space.selection = entry_id
 
     def move(self) -> None:
         way = snapped(self.space, self._dragged(0, 0), self.space.place - self._from)
         if way != self._way:
             self._way = way
-            self.draft.set(self._key, self._dragged(*way))
+            self.space.draft.set(self._id, self._dragged(*way))
 
 
 class Carry(Drag):
@@ -147,21 +150,23 @@ class Carry(Drag):
     @property
     def area(self) -> Rect:
         area = Rect((0, 0), self.clip.size)
-        area.center = self.cell
+        area.center = self.cell[::-1]
         if self._source:
-            area = self._source.move(self.cell[0] - self.start[0], self.cell[1] - self.start[1])
-        level = self.draft.area  # nothing is lost over its edge, unless the clip is the larger
+            area = self._source.move(self.way)
+        level = self.space.draft.area  # the clip is kept inside it, if it fits
         return area.clamp(level) if area.w <= level.w and area.h <= level.h else area
 
     def finish(self) -> None:
         if self.area == self._source:
             return
-        with self.draft.step():
+        with self.space.draft.step():
             if self._source:
-                self.clip.erase(self.draft, self._source.topleft)
-            self.clip.stamp(self.draft, self.area.topleft, is_copy=self.is_paste)
-        newest = max(self.draft.settings, key=lambda key: key.number)
-        self.space.selection = self.area.clip(self.draft.area) if self.clip.has_cells else newest
+                self.clip.erase(self.space.draft, self._source.topleft)
+            self.clip.stamp(self.space.draft, self.area.topleft, is_copy=self.is_paste)
+        newest = max(self.space.draft.settings, key=lambda entry_id: entry_id.number)
+        self.space.selection = (
+            self.area.clip(self.space.draft.area) if self.clip.has_cells else newest
+        )
 
     def draw(self, surface: pygame.Surface) -> None:
         viewport, area = self.space.viewport, self.area
@@ -180,10 +185,6 @@ class Carry(Drag):
 
 
 def snapped(space: Workspace, item: LevelItem, way: Vector2) -> Vector2:
-    """Lifts keep to whole tiles, so as to meet floors, and other items to quarters."""
+    """Round a move: to whole tiles for a lift, so that it meets floors, and else to quarters."""
     steps = TILE if space.fine else 1 if isinstance(item, LiftPath) else 4
     return Vector2(round(way.x * steps) / steps, round(way.y * steps) / steps)
-
-
-def _cell(place: Vector2) -> Cell:
-    return floor(place.x), floor(place.y)

@@ -8,25 +8,25 @@ from pygame import Rect
 
 from snagless_game.editor.document import items
 from snagless_game.editor.document.draft import slices
-from snagless_game.editor.tools import cells as tools
 from snagless_game.editor.tools import drags
 from snagless_game.editor.tools.brushes import ITEMS, picture_of
+from snagless_game.editor.tools.cells import flood, spanned
 from snagless_game.editor.tools.clip import Clip
-from snagless_game.editor.viewport import GRIP
 from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.writer import NAMES
-from snagless_game.level import Block, LiftPath
+from snagless_game.level import Block, LiftPath, PointLight
 from snagless_game.tiles import EMPTY, KINDS
 from snagless_game.view import palette
 
 GHOST_OPACITY = 150  # of 255
+GRIP = 9  # screen px outside the level's edge in which a drag resizes it
 
 
 class MouseTool:
     def __init__(self, space: Workspace) -> None:
         self._space = space
         self.drag: drags.Drag | None = None
-        self.button: int | None = None  # the one that is down; a paste follows with none
+        self.button: int | None = None  # the one that is down; a paste moves with none down
 
     def press(self, button: int) -> None:
         if self.button or not self._space.viewport.area.collidepoint(self._space.point):
@@ -42,7 +42,7 @@ class MouseTool:
         self.let_go()
 
     def let_go(self) -> None:
-        """End the drag. What was still only an outline is dropped."""
+        """End the drag without finishing it: a rectangle or a move is dropped."""
         self.button = self.drag = None
         self._space.draft.end_step()
 
@@ -60,7 +60,7 @@ class MouseTool:
         elif space.grabs_items and (space.item_under_mouse() or space.handle_under_mouse()):
             return
         elif (cell := space.cell) and space.tool != "select":
-            box = viewport.on_screen(Rect(cell, (1, 1)))
+            box = viewport.on_screen(spanned(cell, cell))
             if space.brush in ITEMS and space.tool == "paint":
                 box.center = space.point
             else:
@@ -74,21 +74,21 @@ class MouseTool:
     def _begin(self, button: int) -> drags.Drag | None:
         space, draft = self._space, self._space.draft
         erasing = button == pygame.BUTTON_RIGHT or space.tool == "erase"
-        handle, key, cell = space.handle_under_mouse(), space.item_under_mouse(), space.cell
+        handle, item_id, cell = space.handle_under_mouse(), space.item_under_mouse(), space.cell
         area = space.selection if isinstance(space.selection, Rect) else Rect(0, 0, 0, 0)
         if button == pygame.BUTTON_MIDDLE:
             return drags.Pan(space)
         if erasing and handle and handle.removed:
-            draft.set(space.selected_key, handle.removed)
-        elif erasing and key and (space.grabs_items or not (cell and draft.grid[cell[::-1]])):
-            draft.set(key, None)
+            draft.set(space.selected_id, handle.removed)
+        elif erasing and item_id and (space.grabs_items or not (cell and draft.grid[cell])):
+            draft.set(item_id, None)
         elif handle and not erasing:
-            draft.set(space.selected_key, handle.dragged(0, 0))
-            return drags.Reshape(space, space.selected_key, handle.dragged)
-        elif cell and area.collidepoint(cell) and not erasing:
+            draft.set(space.selected_id, handle.dragged(0, 0))
+            return drags.Reshape(space, space.selected_id, handle.dragged)
+        elif cell and area.collidepoint(cell[::-1]) and not erasing:
             return drags.Carry(space, Clip.copied(draft, area), area)
-        elif key and space.grabs_items:
-            return drags.Reshape(space, key, partial(items.moved, draft.items()[key]))
+        elif item_id and space.grabs_items:
+            return drags.Reshape(space, item_id, partial(items.moved, draft.items()[item_id]))
         elif any(edges := self._edges_gripped()):
             return drags.Resize(space, edges)
         elif erasing:
@@ -104,10 +104,10 @@ class MouseTool:
         return None
 
     def _select(self) -> drags.Drag:
-        """A thing is picked up at once."""
+        """A press on a thing picks it up. Anywhere else it begins a selection."""
         space, cell = self._space, self._space.cell
-        if cell and space.draft.grid[cell[::-1]] >= len(KINDS):
-            space.selection = area = Rect(cell, (1, 1))
+        if cell and space.draft.grid[cell] >= len(KINDS):
+            space.selection = area = spanned(cell, cell)
             return drags.Carry(space, Clip(space.draft.grid[slices(area)].copy(), {}), area)
         space.selection = None
         return drags.Marquee(space)
@@ -119,25 +119,27 @@ class MouseTool:
         if space.tool != "fill":
             return drags.Stroke(space, code)
         if cell := space.cell:
-            space.draft.paint(tools.flood(space.draft.grid, cell), code)
+            space.draft.paint(flood(space.draft.grid, cell), code)
         return None
 
     def _place_item(self) -> drags.Drag:
-        """A click leaves it as the palette has it; a drag draws out a block or a path."""
+        """Add the brush's item. A drag draws out a block or a lift's path, and moves the others."""
         space, item = self._space, ITEMS[self._space.brush]
         place = space.place - (0.5, 0.5) if isinstance(item, LiftPath) else space.place
         item = items.moved(item, *drags.snapped(space, item, place))
-        key = space.draft.add(item)
+        item_id = space.draft.add(item)
         if isinstance(item, Block):
             item = replace(item, width=0, height=0)
         elif isinstance(item, LiftPath):
             item = replace(item, path=item.path[:1] * 2)
         else:
-            return drags.Reshape(space, key, partial(items.moved, item))
-        return drags.Reshape(space, key, items.handles(item)[0].dragged)
+            if isinstance(item, PointLight):
+                space.shown.add("lighting")
+            return drags.Reshape(space, item_id, partial(items.moved, item))
+        return drags.Reshape(space, item_id, items.handles(item)[0].dragged)
 
     def _draw_frame(self, surface: pygame.Surface) -> None:
-        """The level's edge, with a grip in the middle of what shows of each side."""
+        """Draw the level's edge, with a grip in the middle of what shows of each side."""
         viewport = self._space.viewport
         frame = viewport.on_screen(self._space.draft.area)
         viewport.outline(surface, frame, palette.EDGE)

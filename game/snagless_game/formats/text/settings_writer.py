@@ -17,7 +17,7 @@ from tomlkit.items import Comment
 from snagless_game.formats.text.reader import COMMENT
 from snagless_game.level import DEFAULT_AMBIENT, Block, Level, LiftPath, PointLight, Sign
 from snagless_game.themes import DEFAULT_THEME
-from snagless_game.tiles import Kind
+from snagless_game.tiles import Colour, Kind
 from snagless_game.tuning import Tuning
 
 
@@ -31,6 +31,8 @@ class General:
 
 
 class EntryId(NamedTuple):
+    """Names one entry of the settings, for as long as its text is being edited."""
+
     table: str
     number: int = 0  # among the file's tables of that name; a new entry takes a higher one
 
@@ -58,8 +60,12 @@ def toml_values(entry: Entry) -> dict[str, Any]:
     """What the reader would turn into this entry."""
     values = {name: _plain(value) for name, value in vars(entry).items() if name != "start"}
     if isinstance(entry, PointLight):
-        values["colour"] = f"#{bytes(entry.colour).hex()}"
+        values["colour"] = colour_text(entry.colour)
     return values
+
+
+def colour_text(colour: Colour) -> str:
+    return f"#{bytes(colour).hex()}"
 
 
 def edited(text: str, old: Settings, new: Settings) -> str:

@@ -1,0 +1,168 @@
+"""The panel that changes a level's settings or one of its items. Play shows it for the movement."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol
+
+import pygame
+from pygame import Rect
+
+from snagless_game.app import widgets
+from snagless_game.app.keyboard import has_ctrl, key_name
+from snagless_game.app.widgets.text_box import TextBox, draw_text_field
+from snagless_game.editor.keys import DIRECTIONS
+from snagless_game.editor.panels.fields import ROW, Amount, Choice, Field, Words, fields_of
+from snagless_game.formats.text.settings_writer import MOVEMENT, Entry, EntryId, Settings
+from snagless_game.level import LevelError
+from snagless_game.view import palette
+from snagless_game.view.font import draw_text
+
+NARROW, WIDE = 150, 196  # px; the movement's names need the wider panel
+PADDING = 6  # px
+NOTCHES = 40  # presses of Shift and an arrow, from one end of a slider to the other
+
+
+class Subject(Protocol):
+    """What a panel changes. A Draft is one."""
+
+    @property
+    def settings(self) -> Settings: ...
+    def set(self, entry_id: EntryId, entry: Entry) -> None: ...
+    def end_step(self) -> None: ...
+
+
+class Row(NamedTuple):
+    entry_id: EntryId
+    field: Field
+    area: Rect
+
+
+class Panel:
+    """A value that is refused raises a LevelError."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.area, self.rows = Rect(0, 0, 0, 0), list[Row]()
+        self.box: TextBox | None = None  # what is being typed
+        self.held: Row | None = None  # the row that is being typed in, or dragged
+        self._chosen = 0  # among the movement's rows, the one that Shift and the arrows change
+
+    def lay_out(self, ids: Sequence[EntryId], room: Rect, on_left: bool = False) -> None:
+        """Show these entries in a top corner of the room. With none, the panel is closed."""
+        width = WIDE if MOVEMENT in ids else NARROW
+        x, y, self.rows = room.x if on_left else room.right - width, room.y + 4, []
+        for entry_id in ids:
+            y += ROW + 1  # for its heading
+            for field in fields_of(self.subject.settings[entry_id]):
+                area = Rect(x + PADDING, y, width - 2 * PADDING, field.height)
+                self.rows.append(Row(entry_id, field, area))
+                y += field.height
+        self.area = Rect(x, room.y, width, y + 4 - room.y if ids else 0)
+
+    def on_event(self, event: pygame.event.Event) -> bool:
+        """True if the event was meant for the panel."""
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.let_go()
+            self._press(event.pos)
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            return bool(self.area.collidepoint(event.pos))
+        if self.held and self.box:
+            if is_key := event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
+                self._type(event, self.held, self.box)
+            return is_key
+        if event.type == pygame.MOUSEMOTION and self.held:
+            self._click(self.held, event.pos)
+        elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+            self.let_go()
+        elif event.type == pygame.KEYDOWN and event.mod & pygame.KMOD_SHIFT and not has_ctrl(event):
+            return self._nudge(key_name(event))
+        return False
+
+    def type_in(self, row: Row) -> None:
+        self.held, self.box = row, TextBox(row.field.text(self._value(row)))
+
+    def let_go(self) -> None:
+        """Finish typing or dragging, as one step of the history."""
+        (row, box), self.held, self.box = (self.held, self.box), None, None
+        if not row:
+            return
+        try:
+            if box and box.text != row.field.text(self._value(row)):
+                self._set(row, row.field.parsed(box.text))
+        except ValueError as wanted:
+            raise LevelError("", f"'{row.field.name}' must be {wanted}") from wanted
+        finally:
+            self.subject.end_step()
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if not self.rows:
+            return
+        widgets.panel(surface, self.area)
+        chosen = self._movement_rows()[self._chosen : self._chosen + 1]
+        for before, row in zip([None, *self.rows], self.rows, strict=False):
+            (entry_id, field, area), value = row, self._value(row)
+            if not before or before.entry_id != entry_id:
+                heading = (entry_id.table or "level").title()
+                draw_text(surface, heading, (area.x, area.y - ROW + 1), palette.ACCENT)
+            colour = palette.TEXT if row in chosen else palette.DIM
+            draw_text(surface, field.name.replace("_", " "), (area.x, area.y + 2), colour)
+            if self.box and self.held and self.held[:2] == row[:2]:
+                self.box.draw(surface, field.typed_area(area))
+            elif field.typed_area(area):
+                draw_text_field(surface, field.typed_area(area), field.text(value))
+            field.draw(surface, field.control(area), value)
+
+    def _press(self, point: tuple[int, int]) -> None:
+        for row in self.rows:
+            if row.field.typed_area(row.area).collidepoint(point):
+                self.type_in(row)
+            elif row.field.control(row.area).collidepoint(point):
+                self.held = row
+                self._click(row, point)
+                if isinstance(row.field, Choice):  # one click is one step along its options
+                    self.let_go()
+            if row.entry_id == MOVEMENT and row.area.collidepoint(point):
+                self._chosen = self._movement_rows().index(row)
+
+    def _click(self, row: Row, point: tuple[int, int]) -> None:
+        self._set(row, row.field.clicked(self._value(row), row.field.control(row.area), point))
+
+    def _nudge(self, key: str) -> bool:
+        if not (rows := self._movement_rows()) or key not in DIRECTIONS:
+            return False
+        across, down = DIRECTIONS[key]
+        self._chosen = (self._chosen + down) % len(rows)
+        row = rows[self._chosen]
+        if across and isinstance(row.field, Amount):
+            slider = row.field.slider
+            steps = across * (slider.high - slider.low) / NOTCHES / slider.step
+            self._set(row, slider.nudged(self._value(row), steps))
+        return True
+
+    def _type(self, event: pygame.event.Event, row: Row, box: TextBox) -> None:
+        """Words show in the level as they are typed. A number or a colour waits to be finished."""
+        key = key_name(event) if event.type == pygame.KEYDOWN else ""
+        if key in ("return", "enter") and event.mod & pygame.KMOD_SHIFT:
+            if isinstance(row.field, Words) and row.field.lines > 1:
+                box.insert("\n")
+        elif key in ("return", "enter", "escape"):
+            self.let_go()
+        elif key == "tab":
+            self.let_go()
+            rows = [each for each in self.rows if each.field.typed_area(each.area)]
+            index = [each[:2] for each in rows].index(row[:2])
+            self.type_in(rows[(index + 1) % len(rows)])
+        else:
+            box.on_event(event)
+        if isinstance(row.field, Words):
+            self._set(row, box.text)
+
+    def _movement_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.entry_id == MOVEMENT]
+
+    def _value(self, row: Row) -> Any:
+        return getattr(self.subject.settings[row.entry_id], row.field.name)
+
+    def _set(self, row: Row, value: Any) -> None:
+        entry = self.subject.settings[row.entry_id]
+        self.subject.set(row.entry_id, replace(entry, **{row.field.name: value}))

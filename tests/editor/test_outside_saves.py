@@ -1,0 +1,103 @@
+"""Another program saves the level while the editor has it."""
+
+import pygame
+import pytest
+
+from editing import PAINTED, ROOM, Editing
+
+SIGN = "[[sign]]\nx = 5\ny = 1\ntext = 'old'\n"
+SIGNED = f"{ROOM}---\nambient = 0.5\n{SIGN}"
+
+
+def save_outside(game, *pieces):
+    for text in pieces:
+        game.path.write_text(text)
+        game.wait(0.3)
+
+
+def files(game):
+    return {path.name: path.read_text() for path in game.path.parent.iterdir()}
+
+
+@pytest.fixture
+def signed(tmp_path):
+    (tmp_path / "mine").mkdir()
+    game = Editing(tmp_path / "mine" / "room.txt", SIGNED)
+    game.tap("6")
+    game.drag((5.0, 1.0))
+    return game
+
+
+@pytest.mark.parametrize("cut", ["[[sign]]", "---", "########"])
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_save_in_two_pieces_gives_what_one_would(signed, cut, is_deleted):
+    signed.tap("delete") if is_deleted else signed.enter("text", "new")
+    whole = SIGNED.replace("0.5", "0.75")
+    save_outside(signed, whole[: whole.index(cut)], whole)
+    signed.save()
+    expected = whole.replace(SIGN, "") if is_deleted else whole.replace("old", "new")
+    assert files(signed) == {"room.txt": expected}
+    signed.ctrl("z")
+    assert (signed.level.ambient, signed.rows) == (0.5, ROOM.splitlines()[1:])
+
+
+def test_what_is_painted_between_the_pieces_is_kept(signed):
+    signed.enter("text", "new")
+    save_outside(signed, SIGNED[: SIGNED.index("amb")])
+    signed.tap("1")
+    signed.drag((5, 2))
+    save_outside(signed, SIGNED[: SIGNED.index("[[")], SIGNED)
+    assert [sign.text for sign in signed.level.signs] == ["new"]
+    assert (signed.rows, signed.level.ambient) == (PAINTED.splitlines()[1:], 0.5)
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_an_outside_save_is_one_more_step_in_the_history(painted, is_saved):
+    if is_saved:
+        painted.save()
+    save_outside(painted, f"{painted.path.read_text()}---\nambient = 0.9\n")
+    painted.drag((0, 0))
+    states = []
+    for key in "zzzzyyyy":
+        painted.ctrl(key)
+        states.append((painted.level.solid_cells, painted.level.ambient))
+    assert states[:4] == [(9, 0.9), (9, 0.3), (8, 0.3), (8, 0.3)]
+    assert states[4:] == [(9, 0.3), (9, 0.9), (10, 0.9), (10, 0.9)]
+
+
+def test_an_outside_save_that_is_taken_back_can_be_saved_over(room):
+    save_outside(room, "P*\n##")
+    room.ctrl("z")
+    assert room.space.document.unsaved
+    room.drag((5, 2))
+    room.ctrl("y", "s")
+    assert files(room) == {"room.txt": PAINTED}
+
+
+def test_a_drag_goes_on_through_an_outside_save(room):
+    room.send(pygame.MOUSEBUTTONDOWN, pos=room.point((3, 2)), button=1)
+    save_outside(room, ROOM.replace("room\n", "room\n*.......\n"))
+    room.hover((6, 2))
+    room.send(pygame.MOUSEBUTTONUP, pos=room.point((6, 2)), button=1)
+    spawn = room.point((1, 2))
+    room.wait(0.3)
+    assert room.rows == ["*.......", "........", "........", ".P.####.", "########"]
+    assert room.point((1, 3)) == spawn
+
+
+def test_the_selected_item_stays_selected(signed):
+    save_outside(signed, SIGNED.replace("[[", "[[sign]]\nx = 0\ny = 0\ntext = 'first'\n[["))
+    assert signed.space.selected_item.text == "old"
+
+
+def test_an_edit_whose_place_cannot_be_told_keeps_both_versions_and_says_so(tmp_path):
+    text = "#########\n#P......#\n#########\n"
+    game = Editing(tmp_path / "hall.txt", text.replace("P......", "P.....G"))
+    game.brush("gem")
+    game.drag((4, 1))
+    mine = game.space.draft.text()
+    save_outside(game, theirs := "###########\n#P.......G#\n###########\n")
+    assert "not clear" in game.said[-1]
+    game.save()
+    kept = [game.path.with_name(f"hall-{tag}.txt").read_text() for tag in ("mine", "other")]
+    assert kept == [mine, theirs] and game.path.read_text().count("*") == 1
