@@ -7,11 +7,11 @@ import pytest
 from pytest import approx
 
 from driving import CAVES, Driver
+from snagless_game.app.recorder import Recorder
 from snagless_game.app.tick_clock import CatchUpLimit, TickClock
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
 from snagless_game.screens.play import Play
-from snagless_game.screens.recorder import Recorder
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE

@@ -63,7 +63,7 @@ def released(tmp_path, name):
 
 
 def records(preferences):
-    return [progress.records(preferences, SHIPPED, stage) for stage in SHIPPED.stages()[:8]]
+    return [progress.records(preferences, SHIPPED, listing) for listing in SHIPPED.listings()[:8]]
 
 
 def test_the_first_release_s_settings_open_whole(tmp_path):
@@ -85,7 +85,7 @@ def test_the_second_release_s_settings_open_whole(tmp_path):
 
 
 def test_a_time_that_0_2_0_only_inherited_does_not_stand_on_a_redrawn_level(tmp_path):
-    times = {stage.path.stem: 1200 for stage in SHIPPED.stages()[:8]}
+    times = {listing.path.stem: 1200 for listing in SHIPPED.listings()[:8]}
     path = tmp_path / "settings.json"
     path.write_text(json.dumps({"format": 1, "best_ticks": times, "gems": {"7-crates": 1}}))
     shown = records(PreferencesFile(path).load()[0])

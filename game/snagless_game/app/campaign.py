@@ -11,7 +11,7 @@ from snagless_game.fingerprint import layout_of
 from snagless_game.level import LevelError
 
 
-class Stage(NamedTuple):
+class Listing(NamedTuple):
     """What the menus show of one level in a campaign."""
 
     path: Path
@@ -41,8 +41,8 @@ class Campaign:
     def paths(self) -> list[Path]:
         return formats.levels_in(self.folder)
 
-    def stages(self) -> list[Stage]:
-        return [stage_of(path) for path in self.paths()]
+    def listings(self) -> list[Listing]:
+        return [listing_of(path) for path in self.paths()]
 
     def key_of(self, path: Path) -> str:
         """What a level's gems are saved under."""
@@ -57,11 +57,11 @@ class Campaign:
         errors: list[str] = []
         names = [each.name for each in paths]
         start = names.index(path.name) + 1 if path and path.name in names else 0
-        for stage in map(stage_of, paths[start:]):
-            if stage.has_goal:
-                return stage.path, errors
-            if stage.error:
-                errors.append(stage.error)
+        for listing in map(listing_of, paths[start:]):
+            if listing.has_goal:
+                return listing.path, errors
+            if listing.error:
+                errors.append(listing.error)
         return None, errors
 
     def start(self, name: str = "") -> tuple[LevelFile, list[str]]:
@@ -69,33 +69,33 @@ class Campaign:
 
         With it come the errors of any broken levels that were skipped.
         """
-        if name and not stage_of(self.folder / name).error:
+        if name and not listing_of(self.folder / name).error:
             return LevelFile(self.folder / name), []
         path, errors = self.following(None)
         if not path:  # none has a goal, but they can still be played
-            stages = sorted(self.stages(), key=lambda stage: bool(stage.error))
-            if not stages:
+            listings = sorted(self.listings(), key=lambda listing: bool(listing.error))
+            if not listings:
                 raise LevelError(self.folder, NO_LEVELS)
-            path = stages[0].path
+            path = listings[0].path
         return LevelFile(path), errors
 
 
 NO_LEVELS = "this folder holds no level: no text level, and no Tiled, LDtk or Ogmo map"
 SHIPPED = Campaign(SHIPPED_FOLDER, "caves", "The eight caves", "Daylight at last")
-_read: dict[Path, tuple[dict[Path, Stamp], Stage]] = {}
+_read: dict[Path, tuple[dict[Path, Stamp], Listing]] = {}
 
 
-def stage_of(path: Path) -> Stage:
+def listing_of(path: Path) -> Listing:
     """A level is read once, and again only when one of its files has changed."""
     if path in _read:
-        stamps, stage = _read[path]
+        stamps, listing = _read[path]
         if all(stamp_of(file) == stamp for file, stamp in stamps.items()):
-            return stage
+            return listing
     try:
         level = formats.load(path)
     except LevelError as error:
-        return Stage(path, path.name, error=str(error))
+        return Listing(path, path.name, error=str(error))
     gems, goals = level.places("gem"), level.places("goal")
-    stage = Stage(path, level.name, layout_of(level), len(gems), bool(goals))
-    _read[path] = {file: stamp_of(file) for file in level.files}, stage
-    return stage
+    listing = Listing(path, level.name, layout_of(level), len(gems), bool(goals))
+    _read[path] = {file: stamp_of(file) for file in level.files}, listing
+    return listing

@@ -13,6 +13,7 @@ from snagless_game.app import window
 from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.app.playback import Playback
+from snagless_game.app.recorder import Recorder
 from snagless_game.app.scaling import SIZE
 from snagless_game.app.shell import App
 from snagless_game.app.tick_clock import FRAME
@@ -30,7 +31,6 @@ from snagless_game.saving import refuse_own_file, write_atomically
 from snagless_game.screens import progress
 from snagless_game.screens.compare import DEMONSTRATION, Compare
 from snagless_game.screens.play import Play
-from snagless_game.screens.recorder import Recorder
 from snagless_game.screens.recovery import offer_recovery
 from snagless_game.sim.mode import Mode
 from snagless_game.study.report import BOUTS, write_report

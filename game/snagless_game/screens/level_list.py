@@ -65,7 +65,7 @@ class LevelList(Menu):
         everything = progress.campaigns(saved)
         folders = [data_folder(), *(each.folder for each in everything)]
         self._watcher = Watcher([*folders, *campaign.paths()])
-        stages = self.app.work(f"Reading {self.heading}", campaign.stages)
+        listings = self.app.work(f"Reading {self.heading}", campaign.listings)
         self.footnote = progress.summary(saved, campaign)
 
         rooms, here = self._rooms
@@ -74,18 +74,18 @@ class LevelList(Menu):
         if campaign != game.campaign and place and place["level"]:
             self._items.append(MenuItem("Continue", partial(game.open_path, campaign.folder)))
         number = 0
-        for stage in stages:
+        for listing in listings:
             if (
                 not rooms
                 and campaign == game.campaign
-                and stage.path.name == game.opened.file.path.name
+                and listing.path.name == game.opened.file.path.name
             ):
                 here = len(self._items)
-            number += stage.has_goal
-            name = re.sub(r"^\d+[-_ ]+(?=.)", "", stage.name)  # it may be named after its file
-            label = f"{number if stage.has_goal else ' ·'}   {name}"
-            choose = partial(game.open, LevelFile(stage.path))
-            self._items.append(MenuItem(label, choose, progress.records(saved, campaign, stage)))
+            number += listing.has_goal
+            name = re.sub(r"^\d+[-_ ]+(?=.)", "", listing.name)  # it may be named after its file
+            label = f"{number if listing.has_goal else ' ·'}   {name}"
+            choose = partial(game.open, LevelFile(listing.path))
+            self._items.append(MenuItem(label, choose, progress.records(saved, campaign, listing)))
         for other in everything:
             if other != campaign and other.paths():
                 show = partial(self._show, other)

@@ -12,6 +12,7 @@ import pygame
 from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.playback import Playback
+from snagless_game.app.recorder import Recorder
 from snagless_game.app.shell import App, Screen
 from snagless_game.app.switches import SWITCHES, Cures
 from snagless_game.app.tick_clock import TickClock
@@ -28,7 +29,6 @@ from snagless_game.screens.instruments import Instruments
 from snagless_game.screens.layers import Layers
 from snagless_game.screens.main_menu import Pause, Title
 from snagless_game.screens.open_level import OpenLevel
-from snagless_game.screens.recorder import Recorder
 from snagless_game.screens.results import Results
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World

@@ -4,7 +4,7 @@ import os
 from glob import glob
 from pathlib import Path
 
-from snagless_game.app.campaign import SHIPPED, Campaign, Stage
+from snagless_game.app.campaign import SHIPPED, Campaign, Listing
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.preferences import Place, Preferences
 from snagless_game.app.shell import App
@@ -94,29 +94,31 @@ def record_win(saved: Preferences, opened: OpenLevel) -> str:
     return "Complete, in your best time"
 
 
-def gems_found(saved: Preferences, campaign: Campaign, stage: Stage) -> int | None:
+def gems_found(saved: Preferences, campaign: Campaign, listing: Listing) -> int | None:
     """None if the level was never won. Its maker may have taken gems out since."""
-    gems = saved.gems.get(campaign.key_of(stage.path))
-    return None if gems is None else min(gems, stage.gems)
+    gems = saved.gems.get(campaign.key_of(listing.path))
+    return None if gems is None else min(gems, listing.gems)
 
 
-def records(saved: Preferences, campaign: Campaign, stage: Stage) -> str:
+def records(saved: Preferences, campaign: Campaign, listing: Listing) -> str:
     """What a list of levels shows beside one."""
-    if stage.error:
+    if listing.error:
         return "broken"
-    if not stage.has_goal:
+    if not listing.has_goal:
         return "no goal"
-    gems, best = gems_found(saved, campaign, stage), saved.best_ticks.get(stage.layout)
+    gems, best = gems_found(saved, campaign, listing), saved.best_ticks.get(listing.layout)
     if gems is None:
         return ""
     time = f"best {clock_text(best)}" if best else "finished"
-    return f"{time}    gems {gems}/{stage.gems}" if stage.gems else time
+    return f"{time}    gems {gems}/{listing.gems}" if listing.gems else time
 
 
 def summary(saved: Preferences, campaign: Campaign) -> str:
     """Empty until a level is won. It reads every level, so it may be slow."""
     if not any(campaign.key_of(path) in saved.gems for path in campaign.paths()):
         return ""
-    gems = [gems_found(saved, campaign, stage) for stage in campaign.stages() if stage.has_goal]
+    gems = [
+        gems_found(saved, campaign, listing) for listing in campaign.listings() if listing.has_goal
+    ]
     won = [count for count in gems if count is not None]
     return f"{len(won)} of {counted(len(gems), 'level')} finished, {counted(sum(won), 'gem')} found"

@@ -103,7 +103,7 @@ class Ending(Pause):
         saved, self.heading = game.app.preferences, campaign.farewell
         self._lines = [f"{name_of(campaign)}: {progress.summary(saved, campaign) or 'complete'}"]
         times = [
-            saved.best_ticks.get(each.layout, 0) for each in campaign.stages() if each.has_goal
+            saved.best_ticks.get(each.layout, 0) for each in campaign.listings() if each.has_goal
         ]
         if times and all(times):
             self._lines.append(f"Your best times add up to {widgets.clock_text(sum(times))}")
