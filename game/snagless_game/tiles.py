@@ -101,6 +101,20 @@ def where(cells: Cells, test: Callable[[Kind], object]) -> Mask:
     return np.array([bool(test(kind)) for kind in KINDS]).take(cells)
 
 
+def nonzero(mask: Mask) -> tuple[Integers, Integers]:
+    """A mask's rows and columns. `np.nonzero` is several times slower on a 2-D array."""
+    return np.divmod(np.flatnonzero(mask), max(mask.shape[1], 1))
+
+
+def distinct(rows: Integers, columns: Integers) -> tuple[Integers, Integers]:
+    """The same cells, each once, in reading order."""
+    if len(rows) < 2:
+        return rows, columns
+    width = columns.max() + 1
+    places = np.sort(rows * width + columns)
+    return np.divmod(places[np.diff(places, prepend=-1) > 0], width)
+
+
 def kind_at(cells: Cells, column: int, row: int) -> Kind:
     """Outside the grid, all is empty."""
     height, width = cells.shape

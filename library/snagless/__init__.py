@@ -1,18 +1,22 @@
 """Merged tile colliders that follow their edits, and a seam guard, for pymunk."""
 
 from snagless.geometry.outline import trace
-from snagless.geometry.strategies import merge
+from snagless.geometry.strategies import STRATEGIES, merge
 from snagless.physics.guard import Guard, guard
 from snagless.physics.material import Material
 from snagless.physics.meter import Snag, SnagMeter
 from snagless.physics.one_way import drop_through, make_one_way
 from snagless.physics.placement import nearest_free
+from snagless.physics.tile_extras import Block, Polygon
 from snagless.physics.tile_shapes import add_tiles
 from snagless.physics.tilemap import TileMap
 
 __all__ = [
+    "STRATEGIES",
+    "Block",
     "Guard",
     "Material",
+    "Polygon",
     "Snag",
     "SnagMeter",
     "TileMap",

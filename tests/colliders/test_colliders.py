@@ -5,12 +5,10 @@ import pytest
 from hypothesis import given
 
 from drawn_levels import blocks_of, grids, level
-from drawn_masks import masks, ring_edges, signed_area, winding
-from snagless import merge
-from snagless.geometry.strategies import STRATEGIES
+from drawn_masks import ring_edges, signed_area, winding
+from snagless import STRATEGIES
+from snagless.geometry import offgrid
 from snagless_game.bench.masks import checkerboard
-from snagless_game.colliders import offgrid
-from snagless_game.colliders.layers import fewest_boxes
 from snagless_game.colliders.pieces import as_json
 from snagless_game.colliders.plan import colliders
 from snagless_game.level import MAX_SHAPES, Block, Level, LevelError, Polygon
@@ -19,6 +17,7 @@ from snagless_game.tiles import KIND, KINDS, where
 GROUND = KIND["ground"]
 MERGING = [name for name, strategy in STRATEGIES.items() if strategy.merges]
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
+every_box_strategy = pytest.mark.parametrize("strategy", ["rows", "sweep", "sizes"])
 every_merging_strategy = pytest.mark.parametrize("strategy", MERGING)
 
 
@@ -34,7 +33,8 @@ def boxes(found):
 def depth(found, x, y):
     """How many shapes of solid kinds each point is in."""
     pieces = [piece for collider in found if collider.kind.solid for piece in collider.shapes]
-    edges = [e for p in pieces for e in ([p.points] if p.core else ring_edges(p.points))]
+    edges = [e for p in pieces if not p.traced for e in ring_edges(p.points)]
+    edges += [p.points for p in pieces if p.core]
     return winding(edges, x, y)
 
 
@@ -85,10 +85,10 @@ def test_merged_blocks_overlap_nothing(strategy, spare_cells, cells, blocks):
 
 def test_thousands_of_blocks_are_cut_in_parts_of_bounded_size():
     corners = np.random.default_rng(0).uniform(0, 255, (2000, 2))
-    parts = offgrid.patches(
+    parts = offgrid.cut_grids(
         np.zeros((256, 256), bool), (0, 0), np.hstack([corners, corners + 0.5]), True
     )
-    assert max(part.mask.size for part in parts) < 2 * offgrid.SPARE_CELLS
+    assert max(cells.size for cells, _, _ in parts) < 2 * offgrid.SPARE_CELLS
 
 
 def test_with_merging_off_every_tile_and_block_is_a_body():
@@ -104,12 +104,16 @@ def test_ground_and_ice_merge_apart_each_on_one_body():
 
 def test_an_outline_has_a_segment_for_each_edge_holes_included():
     found = colliders(level("###. #.#. ###. ...#"), "outline")
-    assert sorted(len(collider.shapes) for collider in found) == [12]
+    assert [sum(bool(piece.core) for piece in each.shapes) for each in found] == [12]
 
 
 @every_strategy
 def test_what_can_be_taken_away_is_a_body_a_tile(strategy):
-    assert boxes(colliders(level("SSRRWW"), strategy)) == [[(x, 0, x + 1, 1)] for x in range(6)]
+    extents = [
+        (np.min(each, axis=0), np.max(each, axis=0))
+        for each in boxes(colliders(level("SSRRWW"), strategy))
+    ]
+    assert [(*low[:2], *high[2:]) for low, high in extents] == [(x, 0, x + 1, 1) for x in range(6)]
 
 
 @every_merging_strategy
@@ -125,32 +129,28 @@ def test_sizes_cuts_platforms_by_its_entries_that_are_one_high():
 @every_merging_strategy
 def test_spikes_are_a_sensor_over_a_base_level_with_the_floor(strategy):
     [spikes] = colliders(level("^^^"), strategy)
-    assert [(bounds(piece), piece.sensor) for piece in spikes.shapes] == [
-        ((0, 0.5, 3, 1), True),
-        ((0, 1, 3, 1.125), False),
-    ]
+    assert [bounds(piece) for piece in spikes.shapes if piece.sensor] == [(0, 0.5, 3, 1)]
+    base = np.concatenate([piece.points for piece in spikes.shapes if not piece.sensor])
+    assert (*base.min(axis=0), *base.max(axis=0)) == (0, 1, 3, 1.125)
 
 
 @every_merging_strategy
 def test_ladders_and_lava_are_sensor_strips(strategy):
     found = colliders(level("HH~~ HH.."), strategy)
-    assert boxes(found) == [[(0, 0, 1, 2), (1, 0, 2, 2)], [(2, 0.25, 4, 1)]]
+    assert boxes(found) == [[(0, 0, 1, 2)], [(1, 0, 2, 2)], [(2, 0.25, 4, 1)]]
     assert all(piece.sensor for collider in found for piece in collider.shapes)
 
 
-@every_merging_strategy
+@every_box_strategy
 def test_each_run_of_conveyor_is_one_body(strategy):
     found = colliders(level(">" * 9 + "<<.>"), strategy)
     assert boxes(found) == [[(0, 0, 9, 1)], [(9, 0, 11, 1)], [(12, 0, 13, 1)]]
 
 
-@every_merging_strategy
-def test_a_hill_is_two_triangles_that_take_over_its_ground(strategy):
-    found = colliders(level(r"../\.. ./##\. /####\ "), strategy)
-    assert [[piece.points for piece in collider.shapes] for collider in found] == [
-        [((0, 3), (3, 0), (3, 3))],
-        [((3, 3), (3, 0), (6, 3))],
-    ]
+@every_box_strategy
+def test_a_hill_is_one_shape_that_takes_over_its_ground(strategy):
+    [[_, [hill]]] = colliders(level(r"../##\.. ./####\. /######\ "), strategy)
+    assert set(hill.points) == {(0, 3), (3, 0), (5, 0), (8, 3)}
 
 
 @pytest.mark.parametrize("under", ".S")
@@ -239,11 +239,6 @@ def test_the_limit_counts_all_kinds_together(strategy):
     cells = checkerboard(int(MAX_SHAPES**0.5) + 1).astype(np.uint8) + GROUND.code
     with pytest.raises(LevelError, match="250,000"):
         colliders(Level("huge", "", cells, (0, 0)), strategy)
-
-
-@given(masks)
-def test_no_strategy_beats_the_lower_bound_that_refuses_a_level_early(mask):
-    assert all(len(merge(mask, name)) >= fewest_boxes(mask) for name in ("sweep", "sizes"))
 
 
 def test_export_lists_bodies_with_their_kind_and_shapes():

@@ -28,7 +28,12 @@ def test_sensors_are_built_as_sensors():
 @given(grids("empty", "ground"), blocks_of("ground"))
 def test_an_outlines_capsules_reach_its_surface_and_never_stand_proud(cells, blocks):
     drawing = Level("", "", cells, (0, 0), blocks=blocks)
-    faces = [piece.points for each in colliders(drawing, "outline") for piece in each.shapes]
+    faces = [
+        piece.points
+        for each in colliders(drawing, "outline")
+        for piece in each.shapes
+        if piece.core
+    ]
     edges, space = np.multiply(faces, TILE), space_of(drawing, "outline")
     for middle in np.reshape(edges, (-1, 2, 2)).mean(axis=1):
         assert space.point_query_nearest(tuple(middle), 1e-9, EVERYTHING)
@@ -37,6 +42,7 @@ def test_an_outlines_capsules_reach_its_surface_and_never_stand_proud(cells, blo
     rims = [
         end + shape.radius * circle
         for shape in space.shapes
+        if shape.radius
         for end in np.array([shape.a, shape.b])
     ]
     assert winding(edges, *np.reshape(rims, (-1, 2)).T).all()

@@ -13,7 +13,7 @@ from drawn_levels import level
 from playing import feet, play, world_of
 from snagless.geometry import merged_grid
 from snagless.geometry.strategies import STRATEGIES
-from snagless_game.colliders import level_grid, plan
+from snagless_game.colliders import plan
 from snagless_game.colliders.plan import colliders
 from snagless_game.level import Block, Level, LevelError, Polygon, Room
 from snagless_game.sim.mode import Mode
@@ -43,7 +43,7 @@ def assert_fresh(terrain, level):
     assert Counter(terrain.colliders_in(*EVERYWHERE)) == Counter(colliders(level, fresh.strategy))
     assert in_space(terrain) == in_space(fresh)
     assert terrain.shape_count == plan.count_shapes(level, fresh.strategy)
-    assert terrain.body_count == len(terrain.space.bodies) == len(colliders(level, fresh.strategy))
+    assert terrain.body_count == len(terrain.space.bodies) == fresh.body_count
 
 
 def random_block(rng, kinds):
@@ -81,7 +81,6 @@ def test_after_any_changes_the_shapes_are_those_of_a_fresh_build(strategy, seed,
         now = random_change(rng, now, kinds)
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(merged_grid, "CLUSTER", cluster)
-            patch.setattr(level_grid, "CLUSTER", cluster)
             terrain.adopt(now)
         assert_fresh(terrain, now)
 
@@ -103,14 +102,14 @@ def test_rooms_merge_as_one_map(strategy, seed):
     assert Counter(colliders(world, strategy)) == Counter(colliders(whole, strategy))
 
 
-@every_strategy
+@pytest.mark.parametrize("strategy", ["off", "rows", "sweep", "outline"])
 def test_a_world_is_never_looked_at_between_its_rooms(strategy, monkeypatch):
     rooms = Room("a", "", 0, 0, 4, 2, (0, 0)), Room("b", "", 4000, 4000, 4, 2, (0, 0))
     cells = np.zeros((4002, 4004), np.uint8)
     cells[1, :4] = cells[-1, -4:] = GROUND.code
-    seen, part = [], merged_grid.MergedGrid._part
+    seen, part = [], merged_grid.MergedGrid._mask
     monkeypatch.setattr(
-        merged_grid.MergedGrid, "_part", lambda *args: seen.append(part(*args)) or seen[-1]
+        merged_grid.MergedGrid, "_mask", lambda *args: seen.append(part(*args)) or seen[-1]
     )
     terrain = built(Level("", "", cells, (0, 0), rooms=rooms), strategy)
     shape_count = terrain.shape_count
@@ -122,9 +121,9 @@ def test_a_world_is_never_looked_at_between_its_rooms(strategy, monkeypatch):
 
 def test_falling_sand_takes_its_body_with_it():
     terrain = built(level("S . ."))
-    [shape] = terrain.space.shapes
+    [body] = terrain.space.bodies
     terrain[[0, 2], 0] = EMPTY.code, SAND.code
-    assert terrain.space.point_query_nearest((8, 40), 0, pymunk.ShapeFilter()).shape is shape
+    assert terrain.space.point_query_nearest((8, 40), 0, pymunk.ShapeFilter()).shape.body is body
     assert terrain.space.point_query_nearest((8, 8), 0, pymunk.ShapeFilter()) is None
 
 

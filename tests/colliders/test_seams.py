@@ -49,8 +49,14 @@ def test_an_outline_of_one_material_has_none(cells, blocks):
     assert seams(Level("", "", cells, (0, 0), blocks=blocks), "outline") == []
 
 
-def test_an_outline_has_seams_where_it_meets_another_material():
-    assert seams(level("##I"), "outline") == [((2, 0), UP), ((2, 1), DOWN)]
+def test_an_outline_has_none_where_it_meets_another_material():
+    assert seams(level("../I /#RS"), "outline") == []
+
+
+def test_a_crest_is_a_seam_unless_the_ramp_has_the_ground_to_join_it():
+    assert seams(level("./## /###"), "sweep") == []
+    assert seams(level("./## /#.."), "sweep") == [((2, 0), (-0.383, -0.924))]
+    assert seams(level("#Z.. Z..."), "sweep") == []
 
 
 def test_rows_leaves_walls_and_sweep_leaves_unequal_strips():

@@ -28,9 +28,9 @@ def test_ground_cannot_be_dug():
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_digging_removes_only_that_body_and_leaves_the_level_alone(strategy):
     world = world_of("PSS.\n#RR#", Mode(strategy))
-    before = set(world.space.shapes)
+    before = set(world.space.bodies)
     play(world, "1 dig")
-    assert len(before - set(world.space.shapes)) == 1 and set(world.space.shapes) < before
+    assert len(before - set(world.space.bodies)) == 1 and set(world.space.bodies) < before
     assert KINDS[world.level.cells[0, 1]].name == "sand"
 
 

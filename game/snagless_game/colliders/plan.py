@@ -1,24 +1,67 @@
-"""The colliders that a level would have, without a space to put them in."""
+"""Building a level's TileMap, within the limit on shapes."""
 
-from snagless.geometry.strategies import Strategy, strategy_named
-from snagless_game.colliders.layers import TooManyShapesError
-from snagless_game.colliders.level_grid import LevelGrid
-from snagless_game.colliders.pieces import Collider
-from snagless_game.level import MAX_SHAPES, Level, LevelError
-from snagless_game.tiles import Cells
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+import pymunk
+
+from snagless import STRATEGIES, TileMap, merge
+from snagless_game.colliders.materials import MATERIALS, off_grid
+from snagless_game.colliders.pieces import Collider, colliders_of
+from snagless_game.level import Level, LevelError
+from snagless_game.limits import MAX_SHAPES
+from snagless_game.tiles import KINDS, TILE, Cells, Grouping, where
+
+
+def tile_map(
+    space: pymunk.Space,
+    level: Level,
+    cells: Cells,
+    strategy: str,
+    progress: Callable[[int, int], object] = lambda made, total: None,
+) -> TileMap:
+    """Raises LevelError, before it makes any shape, if there would be too many."""
+
+    def within_limit(made: int, total: int) -> None:
+        if is_too_many(total):
+            raise too_many_shapes(level, strategy)
+        progress(made, total)
+
+    if is_far_too_intricate(level, cells, strategy):
+        raise too_many_shapes(level, strategy)
+    extras = off_grid(level)
+    return TileMap(
+        space, cells, TILE, MATERIALS, strategy=strategy, off_grid=extras, progress=within_limit
+    )
 
 
 def colliders(level: Level, strategy: str) -> list[Collider]:
-    """One Collider for each static body."""
-    return _merged(level, strategy).colliders()
+    tiles = tile_map(pymunk.Space(), level, level.cells, strategy)
+    found = colliders_of(tiles, tiles.shapes, STRATEGIES[strategy].traces)
+    tiles.remove()  # left to itself, pymunk frees many bodies slowly
+    return found
+
+
+class _Counted(Exception):  # noqa: N818 (it is no error)
+    pass
 
 
 def count_shapes(level: Level, strategy: str) -> int:
-    return _merged(level, strategy).shape_count
+    """It stops the build as soon as the number is known."""
+    counts = [0]
+
+    def stop(_made: int, total: int) -> None:
+        counts.append(total)
+        raise _Counted
+
+    with suppress(_Counted):
+        tile_map(pymunk.Space(), level, level.cells, strategy, stop)
+    return counts[-1]
 
 
-def level_grid(level: Level, strategy: Strategy, cells: Cells) -> LevelGrid:
-    return LevelGrid(level, strategy, cells, MAX_SHAPES)
+def is_too_many(shapes: int) -> bool:
+    return shapes > MAX_SHAPES
 
 
 def too_many_shapes(level: Level, strategy: str) -> LevelError:
@@ -26,10 +69,21 @@ def too_many_shapes(level: Level, strategy: str) -> LevelError:
     return LevelError(level.source, cause)
 
 
-def _merged(level: Level, strategy: str) -> LevelGrid:
-    try:
-        grid = level_grid(level, strategy_named(strategy), level.cells)
-        grid.take_changes()
-    except TooManyShapesError:
-        raise too_many_shapes(level, strategy) from None
-    return grid
+def is_far_too_intricate(level: Level, cells: Cells, strategy: str) -> bool:
+    """A quick test, so that a level of millions of shapes is refused before it is merged."""
+    way, fewest = STRATEGIES[strategy], 0
+    for area in (cells[each] for each in level.areas):
+        for kind in (KINDS[code] for code in np.flatnonzero(np.bincount(area.ravel()))):
+            if kind.grouping is Grouping.NONE:
+                continue
+            mask = area == kind.code
+            if kind.grouping is Grouping.TILE or not way.merges:
+                fewest += int(np.count_nonzero(mask))
+            elif mask.size > MAX_SHAPES and kind.grouping is not Grouping.RAMP:
+                boxes = len(merge(mask, "rows" if strategy == "rows" else "sweep"))
+                fewest += boxes if way.traces else boxes // 2  # ramps and `sizes` may do better
+        if way.traces:  # it has a segment for each stretch of wall, and as many again between them
+            solid = where(area, lambda kind: kind.solid and not kind.polygon)
+            walls = np.diff(solid.view(np.int8))
+            fewest += 2 * int(np.count_nonzero((walls[1:] != walls[:-1]) & (walls[1:] != 0)))
+    return is_too_many(fewest)

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pymunk import Vec2d
 
-from snagless.geometry.cells import distinct
 from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event, EventName
@@ -19,7 +18,7 @@ from snagless_game.sim.grid import Cell, cells_under, centre_of
 from snagless_game.sim.player import Player
 from snagless_game.sim.roles import OBSTACLES
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import EMPTY, TILE, Point, where
+from snagless_game.tiles import EMPTY, TILE, Point, distinct, where
 
 SPREAD_TICKS = 42  # 2.9 tiles a second: a runner keeps well ahead of it
 SCALD_TICKS = 54  # the warning between catching fire and hurting

@@ -1,6 +1,6 @@
 """The level's tiles as they are now: the one grid that digging, sand, fire and edits assign to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from time import perf_counter
 from typing import Any
 from weakref import WeakMethod
@@ -9,18 +9,44 @@ import numpy as np
 import pymunk
 from numpy.typing import ArrayLike
 
-from snagless.geometry.cells import assign, distinct, nonzero
-from snagless.geometry.masks import Integers
-from snagless_game.colliders.layers import TooManyShapesError
-from snagless_game.colliders.level_grid import Area
-from snagless_game.colliders.pieces import SPIKE_BASE, Collider
-from snagless_game.colliders.plan import too_many_shapes
+from snagless import STRATEGIES, TileMap
+from snagless_game.colliders import plan
+from snagless_game.colliders.materials import kind_of, off_grid
+from snagless_game.colliders.pieces import Collider, colliders_of
 from snagless_game.level import Block, Level, LevelError, Polygon
 from snagless_game.sim.grid import Cell
-from snagless_game.sim.level_map import LevelMap, Progress
-from snagless_game.tiles import EMPTY, KINDS, Cells, Kind, kind_at
+from snagless_game.tiles import (
+    EMPTY,
+    KINDS,
+    TILE,
+    Cells,
+    Integers,
+    Kind,
+    distinct,
+    kind_at,
+    nonzero,
+)
 
 Listener = Callable[[Integers, Integers], object]  # told the rows and columns that changed
+Progress = Callable[[float], None]  # told the share that is built, now and then
+
+
+class Kinds(Mapping[pymunk.Shape, Kind]):
+    """The kind of each of a map's shapes."""
+
+    def __init__(self, tiles: TileMap) -> None:
+        self._tiles = tiles
+
+    def __getitem__(self, shape: pymunk.Shape) -> Kind:
+        if material := self._tiles.material_of(shape):
+            return kind_of(material)
+        raise KeyError(shape)
+
+    def __iter__(self) -> Iterator[pymunk.Shape]:
+        return iter(self._tiles.shapes)
+
+    def __len__(self) -> int:
+        return self._tiles.counts[0]
 
 
 class Terrain:
@@ -37,14 +63,15 @@ class Terrain:
         self.space = pymunk.Space()
         self.kinds: Mapping[pymunk.Shape, Kind] = {}
         self.strategy: str | None = None
-        self.revision = 0  # goes up whenever a shape comes or goes
+        self.revision = 0  # goes up whenever the shapes may have changed
         self.build_seconds = 0.0  # for display; play never depends on it
-        self._map: LevelMap | None = None
+        self._tiles: TileMap | None = None
+        self._is_behind = False  # the cells need so many shapes that those were not made
         self._listeners: list[Callable[[], Listener | None]] = []
 
     @property
     def body_count(self) -> int:
-        return self._map.body_count if self._map else 0
+        return self._tiles.counts[1] if self._tiles else 0
 
     @property
     def shape_count(self) -> int:
@@ -52,19 +79,32 @@ class Terrain:
 
     @property
     def overflow(self) -> LevelError | None:
-        """Why the shapes have stopped following the cells, if edits have made them too many."""
-        if self.strategy and self._map and self._map.overflows:
-            return too_many_shapes(self.level, self.strategy)
+        """The error to show if edits have made the shapes too many."""
+        if self.strategy and (self._is_behind or plan.is_too_many(self.shape_count)):
+            return plan.too_many_shapes(self.level, self.strategy)
         return None
 
     def build(self, strategy: str, progress: Progress | None = None) -> None:
-        """Replace the space with a new one that holds today's tiles."""
-        started = perf_counter()
-        try:
-            self._map = LevelMap(self.level, self._cells, strategy, progress)
-        except TooManyShapesError:
-            raise too_many_shapes(self.level, strategy) from None
-        self.space, self.kinds, self.strategy = self._map.space, self._map.kinds, strategy
+        """Replace the space with a new one that holds today's tiles.
+
+        The old shapes are freed once the new are known to be within the limit, and before those
+        are made, so that a refusal changes nothing and a large level is never held twice.
+        """
+        started, space = perf_counter(), pymunk.Space()
+
+        def on_progress(made: int, total: int) -> None:
+            nonlocal started
+            if made == 0 and self._tiles:
+                started -= perf_counter()
+                self._tiles.remove()
+                self.space.step(0)  # pymunk holds removed shapes until a step
+                started += perf_counter()
+            if progress:
+                progress(made / total)
+
+        self._tiles = plan.tile_map(space, self.level, self._cells, strategy, on_progress)
+        self.space, self.kinds, self.strategy = space, Kinds(self._tiles), strategy
+        self._is_behind = False
         self.revision += 1
         self.build_seconds = perf_counter() - started
 
@@ -73,8 +113,11 @@ class Terrain:
 
     def colliders_in(self, left: float, top: float, right: float, bottom: float) -> list[Collider]:
         """The bodies near an area, in tiles, each with only its shapes that are near it."""
-        area = left, top - SPIKE_BASE, right, bottom
-        return self._map.colliders_in(area) if self._map else []
+        if not (self._tiles and self.strategy) or self.overflow:
+            return []
+        area = pymunk.BB(left * TILE, top * TILE, right * TILE, bottom * TILE)
+        near = self.space.bb_query(area, pymunk.ShapeFilter())
+        return colliders_of(self._tiles, near, STRATEGIES[self.strategy].traces)
 
     def subscribe(self, listener: Listener) -> None:
         """Have it told of each cell whose kind, damage or overlying blocks change."""
@@ -83,9 +126,12 @@ class Terrain:
 
     def __setitem__(self, index: Any, codes: ArrayLike) -> None:
         codes = np.asarray(codes)
-        if ((codes < 0) | (codes >= len(KINDS))).any():
+        if ((codes < 0) | (codes >= len(KINDS)) | (codes % 1 != 0)).any():
             raise ValueError("a cell must hold the code of a kind of tile")
-        self._notify(*self._assign(index, codes))
+        places = np.broadcast_arrays(*np.indices(self.cells.shape, sparse=True))
+        rows, columns = (each[index] for each in places)
+        codes = np.broadcast_to(codes, np.shape(rows))
+        self._notify(*distinct(*self._assign(*map(np.ravel, (rows, columns, codes)))))
 
     def strike(self, cell: Cell) -> bool:
         """Take one stroke at a tile that can be dug. True if that was its last."""
@@ -101,10 +147,13 @@ class Terrain:
         old, self.level = self.level, level
         areas = level.areas + (old.areas if old.rooms != level.rooms else [])
         differing = _differences(old.cells, level.cells, areas)
-        changed = [self._assign(differing, level.cells[differing])]
+        changed = [self._assign(*differing, level.cells[differing])]
         for before, after in (old.blocks, level.blocks), (old.polygons, level.polygons):
             if before != after:
                 changed += map(self._cells_under, {*before} ^ {*after})
+        if self._tiles and (old.blocks, old.polygons) != (level.blocks, level.polygons):
+            self._tiles.off_grid = off_grid(level)
+            self.revision += 1
         self._notify(*distinct(*np.concatenate(changed, axis=1)))
 
     def played_cells(self) -> tuple[Integers, Integers]:
@@ -116,17 +165,32 @@ class Terrain:
         damaged = np.array(list(self.damage), np.intp).reshape(-1, 2).T[::-1]
         self.damage.clear()
         differing = self.played_cells()
-        changed = self._assign(differing, self.level.cells[differing])
+        changed = self._assign(*differing, self.level.cells[differing])
         self._notify(*distinct(*np.concatenate([damaged, changed], axis=1)))
 
-    def _assign(self, index: Any, codes: ArrayLike) -> tuple[Integers, Integers]:
-        rows, columns = assign(self._cells, index, codes)
+    def _assign(self, rows: Integers, columns: Integers, codes: Cells) -> tuple[Integers, Integers]:
+        """Returns the rows and columns that changed."""
+        before = self._cells[rows, columns]
+        self._cells[rows, columns] = codes
+        changed = before != self._cells[rows, columns]
+        rows, columns = rows[changed], columns[changed]
         if self.damage:
             for cell in zip(columns.tolist(), rows.tolist(), strict=True):
                 self.damage.pop(cell, None)
-        if self._map and self._map.follow(self.level, rows, columns):
-            self.revision += 1
+        if len(rows):
+            self._update_shapes(rows, columns)
         return rows, columns
+
+    def _update_shapes(self, rows: Integers, columns: Integers) -> None:
+        if not (self._tiles and self.strategy):
+            return
+        self.revision += 1
+        if self._is_behind or plan.is_too_many(self.shape_count + len(rows)):
+            self._is_behind = plan.is_far_too_intricate(self.level, self._cells, self.strategy)
+            for area in [] if self._is_behind else self.level.areas:
+                self._tiles[area] = self._cells[area]
+        if not self._is_behind:
+            self._tiles[rows, columns] = self._cells[rows, columns]
 
     def _notify(self, rows: Integers, columns: Integers) -> None:
         self._listeners = [reference for reference in self._listeners if reference()]
@@ -146,7 +210,9 @@ class Terrain:
         return rows.ravel(), columns.ravel()
 
 
-def _differences(old: Cells, new: Cells, areas: list[Area]) -> tuple[Integers, Integers]:
+def _differences(
+    old: Cells, new: Cells, areas: list[tuple[slice, slice]]
+) -> tuple[Integers, Integers]:
     """The rows and columns at which two grids differ, within these areas."""
     found = [np.empty((2, 0), np.intp)]
     for area in areas if old is not new else []:

@@ -21,7 +21,6 @@ from snagless_game.sim.digging import dig
 from snagless_game.sim.events import Event
 from snagless_game.sim.fire import Fire
 from snagless_game.sim.grid import cell_at, in_pixels
-from snagless_game.sim.level_map import Progress
 from snagless_game.sim.lift import Lift
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.mover import Mover
@@ -31,7 +30,7 @@ from snagless_game.sim.player import Player
 from snagless_game.sim.roles import Role, blocks_every_side
 from snagless_game.sim.rooms import RoomTracker
 from snagless_game.sim.sand import Sand
-from snagless_game.sim.terrain import Terrain
+from snagless_game.sim.terrain import Progress, Terrain
 from snagless_game.tiles import TILE, Point
 
 CRATE_GRAVITY = 1000.0  # px/s/s; the player's comes from the tuning

@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 import numpy as np
 import pygame
 
-from snagless_game.colliders.pieces import box_pieces
 from snagless_game.level import Block, Level, Polygon, Room
 from snagless_game.tiles import TILE, Point
 
@@ -15,13 +14,6 @@ Item = TypeVar("Item")
 
 STRIDE = 128  # px that a view travels before the whole list is searched again
 KEPT_SEARCHES = 16
-
-
-def as_polygon(shape: Block | Polygon) -> Polygon:
-    if isinstance(shape, Polygon):
-        return shape
-    box = shape.x, shape.y, shape.x + shape.width, shape.y + shape.height
-    return Polygon(shape.kind, box_pieces(shape.kind, *box)[0].points)
 
 
 def box_of(shape: Block | Polygon) -> Box:

@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, product
+from typing import Any
 
-Box = tuple[float, ...]  # left, top, right, bottom, and then anything
+Box = tuple[Any, ...]  # left, top, right, bottom, and then anything
 
 FINEST = 8  # tiles
 STEP = 4  # from one grid's squares to the next

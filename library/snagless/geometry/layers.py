@@ -1,70 +1,96 @@
-"""The ways in which the tiles of one material become pieces.
+"""A layer is all the tiles and blocks of one material, and says how they become pieces."""
 
-A piece is a tuple that starts with its bounding box, in tiles, and says all there is to say about
-one shape. Two pieces are equal only if their shapes are, so an edit is a difference of two sets.
-"""
-
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from enum import Enum, auto
+from functools import cached_property
 
-from numpy.typing import NDArray
-
-from snagless.geometry.chains import edges
-from snagless.geometry.masks import Mask
-from snagless.geometry.outline import loops
+from snagless.geometry import offgrid
+from snagless.geometry.masks import Floats, Mask
+from snagless.geometry.pieces import (
+    SQUARE,
+    Corners,
+    Owner,
+    Piece,
+    box_around,
+    convex,
+    corners_of,
+    stretched,
+)
 from snagless.geometry.rectangles import rows, sweep
 from snagless.geometry.strategies import Cover
 
-Piece = tuple[float, ...]
-Pieces = NDArray[Any]  # a row for each
-Rect = tuple[int, int, int, int]  # left, top, right, bottom
 
-
-class Tiles:
-    """A piece for each tile."""
+class Merging(Enum):
+    AREAS = auto()  # into boxes of any size
+    ROWS = auto()  # into horizontal strips
+    COLUMNS = auto()  # into vertical strips
+    RAMPS = auto()  # see ramps.py
+    SINGLY = auto()  # not at all, but they share a body
+    BODY_EACH = auto()
 
 
 @dataclass(frozen=True)
-class Ramps:
-    """Slopes, joined into triangles that take over the ground beneath them."""
+class Layer:
+    parts: tuple[Corners, ...] = (SQUARE,)  # one tile's convex parts, as fractions of its cell
+    merging: Merging = Merging.AREAS
+    cover: Cover = sweep
+    substance: int = 0  # equal for materials that differ only in their outline
+    island: int = 0  # layers with the same number, other than 0, are traced as one
+    rank: tuple[float, str] = (0, "")  # where two overlap, the higher has the surface
 
-    rise: int  # 1 if they climb to the right, -1 if to the left
-    ground: frozenset[int]  # the layers that may be taken over
+    @cached_property
+    def is_whole(self) -> bool:
+        """True if a tile fills its cell."""
+        return self.parts == (SQUARE,)
+
+    @cached_property
+    def makes_boxes(self) -> bool:
+        return self.merging in (Merging.AREAS, Merging.ROWS, Merging.COLUMNS)
+
+    @cached_property
+    def stacks(self) -> bool:
+        """True if its boxes are runs of tiles, joined downwards where they are equally wide."""
+        return self.cover is sweep or self.merging is Merging.COLUMNS
+
+    def is_local(self, blocks: Floats, shape: tuple[int, ...]) -> bool:
+        """True if, with these blocks in a grid of this shape, an edit changes only the boxes that
+        touch it."""
+        if self.cover not in (rows, sweep) or len(blocks) == 0:
+            return self.cover in (rows, sweep)
+        # Above and below the grid there are no rows, so a block's strips end at any other block.
+        overhang = blocks[:, 1].min() < 0 or blocks[:, 3].max() > shape[0]
+        by_rows = self.merging is Merging.AREAS and self.cover is rows
+        return offgrid.is_affordable(shape, blocks) and not (by_rows and overhang)
+
+    def boxes(self, mask: Mask, corner: tuple[int, int], blocks: Floats, halve: bool) -> Floats:
+        """Boxes that cover the blocks, and a mask whose first cell is at `corner` (x, y)."""
+        if self.merging is Merging.COLUMNS:
+            turned = blocks[:, offgrid.TRANSPOSED]
+            found = offgrid.strips(mask.T, corner[::-1], turned, halve, self.cover)
+            return found[:, offgrid.TRANSPOSED]
+        if self.merging is Merging.ROWS:
+            return offgrid.strips(mask, corner, blocks, halve, self.cover)
+        return offgrid.areas(mask, corner, blocks, halve, self.cover)
+
+    def fitted(self, boxes: Iterable[Piece], owner: Owner | None = None) -> Iterable[Piece]:
+        """The pieces that a tile's outline makes when it is stretched over each box."""
+        if self.is_whole and owner is None:
+            return boxes
+        return [
+            convex(stretched(part, box), owner or self.owner_of(box))
+            for box in boxes
+            for part in self.parts
+        ]
+
+    def owner_of(self, piece: Piece) -> Owner:
+        if len(piece) > 4:
+            owner: Owner = piece[5]
+            return owner
+        return (piece[1], piece[0]) if self.merging is Merging.BODY_EACH else ()
 
 
-class Merged:
-    """Tiles that are merged from a mask."""
-
-    local = True  # an edit changes only the pieces that touch it
-    stacks = False  # its pieces are runs, joined downwards where they are equally wide
-    reach = 0  # tiles beyond its box on which a piece depends
-
-    def cover(self, mask: Mask, window: Rect) -> Pieces:
-        """The pieces, in the map's coordinates. The mask is the window's part of the map."""
-        raise NotImplementedError
-
-
-class Boxes(Merged):
-    def __init__(self, boxes: Cover) -> None:
-        self.boxes, self.local, self.stacks = boxes, boxes in (rows, sweep), boxes is sweep
-
-    def cover(self, mask: Mask, window: Rect) -> Pieces:
-        return self.boxes(mask) + corner_of(window) * 2
-
-
-class Outline(Merged):
-    def cover(self, mask: Mask, window: Rect) -> Pieces:
-        traced = loops(mask)
-        return edges(traced.corners + corner_of(window), traced.following())
-
-
-Layer = Tiles | Ramps | Merged
-
-
-def corner_of(window: Rect) -> tuple[int, int]:
-    """Where the window's part of the map starts."""
-    return max(window[0], 0), max(window[1], 0)
-
-
-def as_tuples(pieces: Pieces) -> list[Piece]:
-    return list(zip(*pieces.T.tolist(), strict=True))
+def rectangle_in(parts: tuple[Corners, ...]) -> Piece | None:
+    """The box that a tile's parts are, if they are one upright rectangle."""
+    box = box_around(parts[0])
+    return box if len(parts) == 1 and set(parts[0]) == set(corners_of(box)) else None

@@ -29,6 +29,12 @@ def as_mask(mask: ArrayLike) -> Mask:
     return as_grid(mask, "a mask").astype(bool, copy=False)
 
 
+def holding(grid: NDArray[Any], numbers: list[int]) -> Mask:
+    """The cells that hold any of these numbers."""
+    mask: Mask = grid == numbers[0] if len(numbers) == 1 else np.isin(grid, numbers)
+    return mask
+
+
 def summed_areas(mask: Mask) -> NDArray[np.int32]:
     """table[row, column] counts the solid cells above and to the left of that grid point."""
     table = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)

@@ -1,172 +1,155 @@
 """A grid whose merged pieces follow its edits, and always equal those of a fresh merge.
 
-Only pieces that touch an edit can change, and what replaces them lies within their bounds. So:
+Only boxes that touch an edit can change, and what replaces them lies within their bounds. So:
 
-1. Look up the old pieces that touch the edited cells.
+1. Look up the old boxes that touch the edited cells.
 2. Merge a window that holds them, and a rim of one cell, just as a whole map is merged.
-3. Keep the new pieces that touch the edited cells. The window has cut none of those.
+3. Keep the new boxes that touch the edited cells. The window has cut none of those.
 
 There are no chunks, and so no seams between chunks.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain
-from math import ceil, floor
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
-from snagless.geometry import ramps
 from snagless.geometry.box_index import BoxIndex
-from snagless.geometry.layers import (
-    Layer,
-    Merged,
-    Piece,
-    Pieces,
-    Ramps,
-    Rect,
-    Tiles,
-    as_tuples,
-    corner_of,
-)
-from snagless.geometry.masks import Integers
+from snagless.geometry.layers import Layer
+from snagless.geometry.masks import Floats, Integers, Mask, holding
+from snagless.geometry.offgrid import NO_BLOCKS
+from snagless.geometry.pieces import Changes, Piece, Rect, as_tuples, cells_around, grown
+from snagless.geometry.ramps import Grid, Ramps
 from snagless.geometry.rectangles import unit_boxes
 
 CLUSTER = 64  # cells; edits much further apart than this are merged one after another
+WIDEST = 2048  # cells; a layer that must be merged whole is merged in squares of this size
 
 
 class MergedGrid:
-    """Each cell holds the number of a layer, from 1 up, or 0 if it is empty."""
+    """Each cell holds the number of a tile, and `tiles[number]` lists that tile's layers."""
 
-    def __init__(self, shape: tuple[int, ...], layers: Mapping[int, Layer]) -> None:
-        self.layers = layers
-        self.counts = dict.fromkeys(layers, 0)  # of pieces
-        most = max(layers, default=0)
-        self._grid: ramps.Grid = np.zeros(shape, np.min_scalar_type(-most - 1))
-        self._merges = np.zeros(most + 1, bool)
-        self._merges[list(layers)] = [not isinstance(each, Tiles) for each in layers.values()]
-        self._ramps = {n: layer for n, layer in layers.items() if isinstance(layer, Ramps)}
-        self._indexes: defaultdict[int, BoxIndex] = defaultdict(BoxIndex)
-        self._changes: defaultdict[int, set[Piece]] = defaultdict(set)
+    def __init__(
+        self, shape: tuple[int, ...], tiles: Sequence[tuple[int, ...]], layers: Sequence[Layer]
+    ) -> None:
+        self._tiles, self._layers = tiles, layers
+        self._grid: Grid = np.zeros(shape, np.min_scalar_type(-len(tiles)))
+        self._tiles_in: defaultdict[int, list[int]] = defaultdict(list)
+        for tile, numbers in enumerate(tiles):
+            for number in numbers:
+                self._tiles_in[number].append(tile)
+        simple = {tile: (n[0], layers[n[0]]) for tile, n in enumerate(tiles) if len(n) == 1}
+        self._ramps = Ramps(self._grid, simple)
+        self._boxes: defaultdict[int, BoxIndex] = defaultdict(BoxIndex)
+        self._blocks: dict[int, Floats] = {}
+        self._lone: set[tuple[int, Piece]] = set()
+        self._is_local: dict[int, bool] = {}
         self._stale: set[int] = set()  # layers that must be merged whole
+        self._changes: defaultdict[int, set[Piece]] = defaultdict(set)
+        self._edited: list[Rect] = []
 
-    def assign(self, rows: Integers, columns: Integers, numbers: Integers) -> None:
-        """Give new layers to some cells, none of them named twice."""
-        before = abs(self._grid[rows, columns])
-        if np.count_nonzero(differs := before != numbers) < len(rows):
-            rows, columns, before, numbers = (a[differs] for a in (rows, columns, before, numbers))
-        involved = _distinct(before) | _distinct(numbers)
-        if unmerged := [number for number in involved if not self._merges[number]]:
-            for number in unmerged:
-                went, came = before == number, numbers == number
-                self._count(number, int(np.count_nonzero(came) - np.count_nonzero(went)))
-                tiles = unit_boxes(columns[went | came], rows[went | came])
-                self._changes[number].symmetric_difference_update(as_tuples(tiles))
-            merges = self._merges[before] | self._merges[numbers]
-            self._grid[rows[~merges], columns[~merges]] = numbers[~merges]
-            rows, columns, numbers = rows[merges], columns[merges], numbers[merges]
+    def assign(self, rows: Integers, columns: Integers, tiles: Integers) -> None:
+        """Put new tiles in some cells, none of them named twice."""
         for cluster, rect in _clusters(rows, columns):
-            self._grid[rows[cluster], columns[cluster]] = numbers[cluster]
-            self._merge_around(rect, involved)
+            at, after = (rows[cluster], columns[cluster]), tiles[cluster]
+            before = abs(self._grid[at])
+            differs = before != after
+            self._grid[at[0][differs], at[1][differs]] = after[differs]
+            involved = _distinct(before) | _distinct(after)
+            joined = involved & self._ramps.tiles.keys()
+            merged = self._join_ramps(rect, involved) if joined else rect
+            for number in {number for tile in involved for number in self._tiles[tile]}:
+                if self._layers[number].makes_boxes:
+                    self._merge_again(number, merged)
+                elif single := [t for t in self._tiles_in[number] if t not in self._ramps.tiles]:
+                    changed = holding(before, single) != holding(after, single)
+                    self._toggle(number, as_tuples(unit_boxes(at[1][changed], at[0][changed])))
+            self._edited.append(rect)
 
-    def take_changes(self) -> dict[int, set[Piece]]:
-        """For each layer, the pieces that have come or gone since the last call."""
+    def set_off_grid(self, blocks: Mapping[int, Floats], lone: set[tuple[int, Piece]]) -> None:
+        """Replace the blocks that merge with each layer, and the pieces that merge with nothing."""
+        for number in sorted({*self._blocks, *blocks}):
+            self._set_blocks(number, blocks.get(number, NO_BLOCKS))
+        for number, piece in self._lone ^ lone:
+            self._changes[number] ^= {piece}
+        self._edited += map(cells_around, _nearby({piece for _, piece in self._lone ^ lone}))
+        self._lone = lone
+
+    def take_changes(self) -> tuple[Changes, list[Rect]]:
+        """The pieces that have come or gone since the last call, and where the edits were."""
         while self._stale:
             number = self._stale.pop()
-            old, new = set(self._indexes[number]), self._cover_whole(number)
-            self._count(number, len(new) - len(old))
-            self._toggle(number, old.symmetric_difference(as_tuples(new)))
-        changes, self._changes = self._changes, defaultdict(set)
-        return {number: pieces for number, pieces in sorted(changes.items()) if pieces}
+            self._toggle(number, set(self._boxes[number]) ^ set(self._merge_whole(number)))
+        changes = {number: pieces for number, pieces in sorted(self._changes.items()) if pieces}
+        edited, self._edited, self._changes = self._edited, [], defaultdict(set)
+        return changes, edited
 
-    def _merge_around(self, rect: Rect, numbers: set[int]) -> None:
-        if moved := self._join_ramps(rect, numbers):
-            rect = bounds([rect, *moved])
-            numbers = numbers.union(*(layer.ground for layer in self._ramps.values()))
-        for number in numbers:
-            if isinstance(layer := self.layers[number], Merged):
-                self._merge_again(number, layer, rect)
+    def _join_ramps(self, rect: Rect, involved: set[int]) -> Rect:
+        """Returns the rectangle, grown to hold the ground that ramps have taken or given back.
+        The tiles of that ground are added to `involved`."""
+        ramps = self._ramps.join(grown(rect, 1))
+        for ramp in ramps:
+            self._changes[ramp.number] ^= {ramp.piece}
+        if moved := [ramp.piece for ramp in ramps if ramp.taken]:
+            involved.update(self._ramps.tiles)
+        return cells_around([rect, *moved])
 
-    def _merge_again(self, number: int, layer: Merged, rect: Rect) -> None:
-        if not layer.local or number in self._stale:
+    def _set_blocks(self, number: int, blocks: Floats) -> None:
+        present = set(as_tuples(self._blocks.get(number, NO_BLOCKS)))
+        groups = _nearby(present.symmetric_difference(as_tuples(blocks)))
+        if groups:
+            is_local = self._layers[number].is_local(blocks, self._grid.shape)
+            if not (is_local and self._is_local.get(number, True)):
+                self._stale.add(number)
+            self._is_local[number] = is_local
+        for changed in groups:
+            self._edited.append(rect := cells_around(changed))
+            if number not in self._stale:
+                present ^= changed
+                self._blocks[number] = np.array(list(present)).reshape(-1, 4)
+                self._merge_again(number, rect)
+        self._blocks[number] = blocks
+
+    def _merge_again(self, number: int, rect: Rect) -> None:
+        layer, blocks = self._layers[number], self._blocks.get(number, NO_BLOCKS)
+        if number in self._stale or not self._is_local.get(number, layer.is_local(NO_BLOCKS, ())):
             self._stale.add(number)
             return
-        rect = _grown(rect, layer.reach)
-        old = self._indexes[number].touching(rect)
-        left, top, right, bottom = _grown(bounds([rect, *old]), 1)
+        old = self._boxes[number].touching(rect)
+        left, top, right, bottom = grown(cells_around([rect, *old]), 1)
         if layer.stacks:  # a tall box is not merged again: see `_regrown`
             top, bottom = rect[1] - 1, rect[3] + 1
-        window = left, top, right, bottom
-        found = layer.cover(self._part(window) == number, window)
+        if len(blocks):
+            overlap = (blocks[:, :2] < (right, bottom)) & (blocks[:, 2:] > (left, top))
+            blocks = blocks[overlap.all(axis=1)]
+        corner = max(left, 0), max(top, 0)
+        found = layer.boxes(self._mask(number, (*corner, right, bottom)), corner, blocks, False)
         near = (found[:, :2] <= rect[2:]) & (found[:, 2:4] >= rect[:2])
-        found = found.compress(near[:, 0] & near[:, 1], axis=0)
-        self._count(number, len(found) - len(old))
-        new = as_tuples(found)
+        new = as_tuples(found.compress(near[:, 0] & near[:, 1], axis=0))
         if layer.stacks and old:
             new = _regrown(new, old, top, bottom)
         self._toggle(number, set(old).symmetric_difference(new) if old else new)
 
-    def _cover_whole(self, number: int) -> Pieces:
-        layer, (height, width) = self.layers[number], self._grid.shape
-        assert isinstance(layer, Merged)
-        return layer.cover(self._grid == number, (0, 0, width, height))
+    def _merge_whole(self, number: int) -> Iterator[Piece]:
+        """A block goes with the square that holds its top left corner, or the nearest square."""
+        (height, width), blocks = self._grid.shape, self._blocks.get(number, NO_BLOCKS)
+        homes = blocks[:, :2].clip(0, (max(width - 1, 0), max(height - 1, 0))) // WIDEST * WIDEST
+        for left, top in product(range(0, width or 1, WIDEST), range(0, height or 1, WIDEST)):
+            mask = self._mask(number, (left, top, left + WIDEST, top + WIDEST))
+            here = blocks[(homes == (left, top)).all(axis=1)]
+            if len(here) or mask.any():
+                yield from as_tuples(self._layers[number].boxes(mask, (left, top), here, True))
 
-    def _join_ramps(self, rect: Rect, numbers: set[int]) -> list[Piece]:
-        """Climb again each flight of slopes that touches the rectangle. Returns what changed."""
-        found = {
-            number: self._climb(number, layer, rect)
-            for number, layer in self._ramps.items()
-            if number in numbers or (self.counts[number] and not numbers.isdisjoint(layer.ground))
-        }
-        for taken in False, True:  # free the old ones' ground, then take the new ones'
-            for number, old_and_new in found.items():
-                for triangle in old_and_new[taken]:
-                    ramps.take_over(self._grid, triangle, self._ramps[number].rise, taken)
-        for number, (old, new) in found.items():
-            self._toggle(number, old ^ new)
-        return [triangle for old, new in found.values() for triangle in old ^ new]
+    def _mask(self, number: int, window: Rect) -> Mask:
+        left, top, right, bottom = window
+        cells = self._grid[top : max(bottom, 0), left : max(right, 0)]
+        return holding(cells, self._tiles_in[number])
 
-    def _climb(self, number: int, layer: Ramps, rect: Rect) -> tuple[set[Piece], set[Piece]]:
-        """The old and the new triangles of the flights that touch the rectangle."""
-        index, window = self._indexes[number], _grown(rect, 1)
-        old, new = set(index.touching(rect)), set[Piece]()
-        self._count(number, -len(old))
-        starts = [ramps.foot_of(triangle, layer.rise) for triangle in old]
-        slopes = np.argwhere(self._part(window) == number) + corner_of(window)[::-1]
-        climbed: set[ramps.Cell] = set()
-        for row, column in chain(starts, map(np.ndarray.tolist, slopes)):
-            if (row, column) not in climbed and self._grid[row, column] == number:
-                flight = ramps.flight_through(self._grid, (row, column), layer.rise)
-                climbed.update(flight)
-                triangles = list(ramps.triangles(self._grid, flight, layer))
-                self._count(number, len(triangles))
-                new.update(triangles)
-        further = index.touching(bounds([rect, *new]))
-        further = [t for t in further if t not in old and ramps.foot_of(t, layer.rise) in climbed]
-        self._count(number, -len(further))
-        return old.union(further), new
-
-    def _count(self, number: int, change: int) -> None:
-        """Called before the pieces are made, so that a subclass can refuse too many."""
-        self.counts[number] += change
-
-    def _toggle(self, number: int, pieces: Collection[Piece]) -> None:
-        self._indexes[number].toggle(pieces)
-        self._changes[number].symmetric_difference_update(pieces)
-
-    def _part(self, window: Rect) -> ramps.Grid:
-        left, top = corner_of(window)
-        return self._grid[top : max(window[3], 0), left : max(window[2], 0)]
-
-
-def bounds(pieces: Iterable[Piece]) -> Rect:
-    """The whole cells that hold all the pieces."""
-    lefts, tops, rights, bottoms, *_ = zip(*pieces, strict=False)
-    return floor(min(lefts)), floor(min(tops)), ceil(max(rights)), ceil(max(bottoms))
-
-
-def _grown(rect: Rect, by: int) -> Rect:
-    return rect[0] - by, rect[1] - by, rect[2] + by, rect[3] + by
+    def _toggle(self, number: int, boxes: Collection[Piece]) -> None:
+        if (layer := self._layers[number]).makes_boxes:
+            self._boxes[number].toggle(boxes)
+        self._changes[number].symmetric_difference_update(layer.fitted(boxes))
 
 
 def _regrown(new: list[Piece], old: list[Piece], top: int, bottom: int) -> list[Piece]:
@@ -179,9 +162,16 @@ def _regrown(new: list[Piece], old: list[Piece], top: int, bottom: int) -> list[
     ]
 
 
-def _distinct(numbers: Integers) -> set[int]:
-    few = numbers if len(numbers) < CLUSTER else np.flatnonzero(np.bincount(numbers))
-    return set(few.tolist()) - {0}
+def _distinct(tiles: Integers) -> set[int]:
+    return set((tiles if len(tiles) < CLUSTER else np.flatnonzero(np.bincount(tiles))).tolist())
+
+
+def _nearby(pieces: set[Piece]) -> list[set[Piece]]:
+    """The pieces in groups that lie close together."""
+    groups = defaultdict(set)
+    for piece in pieces:
+        groups[piece[0] // CLUSTER, piece[1] // CLUSTER].add(piece)
+    return list(groups.values())
 
 
 def _clusters(rows: Integers, columns: Integers) -> Iterator[tuple[Integers | slice, Rect]]:

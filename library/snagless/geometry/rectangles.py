@@ -1,6 +1,7 @@
 """Covering a mask with boxes: rows of left, top, right, bottom that never overlap."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from snagless.geometry.masks import Integers, Mask
 
@@ -47,3 +48,20 @@ def join_stacked(boxes: Integers, may_join: Mask) -> Integers:
     stacks: Integers = boxes.compress(starts, axis=0)
     stacks[:, 3] = bottom[np.concatenate([starts[1:], starts[:1]])]
     return stacks
+
+
+def labelled_boxes(labels: NDArray[np.int32]) -> tuple[Integers, Integers]:
+    """`sweep` for a grid of labels, of which 0 is empty: the boxes, and the label of each."""
+    stride = labels.shape[1] + 1
+    padded = np.zeros((len(labels) + 1, stride), labels.dtype)
+    padded[:-1, 1:] = labels
+    flat = padded.ravel()
+    changes = np.flatnonzero(flat[1:] != flat[:-1])
+    top, left = np.divmod(changes[:-1], stride)
+    label = flat[changes[:-1] + 1]
+    left += label * stride  # each label is moved aside, so that only equal ones join
+    runs = np.array([left, top, left + np.diff(changes), top + 1]).T[label > 0]
+    boxes = join_stacked(runs, np.ones(len(padded), bool))
+    moved = boxes[:, 0] // stride
+    boxes[:, ::2] -= moved[:, None] * stride
+    return boxes, moved

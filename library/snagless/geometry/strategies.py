@@ -1,4 +1,4 @@
-"""The table of ways to merge tiles, which the commands, keys, tests and benchmarks all iterate."""
+"""The ways to merge tiles, by name."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,9 +17,10 @@ Cover = Callable[[Mask], Integers]  # a mask -> boxes of left, top, right, botto
 class Strategy:
     name: str
     summary: str
-    areas: Cover | None  # None: trace their outline instead of filling them with boxes
+    areas: Cover
     strips: Cover = rows  # for what may only merge along a row
     merges: bool = True  # False: a body for every tile
+    traces: bool = False  # True: the boxes only serve to find the outline
 
 
 STRATEGIES = {
@@ -34,7 +35,7 @@ STRATEGIES = {
             by_sizes,
             partial(by_sizes, sizes=STRIP_SIZES),
         ),
-        Strategy("outline", "a chain of segments round each island", None),
+        Strategy("outline", "a chain of segments round each island", sweep, traces=True),
     )
 }
 
@@ -56,9 +57,8 @@ def merge(mask: ArrayLike, strategy: str = "sweep") -> Integers:
     >>> merge(mask, "rows").tolist()
     [[0, 0, 2, 1], [0, 1, 2, 1], [0, 2, 3, 1]]
     """
-    cover = strategy_named(strategy).areas
-    if cover is None:
+    if strategy_named(strategy).traces:
         raise ValueError(f"{strategy!r} gives loops, not rectangles: call trace(mask)")
-    boxes = cover(as_mask(mask))
+    boxes = STRATEGIES[strategy].areas(as_mask(mask))
     boxes[:, 2:] -= boxes[:, :2]
     return boxes

@@ -79,6 +79,11 @@ def contact_id(arbiter: Arbiter) -> int:
     return hash(arbiter._arbiter)
 
 
+def is_touching(arbiter: Arbiter) -> bool:
+    """False once the shapes have parted, when pymunk 7 gives an assertion or made-up points."""
+    return bool(lib.cpArbiterGetCount(arbiter._arbiter))
+
+
 def set_contact(arbiter: Arbiter, normal: Point, points: Sequence[Iterable[Point]]) -> None:
     """Set a contact's normal and its one or two points, each given on shape a and on shape b.
 

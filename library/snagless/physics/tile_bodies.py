@@ -1,106 +1,185 @@
-"""The static bodies that carry a map's shapes, and swapping shapes on them."""
+"""A map's shapes in a space, and the static bodies that carry them."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, repeat
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from itertools import repeat
 
-from pymunk import Body, Shape, Space
+from pymunk import BB, Body, Shape, ShapeFilter, Space
 
-from snagless.geometry.layers import Piece
-from snagless.physics.shapes import Point
-from snagless.physics.tile_shapes import Shapes
+from snagless.geometry.layers import Merging
+from snagless.geometry.pieces import Capsule, Changes, Piece, Point, grown
+from snagless.physics.material import MaterialTable, apply
+from snagless.physics.tile_shapes import make_shape, reshape
 
-Maker = Callable[[Iterable[Body], Sequence[Piece]], list[Shapes]]
+Progress = Callable[[int, int], object]  # told how many shapes are made, and how many there will be
 
-
-@dataclass
-class Site:
-    """What all the layers of one map share."""
-
-    space: Space
-    origin: Point  # the top left corner of row 0
-    scale: Point  # from tiles to the space's units; negative in y if y points up
-    owners: dict[Shape, Any] = field(default_factory=dict)  # the label of each shape's layer
+BATCH = 1000  # shapes between two reports of progress
+TOUCHING = 1 / 64  # tiles
 
 
-class BodyPerPiece:
-    """The shapes of one layer in a space, each piece on a body of its own."""
+class TileBodies:
+    def __init__(self, space: Space, origin: Point, scale: Point, table: MaterialTable) -> None:
+        """`origin` is the top left corner of row 0, and `scale` is negative in y if y points up."""
+        self.space, self.origin, self.scale, self._table = space, origin, scale, table
+        self.numbers: dict[Shape, int] = {}  # of each shape's layer
+        self.pieces: dict[Shape, Piece] = {}
+        self.body_count = 0
+        self._shapes: defaultdict[int, dict[Piece, Shape]] = defaultdict(dict)
+        # For the bodies that carry more than one shape:
+        self._shared: dict[Hashable, Body] = {}
+        self._keys: dict[Body, Hashable] = {}
+        self._loads = Counter[Body]()
+        self._spare: list[Body] = []  # a tile that goes hands its body to one that comes
 
-    def __init__(self, site: Site, make: Maker, label: object) -> None:
-        self.shapes: dict[Piece, Shapes] = {}
-        self._site, self._make, self._label = site, make, label
-
-    @property
-    def body_count(self) -> int:
-        return len(self.shapes)
-
-    def update(self, changed: Collection[Piece]) -> list[Shape]:
-        """Remove each piece that is here, and add each that is not. Returns the shapes added.
+    def update(self, changes: Changes, progress: Progress | None = None) -> None:
+        """Remove each piece that is here, and add each that is not.
 
         The engine never rebalances its tree of shapes, and pieces in reading order would grow it
         into a list. A set's order is as good as a shuffle, and is the same in every run.
         """
-        new, old = list(changed), []
-        if self.shapes:
-            new = [piece for piece in changed if piece not in self.shapes]
-            old = [self.shapes.pop(piece) for piece in changed if piece in self.shapes]
+        old, new = list[Shape](), dict[int, list[Piece]]()
+        for number, pieces in changes.items():
+            held = self._shapes[number]
+            new[number] = [piece for piece in pieces if piece not in held] if held else list(pieces)
+            old += [held.pop(piece) for piece in pieces if piece in held] if held else []
+        self._remove([shape for shape in old if not self._reshaped(shape, new)])
+        made, total = 0, sum(map(len, new.values()))
+        for number, coming in new.items():
+            for start in range(0, len(coming), BATCH):
+                if progress:
+                    progress(made + start, total)
+                self._add(number, coming[start : start + BATCH])
+            made += len(coming)
+        spare, self._spare = self._spare, []
+        self.space.remove(*spare)
+        self.body_count -= len(spare)
+
+    def clear(self) -> None:
+        shapes, ours = list(self.pieces), {shape.body for shape in self.pieces}
+        for table in self.numbers, self.pieces, self._shapes, self._shared, self._keys, self._loads:
+            table.clear()
+        self.body_count = 0
+        self.space.remove(*[shape for shape in shapes if shape.space])
+        # The engine looks for a body from the front of its list, and fills the gap from the back.
+        bodies = [body for body in self.space.bodies if body in ours]
+        self.space.remove(*bodies[:1], *bodies[:0:-1])
+
+    def to_space(self, box: Piece) -> BB:
+        (x, y), (sx, sy) = self.origin, self.scale
+        low, high = sorted((y + box[1] * sy, y + box[3] * sy))
+        return BB(x + box[0] * sx, low, x + box[2] * sx, high)
+
+    def to_tiles(self, bb: BB) -> Piece:
+        (x, y), (sx, sy) = self.origin, self.scale
+        top, bottom = sorted(((bb[1] - y) / sy, (bb[3] - y) / sy))
+        return (bb[0] - x) / sx, top, (bb[2] - x) / sx, bottom
+
+    def movers_near(self, box: Piece) -> list[Shape]:
+        """The shapes that touch a box, in tiles, and are not static."""
+        near = self.space.bb_query(self.to_space(grown(box, TOUCHING)), ShapeFilter())
+        others = (shape for shape in near if shape not in self.pieces)
+        return [shape for shape in others if shape.body and shape.body.body_type != Body.STATIC]
+
+    def _reshaped(self, shape: Shape, new: dict[int, list[Piece]]) -> bool:
+        """If something touches an old shape, turn that into the new piece that takes its place
+        there. Removing it would end the contact, and a player would be off the ground."""
+        number, piece, layers = self.numbers[shape], self.pieces[shape], self._table.layers
+        layer, owner = layers[number], layers[number].owner_of(piece)
+        if owner and not isinstance(piece, Capsule):
+            return False
+        heirs = [n for n in new if new[n] and layers[n].substance == layer.substance]
+        movers = self.movers_near(piece) if heirs and shape.space else []
+        spots = [_overlap(piece, grown(self.to_tiles(each.bb), TOUCHING)) for each in movers]
+        best = max(
+            (
+                (score, heir, other)
+                for heir in (heirs if spots else [])
+                for other in new[heir]
+                if isinstance(other, Capsule) == isinstance(piece, Capsule)
+                and layers[heir].owner_of(other) == owner
+                and (score := sum(_size(_overlap(spot, other)) for spot in spots))
+            ),
+            key=lambda found: found[0],
+            default=None,
+        )
+        if best:
+            _, heir, other = best
+            new[heir].remove(other)
+            reshape(shape, other, self.scale, _centre(owner))
+            self.space.reindex_shape(shape)
+            self._shapes[heir][other], self.numbers[shape], self.pieces[shape] = shape, heir, other
+        return best is not None
+
+    def _remove(self, shapes: list[Shape]) -> None:
         # The game may have removed one itself, as it would a coin.
-        self._site.space.remove(*[shape for shape in chain(*old) if shape.space])
-        made = self._replace(old, new)
-        self.shapes.update(zip(new, made, strict=True))
-        added = list(chain.from_iterable(made))
-        self._site.owners.update(zip(added, repeat(self._label)))
-        self._site.space.add(*added)
-        return added
+        self.space.remove(*[shape for shape in shapes if shape.space])
+        for shape in shapes:
+            del self.numbers[shape], self.pieces[shape]
+            body, shape.body = shape.body, None  # or else the body would keep it for ever
+            if body in self._keys:
+                self._loads[body] -= 1
+                if self._loads[body]:
+                    continue
+                del self._shared[self._keys.pop(body)], self._loads[body]
+            if body and body.space:
+                self._spare.append(body)
+            else:
+                self.body_count -= 1
 
-    def _replace(self, old: list[Shapes], new: list[Piece]) -> list[Shapes]:
-        self._discard(old)
-        return self._make([self._new_body(self._site.origin) for _ in new], new)
+    def _add(self, number: int, pieces: list[Piece]) -> None:
+        layer, material = self._table.layers[number], self._table.materials[number]
+        scale, common = self.scale, material.name or layer.substance
+        by_strips = isinstance(material.merge, str) and not layer.island
+        if not all(len(piece) == 4 for piece in pieces) or by_strips:
+            shapes = []
+            for piece in pieces:
+                at = _centre(owner := layer.owner_of(piece))
+                is_alone = by_strips and not owner
+                body = self._new_body(at) if is_alone else self._body_for(owner or common, at)
+                shapes.append(make_shape(body, piece, scale, at))
+        elif layer.merging is Merging.BODY_EACH:  # the two commonest cases, made quickly
+            places = [(piece[0] + 0.5, piece[1] + 0.5) for piece in pieces]
+            tile = -0.5, -0.5, 0.5, 0.5
+            shapes = [make_shape(self._new_body(at), tile, scale) for at in places]
+        else:
+            body = self._body_for(common, (0, 0), len(pieces))
+            shapes = [make_shape(body, piece, scale) for piece in pieces]
+        apply(material, shapes, y_up=scale[1] < 0)
+        self._shapes[number].update(zip(pieces, shapes, strict=True))
+        self.pieces.update(zip(shapes, pieces, strict=True))
+        self.numbers.update(zip(shapes, repeat(number)))
+        self.space.add(*shapes)
 
-    def _discard(self, old: list[Shapes]) -> None:
-        bodies = [shapes[0].body for shapes in old]
-        self._site.space.remove(*[body for body in bodies if body and body.space])
-        for shape in chain(*old):
-            del self._site.owners[shape]
+    def _body_for(self, key: Hashable, at: Point, shapes: int = 1) -> Body:
+        if (body := self._shared.get(key)) is None:
+            body = self._shared[key] = self._new_body(at)
+            self._keys[body] = key
+        self._loads[body] += shapes
+        return body
 
-    def _new_body(self, position: Point) -> Body:
-        body = Body(body_type=Body.STATIC)
-        body.position = position
-        self._site.space.add(body)
+    def _new_body(self, at: Point) -> Body:
+        if self._spare:
+            body = self._spare.pop()
+        else:
+            self.space.add(body := Body(body_type=Body.STATIC))
+            self.body_count += 1
+        body.position = (
+            self.origin[0] + at[0] * self.scale[0],
+            self.origin[1] + at[1] * self.scale[1],
+        )
         return body
 
 
-class SharedBody(BodyPerPiece):
-    """All of a layer's shapes on one body, which is in the space only while it has any."""
-
-    _body: Body | None = None
-
-    @property
-    def body_count(self) -> int:
-        return int(self._body is not None)
-
-    def _replace(self, old: list[Shapes], new: list[Piece]) -> list[Shapes]:
-        for shape in chain(*old):
-            shape.body = None  # or else the body would keep it for ever
-            del self._site.owners[shape]
-        body = self._body = self._body or self._new_body(self._site.origin)
-        if not (new or self.shapes):
-            self._site.space.remove(body)
-            self._body = None
-        return self._make(repeat(body), new) if new else []
+def _centre(owner: tuple[float, ...]) -> Point:
+    """Where an owner's body stands, in tiles: at a tile's centre, or else at the map's corner."""
+    return (owner[1] + 0.5, owner[0] + 0.5) if len(owner) == 2 else (0, 0)
 
 
-class BodyPerTile(BodyPerPiece):
-    """A body at the centre of each tile. A tile that goes hands its body to one that comes."""
+def _overlap(a: Piece, b: Piece) -> Piece:
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
 
-    def _replace(self, old: list[Shapes], new: list[Piece]) -> list[Shapes]:
-        (x, y), (sx, sy) = self._site.origin, self._site.scale
-        centres = [(x + (piece[0] + 0.5) * sx, y + (piece[1] + 0.5) * sy) for piece in new]
-        reused: list[Shapes] = []
-        while old and len(reused) < len(new) and (body := old[-1][0].body) and body.space:
-            body.position = centres[len(reused)]
-            reused.append(old.pop())
-        self._discard(old)
-        bodies = list(map(self._new_body, centres[len(reused) :]))
-        return reused + self._make(bodies, [(-0.5, -0.5, 0.5, 0.5)] * len(bodies))
+
+def _size(box: Piece) -> float:
+    """More for a larger box, and 0 for a mere point or one that is inside out."""
+    width, height = box[2] - box[0], box[3] - box[1]
+    return float(width + height + width * height) if min(width, height) >= 0 else 0

@@ -1,24 +1,22 @@
 """Pieces as pymunk shapes."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import repeat
 from numbers import Real
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
-from pymunk import Body, Poly, Segment, Shape, Space
+from pymunk import Body, Poly, Segment, Shape, Space, Transform
 
-from snagless.geometry.chains import capsules
-from snagless.geometry.layers import Boxes, Layer, Outline, Piece, as_tuples
+from snagless.geometry.chains import Outline
+from snagless.geometry.layers import Layer
 from snagless.geometry.masks import as_mask
+from snagless.geometry.pieces import Capsule, Corners, Piece, Point, as_tuples, corners_of
 from snagless.geometry.strategies import strategy_named
-from snagless.physics.material import Material, pair
-from snagless.physics.shapes import Point
+from snagless.physics.material import pair
 
-Shapes = tuple[Shape, ...]  # those of one piece
+_box: Callable[[Body, Any], Poly] = Poly.create_box_bb  # a tuple is quicker to make than a BB
 
 
 @contextmanager
@@ -33,50 +31,35 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def boxes(bodies: Iterable[Body], pieces: Sequence[Piece], scale: Point) -> list[Shape]:
-    box: Callable[[Body, Any], Poly] = Poly.create_box_bb  # a tuple is quicker to make than a BB
-    sx, sy = scale
-    low, high = (1, 3) if sy > 0 else (3, 1)
-    return [
-        box(body, (piece[0] * sx, piece[low] * sy, piece[2] * sx, piece[high] * sy))
-        for body, piece in zip(bodies, pieces, strict=False)
-    ]
-
-
-def triangles(
-    bodies: Iterable[Body], pieces: Sequence[Piece], scale: Point, rise: int
-) -> list[Shape]:
-    shapes: list[Shape] = []
-    for body, (left, top, right, bottom, *_) in zip(bodies, pieces, strict=False):
-        corners = (left, bottom), (right if rise > 0 else left, top), (right, bottom)
-        shapes.append(Poly(body, [(x * scale[0], y * scale[1]) for x, y in corners]))
-    return shapes
-
-
-def segments(bodies: Iterable[Body], pieces: Sequence[Piece], scale: Point) -> list[Shape]:
-    rows, size = np.array(pieces).reshape(-1, 9), np.abs(scale)
-    radii = rows[:, 8:] * size.min()
-    columns = [(points * scale).tolist() for points in capsules(rows, radii / size)]
-    shapes: list[Shape] = []
-    for body, before, start, end, after, [radius] in zip(
-        bodies, *columns, radii.tolist(), strict=False
-    ):
-        shapes.append(segment := Segment(body, start, end, radius))
+def make_shape(body: Body, piece: Piece, scale: Point, at: Point = (0, 0)) -> Shape:
+    """The shape for a piece, on a body that stands at `at`, in tiles."""
+    if len(piece) == 4:
+        (left, top, right, bottom), (sx, sy), (x, y) = piece, scale, at
+        low, high = (top, bottom) if sy > 0 else (bottom, top)
+        return _box(body, ((left - x) * sx, (low - y) * sy, (right - x) * sx, (high - y) * sy))
+    if isinstance(piece, Capsule):
+        before, start, end, after = _placed(piece.line, scale, at)
+        segment = Segment(body, start, end, piece.radius * min(scale[0], abs(scale[1])))
         segment.set_neighbors(before, after)
-    return shapes
+        return segment
+    points = _placed(piece[4], scale, at)
+    return Poly(body, points) if len(points) > 2 else Segment(body, points[0], points[1], 0)
 
 
-def make_shapes(
-    layer: Layer, material: Material, scale: Point, bodies: Iterable[Body], pieces: Sequence[Piece]
-) -> list[Shapes]:
-    if isinstance(layer, Outline):
-        shapes = segments(bodies, pieces, scale)
-    elif material.slope:
-        shapes = triangles(bodies, pieces, scale, material.slope)
+def reshape(shape: Shape, piece: Piece, scale: Point, at: Point) -> None:
+    """Make a shape that is in a space into another piece of the same sort."""
+    if isinstance(shape, Poly):
+        shape.unsafe_set_vertices(_placed(corners_of(piece), scale, at), Transform.identity())
     else:
-        shapes = boxes(bodies, pieces, scale)
-    material.apply(shapes, y_up=scale[1] < 0)
-    return list(zip(shapes))
+        assert isinstance(shape, Segment) and isinstance(piece, Capsule)
+        before, start, end, after = _placed(piece.line, scale, at)
+        shape.unsafe_set_endpoints(start, end)
+        shape.unsafe_set_radius(piece.radius * min(scale[0], abs(scale[1])))
+        shape.set_neighbors(before, after)
+
+
+def _placed(points: Corners, scale: Point, at: Point) -> list[Point]:
+    return [((x - at[0]) * scale[0], (y - at[1]) * scale[1]) for x, y in points]
 
 
 @collector_paused()
@@ -94,14 +77,15 @@ def add_tiles(
     >>> floor.bb
     BB(left=0.0, bottom=16.0, right=48.0, top=32.0)
     """
-    scale, cover, mask = as_size(tile_size), strategy_named(strategy).areas, as_mask(mask)
+    scale, way, mask = as_size(tile_size), strategy_named(strategy), as_mask(mask)
     body = space.static_body
     if body.position != (0, 0) or body.angle:  # the game has moved it, and may do so again
         space.add(body := Body(body_type=Body.STATIC))
-    layer = Boxes(cover) if cover else Outline()
-    pieces = layer.cover(mask, (0, 0, mask.shape[1], len(mask)))
-    shuffled = list(set(as_tuples(pieces)))  # see BodyPerPiece.update
-    shapes = (boxes if cover else segments)(repeat(body), shuffled, scale)
+    pieces = set(as_tuples(way.areas(mask)))  # a set shuffles them: see TileBodies.update
+    if way.traces and pieces:
+        outline = Outline([Layer(island=1)], mask.shape, scale)
+        pieces = outline.follow({0: pieces}, [(0, 0, mask.shape[1], len(mask))])[0]
+    shapes = [make_shape(body, piece, scale) for piece in pieces]
     space.add(*shapes)
     return shapes
 

@@ -1,25 +1,29 @@
 """A grid of tiles whose merged shapes follow its edits."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from pymunk import BB, Arbiter, SegmentQueryInfo, Shape, ShapeFilter, Space, Vec2d
+from numpy.typing import ArrayLike
+from pymunk import BB, Arbiter, Body, SegmentQueryInfo, Shape, Space, Vec2d
 
-from snagless.geometry.cells import assign, nonzero, whole_numbers
-from snagless.geometry.layers import Piece, Tiles
-from snagless.geometry.masks import Integers, as_grid
+from snagless.geometry.cells import Cells
+from snagless.geometry.chains import Outline
+from snagless.geometry.masks import Integers
 from snagless.geometry.merged_grid import MergedGrid
-from snagless.geometry.strategies import Strategy, strategy_named
+from snagless.geometry.pieces import TINY, Point, corners_of
+from snagless.geometry.strategies import strategy_named
 from snagless.physics import one_way
-from snagless.physics.material import Material, MaterialTable, pair
-from snagless.physics.post_step import after_step
-from snagless.physics.shapes import Point
-from snagless.physics.tile_bodies import BodyPerPiece, BodyPerTile, SharedBody, Site
-from snagless.physics.tile_shapes import as_size, collector_paused, make_shapes
+from snagless.physics.engine import is_locked, is_touching
+from snagless.physics.hooks import hooks_of
+from snagless.physics.material import Material, Materials, MaterialTable, pair
+from snagless.physics.placement import nearest_free
+from snagless.physics.shapes import body_of
+from snagless.physics.tile_bodies import Progress, TileBodies
+from snagless.physics.tile_extras import Block, Polygon, sort_out
+from snagless.physics.tile_shapes import as_size, collector_paused
 
 Cell = tuple[int, int]  # row, column
 
@@ -41,9 +45,9 @@ class TileMap:
     `materials` maps a value to its Material; a value that it lacks gets `Material()`. `tile_size`
     is a number, or a width and a height. `origin` is the corner with the least x and y. Row 0 is
     always the top, so with `y_up` it has the greatest y.
-    """
 
-    _wakes_on_adding = True  # the engine itself wakes bodies only when a shape is removed
+    `progress(made, total)` is called before the first shape is made, and then now and again.
+    """
 
     @collector_paused()
     def __init__(
@@ -51,48 +55,84 @@ class TileMap:
         space: Space,
         cells: ArrayLike,
         tile_size: float | tuple[float, float],
-        materials: Mapping[int, Material] | None = None,
+        materials: Mapping[int, Materials] | None = None,
         *,
         origin: Point = (0, 0),
         y_up: bool = False,
         strategy: str = "sweep",
+        off_grid: Iterable[Block | Polygon] = (),
+        progress: Progress | None = None,
     ) -> None:
         if not isinstance(space, Space):
             raise TypeError(f"space must be a pymunk.Space, not {space!r}")
-        (width, height), (x, y) = as_size(tile_size), pair(origin, "origin")
-        self._materials = MaterialTable({} if materials is None else materials)
-        self._cells, self._grid = self._merge(cells, strategy_named(strategy))
-        right, far = x + self._cells.shape[1] * width, y + len(self._cells) * height
-        self._site = Site(space, (x, far if y_up else y), (width, -height if y_up else height))
-        self._bodies: dict[int, BodyPerPiece] = {}
-        self._edited: list[tuple[Integers, Integers]] = []
-        self._built = self._busy = self._removed = False
-        for collision_type in self._materials.one_way_types:
-            one_way.install(space, collision_type)
-        _wake(space, [BB(x, y, right, far)])
-        self._catch_up()
+        (width, height), (x, y) = size, _ = as_size(tile_size), pair(origin, "origin")
+        self._given, way = (tile_size, origin), strategy_named(strategy)
+        self._table = table = MaterialTable({} if materials is None else materials, way)
+        self._cells = Cells(cells)
+        self._grid = MergedGrid(self.shape, table.tiles, table.layers)
+        self._outline = Outline(table.layers, self.shape, size) if way.traces else None
+        top = y + self.shape[0] * height if y_up else y
+        self._bodies = TileBodies(space, (x, top), (width, -height if y_up else height), table)
+        self._edits: list[tuple[Integers, Integers]] = []
+        self._one_way_types: set[int] = set()
+        self._is_busy = self._is_removed = self._is_built = False
+        self._progress = progress
+        self._merge(*self._cells.tiles())
+        hooks_of(space)  # from now on, it can put work off until a step ends
+        self.off_grid = off_grid
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and columns."""
+        rows, columns = self._cells.values.shape
+        return rows, columns
+
+    @property
+    def tile_size(self) -> float | tuple[float, float]:
+        return self._given[0]
+
+    @property
+    def origin(self) -> Point:
+        return self._given[1]
 
     @property
     def shapes(self) -> list[Shape]:
         """The shapes that stand for it now."""
-        return list(self._site.owners)
+        return list(self._bodies.pieces)
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """How many shapes and bodies it has."""
+        return len(self._bodies.pieces), self._bodies.body_count
+
+    @property
+    def off_grid(self) -> tuple[Block | Polygon, ...]:
+        """Its blocks and polygons. Assign others, and only what differs is changed."""
+        return self._off_grid
+
+    @off_grid.setter
+    def off_grid(self, extras: Iterable[Block | Polygon]) -> None:
+        self._refuse_if_removed()
+        extras = tuple(extras)
+        self._grid.set_off_grid(*sort_out(extras, self._table))
+        self._off_grid = extras
+        self._catch_up()
 
     def __getitem__(self, index: Any) -> Any:
         """A number, or a read-only copy: `tiles[row][column] = 0` would change no shape."""
-        found = np.array(self._cells[index])
+        found = self._cells.read(index)
         found.flags.writeable = False
         return found if found.ndim else int(found)
 
     def __setitem__(self, index: Any, values: ArrayLike) -> None:
-        if self._removed:
-            raise RuntimeError("this TileMap has been removed from its space")
-        self._edited.append(assign(self._cells, index, values))
+        self._refuse_if_removed()
+        self._edits.append(changed := self._cells.assign(index, values))
+        self._merge(*changed)
         self._catch_up()
 
     def cell_at(self, point: Point) -> Cell | None:
         """The row and column at a point, or None if it is outside the map."""
-        (x, y), (sx, sy) = self._site.origin, self._site.scale
-        height, width = self._cells.shape
+        (x, y), (sx, sy), (height, width) = self._bodies.origin, self._bodies.scale, self.shape
         row, column = (point[1] - y) / sy, (point[0] - x) / sx
         if sy < 0:  # a cell owns its edges of least x and y
             row = height - 1 - (height - row) // 1
@@ -100,90 +140,131 @@ class TileMap:
 
     def cell_of(self, hit: Arbiter | SegmentQueryInfo | None) -> Cell | None:
         """The tile that a contact or a ray has hit, or None if it has hit none of this map's."""
-        if hit is None:
+        if hit is None or (isinstance(hit, Arbiter) and not is_touching(hit)):
             return None
         if isinstance(hit, Arbiter):
-            try:
-                contacts = hit.contact_point_set
-            except AssertionError:  # how pymunk says that the shapes have parted
-                return None
-            is_first = hit.shapes[0] in self._site.owners
-            shape, normal = hit.shapes[not is_first], contacts.normal * (1 if is_first else -1)
+            is_first, contacts = hit.shapes[0] in self._bodies.pieces, hit.contact_point_set
+            shape, other = hit.shapes if is_first else hit.shapes[::-1]
             points = [each.point_a if is_first else each.point_b for each in contacts.points]
+            point = sum(points, Vec2d.zero()) / len(points)
+            normal = contacts.normal * (1 if is_first else -1)
+            if shape.sensor or other.sensor:  # they overlap freely, and the contact may be far off
+                nearest = shape.point_query(point := other.bb.center())
+                point, normal = nearest.point if nearest.distance > 0 else point, nearest.gradient
+        elif hit.shape:
+            shape, normal, point = hit.shape, hit.normal, hit.point
         else:
-            shape, normal, points = hit.shape, hit.normal, [hit.point]
-        if shape not in self._site.owners or not points:
             return None
-        nudge = NUDGE * min(map(abs, self._site.scale))
+        if shape not in self._bodies.pieces:
+            return None
+        nudge = NUDGE * min(map(abs, self._bodies.scale))
         left, low, right, high = shape.bb
+        if len(owner := self._owner_of(shape)) == 2:  # its capsules reach into the next cells
+            left, low, right, high = self.bb_of((int(owner[0]), int(owner[1])))
         inside = BB(left + nudge, low + nudge, right - nudge, high - nudge)
-        middle = sum(points, Vec2d.zero()) / len(points)
-        return self.cell_at(inside.clamp_vect(middle - normal * nudge))
+        return self.cell_at(inside.clamp_vect(point - normal * nudge))
+
+    def bb_of(self, cell: Cell) -> BB:
+        """The box that a cell fills."""
+        row, column = cell
+        return self._bodies.to_space((column, row, column + 1, row + 1))
+
+    def cells_in(self, bb: BB) -> list[Cell]:
+        """The map's cells that a box overlaps, in reading order. To touch one is not enough."""
+        (left, top, right, bottom), (height, width) = self._bodies.to_tiles(bb), self.shape
+
+        def spanned(low: float, high: float, size: int) -> range:
+            return range(
+                math.floor(np.clip(low + TINY, 0, size)), math.ceil(np.clip(high - TINY, 0, size))
+            )
+
+        return list(product(spanned(top, bottom, height), spanned(left, right, width)))
+
+    def material_of(self, shape: Shape) -> Material | None:
+        """What a shape is made of, or None if it is not one of this map's."""
+        number = self._bodies.numbers.get(shape)
+        return None if number is None else self._table.materials[number]
+
+    def corners_of(self, shape: Shape) -> tuple[Point, ...]:
+        """In tiles: a polygon's corners, or the ends of the surface that a segment stands for."""
+        return corners_of(self._bodies.pieces[shape])
 
     def remove(self) -> None:
         """Take its shapes and bodies out of the space."""
-        self._removed = True
+        self._is_removed = True
         self._catch_up()
+
+    def _owner_of(self, shape: Shape) -> tuple[float, ...]:
+        return self._table.layers[self._bodies.numbers[shape]].owner_of(self._bodies.pieces[shape])
+
+    def _refuse_if_removed(self) -> None:
+        if self._is_removed:
+            raise RuntimeError("this TileMap has been removed from its space")
+
+    def _merge(self, rows: Integers, columns: Integers) -> None:
+        self._grid.assign(rows, columns, self._table.tiles_for(self._cells.values[rows, columns]))
 
     def _catch_up(self) -> None:
         """Bring the shapes up to date: now, or after the step if the space is in one."""
-        space = self._site.space
-        if self._busy:  # removing a shape has called a `separate` handler, which edited again
+        space = self._bodies.space
+        if self._is_busy:  # removing a shape has called a `separate` handler, which edited again
             return
-        if space._locked:  # pymunk has no public way to ask
-            after_step(space, self._catch_up)
+        if is_locked(space):
+            hooks_of(space).defer(self._catch_up)
             return
-        self._busy = True
+        self._is_busy = True
         try:
-            while not self._removed and (self._edited or not self._built):
-                edited, self._edited = self._edited, []
-                for cells in edited:
-                    self._grid.assign(*cells, self._materials.numbers(self._cells[cells]))
-                self._swap(self._grid.take_changes())
-                self._built = True
-            if self._removed:
-                self._clear()
+            while not self._is_removed and self._swap_shapes():
+                pass
+            if self._is_removed:
+                self._bodies.clear()
+                while self._one_way_types:
+                    one_way.uninstall(space, self._one_way_types.pop())
         finally:
-            self._busy = False
+            self._is_busy = False
 
-    def _swap(self, changes: Mapping[int, Collection[Piece]]) -> None:
-        for number, pieces in changes.items():
-            if number not in self._bodies:
-                self._bodies[number] = self._bodies_for(number)
-            added = self._bodies[number].update(pieces)
-            if self._built and self._wakes_on_adding:
-                _wake(self._site.space, (shape.bb for shape in added))
+    def _swap_shapes(self) -> bool:
+        """Returns False if there was nothing to do."""
+        (changes, edited), edits, self._edits = self._grid.take_changes(), self._edits, []
+        was_built, self._is_built = self._is_built, True
+        progress, self._progress = self._progress, None
+        if not changes:
+            return False
+        movers = dict.fromkeys(each for rect in edited for each in self._bodies.movers_near(rect))
+        if self._outline:
+            changes = self._outline.follow(changes, edited)
+        self._bodies.update(changes, progress)
+        for material in map(self._table.materials.__getitem__, changes):
+            if material.one_way and material.collision_type not in self._one_way_types:
+                self._one_way_types.add(material.collision_type)
+                one_way.install(self._bodies.space, material.collision_type)
+        for mover in movers:
+            is_dynamic = mover.space and body_of(mover).body_type == Body.DYNAMIC
+            if is_dynamic and (not edits or self._touches(mover, edits)):
+                body_of(mover).activate()
+                if was_built and not mover.sensor:
+                    self._dig_out(mover)
+        return True
 
-    def _clear(self) -> None:
-        space, shapes = self._site.space, self.shapes
-        ours = {shape.body for shape in shapes}
-        self._site.owners.clear()
-        self._bodies.clear()
-        space.remove(*[shape for shape in shapes if shape.space])
-        # The engine looks for a body from the front of its list, and fills the gap from the back.
-        bodies = [body for body in space.bodies if body in ours]
-        space.remove(*bodies[:1], *bodies[:0:-1])
-        while self._materials.one_way_types:
-            one_way.uninstall(space, self._materials.one_way_types.pop())
+    def _touches(self, mover: Shape, edits: list[tuple[Integers, Integers]]) -> bool:
+        left, top, right, bottom = self._bodies.to_tiles(mover.bb)
+        return any(
+            (
+                (rows <= bottom + NUDGE)
+                & (rows >= top - 1 - NUDGE)
+                & (columns <= right + NUDGE)
+                & (columns >= left - 1 - NUDGE)
+            ).any()
+            for rows, columns in edits
+        )
 
-    # A subclass with other kinds of tile overrides these two.
-
-    def _merge(self, cells: ArrayLike, strategy: Strategy) -> tuple[NDArray[Any], MergedGrid]:
-        values = whole_numbers(as_grid(cells, "cells"))
-        grid = MergedGrid(values.shape, self._materials.layers(strategy))
-        solid = values != 0
-        grid.assign(*nonzero(solid), self._materials.numbers(values[solid]))
-        return values, grid
-
-    def _bodies_for(self, number: int) -> BodyPerPiece:
-        layer, material = self._grid.layers[number], self._materials.by_number[number]
-        make = partial(make_shapes, layer, material, self._site.scale)
-        return (BodyPerTile if isinstance(layer, Tiles) else SharedBody)(self._site, make, material)
-
-
-def _wake(space: Space, areas: Iterable[BB]) -> None:
-    if space.sleep_time_threshold < math.inf:
-        for area in areas:
-            for shape in space.bb_query(area, ShapeFilter()):
-                if shape.body and shape.body.is_sleeping:
-                    shape.body.activate()
+    def _dig_out(self, mover: Shape) -> None:
+        """Move a body that has been built over to the nearest free place. The engine would push
+        it out of each shape separately, and so perhaps through a floor."""
+        space, body = self._bodies.space, body_of(mover)
+        hits = space.point_query(mover.bb.center(), 0, mover.filter)
+        over = (self.material_of(hit.shape) for hit in hits if hit.shape)
+        is_buried = any(each and not (each.sensor or each.one_way) for each in over)
+        if is_buried and (place := nearest_free(space, mover)) is not None:
+            body.position = place
+            space.reindex_shapes_for_body(body)

@@ -10,7 +10,7 @@ from snagless import merge, trace
 from snagless.geometry.sizes import SIZES
 from snagless.geometry.strategies import STRATEGIES
 
-BOX_STRATEGIES = [name for name, strategy in STRATEGIES.items() if strategy.areas]
+BOX_STRATEGIES = [name for name, strategy in STRATEGIES.items() if not strategy.traces]
 
 
 def times_covered(shape, rectangles):

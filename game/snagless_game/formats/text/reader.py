@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless.geometry.cells import nonzero
 from snagless_game.formats.source import check_count, check_lines, check_size, check_things
 from snagless_game.formats.spawn import find_spawn
 from snagless_game.formats.toml_table import Table
@@ -26,7 +25,7 @@ from snagless_game.limits import MAX_BLOCKS as MAX_BLOCKS
 from snagless_game.limits import MAX_THINGS
 from snagless_game.themes import DEFAULT_THEME, THEMES
 from snagless_game.things import THINGS
-from snagless_game.tiles import EMPTY, KINDS, Point
+from snagless_game.tiles import EMPTY, KINDS, Point, nonzero
 
 COMMENT = ";"
 DIVIDER = "---"

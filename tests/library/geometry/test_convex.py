@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from drawn_masks import masks, ring_edges, signed_area, winding
 from snagless import trace
-from snagless_game.colliders.convex import convex_pieces, cross
+from snagless.geometry.convex import convex_pieces, cross
 
 
 def assert_convex_cover(polygon):

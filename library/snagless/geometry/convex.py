@@ -6,11 +6,13 @@ Cuts run from corner to corner, so none ends in the middle of a flat face.
 """
 
 from collections import deque
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from snagless.geometry.masks import Floats
+from snagless.geometry.pieces import Corners
 
 FLAT = 1e-9  # a turn smaller than this is float noise on a straight line
 
@@ -18,6 +20,12 @@ FLAT = 1e-9  # a turn smaller than this is float noise on a straight line
 def cross(a: Floats, b: Floats) -> Floats:
     """Positive where direction b turns the way an island's loop does from direction a."""
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+@lru_cache(maxsize=1024)
+def convex_parts(points: Corners) -> tuple[Corners, ...]:
+    """`convex_pieces` in tuples. A tileset has few polygons, and a map uses them often."""
+    return tuple(tuple(map(tuple, piece.tolist())) for piece in convex_pieces(points))
 
 
 def convex_pieces(points: ArrayLike) -> list[Floats]:
