@@ -1,52 +1,17 @@
 """The yardstick: the same inputs on cut and on seamless terrain give the same path."""
 
 import math
-from random import Random
 
-import pymunk
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena import FORMS, STEP, Arena, edges, merged, rectangle, tiles, triangles
-from snagless import guard
+from arena import FORMS, Arena, edges, merged, rectangle, tiles, triangles
+from paths import FLOOR, FRAME, SLAB, UPRIGHT, apart, path
 
-FLOOR = [(x, y) for x in range(-8, 16) for y in (3, 4)]
-SLAB = [rectangle(-128, 48, 256, 80)]
-FRAME = {(x, y) for x in range(9) for y in range(7) if x in (0, 8) or y in (0, 6)}
 CAVES = st.sets(st.tuples(st.integers(1, 7), st.integers(3, 5)), max_size=12)
 CUTS = st.sampled_from([tiles, triangles, edges])
 SEEDS = st.integers(0, 9999)
-UPRIGHT = [(form, math.inf) for form in FORMS] + [("circle", 25)]  # a wheel looks the same turned
-
-
-def path(outlines, form, moment, seed, *, guarded=True, steps=180):
-    """A mover that is pushed about and kicked upwards, on ground that may grip or bounce."""
-    chance, arena, body = Random(seed), Arena(outlines), pymunk.Body(1, moment)
-    # The solver takes contacts in no set order, which shows until it has converged.
-    arena.space.gravity, arena.space.iterations = (0, 900), 200
-    body.position = 56.3, 24.137
-    shapes = FORMS[form](body)
-    friction, elasticity = chance.choice([0, 0.7]), chance.choice([0, 0, 0.6])
-    for shape in *shapes, *arena.shapes:
-        shape.friction, shape.elasticity = math.sqrt(friction), math.sqrt(elasticity)
-    arena.space.add(body, *shapes)
-    if guarded:
-        guard(arena.space, body)
-    places = []
-    for step in range(steps):
-        if step % 60 == 0:
-            push = chance.choice([-1, 1]) * chance.uniform(200, 500)
-        if chance.random() < 0.015:
-            body.velocity -= 0, chance.uniform(50, 150)
-        body.force = push - 4 * body.velocity.x, 0
-        arena.space.step(STEP)
-        places.append(body.position)
-    return places
-
-
-def apart(one, other):
-    return max(map(math.dist, one, other))
 
 
 @pytest.mark.parametrize(("form", "moment"), UPRIGHT)
