@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from pymunk import Shape, Space, Vec2d
+from pymunk import SegmentQueryInfo, Shape, Space, Vec2d
 
-from snagless.physics.shapes import Solid, is_terrain, world_hull
+from snagless.physics.shapes import Solid, is_solid, world_hull
 
 SLIVER = 1 / 40  # of the mover's size: a face that shows less than this is not exposed
 HAIR = 1e-5  # of the mover's size: how far off a face the lines of sight end
@@ -17,6 +17,27 @@ class Face(NamedTuple):
 
     shape: Shape
     normal: Vec2d
+
+
+def is_in_plain_view(space: Space, mover: Shape, solid: Solid | None, face: Face) -> bool:
+    """True if a flat face lies straight ahead of the mover's middle, which proves it exposed."""
+    box = mover.bb
+    middle, reach = box.center(), box.right - box.left + box.top - box.bottom
+    hits = _hits(space, mover, solid, middle, middle - face.normal * reach)
+    first = min(hits, key=lambda hit: hit.alpha, default=None)
+    is_flat = first and first.shape is face.shape and not face.shape.radius
+    return bool(first and is_flat and first.alpha > 0 and first.normal.dot(face.normal) > SAME)
+
+
+def _hits(
+    space: Space, mover: Shape, solid: Solid | None, start: Vec2d, end: Vec2d
+) -> list[SegmentQueryInfo]:
+    """Return what blocks the mover's line of sight."""
+    return [
+        hit
+        for hit in space.segment_query(start, end, 0, mover.filter)
+        if hit.shape and hit.shape.body is not mover.body and is_solid(hit.shape, solid)
+    ]
 
 
 class Exposure:
@@ -92,8 +113,7 @@ class Exposure:
         )
 
     def _in_sight(self, point: Vec2d) -> bool:
-        hits = self._space.segment_query(self._eye, point, 0, self._mover.filter)
-        return not any(hit.shape and is_terrain(hit.shape, self._solid) for hit in hits)
+        return not _hits(self._space, self._mover, self._solid, self._eye, point)
 
     def _depth(self, face: Face) -> float:
         return self._reach(*face) + self._reach(self._mover, -face.normal)

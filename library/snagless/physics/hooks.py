@@ -75,12 +75,12 @@ class Hooks:
         self._own_step = vars(space).get("step")  # if the game has wrapped it too
         self._deferred: dict[Callable[[], None], None] = {}
         self._wrapped: list[object] = []  # the callbacks, as we left them
-        self._is_stepping = self._is_interrupted = False
+        self.is_stepping = self._is_interrupted = False
         self._contact, self._is_solid = 0, True  # the contact whose callbacks are being called
         vars(space).update({KEY: self, "step": self.step})
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_is_stepping": False, "_contact": 0}  # a copy starts between steps
+        return vars(self) | {"is_stepping": False, "_contact": 0}  # a copy starts between steps
 
     def listener(self, kind: type[AnyListener]) -> AnyListener:
         """Return the listener of this class, which is made the first time."""
@@ -95,7 +95,7 @@ class Hooks:
         self._prepare()
         report, gets_signals = sys.unraisablehook, current_thread() is main_thread()
         try:
-            self._is_stepping = True
+            self.is_stepping = True
             if gets_signals:
                 sys.unraisablehook = partial(self._note_interrupt, report)
             if self._own_step:
@@ -103,7 +103,7 @@ class Hooks:
             else:
                 result = type(self.space).step(self.space, *args, **kwargs)
         finally:
-            self._is_stepping, self._contact = False, 0
+            self.is_stepping, self._contact = False, 0
             if gets_signals:
                 sys.unraisablehook = report
         self._do_deferred()
@@ -114,14 +114,14 @@ class Hooks:
 
     def join_step(self) -> None:
         """Catch up after a step that bypasses ours, as a `step` that was bound earlier does."""
-        if not self._is_stepping:
-            self._is_stepping = True
+        if not self.is_stepping:
+            self.is_stepping = True
             engine.add_post_step_callback(self.space, self._end_joined_step)
 
     def defer(self, work: Callable[[], None]) -> None:
         """Do some work when this step ends, or else before the next one."""
         self._deferred[work] = None
-        if not self._is_stepping:
+        if not self.is_stepping:
             engine.add_post_step_callback(self.space, self._do_deferred)
 
     def wrap_handlers(self) -> None:
@@ -154,7 +154,7 @@ class Hooks:
             self.wrap_handlers()
 
     def _end_joined_step(self, *_: object) -> None:
-        self._is_stepping, self._contact = False, 0
+        self.is_stepping, self._contact = False, 0
         self._prepare()
 
     def _do_deferred(self, *_: object) -> None:
@@ -180,7 +180,7 @@ class Hooks:
     ) -> bool:
         if (contact := engine.contact_id(arbiter)) != self._contact:
             self._contact = contact
-            if not self._is_stepping:
+            if not self.is_stepping:
                 self.join_step()
             a, b = arbiter.shapes
             solid = was_solid = IS_PYMUNK_6 or bool(arbiter.process_collision)

@@ -1,7 +1,7 @@
-"""The snag meter: it watches what the solver did, and knows nothing of the guard.
+"""The snag meter. It watches what the solver did, and knows nothing of the guard.
 
-A snag is a step in which terrain changes the mover's velocity in a direction where the mover
-touches no exposed face.
+A snag is a step in which a contact changes the mover's velocity in a direction where the mover
+touches no exposed face. The shape that does it may be terrain or a loose body, such as a crate.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,21 +10,23 @@ from typing import NamedTuple
 
 from pymunk import Arbiter, Shape, Space, Vec2d
 
-from snagless.physics.exposure import SAME, Exposure, Face
-from snagless.physics.shapes import Solid, body_of, is_terrain, size_of
+from snagless.physics.exposure import SAME, Exposure, Face, is_in_plain_view
+from snagless.physics.shapes import Solid, body_of, is_solid, size_of
 
 JOLT = 5 / 16  # tiles per second: a smaller change of velocity cannot be felt
 
 
 class Snag(NamedTuple):
+    """Where the mover caught on a seam, and which way the hidden face pushed it."""
+
     point: Vec2d
-    normal: Vec2d  # the direction of the ghost push
+    normal: Vec2d
 
 
 class SnagMeter:
-    """Call `measure` after each step.
+    """Counts the snags of one shape. Call `measure` after each step.
 
-    `seams` counts the seams met: tile boundaries crossed while touching terrain, and those that
+    `seams` counts the seams met: tile boundaries crossed while touching something, and those that
     the mover snagged on. `border(shape)` marks terrain that is not made of tiles, such as an
     invisible wall round the level, along which there are no seams to meet.
     """
@@ -39,21 +41,20 @@ class SnagMeter:
         border: Callable[[Shape], bool] | None = None,
     ) -> None:
         self.seams = 0
-        self._border = border
-        self._counted: Vec2d | None = None  # a snag whose seam has yet to be crossed
         self._space, self._mover, self._body = space, shape, body_of(shape)
-        self._tile, self._solid, self._size = tile_size, solid, size_of(shape)
-        self._position = self._body.position
-        self._cleared: dict[Shape, Vec2d] = {}  # faces found exposed, and touched ever since
-        self._last: tuple[Snag, Shape] | None = None
+        self._tile, self._solid, self._border, self._size = tile_size, solid, border, size_of(shape)
+        self._position, self._velocity = self._body.position, self._body.velocity
+        self._exposed: dict[Shape, Vec2d] = {}  # faces that were found exposed, and still touch it
+        self._last: tuple[Snag, Shape] | None = None  # the snag that it may still be stuck on
+        self._counted: Vec2d | None = None  # a snag whose seam has yet to be crossed
 
     def measure(self) -> Snag | None:
-        """The snag in the last step, if there was one. Staying stuck on a seam counts once."""
-        jolts = self._survey(self._jolt)
-        self._count_seams(list(jolts))
+        """Return the snag in the last step, if there was one. Staying stuck on it counts once."""
+        jolts, other_normals = self._read_contacts()
+        self._follow(jolts)
         if self._last and not self._is_still_at(*self._last, jolts):
             self._last = None
-        found = self._find_snag(jolts)
+        found = self._find_snag(jolts, other_normals)
         if not found or (self._last and dist(found[0].point, self._last[0].point) < self._tile / 2):
             return None
         snag, _ = self._last = found
@@ -61,62 +62,82 @@ class SnagMeter:
         self._counted = snag.point
         return snag
 
+    def _read_contacts(self) -> tuple[dict[Face, float], list[Vec2d]]:
+        """Return how much each solid face changed the velocity, and all other contacts' normals."""
+        jolts, other_normals = {}, []
+
+        def read(arbiter: Arbiter) -> None:
+            (own, shape), normal = arbiter.shapes, -arbiter.normal
+            if not is_solid(shape, self._solid):
+                other_normals.append(normal)
+            elif own is self._mover:
+                jolts[Face(shape, normal)] = arbiter.total_impulse.dot(normal) / self._body.mass
+
+        self._body.each_arbiter(read)
+        return jolts, other_normals
+
+    def _read_depths(self, faces: Iterable[Face]) -> dict[Face, float]:
+        depths = {}
+
+        def read(arbiter: Arbiter) -> None:
+            if (face := Face(arbiter.shapes[1], -arbiter.normal)) in faces:
+                depths[face] = -min(point.distance for point in arbiter.contact_point_set.points)
+
+        self._body.each_arbiter(read)
+        return depths
+
+    def _follow(self, faces: Iterable[Face]) -> None:
+        """Count the seams that the mover has crossed. A teleport crosses none."""
+        before, tile = self._position, self._tile
+        reach = self._velocity.length * self._space.current_time_step + self._size
+        self._position, self._velocity = self._body.position, self._body.velocity
+        if dist(before, self._position) > reach:
+            self._last = self._counted = None
+            return
+        for along, across in (0, 1), (1, 0):
+            old, new = before[along] // tile, self._position[along] // tile
+            if abs(new - old) == 1 and any(
+                abs(normal[across]) > 0.5 and not (self._border and self._border(shape))
+                for shape, normal in faces
+            ):
+                boundary = max(old, new) * tile
+                if self._counted is None or abs(self._counted[along] - boundary) > tile / 2:
+                    self.seams += 1
+                self._counted = None
+
     def _is_still_at(self, snag: Snag, shape: Shape, faces: Iterable[Face]) -> bool:
         """Once the mover has let go of the shape, another stop there is another snag."""
         touches = any(face.shape is shape for face in faces)
         return touches and dist(snag.point, self._position) <= self._tile
 
-    def _survey(self, gauge: Callable[[Arbiter], float]) -> dict[Face, float]:
-        """A reading for each terrain face that the solver had the mover touching."""
-        readings = {}
-
-        def read(arbiter: Arbiter) -> None:
-            mover, shape = arbiter.shapes
-            if mover is self._mover and is_terrain(shape, self._solid):
-                readings[Face(shape, -arbiter.normal)] = gauge(arbiter)
-
-        self._body.each_arbiter(read)
-        return readings
-
-    def _other_normals(self) -> list[Vec2d]:
-        """Of the crates and platforms that it touches, whose work a buried face may share."""
-        normals = []
-
-        def read(arbiter: Arbiter) -> None:
-            if not is_terrain(arbiter.shapes[1], self._solid):
-                normals.append(-arbiter.normal)
-
-        self._body.each_arbiter(read)
-        return normals
-
-    def _jolt(self, arbiter: Arbiter) -> float:
-        """The change of velocity straight out of the face, so without friction."""
-        return -arbiter.total_impulse.dot(arbiter.normal) / self._body.mass
-
-    def _count_seams(self, faces: list[Face]) -> None:
-        before, self._position = self._position, self._body.position
-        normals = [normal for shape, normal in faces if not (self._border and self._border(shape))]
-        for along, across in ((0, 1), (1, 0)):
-            old, new = before[along] // self._tile, self._position[along] // self._tile
-            if abs(new - old) == 1 and any(abs(normal[across]) > 0.5 for normal in normals):
-                boundary = max(old, new) * self._tile
-                if self._counted is None or abs(self._counted[along] - boundary) > self._tile / 2:
-                    self.seams += 1
-                self._counted = None
-
-    def _find_snag(self, jolts: dict[Face, float]) -> tuple[Snag, Shape] | None:
-        self._cleared = {
+    def _doubtful(self, jolts: dict[Face, float]) -> list[Face]:
+        """Return the faces that pushed in a direction where no face is known to be exposed."""
+        known = self._exposed
+        self._exposed = exposed = {
             shape: normal
             for shape, normal in jolts
-            if shape in self._cleared and normal.dot(self._cleared[shape]) > SAME
+            if shape in known and normal.dot(known[shape]) > SAME
         }
-        doubtful = [face for face in jolts if face.shape not in self._cleared and jolts[face] > 0]
-        if sum([jolts[face] for face in doubtful]) <= JOLT * self._tile:
-            return None
+        doubtful = []
+        for face, jolt in jolts.items():
+            if face.shape in exposed or jolt <= 0:
+                continue
+            if not any(face.normal.dot(each) > SAME for each in exposed.values()):
+                if is_in_plain_view(self._space, self._mover, self._solid, face):
+                    exposed[face.shape] = face.normal
+                else:
+                    doubtful.append(face)
+        return doubtful
 
-        depths = self._survey(_depth)
+    def _find_snag(
+        self, jolts: dict[Face, float], other_normals: list[Vec2d]
+    ) -> tuple[Snag, Shape] | None:
+        doubtful = self._doubtful(jolts)
+        if not doubtful or sum(jolts[face] for face in doubtful) <= JOLT * self._tile:
+            return None
+        depths = self._read_depths(jolts)
         exposure = Exposure(self._space, self._mover, self._size, self._solid, depths)
-        self._cleared = dict(face for face in jolts if exposure.is_exposed(face))
+        self._exposed = dict(face for face in jolts if exposure.is_exposed(face))
         # A buried face does no harm while the mover also touches a real one that faces its way.
         ghosts = [
             face
@@ -126,8 +147,8 @@ class SnagMeter:
         if not ghosts:
             return None
         worst = max(ghosts, key=jolts.__getitem__)
-        velocity = self._body.velocity - body_of(worst.shape).velocity
-        normals = exposure.real_normals() + self._other_normals()
+        velocity = self._velocity - body_of(worst.shape).velocity
+        normals = exposure.real_normals() + other_normals
         for faces in ghosts, jolts:  # real faces could have given the ghosts' push, or all of it
             push = sum((face.normal * jolts[face] for face in faces), Vec2d.zero())
             if _unexplained(push, velocity, normals) <= JOLT * self._tile:
@@ -135,12 +156,8 @@ class SnagMeter:
         return Snag(exposure.middle(worst), worst.normal), worst.shape
 
 
-def _depth(arbiter: Arbiter) -> float:
-    return max(-point.distance for point in arbiter.contact_point_set.points)
-
-
 def _unexplained(push: Vec2d, velocity: Vec2d, normals: list[Vec2d]) -> float:
-    """How much of a push could not have come from faces with these normals.
+    """Return how much of a push could not have come from faces with these normals.
 
     A face can stop the mover. It cannot shove it sideways, or leave it flying off.
     """

@@ -9,19 +9,23 @@ stands on and what it is dropping through, under public names, which pymunk copi
 """
 
 from collections import Counter
-from math import inf
+from math import cos, inf, sin
 
-from pymunk import BB, Arbiter, Body, Shape, Space, Vec2d
+from pymunk import BB, Arbiter, Body, Shape, Space
 
+from snagless.physics import engine
 from snagless.physics.hooks import Hooks, Listener, hooks_of
 from snagless.physics.shapes import (
     DROPPING,
     Point,
     body_of,
     is_dropping_through,
+    is_terrain,
+    local_hull,
     platform_key,
     platform_top,
     solid_side,
+    world_hull,
 )
 
 FLOOR = "snagless.floor"  # on a body: the heights of the platform that held it, and of itself
@@ -125,7 +129,7 @@ def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
     solid = [each for each in body.shapes if each.space and not each.sensor]
     feet = sorted(_feet(each.bb, up) - climb for each in solid)
     # An upright body does not hang by its head. A cart may have just one wheel on the platform.
-    feet_before = feet[0] if body.moment == inf else _feet(box, up) - climb
+    feet_before = feet[0] if body.moment == inf else _feet_before_turning(space, mover, up) - climb
     above = was_above(space, platform, mover, up * (feet_before + slop))
     if is_dropping_through(body, platform):
         has_jumped = climb > slop or feet[0] > _top_under(platform, box, up)
@@ -134,7 +138,16 @@ def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
         above &= has_jumped
     elif not above and platform not in _decisions(mover):
         above = _was_held_at_its_height(space, platform, mover, climb)
-    return above or (climb <= 0 and _is_on_level_ground(space, platform, mover))
+    return above or _is_on_level_ground(space, platform, mover, is_rising=climb > 0)
+
+
+def _feet_before_turning(space: Space, mover: Shape, up: float) -> float:
+    """Return the height of its lowest point, had it not turned in this step."""
+    body = body_of(mover)
+    angle = body.angle - body.angular_velocity * space.current_time_step
+    form = local_hull(mover).placed(*-body.center_of_gravity)
+    pivot = body.local_to_world(body.center_of_gravity)
+    return -form.placed(*pivot, cos(angle), sin(angle)).support(0, -up)
 
 
 def _was_held_at_its_height(space: Space, platform: Shape, mover: Shape, climb: float) -> bool:
@@ -165,28 +178,32 @@ def resolve(arbiter: Arbiter, platform: Shape, mover: Shape, solid: bool) -> Non
 
 
 def _push_straight_up(arbiter: Arbiter, platform: Shape, mover: Shape) -> None:
-    up = _up(platform)
-    normal = Vec2d(0, up if arbiter.shapes[0] is platform else -up)
-    if arbiter.normal != normal:
-        depth = _top_under(platform, mover.bb, up) - _feet(mover.bb, up)
-        contacts = arbiter.contact_point_set
-        contacts.normal = normal
-        for point in contacts.points:
-            point.point_b = point.point_a - normal * depth
-        arbiter.contact_point_set = contacts
+    """Aim the contact upwards, so that it never pushes the mover off the platform's end."""
+    up, sign = _up(platform), 1 if arbiter.shapes[0] is platform else -1
+    if arbiter.normal == (0, sign * up):
+        return
+    left, _, right, _ = platform.bb
+    top, hull = _top_under(platform, mover.bb, up), world_hull(mover)
+    start, down, end, other_down = hull.side_facing(0, up, 0)
+    slope = (other_down - down) / (end - start) if end != start else 0
+    points: list[tuple[Point, ...]] = []
+    for along in start, end:  # the ends of its lowest side, clipped to the platform
+        x = min(max(-up * along, left), right)
+        feet = -down - slope * (-up * x - start) if body_of(mover).moment < inf else -down
+        if feet <= top or not points:
+            points.append(((x, up * top), (x, up * feet))[::sign])
+    engine.set_contact(arbiter, (0, sign * up), points)
 
 
-def _is_on_level_ground(space: Space, platform: Shape, mover: Shape) -> bool:
-    """Whether its feet are low only because they have sunk into a floor that is level with this."""
+def _is_on_level_ground(space: Space, platform: Shape, mover: Shape, is_rising: bool) -> bool:
+    """True if its feet are low only because they have sunk into a floor that is level with this."""
     up, box = _up(platform), mover.bb
     top, height = _top_under(platform, box, up), box.top - box.bottom
-    if top - _feet(box, up) > SHALLOW * height:
-        return False
+    may_be_on_ground = not is_rising and top - _feet(box, up) <= SHALLOW * height
     return any(
         abs(_top_under(floor, box, up) - top) <= LEEWAY * height
         for floor in space.bb_query(box, mover.filter)
-        if not floor.sensor and body_of(floor).body_type != Body.DYNAMIC
-        if _decisions(mover).get(floor) or not getattr(floor, "one_way", None)
+        if _decisions(mover).get(floor) or (may_be_on_ground and is_terrain(floor, None))
     )
 
 

@@ -7,7 +7,7 @@ from math import dist
 from pymunk import Shape, Space, Vec2d
 
 from snagless.physics.guard.minkowski import Obstacle, Plane, depth
-from snagless.physics.guard.surroundings import Surroundings
+from snagless.physics.guard.mover import Mover
 from snagless.physics.shapes import Point, Solid, body_of
 
 REACH = 16  # sizes of the shape; the search costs the cube of its reach
@@ -34,27 +34,25 @@ def nearest_free(
     >>> nearest_free(space, box)
     Vec2d(3.0, 25.0)
     """
-    around = Surroundings(shape, solid)
-    reach = REACH * around.size if reach is None else reach
-    offset = body_of(shape).position - around.centre
-    spot = way_out(
-        space, around, around.centre, reach, allowed and (lambda at: allowed(at + offset))
-    )
+    mover = Mover(shape, solid)
+    reach = REACH * mover.size if reach is None else reach
+    offset = body_of(shape).position - mover.centre
+    spot = way_out(space, mover, mover.centre, reach, allowed and (lambda at: allowed(at + offset)))
     return None if spot is None else offset + spot
 
 
 def way_out(
     space: Space,
-    around: Surroundings,
+    mover: Mover,
     point: Point,
     reach: float,
     allowed: Callable[[Vec2d], bool] | None = None,
 ) -> Point | None:
     """The nearest point within `reach` that is in no obstacle. Looks close by first."""
-    radius = min(around.size, reach)
+    radius = min(mover.size, reach)
     while True:
-        obstacles = around.obstacles(around.near(space, point, point, radius))
-        for spot in _free_spots(obstacles, point, radius, around.skin):
+        obstacles = mover.obstacles(mover.near(space, point, point, radius))
+        for spot in _free_spots(obstacles, point, radius, mover.skin):
             if allowed is None or allowed(Vec2d(*spot)):
                 return spot
         if radius >= reach:

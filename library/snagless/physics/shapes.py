@@ -1,7 +1,7 @@
 """Plain facts about pymunk shapes: which are terrain, and where their corners are."""
 
 from collections.abc import Callable
-from math import dist, hypot, inf
+from math import cos, dist, hypot, inf, sin
 from typing import NamedTuple
 
 from pymunk import Body, Circle, Poly, Segment, Shape
@@ -38,6 +38,21 @@ class Hull(NamedTuple):
                 low, high = along if along < low else low, along if along > high else high
         return low, high
 
+    def side_facing(self, nx: float, ny: float, angle: float) -> tuple[float, float, float, float]:
+        """Return the side that would face a surface with this normal, if the hull were turned.
+
+        For each end, the lower first, that is how far along the tangent (-ny, nx) and how far down.
+        """
+        c, s = cos(angle), sin(angle)
+        u, v = nx * c + ny * s, ny * c - nx * s
+        ends = [(self.radius - x * u - y * v, y * u - x * v) for x, y in self.corners]
+        down, along = lowest = max(ends)
+        index = ends.index(lowest)
+        a, b = ends[index - 1], ends[index + 1 - len(ends)]
+        # Of the two sides at the lowest corner, take the one that rises less steeply.
+        other = a if (down - a[0]) * abs(along - b[1]) < (down - b[0]) * abs(along - a[1]) else b
+        return along, down, other[1], other[0]
+
     def normals(self) -> list[Point]:
         """One for each side, pointing out."""
         sides = zip(self.corners, self.corners[1:] + self.corners[:1], strict=True)
@@ -69,11 +84,14 @@ def is_static(shape: Shape) -> bool:
     return (body := shape.body) is not None and body.body_type == Body.STATIC
 
 
+def is_solid(shape: Shape, solid: Solid | None) -> bool:
+    """True if the shape blocks from every side, and the game's `solid` does not deny it."""
+    return not (shape.sensor or solid_side(shape)) and (solid is None or solid(shape))
+
+
 def is_terrain(shape: Shape, solid: Solid | None) -> bool:
-    """Terrain blocks from every side and cannot be pushed: static or kinematic, and no sensor."""
-    if body_of(shape).body_type == Body.DYNAMIC or shape.sensor or solid_side(shape):
-        return False
-    return solid is None or solid(shape)
+    """True if the shape is solid and cannot be pushed: its body is static or kinematic."""
+    return body_of(shape).body_type != Body.DYNAMIC and is_solid(shape, solid)
 
 
 def filters_meet(first: Shape, second: Shape) -> bool:

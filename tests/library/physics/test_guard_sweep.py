@@ -68,15 +68,16 @@ def test_a_bullet_bounces_off_a_line_and_the_handlers_hear_of_it(form, guarded):
     assert (92 < body.position.x < 97 and heard == [pytest.approx(1)]) == guarded
 
 
-def test_a_mover_that_is_set_against_a_wall_at_every_step_holds_still():
+def test_a_mover_that_is_set_against_a_wall_at_every_step_comes_to_rest_against_it():
     arena, places = Arena([WALL]), []
     body = launch(arena, (0, 0), position=(90, 0))
     for _ in range(60):
         body.velocity = 900, 120
         arena.run(1)
         places.append(body.position)
-    assert 95 < places[5].x < 99
-    assert [x for x, _ in places[5:]] == pytest.approx([places[5].x] * 55)
+    depths = [x - 95 for x, _ in places]
+    assert depths == sorted(depths, reverse=True)
+    assert depths[-1] == pytest.approx(0.35, abs=0.01)
     assert places[-1].y == pytest.approx(60)
 
 

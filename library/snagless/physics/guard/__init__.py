@@ -66,7 +66,7 @@ def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "
             raise ValueError(f"cannot guard a {type(each).__name__} with no area: give it a radius")
     body = body_of(shapes[0])
     guarded = vars(body).get(GUARDED) or GuardedBody(body)
-    guarded.add(space, shape, solid)
+    guarded.choose(space, shape, solid)
     return Guard(body, shape)
 
 

@@ -76,6 +76,10 @@ class Obstacle:
         """The plane with this normal that just touches the obstacle."""
         return nx, ny, self.hull.support(nx, ny) + self._mirrored.support(nx, ny)
 
+    def is_behind(self, plane: Plane, leeway: float) -> bool:
+        """True if none of the obstacle stands more than `leeway` in front of the plane."""
+        return self.plane_along(plane[0], plane[1])[2] <= plane[2] + leeway
+
     def depth(self, point: Point) -> float:
         """How far inside the point is; negative outside."""
         x, y = point

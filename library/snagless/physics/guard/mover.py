@@ -1,173 +1,154 @@
-"""What the guard remembers about one mover from step to step, and when it must think again."""
+"""A guarded shape: its form, its tolerances, where it is, and what lies around it."""
 
-from collections.abc import Collection
-from math import dist, hypot, inf
+from collections.abc import Iterable
+from math import cos, dist, hypot, inf, sin
+from typing import NamedTuple
 
-from pymunk import Body, Shape, Space
+from pymunk import BB, Shape, Space
 
-from snagless.physics.guard.deep import away_from_centre
-from snagless.physics.guard.flat import plan_on_flat
-from snagless.physics.guard.overlaps import plan_by_overlaps
-from snagless.physics.guard.plan import plan_by_sliding
-from snagless.physics.guard.push import Push, Pushes, push_along
-from snagless.physics.guard.surroundings import Surroundings
-from snagless.physics.guard.sweep import SUDDEN, sweep
-from snagless.physics.shapes import Point, Solid, body_of, is_static, world_hull
+from snagless.physics.guard.minkowski import Obstacle
+from snagless.physics.shapes import (
+    Hull,
+    Point,
+    Solid,
+    body_of,
+    is_static,
+    is_terrain,
+    local_hull,
+    size_of,
+    world_hull,
+)
 
-SMALL_TURN = 0.05  # radians, over which a corner moves in a straight line
+FLUSH = 1 / 40  # of the mover's size: a lower step is a flaw in the map, not a lip
+SKIN = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
+DEEPEST = 0.9  # of the way to its centre, past which a thin wall would push it out the far side
 
 
-class Mover(Surroundings):
-    """In each step, `move` is called once, and then `push_from` for each doubtful contact."""
+class Face(NamedTuple):
+    """The part of the real surface along which one shape pushes the mover."""
+
+    x: float  # the normal, which points out of the surface
+    y: float
+    level: float  # where the surface is, along the normal
+    low: float  # from where to where the shape reaches that level, along the tangent (-y, x)
+    high: float
+    bounds: BB | None  # of the shape if it is static, to tell when it has changed
+    is_stable: bool  # False if the answer rests on a neighbour, so must be found at each step
+    hides_shape: bool  # True if all of the shape is behind the surface
+
+    def height(self, point: Point) -> float:
+        """Return how far in front of the surface a point is."""
+        return point[0] * self.x + point[1] * self.y - self.level
+
+    def cosine(self, other: "Face") -> float:
+        return self.x * other.x + self.y * other.y
+
+
+Faces = dict[Shape, Face]
+
+
+class Mover:
+    """A shape whose centre of area has moved from `before` to `centre` in this step."""
 
     def __init__(self, shape: Shape, solid: Solid | None) -> None:
-        super().__init__(shape, solid)
-        self.pushes: Pushes = {}
-        self.contacts: dict[Shape, bool] = {}
-        self.touched: set[Shape] = set()
-        self.before = self.centre
-        self._planned_from: Point | None = None
-
-    def reshape(self) -> None:
+        self.shape, self.solid, self.body = shape, solid, body_of(shape)
         self.measure()
-        for shape, old in self.pushes.items():
-            normal = old.x, old.y
-            self.pushes[shape] = push_along(self, shape, old.hull, normal, old.level, old.lasting)
+        self.centre: Point = self.body.local_to_world(self.centroid)
+        self.before: Point = self.centre
+        self.angle, self.turns = self.body.angle, self.body.moment < inf
+        self.contacts: dict[Shape, bool] = {}  # in this step so far, and whether each is solid
+        self.passable: set[Shape] = set()  # the shapes whose contacts have been turned down
+        self.faces: Faces = {}
+        self.planned_from: Point | None = None  # set once `faces` has been planned in this step
 
-    def move(self, start: Point, goal: Point, touched: Collection[Shape]) -> Shape | None:
-        """Begin a step. If a shape cuts it short, that is returned, and `centre` is where it ends.
+    def measure(self) -> None:
+        """Read the shape's form, at first and whenever it changes."""
+        self.centroid = x, y = self.shape.center_of_gravity
+        self.is_offset = bool(x or y)
+        self.form = form = local_hull(self.shape).placed(-x, -y)
+        self.size = size_of(self.shape)
+        self.skin, self.flush = self.size * SKIN, self.size * FLUSH
+        self.inradius = min([form.support(*each) for each in form.normals()], default=form.radius)
+        self.deepest = DEEPEST * self.inradius
+        self.arm = max(hypot(*corner) for corner in form.corners)
+        self._hull, self._hull_angle = form, 0.0
+        self._side_for, self._side = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 0.0)
 
-        `touched` is the shapes whose contacts the solver used in the last step.
+    def begin_step(self, before: Point, centre: Point, angle: float) -> None:
+        """Move on, and keep the faces of only those shapes that were solid in the last step."""
+        contacts, self.contacts = self.contacts, {}
+        if before != self.centre and dist(before, self.centre) > self.deepest:
+            contacts = {}  # it has been teleported
+        if self.passable or not all(contacts.values()):
+            # pymunk 6 says no more of a contact that a `begin` has turned down.
+            box = self.shape.bb
+            self.passable = {each for each in self.passable if each.bb.intersects(box)}
+            self.passable -= contacts.keys()
+            self.passable |= {shape for shape, solid in contacts.items() if not solid}
+            contacts = {shape: True for shape, solid in contacts.items() if solid}
+        if not self.faces.keys() <= contacts.keys():
+            self.faces = {shape: self.faces[shape] for shape in contacts if shape in self.faces}
+        self.before, self.centre, self.angle, self.planned_from = before, centre, angle, None
+
+    @property
+    def hull(self) -> Hull:
+        """Its form as it is now turned, measured from its centre."""
+        if self.angle != self._hull_angle and self.arm:
+            self._hull = self.form.placed(0, 0, cos(self.angle), sin(self.angle))
+            self._hull_angle = self.angle
+        return self._hull
+
+    def lowest_side(self, face: Face) -> tuple[Point, Point]:
+        """Return the ends of its side that faces a surface, the deeper first.
+
+        Each end is given as its place along the surface and its penetration.
         """
-        deepest = self.deepest
-        if start != self.centre and dist(start, self.centre) > deepest:  # teleported
-            self.passable = touched = ()
-        self.before, self.centre, self._planned_from = start, goal, None
+        nx, ny, level = face[:3]
+        if self._side_for != (key := (nx, ny, self.angle if self.arm else 0)):
+            self._side_for, self._side = key, self.form.side_facing(nx, ny, self.angle)
+        (x, y), (start, reach, end, other_reach) = self.centre, self._side
+        middle, height = y * nx - x * ny, x * nx + y * ny - level
+        return (middle + start, reach - height), (middle + end, other_reach - height)
 
-        x, y = goal
-        travel = dist(start, goal)
-        room = deepest - travel
-        at_risk = room < 0
-        for shape, push in (pushes := self.pushes).items():
-            if shape not in touched:
-                self.pushes = {each: pushes[each] for each in pushes if each in touched}
-            elif (sunk := push.touching - push.x * x - push.y * y) > room:
-                at_risk |= hypot(max(sunk, 0), travel) > deepest  # however the surface bends
-            elif not push.lasting and travel > self.flush:  # its plane may not say how near it is
-                at_risk |= not push.covers_shape(self.flush)
-        if not at_risk or self.shape.sensor:
-            return None
-        by = None
-        if (space := self.shape.space) and body_of(self.shape).body_type == Body.DYNAMIC:
-            self.centre, by = sweep(space, self, self.pushes, touched, start, goal)
-        return by
+    def penetration(self, face: Face) -> float:
+        return self.lowest_side(face)[0][1]
 
-    def push_from(self, space: Space, shape: Shape, normal: Point, is_new: bool) -> Push | None:
-        """How a shape should push. The engine would along `normal`, and None leaves it to that."""
-        push = self.pushes.get(shape)
-        if (is_new or not push) and not self.is_terrain(shape):
-            return None
-        if self._planned_from is None:
-            if push and push.is_corner and (turned := self._round_corner(shape, push, normal)):
-                self.pushes[shape] = turned
-                return turned
-            push = self._along_known_plane(shape) if is_new else push
-            if push and self._holds(space, shape, push, is_new):
-                self.pushes[shape] = push
-                return push
-        before = self.before
-        if not is_static(shape):  # as a moving platform saw it
-            velocity = body_of(shape).velocity_at_world_point(self.centre)
-            before = velocity * space.current_time_step + before
-        if before != self._planned_from:  # one plan serves all the contacts of a step
-            self.pushes, self._planned_from = self._plan(space, before), before
-        return self.pushes.get(shape)
+    def face_of(
+        self, shape: Shape, hull: Hull, normal: Point, level: float = inf, is_stable: bool = True
+    ) -> Face:
+        """Return the shape's outermost face along a normal, or one at `level` if that is lower."""
+        top = hull.support(*normal)
+        level = min(level, top)
+        low, high = hull.span(*normal, level - self.skin)
+        hides = top <= level + self.flush
+        bounds = shape.bb if is_static(shape) else None
+        return Face(*normal, level, low, high, bounds, is_stable and hides, hides)
 
-    def plan_without(self, space: Space, shape: Shape) -> None:
-        """The other pushes were planned on the belief that this shape is terrain."""
-        self.passable = {shape, *self.passable}
-        others = {each: push for each, push in self.pushes.items() if each is not shape}
-        self.pushes = {each: push for each, push in others.items() if push.lasting}
-        if others:
-            self.pushes, self._planned_from = self._plan(space, self.before), self.before
+    def is_terrain(self, shape: Shape) -> bool:
+        return shape not in self.passable and is_terrain(shape, self.solid)
 
-    def lies_flat(self, push: Push) -> bool:
-        """Are both ends of a side down on the surface, and some of it over this push's shape?"""
-        nx, ny, angle = self._sole_for
-        turn = self.angle - angle
-        if nx != push.x or ny != push.y or not -SMALL_TURN < turn < SMALL_TURN:
-            nx, ny, turn = push.x, push.y, 0.0
-            self.sole(nx, ny)
-        reach, start, other_reach, end = self._sole
-        x, y = self.centre
-        height, middle = x * nx + y * ny - push.level, y * nx - x * ny
-        if reach + start * turn < height or other_reach + end * turn < height:
-            return False
-        if start < end:
-            return push.low < middle + end and middle + start < push.high
-        return push.low < middle + start and middle + end < push.high
+    def near(self, space: Space, start: Point, end: Point, margin: float = 0.0) -> list[Shape]:
+        """Return what it could collide with, within `margin` of a path of its centre."""
+        left, bottom, right, top = self.hull.bounds()
+        (x0, x1), (y0, y1) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+        box = BB(x0 + left - margin, y0 + bottom - margin, x1 + right + margin, y1 + top + margin)
+        return self.colliding(space.bb_query(box, self.shape.filter))
 
-    def _plan(self, space: Space, before: Point) -> Pushes:
-        self.turns = body_of(self.shape).moment < inf
-        pushes = plan_on_flat(space, self, before) if len(self.pushes) < 2 else None
-        if pushes is None and (self.turns or self.form.radius):
-            pushes = plan_by_overlaps(space, self)
-        if pushes is None:
-            pushes = plan_by_sliding(space, self, self.pushes, before)
-        # Driven deep into a wedge of thin walls, its nose finds the shortest way out to be onward.
-        for shape, old in self.pushes.items():
-            new = pushes.get(shape)
-            if new and old.cosine(new) < SUDDEN and self._is_wedged(old) and shape.bb == old.bounds:
-                pushes[shape] = old
-        behind = (shape for shape, old in self.pushes.items() if old.height(self.before) < 0)
-        if any(map(is_static, behind)):
-            return pushes  # it is on its way out of the rock
-        return away_from_centre(self, pushes)
+    def colliding(self, shapes: Iterable[Shape]) -> list[Shape]:
+        """Leave out sensors, its own body, and bodies that a joint lets it pass through."""
+        joints = [each for each in self.body.constraints if not each.collide_bodies]
+        apart = {self.body, *(end for each in joints for end in (each.a, each.b))}
+        return [each for each in shapes if each.body not in apart and not each.sensor]
 
-    def _is_wedged(self, push: Push) -> bool:
-        is_deep = push.touching - push.level - push.height(self.centre) > self.deepest / 2
-        return is_deep and any(push.cosine(other) < 0 for other in self.pushes.values())
+    def obstacle(self, shape: Shape) -> Obstacle:
+        return Obstacle(shape, world_hull(shape), self.hull, self.size, self.turns)
 
-    def _round_corner(self, shape: Shape, old: Push, normal: Point) -> Push | None:
-        """The normal turns at every step while a mover rolls round a corner, or leans on it."""
-        push = push_along(self, shape, old.hull, normal)
-        is_same = push.low == push.high and dist(push.corner(), old.corner()) <= self.skin
-        push.is_corner = is_same and push.bounds == old.bounds and old.cosine(push) > SUDDEN
-        return push if push.is_corner else None
+    def obstacles(self, shapes: list[Shape]) -> list[Obstacle]:
+        """Return an obstacle for each of these shapes that is terrain."""
+        return [self.obstacle(shape) for shape in shapes if self.is_terrain(shape)]
 
-    def _along_known_plane(self, shape: Shape) -> Push | None:
-        """Most new contacts are with one more piece of a flat surface that the mover is on."""
-        if not self.pushes:
-            return None
-        hull, plane = world_hull(shape), None
-        for other, push in self.pushes.items():
-            if other is not shape and hull.support(push.x, push.y) <= push.level + self.flush:
-                if not push.lasting or (plane and not plane.is_parallel(push)):
-                    return None  # it is behind a corner
-                plane = push
-        if not plane:
-            return None
-        push = push_along(self, shape, hull, (plane.x, plane.y), plane.level)
-        push.lasting = push.low != push.high  # a tip is flat only while it has that neighbour
-        return push
 
-    def _holds(self, space: Space, shape: Shape, push: Push, is_new: bool) -> bool:
-        """A push stays right while the mover's deepest part is over a face in its plane."""
-        nx, ny, (x, y) = push.x, push.y, self.centre
-        reach, start, other_reach, end = self.sole(nx, ny)
-        sunk = push.level + reach - nx * x - ny * y
-        if not 0 <= sunk <= self.size / 2:
-            return False
-        if not is_new and shape.bb != push.bounds:
-            return False
-        if not push.covers_shape(self.flush):
-            return False
-        low = high = y * nx - x * ny + start
-        if reach - other_reach <= (self.skin if push.lasting else sunk):  # it lies flat
-            low, high = (low, low + end - start) if end > start else (low + end - start, low)
-        if push.lasting and push.low < low and high < push.high:
-            return True
-        for other, face in self.pushes.items():
-            if face.lasting and face.low < high and low < face.high and face.is_parallel(push):
-                return face is push or (other.space is space and other.bb == face.bounds)
-        return False
+def is_upward(space: Space, nx: float, ny: float) -> bool:
+    """True if something could stand on a face with this normal: a slope of up to 60 degrees."""
+    x, y = space.gravity
+    return nx * x + ny * y < -hypot(x, y) / 2

@@ -1,7 +1,8 @@
-"""Plan the pushes on a round or turning mover, from the contacts that the engine finds.
+"""Find the surface from the contacts that the engine finds.
 
-The engine is right about each shape taken alone, curves included. So keep the contacts that are
-on the surface, and aim each of the others along one of those:
+This serves round movers, turning movers and loose bodies. The engine is right about each shape
+taken alone, curves included. So keep the contacts that are on the surface, and aim each of the
+others along one of those:
 
           .---.
          (  o  )       B's corner is on the plane of the contact with A,
@@ -9,98 +10,67 @@ on the surface, and aim each of the others along one of those:
        A    |  |  B    and B pushes as A does.
 """
 
-from pymunk import Shape, Space
+from pymunk import Body, Shape, Space
 
-from snagless.physics.guard.push import Push, Pushes, push_along
-from snagless.physics.guard.surroundings import Surroundings, is_upward
-from snagless.physics.shapes import Point, solid_side, world_hull
+from snagless.physics.guard.minkowski import PARALLEL
+from snagless.physics.guard.mover import Face, Faces, Mover, is_upward
+from snagless.physics.shapes import body_of, solid_side, world_hull
 
 
-def plan_by_overlaps(space: Space, around: Surroundings) -> Pushes | None:
-    """None if the mover is so deep that no contact can be trusted."""
-    found = {hit.shape: hit.contact_point_set for hit in space.shape_query(around.shape)}
-    raw: Pushes = {}
-    terrain = []
-    for shape in around.colliding([shape for shape in found if shape]):
-        nx, ny = -found[shape].normal
-        if around.is_terrain(shape):
-            terrain.append(shape)
-        else:  # if it stands on a crate or a platform, it may meet the ground beside that
-            nx, ny = solid_side(shape) or (nx, ny)
-            x, y = around.centre
-            sunk = world_hull(shape).support(nx, ny) + around.sole(nx, ny)[0] - x * nx - y * ny
-            if shape in around.passable or sunk > around.deepest or not is_upward(space, nx, ny):
-                continue
-        raw[shape] = push_along(around, shape, world_hull(shape), (nx, ny))
-    if len(raw) < 2:
-        return _with_corners(raw, terrain, around)
-    if any(raw[shape].height(around.centre) < 0 for shape in terrain):
-        return None
-
-    flush, depths, spots = around.flush, {}, {}
-    for shape in raw:
-        first, last = found[shape].points[0], found[shape].points[-1]
-        depths[shape] = -min(first.distance, last.distance)
-        spots[shape] = (first.point_b + last.point_b) / 2
-    hidden = {
-        shape
-        for shape, push in raw.items()
-        for other in raw.values()
-        if _is_behind(push, other, flush) and not _is_behind(other, push, flush)
+def plan_by_overlaps(space: Space, mover: Mover) -> tuple[Faces, bool]:
+    """Return a face for all that the mover touches, and whether those of terrain can be trusted."""
+    found = {
+        hit.shape: hit.contact_point_set for hit in space.shape_query(mover.shape) if hit.shape
     }
-    buried = {
-        shape
-        for shape in terrain
-        if shape not in hidden and _is_buried(shape, spots[shape], raw, terrain, around)
-    }
+    hulls = {s: world_hull(s) for s in mover.colliding(found) if s not in mover.passable}
+    own: Faces = {}  # as the engine has them
+    for shape, hull in hulls.items():
+        face = mover.face_of(shape, hull, solid_side(shape) or -found[shape].normal)
+        if not solid_side(shape) or mover.penetration(face) <= mover.deepest:
+            own[shape] = face
+    terrain = [shape for shape in own if mover.is_terrain(shape)]
+    is_sure = not terrain or mover.turns or mover.form.radius > 0
+    if len(own) < 2:
+        return own, is_sure
+    is_sure &= all(own[shape].height(mover.centre) >= 0 for shape in terrain)
 
-    surface: list[Push] = []
-    pushes = {}
-    for shape in sorted(raw, key=lambda each: (each in hidden or each in buried, -depths[each])):
-        push = raw[shape]
-        planes = [each for each in surface if _is_behind(push, each, flush)]
-        if not planes and shape in buried:
-            planes = [each for each in surface if each.height(spots[shape]) <= flush]
-            if not planes:
-                return None
-        if planes:
-            nx, ny, level = planes[0].x, planes[0].y, planes[0].level
-            lasting = all(map(planes[0].is_parallel, planes))
-            if push.hull.support(nx, ny) > level + flush:  # the foot of a wall or a slope
-                if len(around.form.corners) > 2:
-                    return None  # a curve has yet to reach the part that shows, but a side may have
-                lasting = False
-            push = push_along(around, shape, push.hull, (nx, ny), level, lasting)
-        else:
-            surface.append(push)
-        pushes[shape] = push
-    return _with_corners(pushes, terrain, around)
+    def is_behind(shape: Shape, other: Shape) -> bool:
+        """Anything can hide behind a floor. A loose body hides behind a wall that is passed."""
+        if not _is_behind(own[shape], own[other], mover.flush):
+            return False
+        if is_upward(space, *own[other][:2]) or (shape in terrain and other in terrain):
+            return True
+        return shape not in terrain and _passes(mover, shape, own[shape], own[other])
 
+    def sticks_out(other: Shape, shape: Shape) -> bool:
+        return hulls[other].support(*own[shape][:2]) > own[shape].level + mover.flush
 
-def _with_corners(pushes: Pushes, terrain: list[Shape], around: Surroundings) -> Pushes:
-    """The terrain's pushes, with those marked that come from a corner that stands clear."""
-    for push in pushes.values():
-        if push.low == push.high:
-            corner = push.corner()
-            push.is_corner = all(
-                other is push or other.height(corner) > around.flush for other in pushes.values()
-            )
-    return {shape: pushes[shape] for shape in terrain}
-
-
-def _is_behind(push: Push, plane: Push, flush: float) -> bool:
-    """Is all of the side or corner that gives this push behind the other's plane?"""
-    cosine, sine = push.x * plane.x + push.y * plane.y, push.x * plane.y - push.y * plane.x
-    return push.level * cosine + max(push.low * sine, push.high * sine) <= plane.level + flush
+    hidden = {s for s in own for other in own if is_behind(s, other) and sticks_out(other, s)}
+    depths = {shape: -min(point.distance for point in found[shape].points) for shape in own}
+    surface: list[Shape] = []
+    faces = dict(own)
+    for shape in sorted(own, key=lambda each: (each in hidden, -depths[each])):
+        is_loose = body_of(shape).body_type == Body.DYNAMIC
+        over = [own[other] for other in surface if is_behind(shape, other)]
+        if not over or (is_loose and shape not in hidden):
+            surface.append(shape)
+            continue
+        is_stable = not is_loose and all(over[0].cosine(each) > PARALLEL for each in over)
+        faces[shape] = mover.face_of(shape, hulls[shape], over[0][:2], over[0].level, is_stable)
+        if shape in terrain and not faces[shape].hides_shape and len(mover.form.corners) > 2:
+            is_sure = False  # at the foot of a wall, a side may have reached the part that shows
+    return faces, is_sure
 
 
-def _is_buried(
-    shape: Shape, spot: Point, raw: Pushes, terrain: list[Shape], around: Surroundings
-) -> bool:
-    """Does another shape cover the spot where this one is touched?"""
-    push = raw[shape]
-    return any(
-        raw[other].hull.support(push.x, push.y) > push.level + around.flush
-        and other.point_query(spot).distance <= around.skin
-        for other in terrain
+def _is_behind(face: Face, plane: Face, flush: float) -> bool:
+    """True if all of the side or corner that gives a face is behind the plane of another."""
+    cosine, sine = face.cosine(plane), face.x * plane.y - face.y * plane.x
+    return face.level * cosine + max(face.low * sine, face.high * sine) <= plane.level + flush
+
+
+def _passes(mover: Mover, shape: Shape, face: Face, wall: Face) -> bool:
+    """True if the mover is the faster of the two, and runs along the wall more than into it."""
+    ours, theirs = mover.body.velocity, body_of(shape).velocity
+    return (
+        ours.length > theirs.length and (ours - theirs).dot((wall.x - face.x, wall.y - face.y)) > 0
     )

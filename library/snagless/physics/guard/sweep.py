@@ -1,217 +1,166 @@
 """Keep a mover from passing through static terrain, before the engine looks for contacts.
 
-The engine sees only where a step ends. A mover can get through a wall in two ways:
+The engine sees only where a step ends. So a mover can get through a wall in two ways:
 
-- It jumps it, in one long step. So a long step ends where it first meets terrain.
-- It is pressed through, when the game sets its velocity into the wall at every step. So it may
-  sink only so far into what it already touches, and slides along that instead.
+- It is pressed through, when the game sets its velocity into the wall at every step. So it is
+  held back by the faces that it touches, and slides along those instead.
+- It jumps the wall in one long step. So each face that it would hit holds it back as well.
 
 Either way it is left just inside the surface, where the engine finds the contact by itself.
-A mover that turns or is squeezed can defeat both rules, so last of all its centre is cast as a ray.
 """
 
-from collections.abc import Collection
-from math import dist, inf
+from math import dist, hypot
 
 from pymunk import BB, Shape, Space, Vec2d
 
-from snagless.physics.guard.minkowski import Obstacle, Plane, cosine, depth
-from snagless.physics.guard.push import Push, Pushes
+from snagless.physics.guard.minkowski import Obstacle, Plane, depth
+from snagless.physics.guard.mover import Mover
 from snagless.physics.guard.slide import between, project
-from snagless.physics.guard.surroundings import Surroundings
 from snagless.physics.shapes import (
     Point,
-    body_of,
     filters_meet,
     is_dropping_through,
     is_static,
     solid_side,
-    world_hull,
 )
 
-SUDDEN = 0.9  # the cosine of 25 degrees: a surface that turns further has a corner
+CREEP = 1 / 100  # of `flush` in a step: the engine itself undoes a slower push into a wall
 TURNS = 12  # of the path in one step, after which it stops
-LONG = 16  # sizes of the mover: the box round a longer path may hold a great many shapes
+SKID = 2  # sizes of the mover: how far it may slide from the point of a steep impact
 
 
-def sweep(
-    space: Space,
-    around: Surroundings,
-    pushes: Pushes,
-    touched: Collection[Shape],
-    start: Point,
-    goal: Point,
-) -> tuple[Point, Shape | None]:
-    """Where a step of the mover's centre ends, and the shape that cut it short, if any.
+def needs_sweep(mover: Mover) -> bool:
+    """True if the step is long, or takes the mover too deep into a static shape that it touches."""
+    (x0, y0), (x, y) = mover.before, mover.centre
+    dx, dy = x - x0, y - y0
+    for face in mover.faces.values():
+        if face.bounds:
+            if face.x * x + face.y * y - face.level < mover.inradius / 2 or not face.hides_shape:
+                return True
+            is_sinking = face.x * dx + face.y * dy < -CREEP * mover.flush
+            if is_sinking and mover.penetration(face) > mover.flush:
+                return True
+    return hypot(dx, dy) > mover.deepest
 
-    `touched` is what it was in contact with as it set off, and `pushes` how that pushed it.
+
+def sweep(space: Space, mover: Mover, pressing: Vec2d, spin: float) -> tuple[Point, list[Shape]]:
+    """Return where the mover's centre should end this step, and the shapes that held it back.
+
+    `pressing` is how far its velocity has moved it, and `spin` how far turning has moved a corner.
     """
-    planes: dict[Plane, Shape] = {}  # that it may slide along, and the shape that each is a face of
-    is_known = True  # all that it touches is behind one of them
-    for shape, push in pushes.items():
-        level = push.level + around.sole(push.x, push.y)[0] if around.turns else push.touching
-        plane = push.x, push.y, level
-        if plane not in planes and _still_blocks(space, around, shape, push):
-            planes[plane] = shape
-        is_known &= plane in planes and push.covers_shape(around.flush)
-    end, pressed = _held_back(around, pushes, planes, start, goal)
-    if is_known and dist(start, end) <= around.deepest:  # too short to go deep into anything else
-        return end, pressed
-    stop = None  # where it last met something
-    for _ in range(TURNS):
-        count, shapes = len(planes), _in_the_way(space, around, start, end)
-        if impact := _first_impact(around, shapes, planes, touched, start, end):
-            point, shape, face = impact
-            stop = point, shape
-            if all(cosine(face, plane) < SUDDEN for plane in planes):
-                end, pressed = stop
+    start, goal = mover.before, mover.centre
+    walls: dict[Plane, Shape] = {}
+    limits: dict[Plane, Shape] = {}  # the planes that its centre must stay in front of
+    room = mover.deepest
+
+    def hold(wall: Plane, shape: Shape, pressed: float = 0.0) -> None:
+        """Let it sink as the engine would, unless that is too deep or the game is pressing it."""
+        was, now = depth(wall, start), depth(wall, end)
+        allowed = max(was, mover.deepest)
+        if now > allowed + mover.skin:
+            allowed = max(min(was, mover.deepest), mover.flush)
+        if pressed > 0:
+            allowed = min(allowed, max(now - pressed, space.collision_slop + mover.flush))
+        walls[wall] = limits[wall[0], wall[1], wall[2] - allowed] = shape
+
+    end = goal
+    for shape, face in mover.faces.items():
+        is_there = face.bounds and shape.space is space and shape.bb == face.bounds
+        if is_there and face.height(start) > 0:  # or else it is on its way out of the rock
+            if face.hides_shape and _could_block(mover, shape) and filters_meet(shape, mover.shape):
+                wall = face.x, face.y, face.level + mover.hull.support(-face.x, -face.y)
+                hold(wall, shape, -pressing.dot(face[:2]) - spin)
+                room = min(room, mover.deepest - depth(wall, start))
+            else:
+                room = 0
+    end, impact = _within(limits, start, goal, mover.skin), None
+    if dist(start, end) > room:
+        for _ in range(TURNS):
+            if not (hit := _first_impact(space, mover, walls, end)):
                 break
-            planes[face] = shape  # it slides on, as round a curve
-        tried = end
-        if len(planes) > count:
-            end, pressed = _held_back(around, pushes, planes, start, goal)
-        if end == tried:
-            # Only a contact can turn its velocity, so it may not slide right off what it met.
-            near = map(around.obstacle, shapes)
-            if stop and not any(each.depth(start) < 0 < each.depth(end) for each in near):
-                end, pressed = stop
-            break
-    else:
-        end, pressed = stop or (start, pressed)
-    return (centre_impact(space, around, start, end) if shapes else None) or (end, pressed)
+            point, wall, shape = hit
+            deep = depth(wall, end)
+            if (
+                point != start
+                and min(deep, dist(point, project(end, [wall], 0))) > SKID * mover.size
+            ):
+                return point, [shape]
+            hold(wall, shape)
+            tried, end = end, _within(limits, start, goal, mover.skin)
+            if end != tried or dist(start, end) > mover.size:
+                impact = impact or hit
+        else:
+            return point, [shape]
+    # Only a contact can turn its velocity, so it may not slide right off what it has hit.
+    if impact and not any(
+        each.depth(start) < 0 < each.depth(end) for each in _in_the_way(space, mover, end, end)
+    ):
+        return impact[0], [impact[2]]
+    return end, [shape for limit, shape in limits.items() if depth(limit, goal) > mover.skin]
 
 
-def _still_blocks(space: Space, around: Surroundings, shape: Shape, push: Push) -> bool:
-    is_there = push.touching > -inf and shape.space is space and shape.bb == push.bounds
-    return is_there and not (shape.sensor or not filters_meet(shape, around.shape))
+def _within(limits: dict[Plane, Shape], start: Point, goal: Point, skin: float) -> Point:
+    """Return the nearest point to the goal that is within all the limits, or else the start."""
+    end = project(goal, list(limits), skin)
+    return end if all(depth(limit, end) <= skin for limit in limits) else start
 
 
 def _first_impact(
-    around: Surroundings,
-    shapes: list[Shape],
-    planes: dict[Plane, Shape],
-    touched: Collection[Shape],
-    start: Point,
-    end: Point,
-) -> tuple[Point, Shape, Plane] | None:
-    """Where the step must stop or turn. A face that it can slide along is added to `planes`."""
-
-    def is_behind(shape: Shape, plane: Plane) -> bool:
-        nx, ny, level = plane
-        reach = world_hull(shape).support(nx, ny) + around.hull.support(-nx, -ny)
-        return reach <= level + around.flush
-
-    obstacles = [
-        around.obstacle(shape)
-        for shape in shapes
-        if not any(is_behind(shape, plane) for plane in planes)
-    ]
-    if not obstacles:
-        return None
+    space: Space, mover: Mover, walls: dict[Plane, Shape], end: Point
+) -> tuple[Point, Plane, Shape] | None:
+    """Return the point and face at which the step first enters something that no wall hides."""
+    start, flush = mover.before, mover.flush
     # Had it not sunk, it would meet a gentle slope by its face, and later than by its buried end.
-    lift = Vec2d(*project(start, list(planes), around.skin)) - start
-    hits = [(span, each) for each in obstacles if (span := _entry(around, each, start, end, lift))]
-    length = dist(start, end)
-    is_long = length > around.size
+    lifted_start, lifted_end = (project(each, list(walls), mover.skin) for each in (start, end))
+    obstacles = [
+        each
+        for each in _in_the_way(space, mover, start, end)
+        if not any(each.is_behind(wall, flush) for wall in walls)
+    ]
+    hits = [
+        (span, each)
+        for each in obstacles
+        if each.crossing(start, end, flush)
+        and (span := each.crossing(lifted_start, lifted_end, flush))
+    ]
     for (share, _, face), obstacle in sorted(hits, key=lambda hit: hit[0][0]):
-        shape = obstacle.shape
-        set_off_inside = share * length < (around.flush if shape in touched else 0)
-        if set_off_inside:
-            face = obstacle.nearest_faces(start)[0]
-        was_put_there = depth(face, start) > around.hull.support(-face[0], -face[1])
-        if was_put_there or any(is_behind(shape, each) for each in planes):
+        side = solid_side(obstacle.shape)
+        if share < 0:
+            share, face = 0, obstacle.nearest_faces(start)[0]
+            if side or depth(face, start) > mover.hull.support(-face[0], -face[1]):
+                continue  # it was put there, and is on its way out
+        if side and face[0] * side[0] + face[1] * side[1] <= 0.5:
             continue
-        if not _blocks(obstacle, face, set_off_inside and shape not in touched):
-            continue
-        # It ends in this surface: in the same plane, or further round a gentle curve.
-        lands = any(each.depth(end) >= 0 and is_behind(each.shape, face) for each in obstacles)
-        lands |= any(out > 1 and cosine(way_in, face) > SUDDEN for (_, out, way_in), _ in hits)
-        if is_long and not set_off_inside and (not lands or depth(face, end) > around.deepest):
-            return between(start, end, share), shape, face
-        if lands or is_long:  # else it only cuts a corner, as slow movers do
-            planes[face] = shape
-            if depth(face, end) > max(around.deepest, depth(face, start)) + around.skin:
-                # Being held back will turn its path.
-                return None if set_off_inside else (between(start, end, share), shape, face)
+        lands = any(each.depth(end) >= 0 and each.is_behind(face, flush) for each in obstacles)
+        if lands or dist(start, end) > mover.size:  # or else it cuts a corner, as slow movers do
+            return between(start, end, share), face, obstacle.shape
     return None
 
 
-def _entry(
-    around: Surroundings, obstacle: Obstacle, start: Point, end: Point, lift: Vec2d
-) -> tuple[float, float, Plane] | None:
-    """Where a path is inside, both as it is and lifted out of the ground."""
-    span = obstacle.crossing(start, end, around.flush)
-    if not span or not lift.length:
-        return span
-    lifted = obstacle.crossing(lift + start, lift + end, around.flush)
-    return lifted and max(span, lifted)
-
-
-def _held_back(
-    around: Surroundings, pushes: Pushes, planes: dict[Plane, Shape], start: Point, goal: Point
-) -> tuple[Point, Shape | None]:
-    """The goal, or if that is too deep behind a plane, the nearest point that is no deeper."""
-    limits, pressed = [], None
-    for plane, shape in planes.items():
-        if (sunk := depth(plane, start)) > around.deepest:
-            # Round a curve each piece is a little nearer than the last, and that must not add up:
-            # once the centre is almost in the wall, the mover is put back on the surface.
-            reach = around.hull.support(-plane[0], -plane[1])
-            if 0 < reach - sunk < around.inradius - around.deepest - around.skin:
-                sunk = reach - around.inradius
-        allowed = max(around.deepest, sunk)
-        if depth(plane, goal) > allowed + around.skin:
-            pressed, push = shape, pushes.get(shape)
-            # A wall that it has barely reached may not be pushing yet: then let it go deeper.
-            if not push or push.covers_shape(around.flush):
-                allowed = max(sunk, around.flush)
-        limits.append((plane[0], plane[1], plane[2] - allowed))
-    if not pressed:
-        return goal, None
-    end = project(goal, limits, around.skin)
-    return start if end == goal else end, pressed  # no point is within all the limits
-
-
-def centre_impact(
-    space: Space, around: Surroundings, start: Point, end: Point
-) -> tuple[Point, Shape] | None:
-    """Where the centre must stop so as not to enter static terrain, and what stops it."""
-    hits = {
-        hit.shape: hit
-        for hit in space.segment_query(start, end, 0, around.shape.filter)
-        if hit.shape and is_static(hit.shape) and around.is_terrain(hit.shape)
-    }
-    if not (walls := around.colliding(list(hits))):
-        return None
-    wall = min(walls, key=lambda each: hits[each].alpha)
-    if hits[wall].alpha == 0:
-        return None  # it was put inside, and is on its way out
-    return between(start, end, max(hits[wall].alpha - around.deepest / dist(start, end), 0)), wall
-
-
-def _in_the_way(space: Space, around: Surroundings, start: Point, goal: Point) -> list[Shape]:
-    """The static shapes whose bounding boxes the mover's would cross."""
-
-    def could_block(shape: Shape) -> bool:
-        one_way = solid_side(shape) and shape not in around.passable
-        one_way = one_way and not is_dropping_through(body_of(around.shape), shape)
-        return is_static(shape) and bool(one_way or around.is_terrain(shape))
-
-    if dist(start, goal) > LONG * around.size:  # it gets no further than its centre does
-        goal, _ = centre_impact(space, around, start, goal) or (goal, None)
-    shapes = [shape for shape in around.near(space, start, goal) if could_block(shape)]
-    if len(shapes) < 2:
-        return shapes
-    left, bottom, right, top = around.hull.bounds()
+def _in_the_way(space: Space, mover: Mover, start: Point, end: Point) -> list[Obstacle]:
+    """Return the static shapes whose bounding boxes the mover's would cross."""
+    if dist(start, end) > 16 * mover.size:  # the box round a long path may hold very many shapes
+        end = between(start, end, time_of_entry(space, mover, end))
+    left, bottom, right, top = mover.hull.bounds()
     return [
-        shape
-        for shape in shapes
+        mover.obstacle(shape)
+        for shape in mover.near(space, start, end)
         for x0, y0, x1, y1 in [shape.bb]
-        if BB(x0 - right, y0 - top, x1 - left, y1 - bottom).intersects_segment(start, goal)
+        if start == end
+        or BB(x0 - right, y0 - top, x1 - left, y1 - bottom).intersects_segment(start, end)
+        if is_static(shape) and _could_block(mover, shape)
     ]
 
 
-def _blocks(obstacle: Obstacle, face: Plane, passing_through: bool) -> bool:
-    """A one-way platform blocks only what comes at its solid side."""
-    side = solid_side(obstacle.shape)
-    return not side or (not passing_through and face[0] * side[0] + face[1] * side[1] > 0.5)
+def _could_block(mover: Mover, shape: Shape) -> bool:
+    if solid_side(shape):
+        return shape not in mover.passable and not is_dropping_through(mover.body, shape)
+    return mover.is_terrain(shape)
+
+
+def time_of_entry(space: Space, mover: Mover, end: Point) -> float:
+    """Return the fraction of the way to `end` at which its centre enters static terrain, or 1."""
+    hits = space.segment_query(mover.before, end, 0, mover.shape.filter)
+    times = {hit.shape: hit.alpha for hit in hits if hit.shape and is_static(hit.shape)}
+    first = min((times[s] for s in mover.colliding(times) if mover.is_terrain(s)), default=1.0)
+    return first or 1.0  # at 0 it was put inside, and is on its way out
