@@ -5,7 +5,6 @@ python tools/pictures.py [--only NAME ...]
 
 import argparse
 import re
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,19 +13,21 @@ import numpy as np
 import pygame
 from PIL import Image, ImageChops
 
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.app.tick_clock import FRAME
 from snagless_game.colliders.plan import colliders
 from snagless_game.commands.launch import windowless_app
+from snagless_game.controls import TICK, TICK_RATE
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
 from snagless_game.screens.compare import DEMONSTRATION, Compare
 from snagless_game.screens.play import Play
 from snagless_game.sim.mode import DEFAULT_STRATEGY, Mode
-from snagless_game.study.report import CHART, write_report
+from snagless_game.study.report import write_report
 from snagless_game.tiles import TILE
 from snagless_game.view import palette
+from snagless_game.view.overlays.contacts import ghost
 from snagless_game.view.overlays.diagram import collider_picture
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -35,9 +36,10 @@ FOLDER = DOCS / "pictures"
 # Each screenshot is a level, and how many seconds into its replay.
 HEADLINE = "1-seams", 23.8
 GALLERY = ("2-ice", 28.0), ("6-fire", 28.0), ("7-crates", 24.0), ("8-finale", 72.2)
-MEASURED = "1-seams"
+MEASURED, BOUTS = "1-seams", 800
 # A GIF cannot afford a moving view, so each shot holds still: its seconds, and its middle in tiles.
-GIF_SHOTS = (4.1, (24, 12.6)), (2.8, (46, 12.6))
+GIF_SHOTS = (3.3, (19.5, 12.4)), (2.6, (42, 12.4))
+GIF_PAUSE = 3  # seconds for which the first snag of each pane is held, to be read
 GIF_FAINT = 14  # of 255
 GIF_RATE, GIF_LIMIT = 20, 1_500_000  # frames per second; bytes
 SAMPLE = """\
@@ -77,6 +79,10 @@ def steadied(frame, last):
     return frame
 
 
+def save_png(image, name):
+    image.save(FOLDER / name, optimize=True)
+
+
 def save_gif(frames, path, rate, limit, colours=256):
     """With one palette throughout, and a pause on the last frame."""
     shared = grid(frames[::rate], 1).quantize(colours, Image.Quantize.FASTOCTREE)
@@ -98,43 +104,52 @@ def screenshot(name, seconds):
     return image_of(app.surface, 2)
 
 
-def side_by_side():
-    app = windowless_app()
-    screen = Compare(app, LevelFile(locate(DEMONSTRATION)).load(), DEFAULT_STRATEGY)
+def side_by_side(line_up=0):
+    app, level = windowless_app(), LevelFile(locate(DEMONSTRATION)).load()
+    screen = Compare(app, level, DEFAULT_STRATEGY, line_up=line_up)
     app.push(screen)
     return app, screen
 
 
 def draw_play():
-    screenshot(*HEADLINE).save(FOLDER / "play.png", optimize=True)
+    save_png(screenshot(*HEADLINE), "play.png")
 
 
 def draw_levels():
-    grid([screenshot(*shot) for shot in GALLERY], 2, 8).save(FOLDER / "levels.png", optimize=True)
+    save_png(grid([screenshot(*shot) for shot in GALLERY], 2, 8), "levels.png")
 
 
 def draw_compare():
     app, screen = side_by_side()
     app.preferences.calm = True  # flicker changes every pixel, which a GIF pays for
-    frames = []
+    frames, snagged = [], 0
     for seconds, (column, row) in GIF_SHOTS:
-        for _ in range(round(seconds * GIF_RATE)):
-            screen.update(1 / GIF_RATE)
-            for pane in screen.panes:
-                pane.scene.camera.jump_to((column * TILE, row * TILE))
-            screen.draw(app.surface)
-            frame = image_of(app.surface)
-            frames.append(steadied(frame, frames[-1]) if frames else frame)
+        for tick in range(round(seconds * TICK_RATE)):
+            screen.update(TICK)
+            before, snagged = snagged, sum(pane.world.snags > 0 for pane in screen.panes)
+            if snagged > before or tick % (TICK_RATE // GIF_RATE) == 0:
+                for pane in screen.panes:
+                    pane.scene.camera.jump_to((column * TILE, row * TILE))
+                screen.draw(app.surface)
+                frame = image_of(app.surface)
+                frame = steadied(frame, frames[-1]) if frames else frame
+                frames += [frame] * (GIF_PAUSE * GIF_RATE if snagged > before else 1)
     save_gif(frames, FOLDER / "compare.gif", GIF_RATE, GIF_LIMIT, colours=160)
 
 
-def draw_ghost():
-    app, screen = side_by_side()
-    for action in ("colliders", "next"):
-        screen.on_action(action)
-    while not screen.clock.frozen:
-        app.frame(FRAME)
-    image_of(app.surface, 2).save(FOLDER / "ghost.png", optimize=True)
+def save_dead_stop(line_up, name):
+    """Run from snag to snag, as the key does, until one stops the first pane's player head on."""
+    app, screen = side_by_side(line_up)
+    for _ in range(round(30 / FRAME)):
+        if screen.clock.frozen:
+            found = ghost(screen.panes[0].world)
+            if found and abs(found.found.normal.x) > 0.99:
+                app.frame(FRAME)
+                return save_png(image_of(app.surface, 2), name)
+        if not screen.awaits_snag:
+            screen.on_action("next")
+        screen.update(FRAME)
+    raise SystemExit(f"{name}: the demonstration has no such snag")
 
 
 def draw_strategies():
@@ -145,24 +160,24 @@ def draw_strategies():
         )
         for name in STRATEGIES
     ]
-    grid(pictures, 3).save(FOLDER / "strategies.png", optimize=True)
+    save_png(grid(pictures, 3), "strategies.png")
 
 
-def draw_chart():
+def write_table():
     with TemporaryDirectory() as folder:
-        table = write_report(LevelFile(locate(MEASURED)).load(), Path(folder))
-        shutil.copyfile(Path(folder, CHART), FOLDER / CHART)
-    page, rows = DOCS / "seams.md", re.compile(r"\| --merge .*\n(\|.*\n)+")
-    page.write_text(rows.sub(rows.search(table)[0], page.read_text("utf-8")), "utf-8")
+        tables = write_report(LevelFile(locate(MEASURED)).load(), Path(folder), BOUTS)
+    page, rows = DOCS / "seams.md", re.compile(r"\| cure .*\n(\|.*\n)+")
+    page.write_text(rows.sub(rows.search(tables)[0], page.read_text("utf-8")), "utf-8")
 
 
 PICTURES = {
     "play": draw_play,
     "levels": draw_levels,
     "compare": draw_compare,
-    "ghost": draw_ghost,
+    "ghost": lambda: save_dead_stop(0, "ghost.png"),
+    "bevels": lambda: save_dead_stop(1, "bevels.png"),
     "strategies": draw_strategies,
-    "chart": draw_chart,
+    "table": write_table,
 }
 
 

@@ -8,7 +8,7 @@ import pytest
 from audit import Audit, faults_in_random_play
 from playing import PER_TILE, world_of
 from random_levels import rough_level
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES
 from snagless_game.controls import Controls
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World

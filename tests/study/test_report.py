@@ -7,7 +7,7 @@ from dataclasses import replace
 import pygame
 import pytest
 
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES
 from snagless_game.colliders import plan
 from snagless_game.formats.text import reader as text
 from snagless_game.level import LevelError

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playing import PER_TILE, play, ticks_of, world_of
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES
 from snagless_game.colliders.plan import colliders
 from snagless_game.colliders.seams import exposed_seams
 from snagless_game.controls import Controls

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES
 from snagless_game.app.shell import App
 from snagless_game.level import LevelError
 from snagless_game.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
@@ -13,18 +13,18 @@ SWITCHES = "merge", "guard", "strategy", "round"  # the actions that change a Mo
 
 
 @dataclass
-class Cures:
-    """The strategy and the guard that the player last chose, which turning merging on restores."""
+class Switches:
+    """Remembers the last strategy and guard that were chosen, for when merging goes on again."""
 
     strategy: str = DEFAULT_STRATEGY
     guarded: bool = True
 
     @classmethod
-    def of(cls, mode: Mode) -> "Cures":
+    def of(cls, mode: Mode) -> "Switches":
         return cls(mode.strategy, mode.guarded) if mode.merged else cls()
 
     def switch(self, app: App, world: World, action: str) -> bool:
-        """Do one of SWITCHES. False if that is refused, which leaves the world as it was."""
+        """Do one of SWITCHES. If it is refused, leave the world as it was and return False."""
         mode = self._after(world.mode, action)
         app.collect_soon()
         try:
@@ -53,7 +53,7 @@ class Cures:
 
 
 def relit(lighting: LightingMode, action: str) -> LightingMode:
-    """The lighting after an action. Each of its two keys goes to a mode of its own, and back."""
+    """The lighting after one of its two keys. Pressing the same key again puts it back on."""
     wanted: LightingMode = "off" if action == "lighting" else "canvas"
     return "on" if lighting == wanted else wanted
 

@@ -123,7 +123,7 @@ def _continue(options: Namespace, campaign: Campaign, app: App) -> None:
 def _start_play(app: App, file: LevelFile, level: Level, mode: Mode, options: Namespace) -> Play:
     screen = Play(app, file, level, mode)
     if options.guard is not None:
-        screen.opened.cures.guarded = options.guard
+        screen.opened.switches.guarded = options.guard
     app.push(screen)
     return screen
 

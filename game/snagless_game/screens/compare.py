@@ -13,7 +13,7 @@ from snagless_game.app.actions import ACTIONS
 from snagless_game.app.keyboard import key_name
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App, Screen
-from snagless_game.app.switches import SWITCHES, Cures, relit
+from snagless_game.app.switches import SWITCHES, Switches, relit
 from snagless_game.app.tick_clock import TickClock
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.formats.text import replay
@@ -77,12 +77,12 @@ class Compare(Screen):
         super().__init__(app)
         self.level, self.clock, self.chosen = level, TickClock(), 1
         self.lighting: LightingMode = "on"
-        self._strategy, self._player = Cures.of(Mode(strategy)).strategy, player
+        self._strategy, self._player = Switches.of(Mode(strategy)).strategy, player
         self._line_ups = line_ups(self._strategy)
         self._start, self._script = start, script or (None if start else _own_replay(level))
         self._overlays = [Overlays() for _ in PANE_KEYS]
         self._tabs: list[pygame.Rect] = []  # where the name of each line-up was drawn
-        self._idle_ticks, self._awaits_snag = 0, False
+        self._idle_ticks, self.awaits_snag = 0, False
         self._show(line_up)
         app.say("")  # whatever it said was about play
         self.demonstration: Iterator[Controls] | None = self._demonstrate()  # None in live play
@@ -121,7 +121,7 @@ class Compare(Screen):
             case "lighting" | "canvas":
                 self.lighting = relit(self.lighting, action)
             case "next":
-                self._awaits_snag, self.clock.frozen = not self._awaits_snag, False
+                self.awaits_snag, self.clock.frozen = not self.awaits_snag, False
                 self._regroup()  # so that every pane meets the same seam on the same tick
             case "cures":
                 self._change_line_up((self.line_up + 1) % len(self._line_ups))
@@ -148,8 +148,8 @@ class Compare(Screen):
             return
         ticks, seconds = self.clock.advance(seconds)
         for _ in range(ticks):
-            if self._tick() and self._awaits_snag:
-                self._awaits_snag, self.clock.frozen = False, True
+            if self._tick() and self.awaits_snag:
+                self.awaits_snag, self.clock.frozen = False, True
                 break
         for each in reversed(self.panes):
             each.scene.calm = self.app.preferences.calm
@@ -184,7 +184,7 @@ class Compare(Screen):
             self._tabs.append(tab)
             x = tab.right
         driver = "demonstration: move to take over" if self.demonstration else "you steer all three"
-        states = self.clock.label, "running to a snag" if self._awaits_snag else ""
+        states = self.clock.label, "running to a snag" if self.awaits_snag else ""
         status = " · ".join(filter(None, states)) or driver
         draw_text(surface, status, (surface.get_width() - 5, y), align="right")
 
@@ -219,7 +219,7 @@ class Compare(Screen):
         modes = [cured(cures, plain) for cures in list(self._line_ups.values())[line_up]]
         self._build(modes)
         self.line_up = line_up
-        self._cures = [Cures(self._strategy, mode.guarded) for mode in modes]
+        self._switches = [Switches(self._strategy, mode.guarded) for mode in modes]
 
     def _change_line_up(self, line_up: int) -> None:
         try:
@@ -266,7 +266,7 @@ class Compare(Screen):
 
     def _switch(self, action: str) -> None:
         chosen = self.panes[self.chosen]
-        if self._cures[self.chosen].switch(self.app, chosen.world, action):
+        if self._switches[self.chosen].switch(self.app, chosen.world, action):
             chosen.count_afresh()
 
 

@@ -33,7 +33,7 @@ class Graph:
         gc.callbacks.remove(self._time_collection)
 
     def add_frame(self, *seconds: float) -> None:
-        """One figure for each of PARTS. A collector's pause is drawn hanging from the top."""
+        """Take the time spent on each of PARTS. A garbage collection hangs from the top."""
         plot, x, y = self._plot, PLOT.width - 1, float(PLOT.height)
         plot.scroll(-1, 0)
         plot.fill(palette.INK, (x, 0, 1, PLOT.height))

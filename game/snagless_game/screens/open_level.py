@@ -9,7 +9,7 @@ from textwrap import shorten
 from snagless_game import formats
 from snagless_game.app.level_file import LevelFile, Watcher
 from snagless_game.app.shell import App
-from snagless_game.app.switches import Cures, described
+from snagless_game.app.switches import Switches, described
 from snagless_game.formats.source import read_bytes
 from snagless_game.level import Level, LevelError
 from snagless_game.saving import OutsideSave
@@ -30,8 +30,10 @@ class OpenLevel:
     world: World
     scene: Scene
 
-    def __init__(self, app: App, file: LevelFile, level: Level, mode: Mode, cures: Cures) -> None:
-        self._app, self.file, self.cures = app, file, cures
+    def __init__(
+        self, app: App, file: LevelFile, level: Level, mode: Mode, switches: Switches
+    ) -> None:
+        self._app, self.file, self.switches = app, file, switches
         self.error: LevelError | None = None
         self.is_edited = False  # the level is the editor's, and may not be the file's
         self.is_fair_run = True  # only a whole run, as the level has it, sets a best time
@@ -85,7 +87,7 @@ class OpenLevel:
         world = self.world
         before = f"\nBefore this switch: {hud.snags_text(world)} {hud.seams_text(world)}"
         news = before if world.seams else ""
-        if done := self.cures.switch(self._app, world, action):
+        if done := self.switches.switch(self._app, world, action):
             self._app.say(described(world.mode) + news)
         return done
 

@@ -14,7 +14,7 @@ from snagless_game.app.level_file import LevelFile
 from snagless_game.app.playback import Playback
 from snagless_game.app.recorder import Recorder
 from snagless_game.app.shell import App, Screen
-from snagless_game.app.switches import SWITCHES, Cures
+from snagless_game.app.switches import SWITCHES, Switches
 from snagless_game.app.tick_clock import TickClock
 from snagless_game.app.widgets.menu import MenuItem
 from snagless_game.controls import TICK_RATE, Controls
@@ -47,7 +47,7 @@ class Play(Screen):
     def __init__(self, app: App, file: LevelFile, level: Level, mode: Mode) -> None:
         super().__init__(app)
         self._use_assets(file)
-        self.opened = OpenLevel(app, file, level, mode, Cures.of(mode))
+        self.opened = OpenLevel(app, file, level, mode, Switches.of(mode))
         self.script: Iterator[Controls] | None = None  # a replay, in place of the devices
         self._playback: Playback | None = None  # where the script came from, if from a file
         self.recorder: Recorder | None = None
@@ -82,7 +82,7 @@ class Play(Screen):
             level = app.work(f"Reading {file.path.name}", file.load)
             app.say("")
             self._use_assets(file)
-            opened = OpenLevel(app, file, level, self.world.mode, self.opened.cures)
+            opened = OpenLevel(app, file, level, self.world.mode, self.opened.switches)
         except LevelError as error:
             self._use_assets(self.opened.file)
             app.say(str(error))
@@ -361,7 +361,7 @@ class Play(Screen):
                 errors.append(self.app.notice)
 
     def _compare(self, line_up: int = 0) -> None:
-        world, strategy = self.world, self.opened.cures.strategy
+        world, strategy = self.world, self.opened.switches.strategy
         try:
             place = world.player.position / TILE
             level = replace(world.level, tuning=world.player.tuning)

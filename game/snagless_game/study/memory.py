@@ -31,7 +31,8 @@ def build_costs(level: Level, strategies: list[str]) -> Costs:
         "", "", level.cells, (0, 0), blocks=level.blocks, polygons=level.polygons, rooms=level.rooms
     )
     command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((bare, strategies))
-    costs: Costs = pickle.loads(subprocess.check_output(command, input=job))
+    answer = subprocess.run(command, input=job, capture_output=True, check=True)
+    costs: Costs = pickle.loads(answer.stdout)
     return costs
 
 

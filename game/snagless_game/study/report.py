@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES
 from snagless_game.colliders.pieces import Collider
 from snagless_game.colliders.plan import colliders
 from snagless_game.escaping import printable

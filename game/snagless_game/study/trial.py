@@ -6,7 +6,7 @@ from statistics import median
 
 from tqdm import tqdm
 
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES
 from snagless_game.colliders.pieces import Collider
 from snagless_game.level import Level
 from snagless_game.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
