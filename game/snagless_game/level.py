@@ -5,9 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snagless_game.artwork import Artwork
-from snagless_game.limits import MAX_MOVING_THINGS as MAX_MOVING_THINGS
-from snagless_game.limits import MAX_SHAPES as MAX_SHAPES
-from snagless_game.limits import MAX_THINGS as MAX_THINGS
 from snagless_game.themes import DEFAULT_THEME
 from snagless_game.tiles import Cells, Colour, Kind, Point, where
 from snagless_game.tuning import Tuning
@@ -28,7 +25,7 @@ class LevelError(Exception):
 
 
 class Thing(NamedTuple):
-    """Something named in THINGS, by its centre."""
+    """A gem, a torch or anything else in THINGS. Its position is its centre."""
 
     name: str
     x: float
@@ -78,7 +75,7 @@ class LiftPath:
 
 @dataclass(frozen=True)
 class PointLight:
-    """A light with no lamp."""
+    """A light that has no lamp or torch to show for it."""
 
     x: float
     y: float
@@ -114,11 +111,11 @@ class Level:
     signs: tuple[Sign, ...] = ()
     lifts: tuple[LiftPath, ...] = ()  # besides those drawn with lift and rail cells
     lights: tuple[PointLight, ...] = ()
-    rooms: tuple[Room, ...] = ()  # of a world, the first room first; cells outside them are empty
+    rooms: tuple[Room, ...] = ()  # of a world, with the one where play starts first
     theme: str = DEFAULT_THEME
     ambient: float = DEFAULT_AMBIENT  # 0 is pitch dark, 1 needs no light
     tuning: Tuning = field(default_factory=Tuning)
-    part_tiles: int = 0  # solid cells that stand in `blocks` or `polygons`, not in `cells`
+    part_tiles: int = 0  # cells of a map that only `blocks` or `polygons` make solid
     artwork: Artwork | None = None
     guesses: tuple[str, ...] = ()  # what was taken for what, and what was ignored
     doubts: tuple[str, ...] = ()  # the guesses that were too weak to trust without asking
@@ -137,7 +134,7 @@ class Level:
 
     @property
     def areas(self) -> list[tuple[slice, slice]]:
-        """The rows and columns that hold anything. Work on all of a level goes by these."""
+        """The slice of `cells` for each room. Going by these skips the space between rooms."""
         boxes = [(room.x, room.y, room.width, room.height) for room in self.rooms]
         return [
             (slice(y, y + height), slice(x, x + width))
@@ -161,4 +158,5 @@ class Level:
         return 0 <= x < self.width and 0 <= y < self.height
 
     def places(self, thing_name: str) -> list[Point]:
+        """The centre of each thing of that name."""
         return [(thing.x, thing.y) for thing in self.things if thing.name == thing_name]

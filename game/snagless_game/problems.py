@@ -1,4 +1,4 @@
-"""What a level may hold that will not work as it looks: for `check`, and the editor's marks."""
+"""Finds what in a level will not work as it looks. `check` lists these; the editor marks them."""
 
 from collections.abc import Iterator
 from math import floor
@@ -17,13 +17,13 @@ class Problem(NamedTuple):
 
 
 def problems(level: Level) -> list[Problem]:
-    """Its cost follows the level's things and blocks, not its size."""
+    """This looks only at things, lifts and blocks, so it is quick on a level of any size."""
     return [*_of_lifts(level), *_of_things(level), *_of_blocks(level)]
 
 
 def _of_lifts(level: Level) -> Iterator[Problem]:
     drawn, unused_rails = tracks(level)
-    for column, row in sorted(unused_rails):
+    for row, column in sorted(unused_rails):
         yield Problem(column + 0.5, row + 0.5, "no lift uses this rail")
     for lift in (*drawn, *level.lifts):
         if len(set(lift.path)) == 1:
@@ -58,5 +58,5 @@ def _kind_at(level: Level, x: float, y: float) -> Kind:
 
 
 def _is_lasting(kind: Kind) -> bool:
-    """Does it fill its cell, for good?"""
+    """Whether it fills its whole cell, and can be neither dug nor burnt."""
     return kind.solid and not (kind.polygon or kind.strokes or kind.burns)

@@ -1,8 +1,8 @@
 """The paths of the lifts that are drawn in a level's grid.
 
-Lift cells side by side are one deck. Its track is a line of rails from each of two ends: its left
-and right if it can, or else its top and bottom. A line may then bend, and the cell of the deck
-that it started from follows it::
+Lift cells side by side are one deck. Its track is the rails that lead away from its left and right
+ends or, if there are none, from its top and bottom. The rails may bend. The cell of the deck that
+they start from follows them::
 
     ......+.      the deck's right cell goes four to the right, then two up
     ......+.
@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from snagless_game.level import Level, LiftPath
 
-Cell = tuple[int, int]  # column, row
+Cell = tuple[int, int]  # row, column
 Line = list[Cell]  # a cell of the deck, then rails
 
-STRAIGHT = (-1, 0), (1, 0), (0, -1), (0, 1)
+LEFT, RIGHT, UP, DOWN = STRAIGHT = (0, -1), (0, 1), (-1, 0), (1, 0)
 DIAGONAL = (-1, -1), (1, -1), (-1, 1), (1, 1)
 
 
@@ -29,22 +29,23 @@ class Tracks(NamedTuple):
 
 
 def lift_paths(level: Level) -> list[LiftPath]:
-    """Every lift of the level, drawn or declared."""
+    """Every lift of the level, whether drawn in its grid or listed in its settings."""
     return [*tracks(level).lifts, *level.lifts]
 
 
 def tracks(level: Level) -> Tracks:
-    cells, rails = ({(int(x), int(y)) for x, y in level.places(name)} for name in ("lift", "rail"))
-    decks = [_line(cells, (x, y), (1, 0)) for x, y in sorted(cells) if (x - 1, y) not in cells]
-    sideways = [[_line(rails, d[0], (-1, 0)), _line(rails, d[-1], (1, 0))] for d in decks]
-    upright = [[_line(rails, cell, (0, dy)) for dy in (-1, 1) for cell in deck] for deck in decks]
+    cells, rails = ({(int(y), int(x)) for x, y in level.places(name)} for name in ("lift", "rail"))
+    left_ends = [(row, column) for row, column in cells if (row, column - 1) not in cells]
+    decks = [_line(cells, end, RIGHT) for end in sorted(left_ends, key=lambda cell: cell[::-1])]
+    sideways = [[_line(rails, deck[0], LEFT), _line(rails, deck[-1], RIGHT)] for deck in decks]
+    upright = [[_line(rails, cell, way) for way in (UP, DOWN) for cell in deck] for deck in decks]
 
     # Straight lines are claimed first, so that a bend never leads onto another lift's track.
     free, ends = set(rails), []
-    for deck, sides, posts in zip(decks, sideways, upright, strict=True):
+    for sides, posts in zip(sideways, upright, strict=True):
         lines = sides if any(len(line) > 1 for line in sides) else posts
         free.difference_update(*lines)
-        half = len(deck) if lines is posts else 1
+        half = len(lines) // 2  # the first half lead one way, and the rest the other
         ends.append([max(lines[:half], key=len), max(lines[half:], key=len)])
     lifts = []
     for deck, lines in zip(decks, ends, strict=True):
@@ -67,10 +68,9 @@ def _follow_bends(line: Line, free: set[Cell], deck: Line) -> None:
     if len(line) == 1:  # the deck may itself stand on a bend
         line[:] = next(([cell] for cell in deck if any(_beside(cell, STRAIGHT, free))), line)
     while True:
-        (x0, y0), (x, y) = line[max(len(line) - 2, 0)], line[-1]
-        choices = (
-            list(_beside((x, y), steps, free)) for steps in ([(x - x0, y - y0)], STRAIGHT, DIAGONAL)
-        )
+        before, last = line[max(len(line) - 2, 0)], line[-1]
+        ahead = last[0] - before[0], last[1] - before[1]
+        choices = (list(_beside(last, steps, free)) for steps in ([ahead], STRAIGHT, DIAGONAL))
         onward = next(filter(None, choices), [])
         if len(onward) != 1:
             return
@@ -79,13 +79,16 @@ def _follow_bends(line: Line, free: set[Cell], deck: Line) -> None:
 
 
 def _beside(cell: Cell, steps: tuple[Cell, ...] | list[Cell], cells: set[Cell]) -> Iterator[Cell]:
-    return (near for dx, dy in steps if (near := (cell[0] + dx, cell[1] + dy)) in cells)
+    around = ((cell[0] + down, cell[1] + right) for down, right in steps)
+    return (near for near in around if near in cells)
 
 
 def _path(deck: Line, back: Line, forth: Line) -> LiftPath:
-    left, top = deck[0]
+    """The path of the deck's left end, from the end of one line to the end of the other."""
+    top, left = deck[0]
     behind, ahead = (
-        [(left + x - line[0][0], top + y - line[0][1]) for x, y in line] for line in (back, forth)
+        [(left + column - line[0][1], top + row - line[0][0]) for row, column in line]
+        for line in (back, forth)
     )
     points = behind[::-1] + ahead[1:]
     corners = [

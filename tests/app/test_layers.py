@@ -36,11 +36,20 @@ class Panel(Driver):
         return rows.buttons([row.label for row in rows.rows].index(label))[meaning].center
 
     def press(self, label):
-        self.click(self.screen.buttons()[label][0].center)
+        self.click(
+            next(box for each, box in self.screen.buttons().items() if each.label == label).center
+        )
+
+    def choose(self, row, label):
+        self.click(self.button(row, "more"))
+        self.click(
+            next(
+                box for each, box in self.screen.menu.choices.items() if each.label == label
+            ).center
+        )
 
     def pixel(self, x, y):
-        (left, top), (right, _) = map(self.screen.map.place_at, [(0, 0), (1, 0)])
-        return round((x - left) / (right - left)), round((y - top) / (right - left))
+        return tuple(map(round, self.screen.map.viewport.point_of((x, y))))
 
 
 @pytest.fixture
@@ -84,12 +93,27 @@ def test_pointing_at_a_row_lights_it_on_the_map(panel):
 
 def test_a_tile_is_found_by_clicking_it_and_given_any_meaning(panel):
     panel.click(panel.pixel(6.5, 4.5))
-    panel.click(panel.button("set:1", "more"))
-    panel.click(panel.screen.menu.words["ice"].center)
+    panel.choose("set:1", "ice")
     assert drawn(panel.world.level).endswith("####IIII")
-    panel.click(panel.button("set:1", "more"))
-    panel.click(panel.screen.menu.words["guess"].center)
+    panel.choose("set:1", "guess")
     assert drawn(panel.world.level).endswith("########")
+
+
+def test_a_tiles_own_collision_shape_can_be_set_aside_and_taken_up_again(tmp_path):
+    described = [{}, {"objectgroup": {"objects": [rectangle(0, 0.5, 1, 0.5)]}}]
+    panel = Panel(tmp_path, write_map(tmp_path, tiles("solid", FLOOR), described=described))
+    panel.click(panel.pixel(6.5, 4.5))
+    panel.choose("set:1", "use whole tile")
+    for level in (panel.world.level, formats.load(panel.path)):
+        assert drawn(level).endswith("########") and not level.blocks
+    panel.choose("set:1", "use tile's shape")
+    assert len(panel.world.level.blocks) == 4
+
+
+def test_it_opens_on_the_row_that_a_doubt_is_about(tmp_path):
+    panel = Panel(tmp_path, write_map(tmp_path, tiles("Ground", "2222 2222 2111")))
+    panel.tap("left", "escape")
+    assert drawn(panel.world.level) == ".... .... .###"
 
 
 def test_a_click_finds_the_solid_tile_under_ignored_art(tmp_path):
@@ -149,8 +173,7 @@ def test_in_a_world_it_shows_the_players_room_and_mends_them_all(tmp_path):
 def test_a_change_that_passes_a_limit_is_taken_back(tmp_path):
     wide = " ".join(["." * 600, "1" * 600])
     panel = Panel(tmp_path, write_map(tmp_path, tiles("solid", wide)))
-    panel.click(panel.button("solid", "more"))
-    panel.click(panel.screen.menu.words["beetle"].center)
+    panel.choose("solid", "beetle")
     assert "over the limit" in panel.app.notice and not panel.side_file.exists()
     assert panel.screen.list.rows[0].meaning == "ground"
 

@@ -11,7 +11,8 @@ from snagless.geometry import offgrid
 from snagless_game.bench.masks import checkerboard
 from snagless_game.colliders.pieces import as_json
 from snagless_game.colliders.plan import colliders
-from snagless_game.level import MAX_SHAPES, Block, Level, LevelError, Polygon
+from snagless_game.level import Block, Level, LevelError, Polygon
+from snagless_game.limits import MAX_SHAPES
 from snagless_game.tiles import KIND, KINDS, where
 
 GROUND = KIND["ground"]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snagless_game import formats
-from snagless_game.formats.text.reader import MAX_BLOCKS, parse
+from snagless_game.formats.text.reader import parse
 from snagless_game.formats.text.settings_writer import (
     GENERAL,
     MOVEMENT,
@@ -17,6 +17,7 @@ from snagless_game.formats.text.settings_writer import (
 )
 from snagless_game.formats.text.writer import NAMES, dumps, grid_of, rewrite
 from snagless_game.level import Block, LiftPath, PointLight, Polygon, Sign, Thing
+from snagless_game.limits import MAX_BLOCKS
 from snagless_game.tiles import KIND
 from snagless_game.tuning import Tuning
 

@@ -14,7 +14,7 @@ from mapping import FIXTURES, copy_of_fixtures, load_map, objects, rectangle, ti
 from snagless_game import formats
 from snagless_game.colliders.plan import colliders
 from snagless_game.formats import source
-from snagless_game.formats.maps.tiled import zstd
+from snagless_game.formats.maps.readers.tiled import zstd
 from snagless_game.formats.text import reader as text
 from snagless_game.level import LevelError
 from snagless_game.view.terrain.map_art import ArtworkPainter

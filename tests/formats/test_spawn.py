@@ -75,11 +75,6 @@ def test_the_spawn_is_inside_a_room_and_not_on_its_roof():
     assert find_spawn(cavity)[0][1] == 0.5
 
 
-def test_the_spawn_is_in_the_space_that_has_things_to_reach():
-    cells = cells_of("########### #...#.....# #...#.....# ###########")
-    assert find_spawn(cells, sights=[(2.5, 1.5)])[0] == (2.5, 2.5)
-
-
 @pytest.mark.parametrize(
     ("marked", "spawn"),
     [((1.2, 0.55), (1.2, 0.55)), ((1.4, 1.0), (1.5, 0.5)), ((9, 0.5), (2.5, 0.5))],

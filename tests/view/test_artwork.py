@@ -92,7 +92,7 @@ def test_what_the_game_takes_away_is_left_out_of_the_art():
 def test_our_tiles_stand_in_for_an_image_that_will_not_load(tmp_path, content, notice):
     folder = copy_of_fixtures(tmp_path) / "tiled"
     whole = formats.load(folder / "hill.tmx")
-    assert (ArtworkPainter(whole.artwork).notices, ours(whole)) == ([], set())
+    assert (ArtworkPainter(whole.artwork).notices, ours(whole)) == ([], {"lava"})  # a bare shape
     (folder / "blocks.png").unlink()
     if content:
         (folder / "blocks.png").write_bytes(content)

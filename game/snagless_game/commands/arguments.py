@@ -9,7 +9,7 @@ from pathlib import Path
 from snagless_game.app.campaign import SHIPPED, Campaign
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.escaping import printable
-from snagless_game.formats.maps.overrides import Hints
+from snagless_game.formats import Hints
 from snagless_game.formats.text import replay
 from snagless_game.level import Level, LevelError
 from snagless_game.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode

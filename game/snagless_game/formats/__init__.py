@@ -1,16 +1,14 @@
-"""File to Level. Whatever is wrong with a file, the exception is a LevelError.
+"""From a file to a Level. Whatever is wrong with a file, the exception is a LevelError.
 
-Another editor's file goes through these steps, in `maps`: its reader (tiled, ldtk, ogmo) decodes
-each level to a RawMap, `classify` settles what each part is, `layout` puts the parts on one grid,
-`assemble` adds the spawn, the light and the art, and `world` joins the rooms that touch.
+`text` reads our own format, and `maps` those of other editors.
 """
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from snagless_game.formats.folder import EDITOR_SUFFIXES, SHARED_SUFFIXES, levels_in
+from snagless_game.formats.maps.guessing.corrections import Hints
 from snagless_game.formats.maps.map_file import MapFile
-from snagless_game.formats.maps.overrides import Hints
 from snagless_game.formats.source import read_text, suggest
 from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay

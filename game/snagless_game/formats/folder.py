@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from snagless_game.formats.maps import tiled_world
+from snagless_game.formats.maps.readers import tiled_world
 from snagless_game.formats.source import files_in, read_bytes, read_text
 from snagless_game.formats.text import reader
 from snagless_game.level import LevelError

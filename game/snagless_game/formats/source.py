@@ -1,4 +1,4 @@
-"""What every reader starts from: a file's bytes or text, and the limits on its contents."""
+"""What every reader starts from: a file's bytes or text, and checks against the limits."""
 
 import difflib
 import json
@@ -19,32 +19,6 @@ from snagless_game.limits import (
 from snagless_game.things import THINGS
 
 MOVING_THINGS = frozenset(name for name, kind in THINGS.items() if kind.moves)
-LIMITS = {  # for one level from another editor
-    "layers": 1_000,
-    "cells over all layers": 8 * MAX_CELLS,
-    "sorts of tile over all layers": 200_000,
-    "objects": MAX_THINGS,
-    "part tiles and painted things": 2 * MAX_THINGS,
-    "polygon points": 200_000,
-    "shapes": 50_000,
-    "corners of shapes": 400_000,
-    "tiles of shapes' edges": 500_000,  # finding the cells that shapes cover walks their edges
-}
-
-
-class Ledger:
-    """The files that one level is read from, and how near to each limit it has come."""
-
-    def __init__(self, files: list[Path]) -> None:
-        self.files, self._spent = files, Counter[str]()
-
-    def spend(self, what: str, count: int = 1) -> None:
-        self._spent[what] += count
-        check_count(self.files[0], self._spent[what], LIMITS[what], what)
-
-    def reserve_grid(self, width: int, height: int) -> None:
-        check_size(self.files[0], width, height)
-        self.spend("cells over all layers", width * height)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -102,9 +76,8 @@ def check_count(source: Path | str, count: int, limit: int, what: str) -> None:
 
 
 def check_lines(source: Path | str, text: str) -> None:
-    check_count(
-        source, max(text.count("\n"), "\r" in text and text.count("\r")), MAX_LINES, "lines"
-    )
+    breaks = max(text.count("\n"), text.count("\r") if "\r" in text else 0)
+    check_count(source, breaks, MAX_LINES, "lines")
 
 
 def check_things(

@@ -1,40 +1,24 @@
 """Where to start a player in a level that does not say: on safe footing, with room to move."""
 
-import math
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless_game.formats.masks import Mask, neighbour
-from snagless_game.level import Block, Polygon, Thing
+from snagless_game.formats.masks import Parts, covered, neighbour, span
+from snagless_game.level import Block, Thing
 from snagless_game.things import THINGS
-from snagless_game.tiles import KIND, PLAYER_SIZE, TILE, Cells, Kind, Point, where
-
-Parts = Sequence[Block | Polygon]
+from snagless_game.tiles import KIND, PLAYER_SIZE, TILE, Cells, Mask, Point, where
 
 PERILS = {name for name, thing in THINGS.items() if thing.perilous}
 HEAD_ROOM = 3  # open cells over a floor, for it to count as a room's and not a cavity's
-INDOORS = 2  # how many floors under the open sky one floor of a closed room is worth
-GRAZE = 0.01  # tiles; a shape that reaches no further into a cell leaves it free
-
-
-def covered(cells: Cells, parts: Parts, test: Callable[[Kind], object]) -> Mask:
-    """The cells that any terrain whose kind passes the test reaches into."""
-    mask = where(cells, test)
-    for part in (part for part in parts if test(part.kind)):
-        if isinstance(part, Block):
-            mask[_span(part.y, part.height), _span(part.x, part.width)] = True
-        else:
-            mark_polygon(mask, part.points, part.closed)
-    return mask
+INDOORS = 2  # a closed room's floor counts this many times as much as one under the sky
 
 
 def has_floor_under(place: Point, cells: Cells, parts: Parts = ()) -> bool:
     """Whether a player who is dropped there lands on anything at all."""
     wide = PLAYER_SIZE[0] / TILE
-    below = np.s_[max(int(place[1]), 0) :, _span(place[0] - wide / 2, wide)]
+    below = np.s_[max(int(place[1]), 0) :, span(place[0] - wide / 2, wide)]
     return bool(covered(cells, parts, lambda kind: kind.solid or kind.one_way)[below].any())
 
 
@@ -44,7 +28,7 @@ def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
     taken = covered(cells, parts, lambda kind: kind.solid or kind.harmful)
     (x, y), (height, width) = marked, cells.shape
     wide, tall = PLAYER_SIZE[0] / TILE, PLAYER_SIZE[1] / TILE
-    across, down = _span(x - wide / 2, wide), _span(y - tall / 2, tall)
+    across, down = span(x - wide / 2, wide), span(y - tall / 2, tall)
     below = np.s_[down.start :, across]
     landings = np.flatnonzero((footing[below] | danger[below]).any(axis=1))
     lands = len(landings) > 0 and not danger[below][landings[0]].any()
@@ -57,20 +41,17 @@ def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
     return column + 0.5, row + 0.5
 
 
-def find_spawn(
-    cells: Cells, parts: Parts = (), things: Sequence[Thing] = (), sights: Sequence[Point] = ()
-) -> tuple[Point, str]:
+def find_spawn(cells: Cells, parts: Parts = (), things: Sequence[Thing] = ()) -> tuple[Point, str]:
     """The centre of the best cell to start in, and a few words on the choice.
 
-    `sights` are places that the player is meant to reach. The player is smaller than a cell, so
-    any cell that nothing reaches into will hold it.
+    The player is smaller than a cell, so any cell that nothing reaches into will hold it.
     """
     perils = [Block(KIND["lava"], t.x - 0.5, t.y - 0.5, 1, 1) for t in things if t.name in PERILS]
     danger, footing, standing = _floors(cells, [*parts, *perils])
     free = ~(footing | danger)
     if standing.any():
         solid = covered(cells, parts, lambda kind: kind.solid)
-        places = standing & _play_area(~solid, standing, sights)
+        places = standing & _play_area(~solid, standing)
         steady = neighbour(~where(cells, lambda kind: kind.belt or kind.rise), down=1)
         level_floor = neighbour(standing, right=-1) & neighbour(standing, right=1)
         for wish in (steady, neighbour(free, down=-1), level_floor):
@@ -94,48 +75,19 @@ def _floors(cells: Cells, parts: Parts) -> tuple[Mask, Mask, Mask]:
     return danger, footing, ~(footing | danger) & neighbour(footing, down=1)
 
 
-def _span(start: float, length: float) -> slice:
-    first = math.floor(start + GRAZE)
-    return slice(max(first, 0), max(math.ceil(start + length - GRAZE), first + 1, 0))
+def _play_area(open_cells: Mask, standing: Mask) -> Mask:
+    """The connected open space with the most floor, which is never a sealed pocket.
 
-
-def mark_polygon(mask: Mask, corners: tuple[Point, ...], closed: bool) -> None:
-    """Mark the cells that its edges pass through and, if it is closed, those within."""
-    points = corners + corners[:closed]
-    crossings: dict[int, list[float]] = {}
-    for (x0, y0), (x1, y1) in pairwise(points):
-        top, bottom = sorted((y0, y1))
-        for row in range(len(mask))[_span(top, bottom - top)]:
-            left, middle, right = x0, x0, x1
-            if top < bottom:
-                left, middle, right = (
-                    x0 + (min(max(y, top), bottom) - y0) * (x1 - x0) / (y1 - y0)
-                    for y in (row, row + 0.5, row + 1)
-                )
-            mask[row, _span(min(left, right), abs(right - left))] = True
-            if closed and top <= row + 0.5 < bottom:
-                crossings.setdefault(row, []).append(middle)
-    for row, xs in crossings.items():
-        xs.sort()
-        for enter, leave in zip(xs[::2], xs[1::2], strict=False):
-            mask[row, _span(enter, leave - enter)] = True
-
-
-def _play_area(open_cells: Mask, standing: Mask, sights: Sequence[Point]) -> Mask:
-    """The connected open space with the most sights, or else with the most floor.
-
-    So it is never a sealed pocket. Nor is it the roof of a room that is drawn in empty space.
+    Floors indoors count for more, so that play starts in a room and not on its roof.
     """
     regions = _regions(open_cells)
-    count, (height, width) = int(regions.max()) + 1, regions.shape
+    count = int(regions.max()) + 1
     roomy = standing.copy()
     for rise in range(1, HEAD_ROOM):
         roomy[rise:] &= open_cells[:-rise]
     floor, room_floor = (np.bincount(regions[mask], minlength=count) for mask in (standing, roomy))
     room_floor[regions[0]] = 0
-    seen = [regions[int(y), int(x)] for x, y in sights if 0 <= x < width and 0 <= y < height]
-    held = np.bincount(np.array(seen, int), minlength=count) * (floor > 0)
-    best: Mask = regions == np.lexsort((floor + (INDOORS - 1) * room_floor, held))[-1]
+    best: Mask = regions == (floor + (INDOORS - 1) * room_floor).argmax()
     return best
 
 

@@ -1,4 +1,4 @@
-"""TOML whose every error is placed by line and column in the file that holds it."""
+"""Reads TOML settings, and gives each error a line and column in the file that holds them."""
 
 import re
 import tomllib
@@ -82,7 +82,7 @@ class Table:
         return colour
 
     def points(self, key: str, low: Point, high: Point) -> tuple[Point, ...]:
-        """At least one, each inside the box from `low` to `high`."""
+        """A list of one or more points, each inside the box from `low` to `high`."""
         wanted = "a list of points, such as [[4, 10], [12, 10]]"
         points = self._get(key, (list,), wanted, None)
         for point in points or [points]:
@@ -93,7 +93,7 @@ class Table:
         return tuple((float(x), float(y)) for x, y in points)
 
     def texts(self, key: str) -> list[str]:
-        """One text, or a list of them."""
+        """A list of strings. A single string counts as a list of one."""
         given = self._get(key, (str, list), "a name in quotes, or a list of them", [])
         return [given] if isinstance(given, str) else list(map(str, given))
 

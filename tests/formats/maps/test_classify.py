@@ -60,7 +60,7 @@ def test_a_hidden_layer_counts_only_if_it_is_for_collisions(tmp_path):
 def test_the_only_tile_layer_is_solid_even_if_it_is_called_scenery(tmp_path):
     level = load_map(tmp_path, tiles("background", LEFT), tiles("Coins", RIGHT))
     assert drawn(level) == ".. #."
-    assert "for want of anything better" in level.doubts[0]
+    assert "no name says so" in level.doubts[0]
     bare = load_map(tmp_path, tiles("background", LEFT), hints=Hints(treat=("background=ignore",)))
     assert bare.doubts == ("nothing in it was found to be solid",)
 
@@ -87,10 +87,10 @@ def test_what_is_solid_is_told_first_then_the_spawn_and_last_what_is_ignored(tmp
     )
 
 
-def test_a_side_view_painted_over_its_sky_loses_the_sky(tmp_path):
+def test_a_side_view_painted_over_its_sky_asks_about_the_sky(tmp_path):
     layer = tiles("World", "111 112")
     level = load_map(tmp_path, layer)
-    assert drawn(level) == "... ..#" and "tile set:0 was taken for the sky" in level.doubts[0]
+    assert "tile set:0 may be the sky" in level.doubts[0]
     hints = Hints(solid=("World",), treat=("set:0=ignore",))
     assert drawn(load_map(tmp_path, layer, hints=hints)) == "... ..#"
 
@@ -123,12 +123,6 @@ def test_where_some_tiles_are_marked_solid_the_rest_are_not(tmp_path):
     assert drawn(load_map(tmp_path, *layers, described=described)) == "#~ H."
 
 
-@pytest.mark.parametrize("mark", [{"collision": True}, {"ctype": "solid"}])
-def test_marks_on_most_tiles_count_in_a_collision_layer_too(tmp_path, mark):
-    described = [{"properties": said(**mark)}]
-    assert drawn(load_map(tmp_path, tiles("Collision", "1112"), described=described)) == "###."
-
-
 def test_shapes_on_a_few_tiles_leave_the_rest_solid(tmp_path):
     described = [{}, {"objectgroup": {"objects": [rectangle(0, 0, 1, 1)]}}]
     level = load_map(tmp_path, tiles("a", "..... 11112"), described=described)
@@ -137,8 +131,8 @@ def test_shapes_on_a_few_tiles_leave_the_rest_solid(tmp_path):
 
 def test_collision_shapes_alone_can_mark_the_solid_tiles(tmp_path):
     described = [{"objectgroup": {"objects": [rectangle(0, 0, 1, 1)]}}]
-    layers = tiles("a", "22 1."), tiles("b", ".. .2")
-    assert drawn(load_map(tmp_path, *layers, described=described)) == ".. #."
+    layers = tiles("a", "2.. 11."), tiles("b", "... ..2")
+    assert drawn(load_map(tmp_path, *layers, described=described)) == "... ##."
 
 
 def test_solid_wins_a_cell_from_a_hazard_and_ice_wins_it_from_solid(tmp_path):
@@ -231,7 +225,7 @@ def test_one_tile_can_be_corrected_by_its_tileset_and_number(tmp_path):
     hints = Hints(treat=("set:1=sand", "Nope=ignore"))
     level = load_map(tmp_path, tiles("solid", "12"), hints=hints)
     assert drawn(level) == "#S"
-    assert "--treat names 'nope', which is not in this level" in level.guesses
+    assert "a correction names 'nope', which is not here" in level.guesses
 
 
 @pytest.mark.parametrize(
@@ -274,3 +268,13 @@ def test_text_is_not_solid_unless_the_user_says_so(tmp_path):
     )
     assert len(load_map(tmp_path, shapes).blocks) == 1
     assert len(load_map(tmp_path, shapes, hints=Hints(treat=("a=solid",))).blocks) == 2
+
+
+@pytest.mark.parametrize("name", ["set:0", "solid/set:0", "Solid"])
+def test_the_side_file_can_set_aside_the_shapes_of_tiles_and_tile_objects(tmp_path, name):
+    described = [{"objectgroup": {"objects": [rectangle(0, 0.5, 1, 0.5)]}}]
+    layers = tiles("solid", ".. 1."), objects("solid", rectangle(1, 2, 1, 1, gid=1))
+    assert [box[4] for box in boxes(load_map(tmp_path, *layers, described=described))] == [0.5] * 2
+    (tmp_path / "map.snagless.toml").write_text(f'whole_tiles = "{name}"')
+    level = load_map(tmp_path, *layers, described=described)
+    assert (drawn(level), boxes(level)) == (".. #.", [("ground", 1, 1, 1, 1)])

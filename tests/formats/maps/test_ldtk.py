@@ -70,7 +70,7 @@ def test_custom_data_on_most_tiles_marks_them_as_the_solid_ones(tmp_path):
 
 
 def test_a_refusal_names_the_level_and_the_layer(tmp_path):
-    with pytest.raises(LevelError, match="level 'Lower/Pit', layer 'Map': its data has 1 cells"):
+    with pytest.raises(LevelError, match="Pit\\.ldtkl: layer 'Map': its data has 1 cells"):
         with_layers(tmp_path, grid("Map", 8, intGridCsv=[1]))
 
 

@@ -103,19 +103,3 @@ def test_a_tileset_that_cannot_be_drawn_is_left_out(tmp_path):
     level = load_level(tmp_path, 16, 16, {"name": "solid", "tileset": "a", "data": [-1, -1, 0, 0]})
     assert (drawn(level), level.artwork) == (".. ##", None)
     assert "left out: the art of layer 'solid', as 'path' is missing" in level.guesses
-
-
-@pytest.mark.parametrize(
-    ("rows", "expected"),
-    [
-        ([[0, 0, -1], [0, 0, 1], [1, 1, 1], [1, 1, 1]], "... ..# ### ###"),
-        ([[-1, -1, -1], [0, 1, 1], [2, 2, 2], [2, 2, 2]], "... ### ### ###"),
-    ],
-)
-def test_tile_0_is_a_blank_unless_it_is_a_corner_of_the_ground(tmp_path, rows, expected):
-    cells = {"gridCellWidth": 8, "gridCellHeight": 8, "gridCellsX": 3, "gridCellsY": 4}
-    layer = {"name": "walls", "data2D": rows, **cells}
-    (path := tmp_path / "a.json").write_text(
-        json.dumps({"width": 24, "height": 32, "layers": [layer]})
-    )
-    assert drawn(formats.load(path)) == expected

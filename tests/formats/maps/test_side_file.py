@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from snagless_game.formats.maps import side_file
+from snagless_game.formats.maps.guessing import side_file
 
 WRITTEN = """\
 # Mine.

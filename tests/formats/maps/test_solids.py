@@ -1,4 +1,4 @@
-"""Geometry against names. The made-up layer names stand for words in any language."""
+"""What is solid. The made-up layer names stand for words in any language."""
 
 import json
 
@@ -25,15 +25,13 @@ def marks(name, *places):
 PLAYER = marks("Player", (1, 3))
 
 
-@pytest.mark.parametrize("other", [SPECK, HILL])
-@pytest.mark.parametrize("step", [1, -1])
-def test_the_floor_is_found_by_where_it_lies(tmp_path, other, step):
-    layers = [tiles("Zor", FLOOR), tiles("Quib", other)][::step]
-    level = load_map(tmp_path, *layers, PLAYER)
-    assert (drawn(level), level.doubts) == (ONLY_FLOOR, ())
+def test_a_second_nameless_layer_with_much_floor_is_asked_about(tmp_path):
+    level = load_map(tmp_path, tiles("Ground", FLOOR), tiles("Quib", SHELF))
+    assert drawn(level) == ONLY_FLOOR
+    assert level.doubts == ("layer 'Quib' was left out, and may be solid",)
 
 
-def test_with_no_start_the_layer_with_the_floor_wins(tmp_path):
+def test_of_nameless_layers_the_layer_with_the_floor_wins(tmp_path):
     assert drawn(load_map(tmp_path, tiles("Zor", FLOOR), tiles("Quib", SPECK))) == ONLY_FLOOR
 
 
@@ -41,12 +39,6 @@ def test_with_no_start_the_layer_with_the_floor_wins(tmp_path):
 def test_a_speck_named_for_collisions_does_not_hide_the_ground(tmp_path, start):
     level = load_map(tmp_path, tiles("ground", FLOOR), tiles("collide", SPECK), *start)
     assert drawn(level).split()[-2:] == ["......#.", "########"]
-
-
-def test_a_backdrop_that_buries_the_start_is_not_solid_for_being_called_walls(tmp_path):
-    level = load_map(tmp_path, tiles("Walls", HILL), tiles("Zor", FLOOR), PLAYER)
-    assert drawn(level) == ONLY_FLOOR
-    assert any("'Walls'" in line and "inside it" in line for line in level.guesses)
 
 
 def test_a_floor_seen_from_above_does_not_join_the_walls(tmp_path):
@@ -59,7 +51,7 @@ def test_one_object_called_floor_does_not_hide_the_layer_that_is_the_level(tmp_p
     assert drawn(load_map(tmp_path, tiles("Foreground", FLOOR), plank)) == ONLY_FLOOR
 
 
-@pytest.mark.parametrize("names", [("Ground", "Walls"), ("Zor", "Quib"), ("Platforms", "Quib")])
+@pytest.mark.parametrize("names", [("Ground", "Walls"), ("Ground", "Platforms"), ("Zor", "Solid")])
 def test_tiles_over_collision_rectangles_are_only_art(tmp_path, names):
     art, shapes = names
     level = load_map(tmp_path, tiles(art, FLOOR), objects(shapes, rectangle(0, 4, 8, 1)), PLAYER)
@@ -70,34 +62,6 @@ def test_tiles_over_collision_rectangles_are_only_art(tmp_path, names):
 def test_a_rectangle_round_the_whole_level_is_not_its_collision(tmp_path):
     level = load_map(tmp_path, tiles("Zor", FLOOR), objects("Quib", rectangle(0, 0, 8, 5)))
     assert (drawn(level), level.blocks) == (ONLY_FLOOR, ())
-
-
-@pytest.mark.parametrize(
-    ("layer", "more"),
-    [
-        ("Zor", {"name": "Zib", "type": "wall"}),
-        ("Zor", {"name": "Zib", "properties": said(type="wall")}),
-        ("Tutorial", {"type": "wall"}),
-    ],
-)
-def test_a_marker_about_walls_is_no_invisible_wall(tmp_path, layer, more):
-    level = load_map(
-        tmp_path, tiles("Ground", FLOOR), objects(layer, rectangle(4, 2, 1, 2, **more))
-    )
-    assert level.blocks == ()
-
-
-def test_a_second_nameless_layer_joins_if_things_stand_on_it(tmp_path):
-    layers = tiles("Zor", FLOOR), tiles("Quib", SHELF.replace("1111", "1234")), PLAYER
-    assert drawn(load_map(tmp_path, *layers)) == ONLY_FLOOR
-    coins = marks("Coin", (3, 1), (4, 1), (5, 1))
-    assert drawn(load_map(tmp_path, *layers, coins)).split()[2] == "...####."
-
-
-def test_a_nameless_layer_of_thin_runs_joins_with_a_doubt(tmp_path):
-    level = load_map(tmp_path, tiles("Ground", FLOOR), tiles("Quib", SHELF), PLAYER)
-    assert drawn(level).split()[2] == "...####."
-    assert level.doubts == ("layer 'Quib' was taken as solid, but may not be",)
 
 
 def test_tiles_that_things_stand_on_are_still_art_beside_collision_shapes(tmp_path):
@@ -119,72 +83,20 @@ def test_shapes_on_a_painted_backdrop_do_not_trace_it(tmp_path):
     assert boxes(load_map(tmp_path, art, ground, walkers)) == [("ground", 0, 4, 8, 1)]
 
 
-@pytest.mark.parametrize(
-    ("size", "kinds", "doubt"),
-    [((3, 1), ["platform"] * 3, "taken as solid"), ((2, 2), [], "left out"), ((1, 1), [], None)],
-)
-def test_unknown_objects_go_by_their_size(tmp_path, size, kinds, doubt):
-    floor = tiles("Ground", " ".join(["." * 16] * 4 + ["1" * 16]))
-    unknown = objects("a", *(rectangle(x, 1, *size, name="Zib") for x in (2, 6, 10)))
-    level = load_map(tmp_path, floor, unknown)
-    assert [box[0] for box in boxes(level)] == kinds
-    assert f"'a' was {doubt}" in level.doubts[0] if doubt else not level.doubts
-
-
-def test_entities_that_are_stretched_over_the_art_are_its_collisions(tmp_path):
-    ldtk(tmp_path, {"Things": [("Zib", x, 4) for x in (0, 1, 3)], "Zor": FLOOR})
-    project = json.loads((path := tmp_path / "game.ldtk").read_text())
-    things, art = project["levels"][0]["layerInstances"]
-    for entity, width in zip(things["entityInstances"], (1, 2, 5), strict=True):
-        entity["width"] = width * CELL
-    places = [*((x, 4) for x in range(8)), (6, 3)]
-    art["__type"] = "Tiles"
-    art["gridTiles"] = [{"px": [x * CELL, y * CELL], "src": [0, 0]} for x, y in places]
-    path.write_text(json.dumps(project | {"defaultGridSize": CELL}))
-    level = formats.load(path)
-    assert ("#" in drawn(level), [box[3] for box in boxes(level)]) == (False, [1, 2, 5])
-
-
-def test_a_border_is_a_wall_unless_the_start_is_inside_it(tmp_path):
-    for width, count in ((1, 1), (8, 0)):
-        border = objects("Border", rectangle(0, 0, width, 4))
-        assert len(load_map(tmp_path, tiles("Ground", FLOOR), border, PLAYER).blocks) == count
-
-
 def test_a_line_that_nearly_meets_itself_is_filled(tmp_path):
     corners = [(0, 0), (40, 0), (40, 20), (0, 20), (1, 2)]
     line = {"x": 0, "y": 10, "polyline": [{"x": x, "y": y} for x, y in corners]}
     assert load_map(tmp_path, objects("Ground", line)).polygons[0].closed
 
 
-def test_a_door_that_the_start_stands_in_is_not_taken_for_the_sky(tmp_path):
-    room = tiles("Zor", "22222222 22222222 23222222 23222222 11111111")
-    level = load_map(tmp_path, room, PLAYER)
-    assert drawn(level).split()[::4] == [EMPTY, "########"]
-
-
-def test_a_painted_sky_does_not_lose_to_a_few_ornaments(tmp_path):
-    room = tiles("Zor", "22222222 22222222 22111122 22222222 11111111")
-    level = load_map(tmp_path, room, tiles("Quib", SPECK))
-    assert drawn(level).split()[2:] == ["..####..", EMPTY, "########"]
-
-
-@pytest.mark.parametrize(("name", "row"), [("Ground", "#####..."), ("Collision", "########")])
-def test_an_animated_tile_is_open_unless_its_layer_is_for_collisions(tmp_path, name, row):
-    described = [{}, {"animation": [{"tileid": 1, "duration": 100}]}]
-    more = {"described": described, "tileset": {"image": "a.png"}}
-    level = load_map(tmp_path, tiles(name, f"{EMPTY} 11111222"), **more)
-    assert (drawn(level).split()[1], bool(level.doubts)) == (row, name == "Ground")
-
-
-def test_a_value_with_no_name_is_open_beside_one_that_is_called_solid(tmp_path):
-    ldtk(tmp_path, {"Zor": f"{EMPTY} ...22222 ...22222 {EMPTY} 11111111"})
+def test_a_lesser_value_with_no_name_is_asked_about(tmp_path):
+    ldtk(tmp_path, {"Zor": f"{EMPTY} {EMPTY} ...22222 {EMPTY} 11111111"})
     project = json.loads((path := tmp_path / "game.ldtk").read_text())
     project["defs"] = {"layers": [{"uid": 1, "intGridValues": [{"identifier": "Solid"}]}]}
     project["levels"][0]["layerInstances"][0]["layerDefUid"] = 1
     path.write_text(json.dumps(project))
     level = formats.load(path)
-    assert drawn(level) == ONLY_FLOOR and "Zor:2" in level.doubts[0]
+    assert ["Zor:2" in doubt for doubt in level.doubts] == [True]
 
 
 def test_flat_shapes_with_an_unknown_name_are_asked_about(tmp_path):
@@ -199,7 +111,6 @@ def test_platforms_are_one_way_only_if_they_are_thin(tmp_path):
     tower = " ".join([EMPTY, *["......11"] * 7, EMPTY])
     ground = tiles("Ground", " ".join([*[EMPTY] * 8, "11111111"]))
     assert "=" not in drawn(load_map(tmp_path, ground, tiles("Platforms", tower)))
-    assert drawn(load_map(tmp_path, ground, tiles("Passthrough", tower))).count(".") == 64
 
 
 def test_a_property_in_any_language_can_mark_the_solid_tiles(tmp_path):
@@ -217,19 +128,6 @@ def test_a_start_with_nothing_under_it_is_a_doubt(tmp_path):
 
 def test_a_grid_of_tints_is_not_the_terrain(tmp_path):
     file = ldtk(tmp_path, {"TerrainColor": SPECK, "Zor": FLOOR, "Things": [("Player", 1, 3)]})
-    assert drawn(file.room("Room0")) == ONLY_FLOOR
-
-
-def test_nameless_values_go_by_their_shapes(tmp_path):
-    drawing = "........ .2...... .2...... .2..333. 11444111"
-    level = ldtk(tmp_path, {"Zor": drawing}).room("Room0")
-    assert drawn(level) == "........ .H...... .H...... .H...... ########"
-    assert [doubt.split()[2] for doubt in level.doubts] == ["Zor:2", "Zor:3", "Zor:4"]
-
-
-def test_a_value_that_holds_the_start_is_open_space(tmp_path):
-    drawing = "........ ........ 2222222. 2222222. 11111111"
-    file = ldtk(tmp_path, {"Zor": drawing, "Things": [("Player", 1, 3)]})
     assert drawn(file.room("Room0")) == ONLY_FLOOR
 
 
@@ -254,35 +152,17 @@ def test_any_map_has_a_floor_under_its_start_or_says_so(tmp_path_factory, layers
     assert level.doubts or has_floor_under(level.spawn, level.cells)
 
 
-def test_a_value_that_is_dotted_about_is_not_ground(tmp_path):
-    level = ldtk(tmp_path, {"Zor": f"{EMPTY} .2..2..2 {EMPTY} {EMPTY} 11111111"}).room("Room0")
-    assert drawn(level) == ONLY_FLOOR and "dotted about" in level.doubts[0]
-
-
-def test_a_value_that_holds_the_start_is_open_however_deep_it_is(tmp_path):
-    shaft = "12111111 12111111 1....... 1....... 11111111"
-    level = ldtk(tmp_path, {"Zor": shaft, "Things": [("Player", 1, 1)]}).room("Room0")
-    assert drawn(level).startswith("#.###### #.######") and level.spawn == (1.5, 1.5)
-
-
-@pytest.mark.parametrize(("name", "row"), [("Zor", EMPTY), ("Terrain", "..###...")])
-def test_a_tile_with_things_inside_it_is_open_unless_its_layer_is_named(tmp_path, name, row):
-    arch = tiles(name, f"{EMPTY} {EMPTY} ..222... ..222... 11111111")
-    level = load_map(tmp_path, arch, marks("Coin", (2, 3), (4, 3), (7, 3)))
-    assert (drawn(level).split()[3], bool(level.doubts)) == (row, name == "Zor")
-
-
 @pytest.mark.parametrize(
     ("tagged", "hints", "row"),
     [
-        ([0, 1], formats.NO_HINTS, "#......#"),
-        ([1], formats.NO_HINTS, "########"),  # these tags do not make up the floors
+        ([0, 1], formats.NO_HINTS, "########"),
+        ([0, 1], formats.Hints(treat=("Walls/Walls:1=ignore",)), "#......#"),
         ([0, 1], formats.Hints(solid=("Walls",)), "########"),
         ([0, 1], formats.Hints(treat=("Walls/Walls:1=solid",)), "########"),
         ([0, 1], formats.Hints(treat=("Walls/Walls:1=ignore", "Walls=solid")), "#......#"),
     ],
 )
-def test_an_intgrid_goes_by_the_tags_of_its_auto_tiles(tmp_path, tagged, hints, row):
+def test_an_intgrid_can_be_hollowed_by_the_tags_of_its_auto_tiles(tmp_path, tagged, hints, row):
     ldtk(tmp_path, {"Walls": f"{EMPTY} {EMPTY} 11111111 11111111 11111111"})
     project = json.loads((path := tmp_path / "game.ldtk").read_text())
     tags = [{"enumValueId": "Solid", "tileIds": tagged}]
@@ -297,9 +177,8 @@ def test_an_intgrid_goes_by_the_tags_of_its_auto_tiles(tmp_path, tagged, hints, 
     assert drawn(formats.load(path, hints=hints)).split()[2:4] == ["########", row]
 
 
-def test_a_layer_that_neither_a_name_nor_a_start_speaks_for_is_a_doubt(tmp_path):
-    assert "no name or start" in load_map(tmp_path, tiles("Zor", FLOOR)).doubts[0]
-    assert not load_map(tmp_path, tiles("Zor", FLOOR), PLAYER).doubts
+def test_a_layer_that_no_name_speaks_for_is_a_doubt(tmp_path):
+    assert "no name says so" in load_map(tmp_path, tiles("Zor", FLOOR)).doubts[0]
     assert not load_map(tmp_path, tiles("Ground", FLOOR)).doubts
 
 

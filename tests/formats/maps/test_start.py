@@ -18,16 +18,11 @@ BARE = FLOOR.replace("1", ".")
         ("BoxSpawn", "Start"),
         ("spawn", "mainPlayer"),
         ("PlayerBullet", "player_start"),
-        ("Spawn_Zone", "Initial_Spawn"),
-        ("Spawn_Zone", "Spawn"),
-        ("Player2", "Player1"),
         ("Zib", "Jugador"),
         ("Zib", "Checkpoint"),
         ("Zib", "Begin"),
         ("Spawn", "playerspawnpoint"),
         ("Spawn", "obj_player"),
-        ("Checkpoint", "StartFlag"),
-        ("Checkpoint", "zibplayer"),
     ],
 )
 def test_the_likeliest_mark_is_the_start(tmp_path, other, marked):
@@ -44,12 +39,6 @@ def test_a_lone_object_is_not_taken_for_the_start(tmp_path, name):
 def test_of_equal_spawns_the_first_in_the_file_is_the_start(tmp_path):
     pair = objects("a", *(rectangle(x, 3, 1, 1, name="Player") for x in (5, 1)))
     assert load_map(tmp_path, tiles("solid", FLOOR), pair).spawn == (5.5, 3.5)
-
-
-@pytest.mark.parametrize(("row", "x"), [("....2...3...3...", 4.5), ("...3..3.......2.", 1.5)])
-def test_a_lone_tile_near_the_first_floor_is_the_start(tmp_path, row, x):
-    layers = tiles("solid", f"{'.' * 16} {'1' * 16}"), tiles("Zor", f"{row} {'.' * 16}")
-    assert load_map(tmp_path, *layers).spawn == (x, 0.5)
 
 
 def test_a_start_on_the_maps_lower_edge_has_that_for_a_floor(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from mapping import FIXTURES, boxes, drawn, load_map, objects, rectangle, said, tiles
 from snagless_game import formats
-from snagless_game.formats.maps.tiled import zstd
+from snagless_game.formats.maps.readers.tiled import zstd
 from snagless_game.level import LevelError
 
 HORIZONTAL, VERTICAL, DIAGONAL = 2**31, 2**30, 2**29
@@ -101,14 +101,13 @@ def test_a_part_tile_flips_with_its_tile(tmp_path, flips, block):
     assert (drawn(level), level.solid_cells) == (".", 1)
 
 
-def test_whole_shapes_are_cells_and_a_ceiling_slope_is_a_polygon(tmp_path):
+def test_whole_squares_and_slopes_are_ordinary_tiles(tmp_path):
     triangle = shaped({"polygon": points((0, 10), (10, 0), (10, 10))})
     heights = {"properties": said(slopeLeft=0, slopeRight=9)}
     described = [shaped(rectangle(0.01, 0, 0.98, 1.02)), triangle, heights]
     layer = tiles("solid", "11111", data=[1, 2, 3, 3 | HORIZONTAL, 2 | VERTICAL])
     level = load_map(tmp_path, layer, described=described)
-    assert drawn(level) == "#/\\/."
-    assert set(level.polygons[0].points) == {(4, 0), (5, 0), (5, 1)}
+    assert drawn(level) == "#/\\/N" and not level.polygons
 
 
 def test_shapes_of_a_tall_tile_are_measured_from_its_own_top(tmp_path):
@@ -203,8 +202,7 @@ def test_a_flipped_tile_faces_the_way_that_it_is_drawn(tmp_path, name, flips, gl
 
 def test_a_slope_upside_down_hangs_from_the_ceiling(tmp_path):
     layer = tiles("solid", "... 111", data=[0, 2 | VERTICAL, 0, 1, 1, 1])
-    [polygon] = load_map(tmp_path, layer, described=[{}, {"type": "SlopeUp"}]).polygons
-    assert set(polygon.points) == {(1, 0), (2, 0), (2, 1)}
+    assert drawn(load_map(tmp_path, layer, described=[{}, {"type": "SlopeUp"}])) == ".N. ###"
 
 
 @pytest.mark.parametrize(("own", "gems"), [({}, 1), ({"name": "Bob"}, 1), ({"type": "Sign"}, 0)])

@@ -15,7 +15,7 @@ from mapping import drawn, objects, rectangle, write_map
 from mapping import tiles as tile_layer
 from playing import feet, play
 from snagless_game import formats
-from snagless_game.formats.maps import world as joining
+from snagless_game.formats.maps.building import world as joining
 from snagless_game.level import LevelError
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
@@ -144,7 +144,7 @@ def test_a_world_stops_growing_at_the_limits_of_a_level(tmp_path):
 
 
 def test_the_span_of_a_world_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr(joining, "MAX_SPAN", 8 * 5)
+    monkeypatch.setattr(joining, "MAX_WORLD_SPAN", 8 * 5)
     stairs = [room(f"R{n}", WEST, 4 * n, 2 * n) for n in range(3)]
     assert list(places(formats.load(write_project(tmp_path, *stairs)))) == ["R0", "R1"]
 
@@ -157,7 +157,7 @@ def test_a_damaged_level_does_not_take_the_others_with_it(tmp_path, layout):
     notice = "level 'A' is left out: layer 'Map': its data has 11 cells, not the 4x3 stated"
     for level in (formats.load(path), formats.load(path, "B"), *formats.load_all(path)):
         assert (level.id, level.guesses[0]) == ("B", notice)
-    with pytest.raises(LevelError, match="level 'A', layer 'Map'"):
+    with pytest.raises(LevelError, match="level 'A': layer 'Map'"):
         formats.load(path, "A")
 
 
@@ -174,13 +174,6 @@ def test_a_reload_redoes_only_the_room_that_changed(tmp_path):
 
     (tmp_path / "sheet.png").write_bytes(b"repainted")
     assert save(EAST).artwork.rooms[0, 0, 4, 3] is not before.artwork.rooms[0, 0, 4, 3]
-
-
-def test_a_project_that_has_not_changed_is_not_parsed_again(tmp_path, monkeypatch):
-    path = write_project(tmp_path, room("A", WEST), room("B", EAST, 4))
-    level = formats.load(path)
-    monkeypatch.delattr("snagless_game.formats.maps.map_file.read_document")
-    assert drawn(formats.load(path)) == drawn(level)
 
 
 def test_nothing_of_a_world_outlives_its_level(tmp_path):

@@ -1,161 +1,206 @@
 """Another editor's file and the levels in it: each by itself, or joined into its world."""
 
-import os
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-from xml.etree.ElementTree import Element
+from weakref import WeakKeyDictionary
 
-from snagless_game.formats.maps import ldtk, ogmo2, ogmo3, tiled, tiled_world, tmx, world
-from snagless_game.formats.maps.assemble import Importer
-from snagless_game.formats.maps.cache import Contents, MapCache
-from snagless_game.formats.maps.decode import read_document, reading
-from snagless_game.formats.maps.hatches import with_hatches
-from snagless_game.formats.maps.overrides import SIDE_SUFFIX, Corrections, Hints
-from snagless_game.formats.maps.raw_map import Entry, Place, RawMap
-from snagless_game.formats.maps.tiled_properties import nearest_project
+from snagless_game.formats.maps.building import world
+from snagless_game.formats.maps.building.room import ImportedRoom, Surroundings, build
+from snagless_game.formats.maps.cache import MapCache
+from snagless_game.formats.maps.guessing.by_name import propose
+from snagless_game.formats.maps.guessing.corrections import SIDE_SUFFIX, Corrections, Hints
+from snagless_game.formats.maps.guessing.solids import MainSolid, Solids
+from snagless_game.formats.maps.guessing.start import CHECKPOINT, level_rank, starts
+from snagless_game.formats.maps.raw_map import RawMap
+from snagless_game.formats.maps.readers.contents import contents
 from snagless_game.formats.source import exists
 from snagless_game.level import Level, LevelError
+from snagless_game.tiles import Box
 
-Refusals = dict[str, LevelError]  # by level id
+# Each room as it was last built, with all the other arguments that it was built from. The cache
+# hands back the same RawMap for a room that has not changed.
+_BUILT = WeakKeyDictionary[RawMap, tuple[object, ImportedRoom]]()
 
 
 class MapFile:
-    """A level is decoded when it is first needed. One that is damaged is noted in the others."""
+    """A level is decoded when it is first needed. A damaged one is left out, with a note."""
 
     def __init__(self, path: Path, hints: Hints) -> None:
-        self._path, self._cache = path, MapCache()
-        self._index, self._entries = self._cache.listing(path, partial(_contents, path))
+        self._path, self._cache = path, MapCache(path)
+        self._index, self._entries = contents(path)
         self.ids = list(self._entries)
-        # Of a Tiled world that was opened through one of its maps, only that map is the file's own.
+        # If a Tiled world was opened through one of its maps, only that map is the file's own.
         self._own_ids = self.ids if self._index == path else [path.stem]
-        readers = {key: partial(self._cache.decode, key, self._entries[key]) for key in self.ids}
+        self._raw_maps, self._damaged = dict[str, RawMap](), dict[str, LevelError]()
         shared = path if _has_side_file(path) else self._index
-        self.importer = Importer(readers, Corrections(shared, hints))
-        self._apart = {  # the maps of a Tiled world that have corrections of their own
-            key: Importer({key: readers[key]}, Corrections(entry.file, hints))
+        self._group = _Group(self, self.ids, Corrections(shared, hints))
+        self._apart = {  # the maps of a Tiled world that have side files of their own
+            key: _Group(self, [key], Corrections(entry.file, hints))
             for key, entry in self._entries.items()
             if not entry.fingerprint and entry.file != shared and _has_side_file(entry.file)
         }
 
     @property
     def opening(self) -> str:
-        return self._own_ids[0] if len(self._own_ids) == 1 else self.importer.opening
+        """The id of the level that opens when none is asked for."""
+        return self._own_ids[0] if len(self._own_ids) == 1 else self._group.opening
 
-    def importer_of(self, level_id: str) -> Importer:
-        return self._apart.get(level_id, self.importer)
+    def corrections(self, level_id: str) -> Corrections:
+        return self._apart.get(level_id, self._group).user
+
+    def correct(self, level_id: str, user: Corrections) -> None:
+        """Use these corrections for the level, and for all that share its side file."""
+        if level_id in self._apart:
+            self._apart[level_id] = _Group(self, [level_id], user)
+        else:
+            self._group = _Group(self, self.ids, user)
+
+    def raw_map(self, level_id: str) -> RawMap:
+        if level_id not in self._raw_maps and level_id not in self._damaged:
+            try:
+                self._raw_maps[level_id] = self._cache.decode(level_id, self._entries[level_id])
+            except LevelError as error:
+                self._damaged[level_id] = error
+        if level_id not in self._raw_maps:
+            raise self._damaged[level_id]
+        return self._raw_maps[level_id]
+
+    def imported(self, level_id: str) -> ImportedRoom:
+        """The level by itself, with what each of its layers was taken for."""
+        raw, group = self.raw_map(level_id), self._apart.get(level_id, self._group)
+        if len(self.ids) == 1 and not any(any(layer.counts) for layer in raw.layers):
+            raise LevelError(raw.files[0], "it has no tiles and no objects")
+        main = None if level_id == group.opening else group.main
+        around = Surroundings(main, self._has_room_below(level_id), group.warnings)
+        arguments = group.user.fingerprint, around
+        if raw not in _BUILT or _BUILT[raw][0] != arguments:
+            _BUILT[raw] = arguments, build(level_id, raw, group.user, around)
+        return _BUILT[raw][1]
 
     def room(self, level_id: str) -> Level:
         """The level by itself."""
-        return self._finished([self.importer_of(level_id).level(level_id)], {})[0]
+        return self._finished([self._asked_for(level_id).level], {})[0]
 
     def rooms(self) -> list[Level]:
         """Each level that can be read, by itself."""
-        refused: Refusals = {}
-        levels = [level for key in self._own_ids if (level := self._level(key, refused))]
-        if not levels:
-            raise refused[self._own_ids[0]]
-        return self._finished(levels, refused)
+        refused: dict[str, LevelError] = {}
+        rooms = [room for key in self._own_ids if (room := self._if_sound(key, refused))]
+        rooms = rooms or [self._asked_for(self._own_ids[0])]
+        return self._finished([room.level for room in rooms], refused)
 
     def playable(self, level_id: str) -> Level:
         """The level, joined with every room that it leads to."""
-        level = with_hatches(self.importer_of(level_id).level(level_id))
+        first, refused = self._asked_for(level_id), dict[str, LevelError]()
         place = self._entries[level_id].place
-        refused: Refusals = {}
-        if place and len(self.ids) > 1:
-            boxes, part_of = dict(self._boxes(place)), partial(self._part, refused)
-            level = world.join(level_id, boxes, part_of, place.linear)
+        level = world.join(
+            first,
+            self._boxes_beside(level_id),
+            lambda key: self._if_sound(key, refused),
+            linear=bool(place and place.linear),
+        )
         return self._finished([level], refused)[0]
 
-    def _level(self, level_id: str, refused: Refusals) -> Level | None:
+    def _asked_for(self, level_id: str) -> ImportedRoom:
+        """As `imported`, but an error in a project of several levels says which one it is in."""
         try:
-            return self.importer_of(level_id).level(level_id)
+            return self.imported(level_id)
+        except LevelError as error:
+            if error.source != self._path or len(self._own_ids) == 1:
+                raise
+            raise LevelError(self._path, f"level '{level_id}': {error.cause}") from error
+
+    def _if_sound(self, level_id: str, refused: dict[str, LevelError]) -> ImportedRoom | None:
+        try:
+            return self.imported(level_id)
         except LevelError as error:
             refused[level_id] = error
             return None
 
-    def _boxes(self, beside: Place) -> Iterator[tuple[str, world.Box]]:
-        """The pixels that each level covers, of those in the same world and at the same depth."""
+    @cached_property
+    def _boxes(self) -> dict[tuple[str, int], dict[str, Box]]:
+        """The pixels that each level covers, by its world and depth."""
+        found: dict[tuple[str, int], dict[str, Box]] = {}
         for key, (_, _, place, size, _) in self._entries.items():
-            if place and (place.world, place.depth) == (beside.world, beside.depth):
-                with suppress(LevelError):
-                    x, y = (0.0, 0.0) if size else self.importer.raw_map(key).origin
-                    width, height = size or self.importer.raw_map(key).size
-                    yield key, (place.x + x, place.y + y, place.x + x + width, place.y + y + height)
+            with suppress(LevelError):
+                if place:
+                    x, y = (0.0, 0.0) if size else self.raw_map(key).origin
+                    left, top, (width, height) = (
+                        place.x + x,
+                        place.y + y,
+                        size or self.raw_map(key).size,
+                    )
+                    box = left, top, left + width, top + height
+                    found.setdefault((place.world, place.depth), {})[key] = box
+        return found
 
-    def _part(self, refused: Refusals, level_id: str) -> world.Part | None:
-        level, place = self._level(level_id, refused), self._entries[level_id].place
-        if not level or not place:
-            return None
-        importer = self.importer_of(level_id)
-        (x, y), cell = importer.grid(level_id)
-        return world.Part(
-            with_hatches(level), (place.x + x, place.y + y), cell, importer.has_start(level_id)
-        )
+    def _boxes_beside(self, level_id: str) -> dict[str, Box]:
+        place = self._entries[level_id].place
+        return self._boxes[place.world, place.depth] if place else {}
 
-    def _finished(self, levels: list[Level], refused: Refusals) -> list[Level]:
-        """With word of damaged levels, and with every file whose saving could change them."""
-        damaged = self._cache.damaged | refused
-        notes = [
-            f"level '{key}' is left out: {error.cause.removeprefix(f'level {key!r}').lstrip(',: ')}"
-            for key, error in damaged.items()
-        ]
-        files = dict.fromkeys([self._index, *(entry.file for entry in self._entries.values())])
-        files |= dict.fromkeys(Path(error.source) for error in damaged.values())
+    def _has_room_below(self, level_id: str) -> bool:
+        place, boxes = self._entries[level_id].place, self._boxes_beside(level_id)
+        if not place or place.linear:
+            return False
+        left, _, right, bottom = boxes[level_id]
+        return any(box[1] == bottom and box[0] < right and left < box[2] for box in boxes.values())
+
+    def _finished(self, levels: list[Level], refused: dict[str, LevelError]) -> list[Level]:
+        """Add a note on each damaged level, and every file whose saving could change these."""
+        damaged = self._damaged | refused
+        notes = [f"level '{key}' is left out: {error.cause}" for key, error in damaged.items()]
+        files = [self._index, *dict.fromkeys(entry.file for entry in self._entries.values())]
+        files += [Path(error.source) for error in damaged.values()]
         finished = []
         for level in levels:
-            watched = tuple(dict.fromkeys((self._path, *level.files)) | files)
+            watched = tuple(dict.fromkeys((self._path, *level.files, *files)))
             finished.append(replace(level, guesses=(*notes, *level.guesses), files=watched))
             self._cache.keep_for(finished[-1])
         return finished
 
 
+class _Group:
+    """The levels that share one side file, and what is decided once for them all."""
+
+    def __init__(self, file: MapFile, ids: list[str], user: Corrections) -> None:
+        self._file, self._ids, self.user = file, sorted(ids, key=level_rank), user
+
+    @cached_property
+    def opening(self) -> str:
+        """The level where the user last put the start, or else the first with the best spawn."""
+        chosen = [level_id for level_id in self.user.starts if level_id in self._ids]
+        if chosen or len(self._ids) == 1:
+            return (chosen or self._ids)[-1]
+        ranks: dict[str, tuple[bool, int, bool]] = {}
+        for level_id, raw in self._readable():
+            best = min(
+                (start.rank for start in starts(propose(raw, self.user))), default=CHECKPOINT
+            )
+            is_empty = not any(any(layer.counts) for layer in raw.layers if layer.is_grid)
+            rank = max(best, 0) + is_empty + (level_rank(level_id) > 1)
+            ranks[level_id] = best == CHECKPOINT, rank, is_empty
+            if not any(ranks[level_id]):  # none can be better
+                break
+        return min(ranks, key=ranks.__getitem__, default=self._ids[0])
+
+    @cached_property
+    def main(self) -> MainSolid | None:
+        for _, raw in self._readable(self.opening):
+            if main := Solids(propose(raw, self.user), None, not self.user.solid).main:
+                return main
+        return None
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        return self.user.warnings(raw for _, raw in self._readable())
+
+    def _readable(self, *first: str) -> Iterator[tuple[str, RawMap]]:
+        for level_id in dict.fromkeys([*first, *self._ids]):
+            with suppress(LevelError):
+                yield level_id, self._file.raw_map(level_id)
+
+
 def _has_side_file(path: Path) -> bool:
     return exists(path.with_suffix(SIDE_SUFFIX))
-
-
-def _contents(path: Path) -> Contents:
-    """The contents say which editor made a file, since .json and .xml are shared."""
-    if path.suffix.lower() == tiled_world.SUFFIX:
-        return path, _world_entries(path, tiled_world.places(path))
-    with reading(path):
-        match root := read_document(path):
-            case Element(tag="map") | {"layers": _, "tilewidth": _} | {"layers": _, "tilesets": _}:
-                if found := tiled_world.world_beside(path):
-                    return found[0], _world_entries(*found, opened=path)
-                read = partial(_read_tiled, path, nearest_project(path.parent), root)
-            case Element(tag="level"):
-                read = partial(ogmo2.read, path, root)
-            case {"defs": _}:
-                return path, ldtk.levels(path, root)
-            case {"uniqueIdentifer": _} | {"layerInstances": _}:
-                raise ValueError("this is one level that LDtk exported; open the .ldtk file")
-            case {"layers": _}:
-                read = partial(ogmo3.read, path, root)
-            case _:
-                raise ValueError("this is not a Tiled map, an LDtk project or an Ogmo level")
-    return path, {path.stem: Entry(read, path)}
-
-
-def _world_entries(
-    index: Path, places: dict[Path, Place], opened: Path | None = None
-) -> dict[str, Entry]:
-    """Maps go by their names, and by their paths where two have one name."""
-    stems = Counter(file.stem for file in places)
-    entries, project_of = {}, cache(nearest_project)
-    for file, place in places.items():
-        is_opened = opened is not None and tiled_world.is_same(file, opened)
-        file = opened if opened and is_opened else file
-        plain = is_opened or stems[file.stem] == 1
-        key = file.stem if plain else Path(os.path.relpath(file, index.parent)).as_posix()
-        entries[key] = Entry(partial(_read_tiled, file, project_of(file.parent)), file, place)
-    return entries
-
-
-def _read_tiled(path: Path, project: Path | None, root: Any = None) -> RawMap:
-    root = read_document(path) if root is None else root
-    return tiled.read(path, tmx.as_json(root) if isinstance(root, Element) else root, project)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Set
 from enum import StrEnum, auto
 from functools import lru_cache
 from itertools import pairwise
@@ -16,7 +17,7 @@ UNKNOWN = ""
 
 
 class Clue(StrEnum):
-    """What a name suggests about solidity, strongest first. The map's geometry has the last say."""
+    """What a name hints about being solid, strongest first. `guessing.solids` has the last say."""
 
     COLLISION = auto()
     TERRAIN = auto()
@@ -40,7 +41,9 @@ MEANINGS = {
     **{name: name for name in THINGS},
 }
 
-# A name means the first entry that has one of its words, or two of them run together.
+ENEMY_WORDS = {"enemy", "mob", "monster", "boss", "npc"}
+
+# A name takes the meaning of the first row that has one of its words, or two of them run together.
 VOCABULARY = (
     (IGNORE, "background bg backdrop back behind deco decor decoration decorative decal detail"),
     (IGNORE, "shadow parallax scenery sky nocollide nocollision nonsolid fake tutorial hint"),
@@ -52,7 +55,7 @@ VOCABULARY = (
     ("lava", "lava saw lethal danger dangerous death deadly die dead kill killing killer hazard"),
     ("lava", "acid poison harmful hurt damage damaging bomb trap donttouch pit abyss"),
     (IGNORE, "water air empty hole void passable camera trigger sensor path"),
-    (IGNORE, "enemy mob monster boss npc"),
+    (IGNORE, " ".join(ENEMY_WORDS)),
     ("conveyor_left", "conveyorleft"),
     ("conveyor_right", "conveyorright"),
     ("slope_up", "slopeup"),
@@ -96,13 +99,14 @@ TRANSLATIONS = {
 
 # A start's name has one of these, best first, and otherwise only filler: "EnemySpawn" is not one.
 _SPAWN = "player hero spawn start starting character entrance entry respawn spawner"
-SPAWN_WORDS = _SPAWN.split()
-FIRST_WORDS = {"initial", "first", "default", "one"}
-_FILLER = "point pos position location marker main level entity object area zone tile layer map is"
-_CODE_FILLER = "obj init game info actor prefab sprite"
-FILLER = {*_FILLER.split(), *_CODE_FILLER.split(), *FIRST_WORDS}
+_FILLER = (
+    "point pos position location marker main level entity object area zone tile layer map is "
+    "obj init game info actor prefab sprite initial first default one"
+)
+SPAWN_WORDS, FILLER = _SPAWN.split(), set(_FILLER.split())
+# These do not count as a name's last word: "WallGrid" is a wall, though "WallSwitch" is not.
 _QUALIFIERS = "grid int auto box shape left right top bottom front has can"
-QUALIFIERS = {*_QUALIFIERS.split(), *FILLER}  # these leave the word before them the main one
+QUALIFIERS = {*_QUALIFIERS.split(), *FILLER}
 _RANKS = {
     word: (rank, clue) for rank, (clue, words) in enumerate(VOCABULARY) for word in words.split()
 }
@@ -120,7 +124,7 @@ _BODY_TYPES = {"static": Clue.COLLISION, "dynamic": "crate"}
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
-    """In lower case and English, without a plural's ending, and parted where two run together.
+    """A name's words, in lower case, English and the singular.
 
     >>> words("isOneWayPlatforms"), words("Don't_TOUCH 2"), words("killzones"), words("Chão")
     (('is', 'one', 'way', 'platform'), ('dont', 'touch'), ('kill', 'zone'), ('ground',))
@@ -130,7 +134,12 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(part for word in found for part in _parts(word))
 
 
+def has_word(names: Iterable[str], wanted: Set[str]) -> bool:
+    return any(not wanted.isdisjoint(words(name)) for name in names)
+
+
 def _parts(word: str) -> tuple[str, ...]:
+    """The known words that a run of letters is made of, or else the run itself."""
     forms = word, word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y")
     for form in forms:
         if form in _ENGLISH:
@@ -155,6 +164,7 @@ def spawn_rank(name: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _ranked_clue(name: str, noun: bool) -> tuple[int, str] | None:
+    """The first row of VOCABULARY that the name has a word from, and its meaning."""
     if spawn_rank(name) is not None:
         return _WEAKEST, "spawn"
     said = words(name)
@@ -176,7 +186,8 @@ def _ranked_clue(name: str, noun: bool) -> tuple[int, str] | None:
 def name_clue(names: tuple[str, ...], noun: bool = False) -> str:
     """The first meaning among the names, or else the strongest Clue, or UNKNOWN.
 
-    As a `noun`, "StoneWall" is a wall and "WallSwitch" is not.
+    An object's name is read as a `noun`, in which only the last word can say that it is solid:
+    "StoneWall" is a wall, and "WallSwitch" is not.
     """
     found = [ranked for name in names if (ranked := _ranked_clue(name, noun))]
     meanings = [clue for _, clue in found if clue not in UNDECIDED]
@@ -187,6 +198,11 @@ def is_on(value: object) -> bool:
     """A property with no value is a tag, and counts as on."""
     is_reference = isinstance(value, int) and type(value) not in (int, bool)  # to Tiled's object 1
     return str(value).lower() in ("true", "1", "yes", "") and not is_reference
+
+
+def tags(properties: Properties) -> list[str]:
+    """The names of the properties that are true."""
+    return [key for key, value in properties.items() if is_on(value)]
 
 
 def type_of(properties: Properties) -> str:
@@ -212,15 +228,17 @@ def property_clue(properties: Properties, named: bool = False) -> tuple[str, str
 
 
 def _says_more(key: str) -> bool:
+    """Whether a property's name has any word that we do not know."""
     said = words(key.rpartition(":")[2])
     paired = {word for pair in pairwise(said) if "".join(pair) in _RANKS for word in pair}
     return any(word not in _ENGLISH and word not in paired for word in said)
 
 
 def _said(key: str, value: object, named: bool) -> tuple[int, str] | None:
+    """What one property says, with its rank."""
     ranked, plain_key, text = _ranked_clue(key, True), "".join(words(key)), str(value).lower()
     if is_on(value):
-        if "obstacle" in words(key) and ranked:  # a layer of obstacles is one of several
+        if "obstacle" in words(key) and ranked:  # as a property, unlike a name, it is definite
             return ranked[0], Clue.COLLISION
         is_vague = ranked and ranked[1] in UNDECIDED - {Clue.COLLISION}
         is_amount = text == "1" and (is_vague or plain_key == "damage")

@@ -1,20 +1,20 @@
-"""A level from another editor, decoded but not yet classified. Lengths are in its own pixels."""
+"""A level from another editor, decoded but not yet given meanings. Lengths are in its pixels."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snagless_game.artwork import NO_PARALLAX, ArtLayer, Flips, Pair, Picture, Rgba
-from snagless_game.formats.source import Ledger
+from snagless_game.artwork import ArtLayer, Flips, Pair, Picture, Rgba
+from snagless_game.tiles import Box, Floats, Mask
 
-MAX_VALUE = 2**24  # in a grid; tables are indexed by these
-MAX_DISTINCT_VALUES = 2**16 - 1  # in one layer
 UNNAMED = "unnamed"  # the label of an object with no name
+COVERAGE_CELLS = 1024  # along each side of the mask that objects are drawn on, at most
 
 Grid = NDArray[np.uint16]
 Properties = Mapping[str, object]
@@ -26,28 +26,27 @@ class Outline(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Item:
-    """An object, or a sort of tile or grid value that a layer's cells may hold."""
+class Feature:
+    """What a layer holds: one object, or one tile or value that any number of cells may have."""
 
-    label: str  # what messages call it, and a name that the user can always give it
+    label: str  # what messages call it; the user can always refer to it by this
     names: tuple[str, ...] = ()  # whatever its author called it: name, class, tags
     properties: Properties = field(default_factory=dict)
-    outlines: tuple[Outline, ...] = ()  # from the corner of its cell, or else of its layer
+    outlines: tuple[Outline, ...] = ()  # measured from the corner of its cell, or of its layer
     centre: Pair = (0, 0)  # of an object
     flips: Flips = Flips.NONE  # its outlines are flipped already
     picture: Picture | None = None
-    colour: Rgba | None = None  # the editor's, for a grid value or entity that has no picture
-    path: Outline | None = None  # of a moving object's top left corner; a closed one is a loop
+    colour: Rgba | None = None  # the editor's colour for a value or entity with no picture
+    frame: Outline | None = None  # the whole of a tile object whose outlines are its tile's shapes
+    path: Outline | None = None  # followed by a moving object's top left corner
     speed: float | None = None  # along its path, in pixels a second
-    visible: bool = True
-    id: str = ""  # by which a Tiled object is referred to
-    is_often_blank: bool = False  # Ogmo's tile 0, which HaxeFlixel neither draws nor collides with
-    is_line: bool = False  # drawn as a polyline or polygon
-    is_text: bool = False  # its outline is the frame round its words
-    is_path: bool = False  # a line that another object follows, and so not terrain
+    id: str = ""  # by which other Tiled objects refer to it
+    is_line: bool = False  # it is a polyline or a polygon
+    is_text: bool = False
+    is_path: bool = False  # it is a line that another object follows
 
-    @property
-    def bounds(self) -> tuple[float, float, float, float]:
+    @cached_property
+    def bounds(self) -> Box:
         return bounds([p for outline in self.outlines for p in outline.points] or [self.centre])
 
     @property
@@ -57,7 +56,7 @@ class Item:
 
     @property
     def route(self) -> Outline:
-        """Its path or, if that is only in its game's code, the place where it stands."""
+        """Its path or, if the map gives none, the place where it stands."""
         return self.path or Outline((self.bounds[:2],), closed=False)
 
     @property
@@ -65,18 +64,35 @@ class Item:
         return any(len(set(outline.points)) > 1 for outline in self.outlines)
 
 
+class Coverage(NamedTuple):
+    """A mask, and where it lies on the map."""
+
+    mask: Mask
+    corner: Floats
+    cell: Floats
+
+    def holds(self, points: Floats) -> Mask:
+        """For each row of x and y, whether that point is on the mask."""
+        columns, rows = np.floor((points - self.corner) / self.cell).astype(int).T
+        height, width = self.mask.shape
+        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        return np.asarray(inside & self.mask[rows.clip(0, height - 1), columns.clip(0, width - 1)])
+
+
 @dataclass(frozen=True, eq=False)
-class Layer:
+class MapLayer:
+    """A grid of tiles or values, or a list of objects. Indices refer to its `features`."""
+
     names: tuple[str, ...]  # its name, then any class
-    items: tuple[Item, ...] = ()  # with a grid, the first stands for an empty cell
-    grid: Grid | None = None  # [row, column] -> index into items
+    features: tuple[Feature, ...] = ()  # in a grid, the first stands for an empty cell
+    grid: Grid | None = None  # [row, column] -> index
     beneath: tuple[Grid, ...] = ()  # where tiles are stacked, those under the top one
     cell: Pair = (1, 1)
     offset: Pair = (0, 0)
     groups: tuple[str, ...] = ()  # the names of the groups that it is in
     properties: Properties = field(default_factory=dict)
     visible: bool = True
-    logical: bool = False  # made to carry meaning and not looks: an IntGrid, an entity layer
+    logical: bool = False  # it is made for meaning, not looks: an IntGrid or a layer of entities
     art: ArtLayer | None = None
 
     @property
@@ -88,16 +104,54 @@ class Layer:
         return () if self.grid is None else (self.grid, *self.beneath)
 
     @property
-    def parallax(self) -> Pair:
-        return self.art.parallax if self.art else NO_PARALLAX
+    def is_grid(self) -> bool:
+        return self.grid is not None
 
     @property
-    def opacity(self) -> float:
-        return self.art.tint[3] if self.art else 1
+    def is_painted(self) -> bool:
+        """Whether it holds tiles, as against objects or an IntGrid's values."""
+        return self.is_grid and not self.logical
 
     @property
     def is_pictured(self) -> bool:
         return self.art is not None and any(self.art.pictures)
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """How many there are of each feature."""
+        if not self.is_grid:
+            return [1] * len(self.features)
+        counts = sum(np.bincount(grid.ravel(), minlength=len(self.features)) for grid in self.grids)
+        return [0, *np.asarray(counts)[1:].tolist()]
+
+    def count(self, indices: Iterable[int]) -> int:
+        return sum(self.counts[index] for index in indices)
+
+    def cells_of(self, indices: Sequence[int], area: tuple[slice, slice] = np.s_[:, :]) -> Mask:
+        """The mask of the grid's cells that hold any of these features."""
+        wanted = np.zeros(len(self.features), bool)
+        wanted[list(indices)] = True
+        return np.asarray(np.logical_or.reduce([wanted.take(grid[area]) for grid in self.grids]))
+
+    def centres(self, cells: Mask, most: int) -> Floats:
+        """The x and y of these cells' centres, or of an even sample if there are too many."""
+        found = np.flatnonzero(cells)
+        rows, columns = np.divmod(found[:: len(found) // (most + 1) + 1], cells.shape[1])
+        return np.asarray((np.column_stack([columns, rows]) + 0.5) * self.cell + self.offset)
+
+    def coverage(self, indices: Sequence[int]) -> Coverage:
+        """Where these features are. An object covers each cell that its bounds reach into."""
+        if self.is_grid:
+            return Coverage(self.cells_of(indices), np.array(self.offset), np.array(self.cell))
+        boxes = np.array([self.features[index].bounds for index in indices]).reshape(-1, 2, 2)
+        corner = boxes[:, 0].min(axis=0) // self.cell * self.cell
+        cell = np.maximum(self.cell, (boxes[:, 1].max(axis=0) - corner) / COVERAGE_CELLS)
+        firsts = ((boxes[:, 0] - corner) // cell).astype(int)
+        ends = np.maximum(np.ceil((boxes[:, 1] - corner) / cell).astype(int), firsts + 1)
+        mask = np.zeros(ends.max(axis=0)[::-1], bool)
+        for (left, top), (right, bottom) in zip(firsts.tolist(), ends.tolist(), strict=True):
+            mask[top:bottom, left:right] = True
+        return Coverage(mask, corner + self.offset, cell)
 
 
 class Place(NamedTuple):
@@ -107,23 +161,22 @@ class Place(NamedTuple):
     x: float
     y: float
     depth: int = 0  # maps at different depths never join
-    linear: bool = False  # laid out in a row by the editor, and not by its author
+    linear: bool = False  # the editor laid the maps out in a row; their author did not
 
 
 @dataclass(frozen=True, eq=False)
 class RawMap:
-    id: str
     size: Pair
-    cell: Pair  # the grid to use if no layer's own is solid
-    layers: tuple[Layer, ...]  # back to front
-    files: tuple[Path, ...]
+    cell: Pair  # the size of cell to use if no grid is solid
+    layers: tuple[MapLayer, ...]  # back to front
+    files: tuple[Path, ...]  # all that it refers to, its own first
+    searched: tuple[tuple[Path, str], ...]  # each folder looked through, and for what suffix
+    left_out: tuple[str, ...]  # a line for each part of the file that is not carried over
+    properties: Properties
+    background: Rgba | None
     origin: Pair = (0, 0)
-    properties: Properties = field(default_factory=dict)
-    endless: bool = False  # its size is only that of the part drawn on
-    background: Rgba | None = None
-    missing: tuple[Path, ...] = ()  # files that it uses and that are not there
-    left_out: tuple[str, ...] = ()  # a line for each part of the file that is not carried over
-    place: Place | None = None
+    endless: bool = False  # it is an infinite map, and its size is only that of the part drawn on
+    missing: tuple[Path, ...] = ()  # tilesets and templates that were not found
 
 
 class Entry(NamedTuple):
@@ -132,26 +185,26 @@ class Entry(NamedTuple):
     read: Callable[[], RawMap]
     file: Path
     place: Place | None = None
-    size: Pair | None = None  # if it is known without decoding
-    # Of a map that shares its file with others: a number that changes when its own part does.
+    size: Pair | None = None  # if that is known without decoding
+    # For a map that shares its file with others: a number that changes when its own part does.
     fingerprint: Callable[[], int] | None = None
 
 
 def box(size: Pair, pivot: Pair = (0, 0)) -> Outline:
-    """A rectangle that has its pivot, given in shares of its size, at the origin."""
+    """A rectangle with its pivot at the origin. The pivot is in fractions of the size."""
     corners = ((0, 0), (1, 0), (1, 1), (0, 1))
     return Outline(tuple(((x - pivot[0]) * size[0], (y - pivot[1]) * size[1]) for x, y in corners))
 
 
 def placed(outline: Outline, at: Pair, degrees: float = 0, scale: Pair = (1, 1)) -> Outline:
-    """Scaled, then turned clockwise, then moved."""
+    """The outline scaled, then turned clockwise, then moved."""
     turn = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
     points = (complex(x * scale[0], y * scale[1]) * turn for x, y in outline.points)
     return Outline(tuple((at[0] + p.real, at[1] + p.imag) for p in points), outline.closed)
 
 
 def flipped(outline: Outline, flips: Flips, size: Pair) -> Outline:
-    """Mirrored within a picture of that size."""
+    """The outline mirrored within a picture of that size."""
     points, (width, height) = outline.points, size
     if flips & Flips.DIAGONAL:
         points, width, height = tuple((y, x) for x, y in points), height, width
@@ -163,7 +216,7 @@ def flipped(outline: Outline, flips: Flips, size: Pair) -> Outline:
 
 
 def turned(flips: Flips, degrees: float) -> Flips:
-    """The flips, followed by the quarter turns clockwise that come nearest to that angle."""
+    """The flips that equal these followed by a clockwise turn, rounded to a right angle."""
     for _ in range(round(degrees / 90) % 4):
         before, flips = flips, ~flips & Flips.DIAGONAL
         flips |= Flips.NONE if before & Flips.VERTICAL else Flips.HORIZONTAL
@@ -171,8 +224,7 @@ def turned(flips: Flips, degrees: float) -> Flips:
     return flips
 
 
-def bounds(points: Iterable[Pair]) -> tuple[float, float, float, float]:
-    """Left, top, right and bottom."""
+def bounds(points: Iterable[Pair]) -> Box:
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 
@@ -182,29 +234,7 @@ def middle(outline: Outline) -> Pair:
     return (left + right) / 2, (top + bottom) / 2
 
 
-def entity(names: Iterable[object], properties: Properties, frame: Outline) -> Item:
+def entity(names: Iterable[object], properties: Properties, frame: Outline) -> Feature:
     """An object that is a named rectangle."""
     called = tuple(map(str, names))
-    return Item(called[0], called, properties, (frame,), middle(frame))
-
-
-def with_grid(
-    layer: Layer, values: NDArray[np.integer], item_of: Callable[[int], Item], ledger: Ledger
-) -> Layer:
-    """The layer with an item for each different value, in rising order. Zero is an empty cell.
-
-    Stacked tiles come as several grids, the top one first.
-    """
-    if values.min() < 0 or values.max() >= MAX_VALUE:
-        raise ValueError("its data has a tile or value number that is out of range")
-    indices = np.zeros(int(values.max()) + 1, np.uint16)
-    indices[values] = 1
-    indices[0] = 0
-    used = np.flatnonzero(indices)
-    if len(used) > MAX_DISTINCT_VALUES:
-        raise ValueError(f"it uses more than {MAX_DISTINCT_VALUES:,} different tiles")
-    ledger.spend("sorts of tile over all layers", len(used))
-    indices[used] = np.arange(1, len(used) + 1)
-    items = Item("nothing"), *map(item_of, used.tolist())
-    grid, *beneath = indices.take(values).reshape(-1, *values.shape[-2:])
-    return replace(layer, items=items, grid=grid, beneath=tuple(beneath))
+    return Feature(called[0], called, properties, (frame,), middle(frame))

@@ -21,8 +21,7 @@ from snagless_game.level import (
     Sign,
     Thing,
 )
-from snagless_game.limits import MAX_BLOCKS as MAX_BLOCKS
-from snagless_game.limits import MAX_THINGS
+from snagless_game.limits import MAX_BLOCKS, MAX_THINGS
 from snagless_game.themes import DEFAULT_THEME, THEMES
 from snagless_game.things import THINGS
 from snagless_game.tiles import EMPTY, KINDS, Point, nonzero
@@ -36,12 +35,12 @@ LIFT_SPEEDS = 0.1, 20  # tiles per second
 LIGHT_RADII = 0.5, 24  # tiles
 
 _THING_NAMES = tuple(THINGS)
-_SPAWN = len(KINDS) + _THING_NAMES.index("spawn")  # the first of them
+_SPAWN = len(KINDS) + _THING_NAMES.index("spawn")  # things' codes start here
 _UNKNOWN = 255
 GLYPHS = [kind.glyph for kind in KINDS] + [thing.glyph for thing in THINGS.values()]
 _BLOCK_KINDS = {kind.name: kind for kind in KINDS if kind is not EMPTY}
 
-# Character -> the code of its kind or, counting on past the kinds, of its thing.
+# Each character's code. Kinds of tile have the low codes, and things follow them.
 _CODES = bytearray([_UNKNOWN] * 256)
 _CODES[ord(" ")] = EMPTY.code
 for _code, _glyph in enumerate(GLYPHS):
@@ -62,7 +61,7 @@ class Document:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines as a text editor numbers them; `str.splitlines` also breaks at rarer characters."""
+    """Lines as a text editor numbers them. `str.splitlines` would break at form feeds too."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.removeprefix("\ufeff").split("\n")
@@ -129,7 +128,7 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
 
 
 def terrain_of(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The tiles of a grid that also holds things, whose cells are empty."""
+    """A grid of codes with each thing replaced by an empty cell."""
     return codes * (codes < len(KINDS))
 
 

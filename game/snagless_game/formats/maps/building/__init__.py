@@ -1,0 +1,1 @@
+"""Step 3: from a RawMap and its meanings to a Level."""

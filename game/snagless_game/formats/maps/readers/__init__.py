@@ -1,0 +1,1 @@
+"""Step 1: from an editor's files to a RawMap."""
