@@ -8,6 +8,7 @@ Among lines that are all alike, such as rows of sky, the grids cannot show where
 The caller then names the cells that matter to it, and each stays with the terrain nearest to it.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ GAP_COST = 0.5  # more, once for each stretch of such lines
 DRIFT = 64  # lines that the terrain may have moved by, beyond the change in size
 MOST_PAIRS = 10_000_000  # to compare along one axis
 TURNS = 4
+SAMPLE = 128  # rows and columns, from the top left, that give the first guess at the columns
 REACH = 16  # lines within which terrain counts as near a cell
 CLEARLY = 1.5  # times nearer than any other, for a cell to stay with that terrain
 
@@ -83,9 +85,9 @@ def align(old: Cells, new: Cells, cells: Integers) -> Alignment:
     >>> align(old, new, cells).moved(cells).tolist()
     [[1, 0], [4, 0]]
     """
+    if old.shape == new.shape and np.count_nonzero(old != new) <= 4:  # no gaps could be cheaper
+        return Alignment(Lines(len(old), []), Lines(len(old.T), []), np.zeros(len(cells), bool))
     rows, columns = _by_turns(old, new)
-    if not (rows.gaps or columns.gaps):
-        return Alignment(rows, columns, np.zeros(len(cells), bool))
     cells = cells.clip(0, np.subtract(old.shape, 1))
     rows, unclear_row = _slide(old, new, rows, columns, cells, upright=True)
     columns, unclear_column = _slide(old.T, new.T, columns, rows, cells[:, ::-1], upright=False)
@@ -93,16 +95,25 @@ def align(old: Cells, new: Cells, cells: Integers) -> Alignment:
 
 
 def _by_turns(old: Cells, new: Cells) -> tuple[Lines, Lines]:
-    if old.shape == new.shape and np.count_nonzero(old != new) <= 4:  # no gaps could be cheaper
-        return Lines(old.shape[0], []), Lines(old.shape[1], [])
-    width = min(old.shape[1], new.shape[1])
-    rows = _pair(old[:, :width], new[:, :width])
+    right = _likeliest_shift(old, new)
+    was, now = old[:, max(-right, 0) :], new[:, max(right, 0) :]
+    width = min(was.shape[1], now.shape[1])
+    rows = _pair(was[:, :width], now[:, :width])
     for _ in range(TURNS):
         columns = _pair(old[rows.old].T, new[rows.new].T)
         earlier, rows = rows, _pair(old[:, columns.old], new[:, columns.new])
         if rows.gaps == earlier.gaps:
             break
     return rows, columns
+
+
+def _likeliest_shift(old: Cells, new: Cells) -> int:
+    """How many columns to the right most of the terrain has gone, by phase correlation."""
+    old, new = old[:SAMPLE, :SAMPLE], new[:SAMPLE, :SAMPLE]
+    size = np.add(old.shape, new.shape).tolist()
+    spectrum = np.fft.rfft2(new > 0, size) * np.fft.rfft2(old > 0, size).conj()
+    likeness = np.fft.irfft2(spectrum / (abs(spectrum) + 1), size).max(axis=0)
+    return max(range(1 - old.shape[1], new.shape[1]), key=lambda right: likeness[right])
 
 
 def _pair(old: Cells, new: Cells) -> Lines:
@@ -117,7 +128,8 @@ def _pair(old: Cells, new: Cells) -> Lines:
 def _cheapest_gaps(old: Cells, new: Cells) -> list[Gap]:
     """`best[i, k]` is the least cost of turning i old rows into i + `offsets[k]` new ones."""
     growth, shared = len(new) - len(old), min(len(old), len(new))
-    drift = min(DRIFT, shared)
+    # To drift by a line and back costs more than any pairing, so few changes allow little drift.
+    drift = min(DRIFT, np.count_nonzero(_differences(old, new, 0, shared, 0)))
     offsets = np.arange(min(growth, 0) - drift, max(growth, 0) + drift + 1)
     if not shared or len(old) * len(offsets) > MOST_PAIRS:
         return [Gap(shared, growth)] if growth else []
@@ -171,7 +183,7 @@ def _slide(
 ) -> tuple[Lines, Mask]:
     """Move each gap, among the rows where it fits as well, to where it parts the cells least.
 
-    The mask is of the cells that it might nearly as well have passed on their other side.
+    The mask is of the cells whose row is in doubt.
     """
     was, now = old[:, columns.old], new[:, columns.new]
     gaps, unclear, offset, start = list[Gap](), np.zeros(len(cells), bool), 0, 0
@@ -191,7 +203,16 @@ def _slide(
             unclear[among] |= (cells[among, 0] >= rivals[0]) & (cells[among, 0] < rivals[-1] + skip)
         gaps.append(Gap(line, gap.change))
         offset, start = offset + gap.change, line + skip
-    return Lines(len(old), gaps), unclear
+    rows = Lines(len(old), gaps)
+    return rows, unclear | np.isin(cells[:, 0], _strays(was, now, rows))
+
+
+def _strays(old: Cells, new: Cells, rows: Lines) -> list[int]:
+    """The rows that were taken for repainted, although the very same row is elsewhere."""
+    olds, news = [row.tobytes() for row in old], [row.tobytes() for row in new]
+    movable = {row for row, count in Counter(olds).items() if count == 1}.intersection(news)
+    pairs = zip(rows.old.tolist(), rows.new.tolist(), strict=True)
+    return [i for i, j in pairs if olds[i] != news[j] and olds[i] in movable]
 
 
 def _strain(
