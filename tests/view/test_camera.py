@@ -33,7 +33,7 @@ def test_a_steady_runner_holds_still_on_screen_and_the_scenery_never_backs_up(ra
     for frame in range(8 * rate):
         target = 1000 + 136 * frame / rate, 500
         camera.follow(target, 136, 1 / rate)
-        lefts.append(camera.left)
+        lefts.append(camera.view.left)
         on_screen.append(camera.to_screen(target)[0])
     assert all(before <= after for before, after in pairwise(lefts))
     assert len(set(on_screen[-2 * rate :])) == 1

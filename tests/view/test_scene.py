@@ -202,7 +202,7 @@ def test_the_camera_pans_from_room_to_room_and_never_loses_the_player():
     for _ in range(90):
         world.step(Controls.RIGHT), world.step(Controls.RIGHT)
         scene.update(1 / 60, 1)
-        lefts.append(scene.camera.left)
+        lefts.append(scene.camera.view.left)
         assert scene.camera.view.inflate(TILE, 0).collidepoint(world.player.position)
     assert (lefts[0], lefts[-1]) == (0, 320)
     assert all(0 <= after - before < 32 for before, after in pairwise(lefts))

@@ -1,7 +1,7 @@
 """Areas of a level in px, and an index by area, so that a frame costs the same on any level."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import Generic, TypeVar
 
 from pygame import Rect
@@ -47,6 +47,10 @@ def as_polygon(shape: Block | Polygon) -> Polygon:
     return Polygon(shape.kind, tuple(points))
 
 
+def sides_of(polygon: Polygon) -> Iterable[tuple[Point, Point]]:
+    return pairwise(polygon.points + polygon.points[:1] if polygon.closed else polygon.points)
+
+
 class Nearby(Generic[T]):
     """Finds the items in an area. It indexes them again whenever it is given different ones.
 
@@ -75,17 +79,10 @@ class Nearby(Generic[T]):
         return [near[index] for index in area.collidelistall(areas)]
 
 
-class Shapes:
-    """Finds a level's blocks and polygons in an area."""
-
-    def __init__(self) -> None:
-        self._blocks = Nearby[Block](_area_of_shape)
-        self._polygons = Nearby[Polygon](_area_of_shape)
-
-    def within(self, level: Level, area: Rect) -> list[Block | Polygon]:
-        blocks = self._blocks.within(level.blocks, area)
-        return [*blocks, *self._polygons.within(level.polygons, area)]
+_BLOCKS = Nearby[Block](lambda block: area_of(as_polygon(block).points, 2))
+_POLYGONS = Nearby[Polygon](lambda polygon: area_of(polygon.points, 2))
 
 
-def _area_of_shape(shape: Block | Polygon) -> Rect:
-    return area_of(as_polygon(shape).points, 2)
+def shapes_in(level: Level, area: Rect) -> list[Block | Polygon]:
+    """A level's blocks and polygons in an area. Paint and light share the one index."""
+    return [*_BLOCKS.within(level.blocks, area), *_POLYGONS.within(level.polygons, area)]

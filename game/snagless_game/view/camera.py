@@ -17,13 +17,13 @@ DOORWAY = 64  # px beyond the view within which a new room is panned to, not cut
 
 class _Axis:
     def __init__(self, rate: float, slack: float) -> None:
-        """The target roams unfollowed within `slack`, a share of the view."""
+        """It follows at `rate` per second, once the target is `slack` of a view off centre."""
         self._rate, self._slack = rate, slack
         self._span = self._low = self._high = self.start = 0
         self._exact = 0.0
 
     def fit(self, span: int, low: int, extent: int) -> None:
-        """Show `span` px about the same centre, out of the `extent` px from `low`."""
+        """Keep the same centre, but show `span` px, out of the `extent` px that start at `low`."""
         spare, centre = extent - span, self._exact + self._span / 2
         self._span = span
         self._low, self._high = (low, low + spare) if spare >= 0 else (low + spare // 2,) * 2
@@ -40,8 +40,8 @@ class _Axis:
         exact = self._exact + gap * (1 - exp(-self._rate * dt))
         edge = self._span / 6  # however fast it falls, the target stays this far inside the view
         exact = self._clamp(max(target + edge - self._span, min(target - edge, exact)))
-        # Rounded as a distance from the target, which then holds still on screen at a steady
-        # speed; and only ever in the direction of travel, so that the scenery does not shiver.
+        # Rounding the distance from the target keeps a steady runner still on screen. Moving only
+        # in the direction of travel keeps the scenery from shivering.
         start = int(self._clamp(round(target) + round(exact - target)))
         if (start - self.start) * (exact - self._exact) > 0:
             self.start = start
@@ -62,21 +62,14 @@ class Camera:
         self.resize(size)
 
     @property
-    def left(self) -> int:
-        shake = self._shake * sin(self._clock * SHAKE_RATE * 0.77)
-        return self._across.start + round(self._pan_eased.x + shake)
-
-    @property
-    def top(self) -> int:
-        shake = self._shake * sin(self._clock * SHAKE_RATE)
-        return self._down.start + round(self._pan_eased.y + shake)
-
-    @property
     def view(self) -> pygame.Rect:
-        return pygame.Rect((self.left, self.top), self.size)
+        phase, (x, y) = self._clock * SHAKE_RATE, self._pan_eased
+        left = self._across.start + round(x + self._shake * sin(phase * 0.77))
+        return pygame.Rect(left, self._down.start + round(y + self._shake * sin(phase)), *self.size)
 
     def to_screen(self, point: Point) -> tuple[int, int]:
-        return round(point[0]) - self.left, round(point[1]) - self.top
+        left, top = self.view.topleft
+        return round(point[0]) - left, round(point[1]) - top
 
     def resize(self, size: Size) -> None:
         self.size = size

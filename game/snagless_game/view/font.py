@@ -36,7 +36,7 @@ Align = Literal["left", "centre", "right"]
 
 @assets.cached(1024)
 def _glyph(character: str) -> pygame.Surface:
-    """In white, as wide as its ink. An accented letter is put together from its parts."""
+    """A character in white, as wide as its ink. An accented one is put together from parts."""
     letter, *accents = list(normalize("NFD", " " if character.isspace() else character))
     letter = letter.translate(LOOKS_LIKE)
     if letter == "i" and accents and accents != ["\u0328"]:
@@ -59,7 +59,7 @@ def _cell(character: str) -> pygame.Surface:
 
 
 def _spare_glyph(character: str) -> pygame.Surface | None:
-    """From the font that comes with pygame, if that has it."""
+    """A character from the font that comes with pygame, if that has it."""
     if not character.isprintable() or combining(character):
         return None
     pygame.font.init()
@@ -79,7 +79,7 @@ def _spell(text: str) -> list[pygame.Surface]:
 
 @assets.cached(1024)
 def text_width(text: str) -> int:
-    """In px at scale 1, without the outline."""
+    """The width in px at scale 1, without the outline."""
     return max(0, sum(glyph.get_width() + 1 for glyph in _spell(text)) - 1)
 
 

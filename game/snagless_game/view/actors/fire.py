@@ -11,7 +11,7 @@ from snagless_game.view.sprites import Blit, Frames, frames, sheet
 from snagless_game.view.terrain.tile_sprites import scramble
 
 RATE = 12  # frames per second
-CROWD = 200  # burning tiles in view, past which every other one's flames cover for two
+CROWD = 200  # burning tiles in view, past which only every other one shows flames
 SPARKS, MOST_SPARKING = 2.0, 24  # the strength of each tile's, and how many tiles throw any
 
 
@@ -44,7 +44,7 @@ class Blaze:
         return self._blits(small + large, chosen, tiles, TILE // 2)
 
     def sparks(self, clock: float) -> Iterator[tuple[Point, float]]:
-        """Places in world px, each with a strength. In a crowd they take turns."""
+        """The places in world px that throw sparks, and how thickly. In a crowd they take turns."""
         every = len(self._tiles) // MOST_SPARKING + 1
         for column, row, _ in self._tiles[int(clock * RATE) % every :: every].tolist():
             yield ((column + 0.5) * TILE, (row + 0.5) * TILE), SPARKS

@@ -6,6 +6,7 @@ from math import dist
 
 import numpy as np
 import pygame
+from pymunk import Vec2d
 
 from snagless_game.level import Level, LiftPath
 from snagless_game.rails import lift_paths
@@ -14,7 +15,7 @@ from snagless_game.tiles import TILE, Point
 from snagless_game.view import assets
 from snagless_game.view.actors.animations import Props
 from snagless_game.view.actors.moving import between
-from snagless_game.view.areas import STRIDE
+from snagless_game.view.areas import STRIDE, area_of
 from snagless_game.view.chunks import NOWHERE
 from snagless_game.view.sprites import Blit, image
 from snagless_game.view.surfaces import blank
@@ -31,7 +32,7 @@ class Lifts:
         self.props = Props()  # the tracks near the view
         self._made_from: object = None
         self._own_art: dict[LiftPath, tuple[pygame.Surface, Point]] = {}
-        self._legs: list[tuple[Point, Point]] = []  # the straight parts of the tracks, in world px
+        self._legs: list[tuple[Vec2d, Vec2d]] = []  # the straight parts of the tracks, in world px
         self._area = NOWHERE  # that the props cover
 
     def look_at(self, level: Level, art: ArtworkPainter | None, view: pygame.Rect) -> None:
@@ -44,8 +45,9 @@ class Lifts:
         self._made_from = made_from
         if not self._area.contains(view.inflate(TILE, TILE)):
             self._area, self.props = view.inflate(2 * STRIDE, 2 * STRIDE), Props()
-            for leg in filter(self._area.clipline, self._legs):
-                self._add_studs(*leg)
+            for start, end in self._legs:
+                if self._area.colliderect(area_of([start / TILE, end / TILE])):
+                    self._add_studs(start, end)
 
     def decks(
         self, lifts: Iterable[Lift], blend: float, area: pygame.Rect, view: pygame.Rect

@@ -30,7 +30,7 @@ class Signs:
     def draw(
         self, surface: pygame.Surface, level: Level, camera: Camera, name_keys: NameKeys
     ) -> None:
-        """A sign is never cut off: at the view's edge it holds back, and fades."""
+        """A sign is never cut off. At the view's edge it stays inside, and fades."""
         room = surface.get_rect().inflate(-2 * INSET[0], -2 * INSET[1])
         for sign in self._signs.within(level.signs, camera.view):
             picture = sign_picture(sign.text, name_keys)
@@ -42,7 +42,7 @@ class Signs:
 
 
 def sign_picture(text: str, name_keys: NameKeys) -> pygame.Surface:
-    """Shared, and opaque again each time that it is asked for."""
+    """The picture of a sign. It is shared, so any fading from its last use is undone."""
     picture = _render(tuple(map(name_keys, re.split(r"({\w+})", normalize("NFC", text)))))
     picture.set_alpha(255)
     return picture
@@ -50,7 +50,7 @@ def sign_picture(text: str, name_keys: NameKeys) -> pygame.Surface:
 
 @assets.cached(128)
 def _render(parts: tuple[str, ...]) -> pygame.Surface:
-    """The parts are words and the names of keys, by turns."""
+    """The parts alternate between plain text and the name of a key."""
     if not (text := "".join(parts).strip()):
         return blank((0, 0))
     lines, inks = font.wrap(text, WIDTH)[:MOST_LINES], (palette.TEXT, palette.ACCENT)

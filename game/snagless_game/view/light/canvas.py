@@ -18,14 +18,14 @@ from snagless_game.view.light.lights import HEADROOM, TEXEL
 from snagless_game.view.light.occluders import RIM_DEPTH
 from snagless_game.view.surfaces import Size, black, blank
 
-MARGIN = 7  # texels round the view; more than seeping and blurring together reach
+MARGIN = 7  # texels round the view, which is further than seeping and blurring reach
 CEILING = (1.8, 1.5, 1.25)  # the most red, green and blue that light can add up to
 DUSK = 64  # texels under the horizon over which daylight fades
 RIM_LIGHT = (0.40, 0.39, 0.42)  # added to the outermost texels of solids, in pitch dark
 
 
 class Canvas:
-    """Darkness for one view. It keeps to the world's grid of texels, so nothing shimmers."""
+    """Darkness for one view. Its texels keep to the world's grid, so scrolling cannot shimmer."""
 
     def __init__(self, size: Size, ambient: float, theme: Theme) -> None:
         self.made_for = size, ambient, theme
@@ -40,7 +40,7 @@ class Canvas:
         self._enlarged = black((width * TEXEL, height * TEXEL))
         # Made once: arrays this large would each cost page faults on every frame.
         self._sums = np.empty((2, 4 * self.area.width * self.area.height), np.uint16)
-        self._least = self._sums[0].view(np.uint8).reshape(2, -1)  # less for the CPU's cache
+        self._least = self._sums[0].view(np.uint8).reshape(2, -1)  # the same memory, reused
         self._view = pygame.Rect((0, 0), size)  # within the enlarged picture
         unlit = [255 - round(255 * ambient**power / HEADROOM) for power in theme.shade]
         self._unlit = self.surface.map_rgb(unlit)
@@ -63,7 +63,7 @@ class Canvas:
     def soften(self, rims: NDArray[np.uint8]) -> None:
         """Let light seep into faces, blur the shadows, and lift the rims out of the dark.
 
-        The arrays are flat, which numpy is fastest at: what wraps round spoils only the margin.
+        numpy is fastest on flat arrays. Rows then wrap round, but that spoils only the margin.
         """
         rims, row = rims.ravel(), self.area.width
         darkness = self._texels().view(np.uint8)
@@ -74,7 +74,7 @@ class Canvas:
         darkness -= np.minimum(darkness, lift, out=lift)
 
     def let_in_day(self, horizon: int) -> None:
-        """Above this world px, and fading out under it, give full light and no more."""
+        """Make it plain daylight above a horizon in world px, fading out below it."""
         row, day = horizon // TEXEL - self.area.y, (255 - 255 // HEADROOM,) * 3
         if row > -DUSK:
             self.surface.fill(day, (0, 0, self.area.width, max(0, row)))
@@ -88,7 +88,7 @@ class Canvas:
         scene.blit(self._enlarge(), (0, 0), self._view)
 
     def lay_over(self, scene: pygame.Surface) -> None:
-        """This uses the canvas up: it turns from darkness into light."""
+        """Darken the scene. The canvas is turned from darkness into light, so must be cleared."""
         light = self._texels().view(np.uint8)
         np.minimum(np.invert(light, out=light), self._ceiling, out=light)
         scene.blit(self._dust, (0, 0), None, pygame.BLEND_RGB_ADD)
@@ -110,14 +110,15 @@ class Canvas:
 def _seep(darkness: NDArray[np.uint8], air: NDArray[np.bool_], row: int, spare: np.ndarray) -> None:
     """Give each texel of matter the least darkness near it. Shadows in the air stay exact."""
     least = _fold(np.minimum, darkness, (4, 8, 8, row, 2 * row, 2 * row), spare)
-    # Lit polygons already reach one texel into floors and right-hand walls: lean the other way.
+    # Light seeps 2 texels down and right and 3 up and left. That evens it out, because lit
+    # polygons already reach one texel into floors and right-hand walls.
     inner = slice(2 * (row + 4), 2 * (row + 4) + len(least))
     least |= np.negative(air.view(np.int8)).astype(np.int32).view(np.uint8)[inner]  # 255 in air
     np.minimum(darkness[inner], least, out=darkness[inner])
 
 
 def _blur(darkness: NDArray[np.uint8], row: int, spare: np.ndarray) -> None:
-    """Weights of 1 2 2 2 1 each way, as six sums of shifted copies."""
+    """Blur with weights of 1 2 2 2 1 each way, as six sums of shifted copies."""
     spare[1] = darkness
     total = _fold(np.add, spare[1], (4, 4, 8, row, row, 2 * row), spare)
     total += 32  # rounds to nearest

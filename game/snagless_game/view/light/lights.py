@@ -19,7 +19,7 @@ BULB = 0.45  # its strength, beside the beam's
 
 
 class Light(NamedTuple):
-    """Between its position and its phase come a Glow's fields, in their order."""
+    """`Light(position, *glow)` is the light of a Glow that stands there."""
 
     position: Point  # world px
     radius: int  # px at which it has faded to nothing
@@ -50,7 +50,7 @@ def sprite(radius: int, cone: bool) -> pygame.Surface:
 
 
 def _falloff(share_of_radius: np.ndarray) -> np.ndarray:
-    """Level at the centre and at the rim, so that neither shows as a spot or a ring."""
+    """A smoothstep, which is flat at both ends, so that no spot or ring shows."""
     share = np.minimum(share_of_radius, 1)
     strength: np.ndarray = (1 - share) ** 2 * (1 + 2 * share)
     return strength

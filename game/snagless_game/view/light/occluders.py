@@ -1,7 +1,7 @@
 """The terrain as light meets it, worked out a chunk at a time and only near the view."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from snagless import trace
 from snagless_game.level import Block, Polygon
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import KIND, KINDS, TILE, Cells, Kind, where
-from snagless_game.view.areas import Shapes, as_polygon, scaled
+from snagless_game.view.areas import as_polygon, scaled, shapes_in, sides_of
 from snagless_game.view.chunks import NOWHERE, ChunkCache
 from snagless_game.view.light.lights import TEXEL, Light
 from snagless_game.view.light.shadows import Edges
@@ -54,7 +54,7 @@ class Obstacles(NamedTuple):
 
 class Occluders:
     def __init__(self, terrain: Terrain) -> None:
-        self._terrain, self._shapes = terrain, Shapes()
+        self._terrain = terrain
         self.chunks = ChunkCache[Obstacles](terrain, CHUNK * TEXEL, KEPT_CHUNKS, TILE)
 
     def within(self, area: Rect, boxes: Sequence[Rect] = ()) -> Obstacles:
@@ -74,7 +74,7 @@ class Occluders:
         """One chunk, from its px. Its outlines close along its border, where no light gets."""
         around = square.inflate(2 * TILE, 2 * TILE)
         cells = raster.cells_around(self._terrain.cells, square, 1)
-        polygons = list(map(as_polygon, self._shapes.within(self._terrain.level, around)))
+        polygons = list(map(as_polygon, shapes_in(self._terrain.level, around)))
         matter, off_grid = raster.stamp(_STAMPS, cells), np.zeros(around.size, np.uint8)
         polygons.sort(key=lambda polygon: polygon.kind.solid)  # so that solids are drawn last
         raster.draw_polygons(off_grid, around, polygons, _matter)
@@ -82,7 +82,9 @@ class Occluders:
         # Two pixels of each texel are tried, so that no solid is too thin to be found.
         opaque = np.maximum(matter[::TEXEL, ::TEXEL], matter[1::TEXEL, 1::TEXEL]) > FIXTURE
         rims, blocked = _rims(matter[1::TEXEL, 1::TEXEL]), ~_shrunk(~opaque)
-        edges = _edges([*_outlines(cells[1:-1, 1:-1], square), *map(_clockwise, polygons)], around)
+        # A polygon may be drawn either way round, or be a mere line, so it is taken both ways.
+        both_ways = [replace(polygon, points=polygon.points[::-1]) for polygon in polygons]
+        edges = _edges([*_outlines(cells[1:-1, 1:-1], square), *polygons, *both_ways], around)
         area, inner = Rect([side // TEXEL for side in square]), np.s_[CELL:-CELL, CELL:-CELL]
         return Obstacles(area, edges, rims[inner], blocked[inner].view(np.uint8))
 
@@ -97,23 +99,17 @@ def _outlines(cells: Cells, square: Rect) -> Iterable[Polygon]:
         yield as_polygon(Block(kind, left + column, top + row, 1, 0 if kind.one_way else 1))
 
 
-def _clockwise(polygon: Polygon) -> Polygon:
-    """As a closed loop with its solid on the right. A line becomes a loop there and back."""
-    points = polygon.points + (() if polygon.closed else polygon.points[-2:0:-1])
-    area = sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise((*points, points[0])))
-    return Polygon(polygon.kind, points if area >= 0 else points[::-1])
-
-
-def _edges(loops: list[Polygon], area: Rect) -> Edges:
-    """Those sides of the loops that cast shadows and touch an area of px."""
+def _edges(outlines: list[Polygon], area: Rect) -> Edges:
+    """Those sides of some outlines that cast shadows and touch an area of px."""
     sides = [
-        (x0 * TILE, y0 * TILE, x1 * TILE, y1 * TILE, loop.kind.one_way)
-        for loop in loops
-        if loop.kind.solid or loop.kind.one_way
-        for (x0, y0), (x1, y1) in pairwise((*loop.points, loop.points[0]))
+        (x0 * TILE, y0 * TILE, x1 * TILE, y1 * TILE, each.kind.one_way)
+        for each in outlines
+        if each.kind.solid or each.kind.one_way
+        for (x0, y0), (x1, y1) in sides_of(each)
     ]
-    touching = [side for side in sides if area.clipline(side[:4])]
-    return np.array(touching, np.float32).reshape(-1, 5).T.copy()
+    edges = np.array(sides, np.float32).reshape(-1, 5)
+    lows, highs = np.minimum(edges[:, :2], edges[:, 2:4]), np.maximum(edges[:, :2], edges[:, 2:4])
+    return edges.T.compress(((lows <= area.bottomright) & (highs >= area.topleft)).all(1), axis=1)
 
 
 def _box_edges(boxes: Sequence[Rect]) -> Edges:

@@ -3,8 +3,8 @@
 Each light casts a fan of rays. An edge that faces it covers a run of those rays, and each ray
 keeps the nearest edge that covers it. The rays' ends are the corners of the lit polygon.
 
-Rays store nearness, 1 / distance, because along a straight edge that is a plain sinusoid of the
-ray's angle: it takes no division to compute, and where it departs from one there is a corner.
+Rays store nearness, which is 1 / distance. Along a straight edge, nearness is a sinusoid of the
+ray's angle. So it takes no division to compute, and a ray that breaks the pattern marks a corner.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ Edges = NDArray[np.float32]
 RAYS = 256  # a power of two; a texel apart at 80 px, beyond which most lights have faded
 RAY_ANGLE = 2 * np.pi / RAYS
 STRAIGHT = 1e-3  # a smaller relative bend in nearness is rounding, not a corner
-GRAZING = 0.01  # px; a light this close to an edge's line does not see its face
+GRAZING = 0.01  # px; a light this close to an edge's line sees it end on
 
 # Half a step off the axes and diagonals, so that no ray runs along a row of tile corners.
 _ANGLES = (np.arange(RAYS) + 0.5) * RAY_ANGLE
@@ -57,7 +57,7 @@ def lit_polygons(lights: Sequence[Light], edges: Edges) -> Iterator[list[tuple[i
 def _cast(
     x: np.ndarray, y: np.ndarray, radius: np.ndarray, cone: np.ndarray, edges: Edges
 ) -> NDArray[np.float32]:
-    """[light, ray] -> the nearness of what the ray meets: an edge, or else the sprite's border."""
+    """For each light and ray, the nearness of the first edge, or else of the sprite's border."""
     light, edge = _within_reach(x, y, radius, edges)
     x, y, ends = x.take(light), y.take(light), edges.take(edge, axis=1)
     ends[:4] -= (x, y, x, y)

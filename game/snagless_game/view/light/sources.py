@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 import numpy as np
 from pygame import Rect
@@ -16,7 +16,7 @@ from snagless_game.tiles import TILE, Point, where
 from snagless_game.view.actors.fire import CROWD, burning_in
 from snagless_game.view.actors.moving import between, drawn_at
 from snagless_game.view.actors.scenery import Scenery
-from snagless_game.view.areas import Nearby, Shapes, area_of, as_polygon
+from snagless_game.view.areas import Nearby, area_of, as_polygon, shapes_in, sides_of
 from snagless_game.view.light.lights import Light
 
 MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
@@ -37,7 +37,7 @@ class LightSources:
     """The lights that reach a view, in world px, at which the scenery has just looked."""
 
     def __init__(self, scenery: Scenery) -> None:
-        self._scenery, self._terrain, self._shapes = scenery, scenery.terrain, Shapes()
+        self._scenery, self._terrain = scenery, scenery.terrain
         self._points = Nearby[PointLight](lambda at: area_of([(at.x, at.y)], at.radius * TILE))
         self._of_things: dict[Thing, Light] = {}
         self._things = self._terrain.level.things  # for which those were worked out
@@ -73,7 +73,7 @@ class LightSources:
                 yield self._of_things.get(thing) or self._of_thing(thing)
         near = view.inflate(2 * LAVA.radius, 2 * LAVA.radius)
         yield from self._lava(near)
-        for shape in self._shapes.within(level, near):
+        for shape in shapes_in(level, near):
             if shape.kind.harmful:
                 yield from _along_top(as_polygon(shape), near)
 
@@ -109,8 +109,8 @@ def _light(glow: Glow, x: float, y: float) -> Light:
 
 def _along_top(pool: Polygon, near: Rect) -> Iterator[Light]:
     """Lights two tiles apart on the upper side of a polygon of lava, where that is near."""
-    corners, (left, _), (right, _) = pool.points, min(pool.points), max(pool.points)
-    edges = [sorted(edge) for edge in pairwise(corners + corners[:1] if pool.closed else corners)]
+    (left, _), (right, _) = min(pool.points), max(pool.points)
+    edges = [sorted(side) for side in sides_of(pool)]
     x = left + min(1, right - left) / 2
     x += 2 * max(0, (near.left / TILE - x) // 2)
     while x <= min(right, near.right / TILE):

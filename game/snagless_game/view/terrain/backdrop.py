@@ -1,6 +1,7 @@
 """The cave behind the level, and any sky over it, in layers that slide past at different speeds."""
 
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import pygame
@@ -9,12 +10,13 @@ from snagless_game.level import Level
 from snagless_game.themes import THEMES
 from snagless_game.tiles import TILE, where
 from snagless_game.view import assets
-from snagless_game.view.sprites import load
+from snagless_game.view.sprites import Blit, load
 from snagless_game.view.surfaces import black
 
 PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
 SKY_PARALLAX = {"far": 0.02, "middle": 0.1, "near": 0.3}
 KEPT_TARGETS = 6  # surfaces that are drawn on in turn, such as the panes of a split screen
+PATCH = 256, 128  # px
 SEE_THROUGH = (255, 0, 255)
 SKIRT = 48  # px by which the nearest layer of the sky may hang below the horizon
 SKY_ROWS = 128  # rows of the level in which the ground's surface is looked for
@@ -30,54 +32,54 @@ def horizon(level: Level) -> int | None:
     return TILE * (int(np.quantile(surface, 0.9)) + 1 if len(surface) else level.height)
 
 
-def draw_backdrop(
-    surface: pygame.Surface, left: int, top: int, theme: str, sky_ends: int | None = None
-) -> None:
-    """`left` and `top` are the view's corner, in world px, as is `sky_ends`."""
-    target, skyline = surface.get_abs_parent(), -SKIRT if sky_ends is None else sky_ends - top
+def draw_backdrop(surface: pygame.Surface, left: int, top: int, level: Level) -> None:
+    """`left` and `top` are the view's corner, in world px."""
+    target, sky_ends = surface.get_abs_parent(), horizon(level)
+    skyline = -SKIRT if sky_ends is None else sky_ends - top
     # All are made ready now, so that none holds up the frame in which it comes into view.
-    cave = [_layer(f"themes/{theme}/backdrop/{name}", target) for name in PARALLAX]
+    cave = [_layer(f"themes/{level.theme}/backdrop/{name}", target) for name in PARALLAX]
     sky = [] if sky_ends is None else [_layer(f"sky/{name}", target) for name in SKY_PARALLAX]
     if skyline < surface.get_height():
         for layer, share in zip(cave, PARALLAX.values(), strict=True):
-            height = layer.get_height()
-            for y in range(-(round(top * share) % height), surface.get_height(), height):
-                _draw_row(surface, layer, round(left * share), y)
+            for y in range(
+                -(round(top * share) % layer.height), surface.get_height(), layer.height
+            ):
+                layer.draw_row(surface, round(left * share), y)
     if skyline > -SKIRT:
-        y = skyline - sky[0].get_height()
-        surface.fill(_picture("sky/far").get_at((0, 0)), (0, 0, surface.get_width(), max(0, y)))
+        y = skyline - sky[0].height
+        surface.fill(sky[0].top_colour, (0, 0, surface.get_width(), max(0, y)))
         for layer, share in zip(sky, SKY_PARALLAX.values(), strict=True):
-            _draw_row(surface, layer, round(left * share), y)
+            layer.draw_row(surface, round(left * share), y)
 
 
-def _draw_row(surface: pygame.Surface, layer: pygame.Surface, scroll: int, y: int) -> None:
-    width = layer.get_width()
-    for x in range(-(scroll % width), surface.get_width(), width):
-        surface.blit(layer, (x, y))
+class _Layer:
+    """A picture in patches that are run-length coded round a colour key, which beats alpha.
 
-
-@assets.cached(KEPT_TARGETS * len(PARALLAX))
-def _layer(name: str, target: pygame.Surface) -> pygame.Surface:
-    """A picture that is run-length coded round a colour key, which blits faster than alpha.
-
-    SDL codes it afresh whenever it goes onto another surface, so each target has its own copy.
+    SDL walks through all the runs of a picture, seen or not, hence the patches. It codes them
+    afresh whenever they go onto another surface, so each target has a layer of its own.
     """
-    layer = _picture(name).copy()
-    if not name.endswith("far"):  # which is opaque, as nothing is behind it
-        layer.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
-        corner = target.get_at((0, 0))
-        target.blit(layer, (0, 0), (0, 0, 1, 1))  # this has it coded
-        target.set_at((0, 0), corner)
-    return layer
+
+    def __init__(self, name: str, target: pygame.Surface) -> None:
+        loaded = _load(name)
+        (self.width, self.height), self.top_colour = loaded.get_size(), loaded.get_at((0, 0))
+        picture = black(loaded.get_size())
+        picture.blit(loaded, (0, 0))
+        if not name.endswith("far"):  # which is opaque, as nothing is behind it
+            clear = pygame.surfarray.pixels_alpha(loaded) < 128
+            np.copyto(pygame.surfarray.pixels2d(picture), picture.map_rgb(SEE_THROUGH), where=clear)
+        self._patches: list[Blit] = []
+        for corner in product(range(0, self.width, PATCH[0]), range(0, self.height, PATCH[1])):
+            patch = picture.subsurface(picture.get_rect().clip(corner, PATCH)).copy()
+            patch.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
+            self._patches.append((patch, corner))
+        pixel = target.get_at((0, 0))
+        target.blits([(patch, (0, 0), (0, 0, 1, 1)) for patch, _ in self._patches])  # codes them
+        target.set_at((0, 0), pixel)
+
+    def draw_row(self, surface: pygame.Surface, scroll: int, y: int) -> None:
+        for x in range(-(scroll % self.width), surface.get_width(), self.width):
+            surface.blits([(patch, (x + dx, y + dy)) for patch, (dx, dy) in self._patches], False)
 
 
-@assets.cached(2 * len(PARALLAX))
-def _picture(name: str) -> pygame.Surface:
-    """An opaque copy of a picture, with the key colour wherever it was mostly transparent."""
-    loaded = load(name)
-    picture = black(loaded.get_size())
-    picture.blit(loaded, (0, 0))
-    if not name.endswith("far"):
-        clear = pygame.surfarray.pixels_alpha(loaded) < 128
-        np.copyto(pygame.surfarray.pixels2d(picture), picture.map_rgb(SEE_THROUGH), where=clear)
-    return picture
+_load = assets.cached(2 * len(PARALLAX))(load)
+_layer = assets.cached(KEPT_TARGETS * len(PARALLAX))(_Layer)

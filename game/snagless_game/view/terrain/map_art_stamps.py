@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 
 from snagless_game.artwork import WHITE, Flips, Pair, Picture, Rgba
 from snagless_game.formats.source import exists
@@ -19,9 +18,9 @@ from snagless_game.view.surfaces import decode
 
 
 class Stamp(NamedTuple):
-    """A picture ready to blit, with premultiplied alpha, and its corner from its place."""
+    """A picture that is ready to blit. `x` and `y` lead from its place in the map to its corner."""
 
-    frames: tuple[pygame.Surface, ...]
+    frames: tuple[pygame.Surface, ...]  # with premultiplied alpha
     x: float
     y: float
     ends: tuple[float, ...] = ()  # of an animation, the second at which each frame ends
@@ -38,7 +37,7 @@ class Stamps:
         self._image, self._pixels = cache(_load), 0
 
     def make(self, picture: Picture, tint: Rgba, scale: Pair) -> Stamp | str:
-        """The stamp, or else what is wrong."""
+        """The picture as a stamp or, if it cannot be made, a sentence that says why."""
         if not (made := self._made.get(key := (picture, tint, scale))):
             made = self._made[key] = self._animated(*key) if picture.frames else self._still(*key)
         return made
@@ -92,7 +91,7 @@ class Stamps:
 
 def premultiplied(colour: Rgba) -> tuple[int, ...]:
     *rgb, alpha = colour
-    return tuple(round(share * 255) for share in (*(channel * alpha for channel in rgb), alpha))
+    return (*(round(channel * alpha * 255) for channel in rgb), round(alpha * 255))
 
 
 def straight_alpha(surface: pygame.Surface) -> pygame.Surface:
@@ -143,9 +142,9 @@ def _area(picture: Picture, image: pygame.Surface) -> pygame.Rect:
 
 
 def _nine_sliced(surface: pygame.Surface, borders: tuple[int, ...], size: Pair) -> pygame.Surface:
-    """Grown to the size by repeating what lies inside its borders."""
+    """Grow a picture to a size by repeating what lies inside its four borders."""
 
-    def sources(length: float, own: int, first: int, last: int) -> NDArray[np.int64]:
+    def sources(length: float, own: int, first: int, last: int) -> np.ndarray:
         at = np.arange(max(round(length), 1))
         inner = first + (at - first) % max(own - first - last, 1)
         found = np.select([at < first, at >= len(at) - last], [at, at - len(at) + own], inner)

@@ -1,8 +1,8 @@
 """Paints solid terrain by the pixel, so that tiles, slopes, blocks and polygons join up.
 
-First comes a map of which material each pixel is. How near a pixel lies to the edge of its
-material then picks a panel of that material's texture: outline, lip, or one of four depths.
-Depth is read at the centre of the pixel's stone, so that stones sink into the dark whole.
+A material's texture has six panels: its outline, the lip just inside that, and four ever darker
+depths. Each pixel's distance from the edge of its material picks the panel that it is copied from.
+Depth is measured at the centre of the pixel's stone, so that each stone darkens as a whole.
 """
 
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ STONE_REACH = 12  # px from any pixel to the centre of its stone, at most
 OUTLINE, LIP, PANELS = 0, 1, 6
 PANEL_AT_DEPTH = np.array([2, 2, 3, 4, 4, 5], np.uint8)
 MARGIN = 2  # tiles round an area that bear on it: the greatest depth plus a stone's reach
-PROUD = 3  # rows of a top strip that stand above the surface
+OVERHANG = 3  # px by which a strip of moss or frost stands above the surface
 SPAN = PERIOD + LARGEST + 2 * MARGIN * TILE  # px; holds any area with its margin, at any phase
 
 # A tile of one of these kinds is a sprite. Only a polygon of one is painted here.
@@ -46,8 +46,8 @@ class _Atlas(NamedTuple):
 
 
 def texture(kind: Kind) -> Pixels:
-    """The face of a kind, where it is nearest the air."""
-    return _panels(kind, DEFAULT_THEME)[LIP + 1]
+    """The brightest face of a kind's texture."""
+    return _panels(KINDS[_material(kind) - COVER], DEFAULT_THEME)[LIP + 1]
 
 
 def paint(
@@ -87,7 +87,7 @@ def _material(kind: Kind) -> int:
 
 
 def _borders(materials: Cells) -> Mask:
-    """Where a neighbour differs. Like `_spread`, it wraps at the sides, within the margin."""
+    """The pixels with a neighbour of another material. Rows wrap, which spoils only the margin."""
     flat, border = materials.ravel(), np.zeros(materials.size, bool)
     for step in (1, materials.shape[1]):
         differs = flat[step:] != flat[:-step]
@@ -97,6 +97,7 @@ def _borders(materials: Cells) -> Mask:
 
 
 def _spread(mask: Mask) -> Mask:
+    """A mask grown by one pixel."""
     flat, wider = mask.ravel(), mask.flatten()
     for step in (1, mask.shape[1]):
         wider[step:] |= flat[:-step]
@@ -119,10 +120,10 @@ def _lay_tops(pixels: Pixels, materials: Cells, tops: Pixels, left: int) -> None
     edge, (height, width) = MARGIN * TILE, pixels.shape
     band = materials[:, edge:-edge].ravel()
     surface = np.flatnonzero((band[width:] > COVER) & (band[:-width] == AIR)) + width
-    surface = surface[(surface >= TILE * width) & (surface < (edge + height + PROUD) * width)]
+    surface = surface[(surface >= TILE * width) & (surface < (edge + height + OVERHANG) * width)]
     material = band[surface]
     colours = tops[material, (surface % width + left) % PERIOD]
-    below = np.arange(tops.shape[2]) - PROUD
+    below = np.arange(tops.shape[2]) - OVERHANG
     places = surface[:, None] + below * width
     shown = (colours != 0) & (band[places] == material[:, None] * (below >= 0))
     places -= edge * width
@@ -136,7 +137,7 @@ def _pixels(picture: pygame.Surface) -> Pixels:
 
 
 def _sprite_panels(kind: Kind) -> list[Pixels]:
-    """For polygons of a sprite kind: an outline in its lightest colour, round its tile repeated."""
+    """Panels for a polygon of a sprite kind: an outline in one colour, and its tile repeated."""
     tile = blank((TILE, TILE))
     for _, rows in parts_of(f"tiles/{kind.name}", (TILE, TILE)):
         tile.blit(rows[-1][0], (0, 0))
@@ -151,8 +152,7 @@ def _panels(kind: Kind, theme: str) -> list[Pixels]:
     if kind in SPRITE_KINDS:
         painted = _sprite_panels(kind)
     else:
-        name = "ground" if kind.polygon else kind.name
-        sheet = _pixels(load(f"themes/{theme}/terrain/{name}"))
+        sheet = _pixels(load(f"themes/{theme}/terrain/{kind.name}"))
         painted = np.hsplit(sheet, sheet.shape[1] // PERIOD)
     return painted + painted[-1:] * (PANELS - len(painted))
 
@@ -172,7 +172,7 @@ def _atlas(theme: str) -> _Atlas:
 
 @assets.cached()
 def _lookups() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """[y, x] -> the place within a panel, and the place in the depth grid of the stone's centre."""
+    """For each pixel: its index within a panel, and its stone's index in the grid of depths."""
     y, x = np.indices((SPAN, SPAN))
     to_centre = pygame.surfarray.array3d(image("terrain/stones"))[x % PERIOD, y % PERIOD]
     dx, dy, _ = (to_centre.astype(np.intp) - 128).clip(-STONE_REACH, STONE_REACH).transpose(2, 0, 1)

@@ -11,12 +11,12 @@ from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Mask
 from snagless_game.view import palette
 from snagless_game.view.actors.animations import Props
-from snagless_game.view.areas import Shapes, as_polygon, scaled
+from snagless_game.view.areas import as_polygon, scaled, shapes_in
 from snagless_game.view.chunks import NOWHERE, Chunk, ChunkCache
 from snagless_game.view.sprites import sheet
 from snagless_game.view.surfaces import CLEAR, blank
 from snagless_game.view.terrain import materials, tile_sprites
-from snagless_game.view.terrain.backdrop import draw_backdrop, horizon
+from snagless_game.view.terrain.backdrop import draw_backdrop
 from snagless_game.view.terrain.map_art import ArtworkPainter
 from snagless_game.view.terrain.materials import MARGIN
 from snagless_game.view.terrain.raster import cells_around
@@ -36,9 +36,8 @@ class _Painted:
 
 class TerrainPainter:
     def __init__(self, terrain: Terrain) -> None:
-        self._terrain, self._shapes, self._view = terrain, Shapes(), NOWHERE
+        self._terrain, self._level, self._view = terrain, terrain.level, NOWHERE
         self._chunks = ChunkCache[_Painted](terrain, CHUNK, KEPT_CHUNKS, MARGIN * TILE)
-        self._level = terrain.level
         self._in_view: list[tuple[Rect, _Painted]] = []
         self._start_afresh()
 
@@ -70,7 +69,7 @@ class TerrainPainter:
         if self.art and self.art.complete:
             surface.fill(palette.DIM)  # the cave would muddle art that was not drawn for it
         else:
-            draw_backdrop(surface, *self._view.topleft, self._level.theme, horizon(self._level))
+            draw_backdrop(surface, *self._view.topleft, self._level)
         if self.art:
             self.art.draw_behind(surface, self._view, clock)
 
@@ -148,7 +147,7 @@ class TerrainPainter:
         return np.where(shown & ~self._played(area), EMPTY.code, cells)
 
     def _our_shapes(self, area: Rect) -> list[Block | Polygon]:
-        shapes = self._shapes.within(self._level, area)
+        shapes = shapes_in(self._level, area)
         return [shape for shape in shapes if not (self.art and self.art.shows_shape(shape))]
 
 
