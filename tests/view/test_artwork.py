@@ -13,7 +13,8 @@ from ldtk_projects import COLOURS, entity, room, write_project, write_sheet
 from mapping import CELL, FIXTURES, copy_of_fixtures, load_map, objects, rectangle, tiles, write_map
 from snagless_game import formats
 from snagless_game.tiles import KINDS, TILE
-from snagless_game.view.terrain.map_art import ArtworkPainter, thumbnail
+from snagless_game.view.terrain.map_art import ArtworkPainter
+from snagless_game.view.terrain.map_art_stamps import thumbnail
 
 SHEET = FIXTURES / "tiled/blocks.png"
 RED, GREEN, BLUE, YELLOW = COLOURS

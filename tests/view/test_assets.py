@@ -21,7 +21,7 @@ from snagless_game.view import assets
 from snagless_game.view.scene import Scene
 from snagless_game.view.stage import icon
 from snagless_game.view.surfaces import black, blank, decode
-from snagless_game.view.terrain.map_art import thumbnail
+from snagless_game.view.terrain.map_art_stamps import thumbnail
 
 LIME = (1, 255, 2)
 ROOM = """

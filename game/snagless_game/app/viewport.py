@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import pygame
 from pygame import Rect, Vector2
 
-from snagless_game.tiles import TILE, Colour, Point
-from snagless_game.view.nearby import Box
+from snagless_game.tiles import TILE, Box, Colour, Point
 
 MARGIN = 10  # px of the level's surroundings that `look_at` leaves in view
 SLACK = 48  # screen px by which panning can pass the level's edge

@@ -104,9 +104,6 @@ class Scene:
             self._effects.draw(surface, view, glowing=True)
             self._signs.draw(surface, world.level, self.camera, self.sign_text)
 
-    def draw_layout(self, surface: pygame.Surface, corner: tuple[int, int], lit: bool) -> None:
-        self.stage.draw_layout(surface, corner, lit)
-
     def _bounds(self) -> pygame.Rect:
         """The world px that the camera keeps within."""
         if room := self.world.room:

@@ -22,7 +22,7 @@ from snagless_game.tiles import KIND, Colour
 from snagless_game.view import palette
 from snagless_game.view.font import LINE_HEIGHT, draw_text, wrap
 from snagless_game.view.surfaces import blank
-from snagless_game.view.terrain.map_art import thumbnail
+from snagless_game.view.terrain.map_art_stamps import thumbnail
 
 ROW, PICTURE, BUTTON, INDENT, WORD = 20, 16, 15, 10, 58  # px
 MOST_NOTES = 60

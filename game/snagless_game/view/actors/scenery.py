@@ -10,7 +10,7 @@ from snagless_game.sim.events import Event
 from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
 from snagless_game.things import THINGS, Support
-from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Kind, Point
+from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Point
 from snagless_game.view import assets
 from snagless_game.view.actors.animations import Depth, Prop, Props, trim
 from snagless_game.view.areas import Nearby, area_of
@@ -116,9 +116,3 @@ def _length(support: Support, row: int, column: int, cells: Cells) -> int:
             firm = kind.solid and kind.grouping in (Grouping.AREA, Grouping.RAMP)
             return step if firm else min(step, support.otherwise)
     return support.otherwise
-
-
-def icon(subject: Kind | str) -> pygame.Surface:
-    from snagless_game.view import stage
-
-    return stage.icon(subject)

@@ -21,7 +21,6 @@ from snagless_game.view.chunks import FAR
 from snagless_game.view.surfaces import CLEAR
 from snagless_game.view.terrain.map_art_layers import LayerIndex, Placed
 from snagless_game.view.terrain.map_art_stamps import Stamp, Stamps, premultiplied, straight_alpha
-from snagless_game.view.terrain.map_art_stamps import thumbnail as thumbnail
 from snagless_game.wording import first_of
 
 EVERYWHERE = Rect(-FAR, -FAR, 2 * FAR, 2 * FAR)
