@@ -7,8 +7,8 @@ from driving import Driver
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.colliders import plan
 from snagless_game.formats.text import replay
-from snagless_game.screens import compare
 from snagless_game.screens.compare import Compare
+from snagless_game.screens.compare import screen as compare
 from snagless_game.sim.mode import Mode
 from snagless_game.tiles import TILE
 from snagless_game.view.overlays.contacts import ghost

@@ -19,9 +19,9 @@ from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import SIZE
 from snagless_game.editor import Editor
 from snagless_game.editor.tools.brushes import BRUSHES, ITEMS
-from snagless_game.screens.file_menus import FileBrowser, NewLevel
-from snagless_game.screens.level_list import LevelList
-from snagless_game.screens.options import Rebinding
+from snagless_game.screens.menus.file_menus import FileBrowser, NewLevel
+from snagless_game.screens.menus.level_list import LevelList
+from snagless_game.screens.menus.options import Rebinding
 from snagless_game.sim.grid import cell_at
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE

@@ -15,7 +15,8 @@ from snagless_game.app.campaign import SHIPPED
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import LARGEST_SIZE, SIZE, fit
 from snagless_game.commands import launch
-from snagless_game.screens import file_menus, progress
+from snagless_game.screens import progress
+from snagless_game.screens.menus import file_menus
 from snagless_game.sim.grid import in_pixels
 
 FIXTURES = Path(__file__).parents[1] / "formats/fixtures"

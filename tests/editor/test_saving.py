@@ -14,7 +14,7 @@ from editing import PAINTED, ROOM, Editing
 from snagless_game import formats
 from snagless_game.app import level_file
 from snagless_game.editor.document import recovery
-from snagless_game.screens.recovery import offer_recovery
+from snagless_game.screens.play.recovery import offer_recovery
 
 TESTS = Path(__file__).parents[1]
 

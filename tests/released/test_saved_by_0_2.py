@@ -11,7 +11,7 @@ from snagless_game import formats
 from snagless_game.cli import main
 from snagless_game.editor.document import recovery
 from snagless_game.level import Block, LiftPath, PointLight, Sign
-from snagless_game.screens.recovery import offer_recovery
+from snagless_game.screens.play.recovery import offer_recovery
 from snagless_game.tiles import KIND
 
 SAVED = Path(__file__).parent / "0.2.0"

@@ -31,7 +31,7 @@ from snagless_game.saving import refuse_own_file, write_atomically
 from snagless_game.screens import progress
 from snagless_game.screens.compare import DEMONSTRATION, Compare
 from snagless_game.screens.play import Play
-from snagless_game.screens.recovery import offer_recovery
+from snagless_game.screens.play.recovery import offer_recovery
 from snagless_game.sim.mode import Mode
 from snagless_game.study.report import BOUTS, write_report
 from snagless_game.view.surfaces import black, png_of

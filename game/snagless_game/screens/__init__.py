@@ -1,1 +1,1 @@
-"""The screens: play, the side-by-side and the menus."""
+"""The screens, a package for each job. The modules here are shared by several of them."""

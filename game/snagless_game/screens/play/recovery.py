@@ -8,7 +8,7 @@ from snagless_game.app.widgets.menu import Menu, MenuItem
 from snagless_game.editor.document import recovery
 from snagless_game.editor.document.storage import write_copy
 from snagless_game.level import LevelError
-from snagless_game.screens.play import Play
+from snagless_game.screens.play.screen import Play
 
 
 def offer_recovery(app: App, play: Play) -> None:

@@ -18,9 +18,9 @@ from snagless_game.app.tick_clock import TickClock
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.formats.text import replay
 from snagless_game.level import Level, LevelError
+from snagless_game.screens.compare.pane import Pane
 from snagless_game.screens.help import Help
 from snagless_game.screens.hud import draw_canvas_caption
-from snagless_game.screens.pane import Pane
 from snagless_game.sim.grid import in_pixels
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World

@@ -7,9 +7,9 @@ from snagless_game.app.shell import App
 from snagless_game.app.switches import relit
 from snagless_game.level import LevelError
 from snagless_game.screens import hud
-from snagless_game.screens.graph import Graph
 from snagless_game.screens.open_level import OpenLevel
-from snagless_game.screens.tuner import Tuner, copy_settings
+from snagless_game.screens.play.graph import Graph
+from snagless_game.screens.play.tuner import Tuner, copy_settings
 from snagless_game.sim.world import World
 from snagless_game.view import palette
 from snagless_game.view.overlays.lessons import Lessons

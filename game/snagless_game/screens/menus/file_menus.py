@@ -17,7 +17,7 @@ from snagless_game.editor import create_level
 from snagless_game.editor.document.storage import data_folder
 from snagless_game.saving import make_folder, unused_name
 from snagless_game.screens import progress
-from snagless_game.screens.level_list import Game, name_of
+from snagless_game.screens.menus.level_list import Game, name_of
 from snagless_game.wording import counted
 
 LEVEL_SUFFIXES = {".txt", *formats.MAP_SUFFIXES}

@@ -11,10 +11,10 @@ from snagless_game.app.shell import Screen
 from snagless_game.app.widgets.dialogs import Question
 from snagless_game.app.widgets.menu import ROW_HEIGHT, MenuItem
 from snagless_game.screens import progress
-from snagless_game.screens.file_menus import FileBrowser, NewLevel, Recent
 from snagless_game.screens.help import Help
-from snagless_game.screens.level_list import Game, LevelList, name_of
-from snagless_game.screens.options import Options
+from snagless_game.screens.menus.file_menus import FileBrowser, NewLevel, Recent
+from snagless_game.screens.menus.level_list import Game, LevelList, name_of
+from snagless_game.screens.menus.options import Options
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 from snagless_game.view.sprites import image

@@ -23,13 +23,13 @@ from snagless_game.formats.text.replay import per_tick
 from snagless_game.level import Level, LevelError
 from snagless_game.screens import progress
 from snagless_game.screens.compare import Compare
-from snagless_game.screens.file_menus import NewLevel
 from snagless_game.screens.help import Help
-from snagless_game.screens.instruments import Instruments
 from snagless_game.screens.layers import Layers
-from snagless_game.screens.main_menu import Pause, Title
+from snagless_game.screens.menus.file_menus import NewLevel
+from snagless_game.screens.menus.main_menu import Pause, Title
+from snagless_game.screens.menus.results import Results
 from snagless_game.screens.open_level import OpenLevel
-from snagless_game.screens.results import Results
+from snagless_game.screens.play.instruments import Instruments
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE

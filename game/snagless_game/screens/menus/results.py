@@ -10,8 +10,8 @@ from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.widgets.menu import ROW_HEIGHT, MenuItem
 from snagless_game.screens import hud, progress
-from snagless_game.screens.level_list import Game, LevelList, name_of
-from snagless_game.screens.main_menu import Pause
+from snagless_game.screens.menus.level_list import Game, LevelList, name_of
+from snagless_game.screens.menus.main_menu import Pause
 from snagless_game.tiles import TILE
 from snagless_game.view import palette
 from snagless_game.view.font import LINE_HEIGHT, draw_text
