@@ -30,4 +30,8 @@ class Tuning:
     climb_speed: float = _knob(5.5, 1, 12)
 
 
+IN_TILES = {  # the rest are times and ratios
+    "run_speed", "jump_height", "fall_speed", "corner_correction",
+    "wall_slide_speed", "wall_jump_push", "climb_speed",
+}  # fmt: skip
 RANGES: dict[str, tuple[float, float]] = {f.name: f.metadata["range"] for f in fields(Tuning)}

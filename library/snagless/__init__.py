@@ -1,5 +1,7 @@
 """Merged tile colliders that follow their edits, and a seam guard, for pymunk."""
 
+from snagless.character.body_shapes import BODY_SHAPES
+from snagless.character.character import Character
 from snagless.geometry.outline import trace
 from snagless.geometry.strategies import STRATEGIES, merge
 from snagless.physics.guard import Guard, guard
@@ -12,8 +14,10 @@ from snagless.physics.tile_shapes import add_tiles
 from snagless.physics.tilemap import TileMap
 
 __all__ = [
+    "BODY_SHAPES",
     "STRATEGIES",
     "Block",
+    "Character",
     "Guard",
     "Material",
     "Polygon",

@@ -65,7 +65,7 @@ def test_the_arcade_player_runs_into_a_dug_hole_and_jumps_out():
 
     def feet_after(frames):
         for _ in range(frames):
-            game.on_update(1 / 60)
+            game.on_fixed_update(1 / 60)
         return game.player.bottom / 48
 
     for column in 4, 5, 6:

@@ -8,10 +8,10 @@ from math import sqrt
 
 from pymunk import Vec2d
 
+from snagless.character.character import LEAST_WALL_GRIP, REACH
 from snagless_game.controls import Controls
-from snagless_game.sim import raycasts
 from snagless_game.sim.grid import Cell, cell_at, cells_under, centre_of
-from snagless_game.sim.player import LEAST_WALL_GRIP, WALL_REACH
+from snagless_game.sim.roles import FLOORS, WALLS
 from snagless_game.sim.world import World
 from snagless_game.tiles import EMPTY, TILE
 
@@ -64,7 +64,8 @@ def scale(world: World, cell: Cell) -> Buttons:
             side = toward if _has_grip(world, toward) else -toward
         elif player.feet < spot.y or player.velocity.y > MISSED_SPEED:
             side = toward
-        wall = raycasts.wall(world.space, player.position, side * (player.width / 2 + WALL_REACH))
+        reach = side * (player.width / 2 + REACH * player.height), 0
+        wall = world.space.segment_query_first(player.position, player.position + reach, 0, WALLS)
         kicks = wall and player.velocity.y > KICK_SPEED
         if player.floors or kicks:
             yield SIDEWAYS[side]
@@ -158,9 +159,9 @@ def hop(world: World, cell: Cell) -> Buttons:
 
 def bounce(world: World, cell: Cell) -> Buttons:
     """Steer onto the spring in this cell, and leave the flight to the next move."""
-    while world.player.is_sprung:
+    while world.player.thrown:
         yield _steer(world, _footing(cell).x)
-    while not world.player.is_sprung:
+    while not world.player.thrown:
         yield _steer(world, _footing(cell).x)
 
 
@@ -214,7 +215,10 @@ def _run_up(world: World, target: Callable[[], Vec2d], share: float) -> Buttons:
         airtime = tuning.rise_time + sqrt(2 * fall / (player.gravity * tuning.fall_gravity))
         in_reach = abs(spot.x - player.position.x) < share * airtime * tuning.run_speed * TILE
         toes = Vec2d(player.position.x + _side(world, spot.x) * NEAR, player.feet)
-        if player.floors and (in_reach or not raycasts.ground(world.space, toes, 0, TILE / 2)):
+        ahead = world.space.segment_query_first(
+            toes - (0, TILE / 2), toes + (0, TILE / 2), 0, FLOORS
+        )
+        if player.floors and (in_reach or not (ahead and ahead.alpha)):
             return
         yield _steer(world, spot.x)
 

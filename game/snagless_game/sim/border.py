@@ -33,7 +33,7 @@ class Border:
             for part in _outside(wall, inside)
         ]
         for wall in self._walls:
-            wall.is_border = True
+            wall.is_border, wall.grip = True, 0  # too smooth to slide down or jump off
         space.add(*self._walls)
 
     def leave(self, space: pymunk.Space) -> None:

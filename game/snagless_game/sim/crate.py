@@ -1,6 +1,7 @@
 """Boxes to push. The engine alone moves them, so that hundreds cost little and can sleep."""
 
 from collections.abc import Iterable
+from math import inf
 
 import pymunk
 from pymunk import Vec2d
@@ -8,8 +9,8 @@ from pymunk import Vec2d
 from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK
 from snagless_game.sim.grid import Cell, cell_at, standing_at
-from snagless_game.sim.mover import Mover, floor_depth
-from snagless_game.sim.roles import Role
+from snagless_game.sim.mover import Mover
+from snagless_game.sim.roles import Role, mark
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Point
 
@@ -19,24 +20,29 @@ VISITS_PER_TICK = 32  # more crates than this take turns
 
 class Crate(Mover):
     width = height = 14
-    role = Role.CRATE
 
     def __init__(self, place: Point) -> None:
         self.place = place  # in tiles, as the level gives it
         self.home = standing_at(place, self.height)
-        super().__init__(self.home)
+        self.body = pymunk.Body()
+        self.teleport(self.home)
 
     @property
     def previous(self) -> Vec2d:
         return self.position if self.body.is_sleeping else self.position - self.velocity * TICK
 
-    @property
-    def floor_depth(self) -> float:
-        return floor_depth(self.touching())
-
-    def enter(self, space: pymunk.Space, shape: str = "box") -> None:
-        super().enter(space, shape)
+    def enter(self, space: pymunk.Space) -> None:
+        """Take a new body in this space, at the place and speed of the last one."""
+        body = pymunk.Body(mass=1, moment=inf)
+        body.position, body.velocity = self.position, self.velocity
+        self.body, self.guard = body, None
+        self.shape = pymunk.Poly.create_box(body, (self.width, self.height))
         self.shape.friction = 1.0  # the engine multiplies it by the floor's
+        mark(self.shape, Role.CRATE)
+        space.add(body, self.shape)
+
+    def leave(self, space: pymunk.Space) -> None:
+        space.remove(self.shape, self.body)
 
 
 class Crates(list[Crate]):

@@ -10,7 +10,6 @@ from snagless.physics.placement import nearest_free
 from snagless_game.sim.border import Border
 from snagless_game.sim.grid import Cell, cell_at, centre_of
 from snagless_game.sim.mover import Mover
-from snagless_game.sim.raycasts import cast
 from snagless_game.sim.roles import FLOORS, MOVERS, SENSORS, WALLS, Role, blocks_every_side
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Point
@@ -45,7 +44,7 @@ class Placement:
             y = min(crates) - mover.height / 2
         feet = y + mover.height / 2
         for foot in x - mover.width / 2, x + mover.width / 2:
-            hit = cast(space, (foot, feet - DEEPEST_SINK), (foot, feet), FLOORS)
+            hit = _floor(space, (foot, feet - DEEPEST_SINK), (foot, feet))
             if hit and not blocks_every_side(hit.shape):
                 y = min(y, hit.point.y - mover.height / 2)
         mover.teleport((x, y))
@@ -88,7 +87,7 @@ class Placement:
             if self._terrain.kind_at(cell).solid:
                 continue
             x, y = centre_of(cell)
-            floor = cast(space, (x, y), (x, y + TILE), FLOORS)
+            floor = _floor(space, (x, y), (x, y + TILE))
             if floor and floor.shape in self._terrain.kinds:  # so not a lift
                 spot = x, floor.point.y - mover.height / 2
                 if space.point_query(spot, 0, WALLS):
@@ -116,6 +115,12 @@ class Placement:
         """Outlines are hollow, so ask the grid whether a point is inside the ground."""
         kind = self._terrain.kind_at(cell_at(*point))
         return self._border.holds(point) and (not kind.solid or bool(kind.polygon))
+
+
+def _floor(space: pymunk.Space, start: Point, end: Point) -> pymunk.SegmentQueryInfo | None:
+    """Return the first floor on the way, or None from inside terrain."""
+    hit = space.segment_query_first(start, end, 0, FLOORS)
+    return hit if hit and hit.alpha > 0 else None
 
 
 def _box(mover: Mover, position: Point, margin: float) -> pymunk.BB:

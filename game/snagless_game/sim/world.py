@@ -13,7 +13,6 @@ from snagless.physics.meter import Snag, SnagMeter
 from snagless_game.controls import TICK, Controls
 from snagless_game.level import Level, Room, Thing
 from snagless_game.rails import lift_paths
-from snagless_game.sim import one_way
 from snagless_game.sim.beetle import Beetle, Beetles
 from snagless_game.sim.border import Border, is_wall
 from snagless_game.sim.crate import Crate, Crates
@@ -27,7 +26,7 @@ from snagless_game.sim.mover import Mover
 from snagless_game.sim.pickups import Pickups
 from snagless_game.sim.placement import Placement
 from snagless_game.sim.player import Player
-from snagless_game.sim.roles import Role, blocks_every_side
+from snagless_game.sim.roles import Role
 from snagless_game.sim.rooms import RoomTracker
 from snagless_game.sim.sand import Sand
 from snagless_game.sim.terrain import Progress, Terrain
@@ -75,14 +74,16 @@ class World:
 
     def step(self, controls: Controls) -> list[Event]:
         player = self.player
-        approach = player.velocity if not player.floors else Vec2d(player.velocity.x, 0)
+        approach = player.velocity if not player.on_ground else Vec2d(player.velocity.x, 0)
         player.hold(controls)
-        player.body.activate()
         self.step_seconds = 0.0
         for _ in range(self.mode.substeps):
             started = perf_counter()
             self.space.step(TICK / self.mode.substeps)
             self.step_seconds += perf_counter() - started
+            player.after_step()
+            for lift in self.lifts:
+                lift.after_step()
             self._count_snags()
         self.tick += 1
         harmed = self._is_impaled_or_scalded(approach)
@@ -93,14 +94,16 @@ class World:
             self.fire.throw()
         self.fire.step()
         self.fire.smother(self.sand.step(self.tick))
-        self.pickups.step(player, self.level)
+        if not player.is_waiting:
+            self.pickups.step(player, self.level)
         self._move_crates()
         harmed |= self._meet_beetles(falling=approach.y > IMPALING_SPEED) or self.fire.hurts()
-        if self._grace and not harmed:
+        if self._grace and not (harmed or player.is_waiting):
             self._grace -= 1
         if self._border.fell_out(player.position) or (harmed and not self._grace):
-            self.deaths += 1
-            self._events.append(Event("die", player.position))
+            if not player.is_waiting:  # or else the floor went while they were dropping onto it
+                self.deaths += 1
+                self._events.append(Event("die", player.position))
             self.back_to_flag()
         elif self.level.rooms and self.rooms.step(self.level, player):
             flag = self.pickups.checkpoint
@@ -112,13 +115,21 @@ class World:
         return events
 
     def switch(self, mode: Mode, progress: Progress | None = None) -> None:
-        """Rebuild the physics another way. Everything keeps its place and speed.
+        """Change the mode, and leave everything in its place and at its speed.
 
-        Snags are counted afresh, so that one cure is not blamed for another's.
+        Only another strategy rebuilds the terrain. Snags are counted afresh, so that one cure is
+        not blamed for another's.
         """
-        self.terrain.build(mode.strategy, progress)
+        old = self.mode
+        if mode.strategy != old.strategy:
+            self.terrain.build(mode.strategy, progress)
         self.mode, self.snags = mode, 0
-        self._enter()
+        if mode.strategy != old.strategy:
+            self._enter()
+            return
+        if mode.player != old.player:
+            self.player.enter(self.space, mode.player)
+        self._apply_cures()
 
     def restart(self, level: Level | None = None, player: Player | None = None) -> None:
         """Start this level afresh, or an edited one. Shapes that are the same are kept.
@@ -133,10 +144,9 @@ class World:
             self._adopt(level or self.level)
             self.terrain.reset()
             self._border.leave(self.space)
-            for mover in self.player, *self.crates:
-                mover.leave(self.space)
-            for lift in self.lifts:
-                lift.leave(self.space)
+            for each in *self.crates, *self.lifts:
+                each.leave(self.space)
+            self.player.remove()
         self._start(player)
 
     def place(self, mover: Mover, position: Point, velocity: Point = (0, 0)) -> None:
@@ -150,7 +160,10 @@ class World:
         self.rooms.follow(self.level, self.player.position)
 
     def back_to_flag(self) -> None:
-        """Respawn at the last flag, or by it if what held it has gone."""
+        """Respawn at the last flag, or by it if what held it has gone.
+
+        Until the player presses something, nothing moves or harms them.
+        """
         player, placement, flag = self.player, self.placement(), self._respawn_point()
         self._grace, player.has_flame = GRACE_TICKS, False
         self.place(player, flag)
@@ -160,6 +173,7 @@ class World:
                 column = np.s_[:, min(max(cell_at(*flag)[0], 0), self.level.width - 1)]
                 self.terrain[column] = self.level.cells[column]
             self.place(player, floor or flag)
+        player.is_waiting = True
         self._events.append(Event("respawn", player.position))
 
     def _start(self, player: Player | None = None) -> None:
@@ -169,6 +183,7 @@ class World:
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
         self.rooms = RoomTracker()
         self.test_start: Point | None = None  # px; a play test begins here, in place of the spawn
+        self.space.gravity = 0, CRATE_GRAVITY  # a new player asks it which way is up
         self.player = player or Player(in_pixels(level.spawn), self.terrain, events)
         self.player.terrain, self.player.tuning = self.terrain, level.tuning
         self.pickups = Pickups(events)
@@ -185,24 +200,28 @@ class World:
         """Put all that is not terrain into the terrain's space."""
         space, player = self.space, self.player
         space.gravity = 0, CRATE_GRAVITY
-        space.collision_slop = self.mode.slop
         space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
         self._size_solver()
         self._enclose()
         for lift in self.lifts:  # first, so that they know their speed before their riders ask
             lift.enter(space)
         for crate in self.crates:
-            self._admit(crate)
+            crate.enter(space)
         self.crates.settle(self.crates)
-        self._admit(player, self.mode.player)
-        one_way.install(space, player)
+        player.enter(space, self.mode.player)
         space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=player.sensed)
-        self.meter = SnagMeter(space, player.shape, TILE, solid=blocks_every_side, border=is_wall)
+        self._apply_cures()
 
-    def _admit(self, mover: Mover, shape: str = "box") -> None:
-        mover.enter(self.space, shape)
-        if self.mode.guarded:
-            guard(self.space, mover.shape, solid=blocks_every_side)
+    def _apply_cures(self) -> None:
+        self.space.collision_slop = self.mode.slop
+        for mover in *self.crates, self.player:
+            self._set_guard(mover)
+        self.meter = SnagMeter(self.space, self.player.shape, TILE, border=is_wall)
+
+    def _set_guard(self, mover: Mover) -> None:
+        if mover.guard:
+            mover.guard.remove()
+        mover.guard = guard(self.space, mover.shape) if self.mode.guarded else None
 
     def _size_solver(self) -> None:
         """A tall pile needs more passes than pymunk's ten, or it sways and is slow to sleep."""
@@ -228,7 +247,8 @@ class World:
                     hearths.append((thing.x, thing.y))
                 case "crate":
                     crates.append(Crate((thing.x, thing.y)))
-                    self._admit(crates[-1])
+                    crates[-1].enter(self.space)
+                    self._set_guard(crates[-1])
                 case "beetle":
                     beetles.append(Beetle((thing.x, thing.y)))
         self.fire.light(hearths)
@@ -268,7 +288,7 @@ class World:
             elif touching:
                 bitten = True
             if stomped:
-                player.bounce()
+                player.jump()
         return bitten
 
     def _is_impaled_or_scalded(self, approach: Vec2d) -> bool:

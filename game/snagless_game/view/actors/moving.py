@@ -88,7 +88,7 @@ class Actors:
         near = [(c, at) for c in self._world.crates if area.collidepoint(at := c.position)]
         if len(near) > CROWD:
             return [crate_box(*at) for _, at in near]
-        return [crate_box(*between(c, blend) - (0, c.floor_depth)) for c, _ in near]
+        return [crate_box(*between(c, blend) - (0, c.sunk.y)) for c, _ in near]
 
     def bodies(self, crates: list[pygame.Rect], blend: float) -> list[Blit]:
         """Back to front."""
