@@ -122,12 +122,35 @@ def test_a_broken_first_level_is_skipped_too(tmp_path, folder):
     assert game.world.level.id == "2-middle" and "1-top.txt:2:4" in game.app.notice
 
 
-def test_a_level_with_no_goal_is_passed_over_but_can_be_visited(game, folder):
-    (folder / "2-middle.txt").write_text(ROOM.replace("G", "."))
+@pytest.mark.parametrize("broken", ["1-top", "2-middle", "10-bottom"])
+def test_a_level_that_is_too_big_to_build_is_skipped(tmp_path, folder, broken, shape_limit):
+    (folder / f"{broken}.txt").write_text(ROOM + "RRRRRRRRRR\n" * 9)
+    shape_limit(50)
+    game, played, notices = started(tmp_path, folder), [], ""
+    for _ in range(2):
+        played.append(game.world.level.id)
+        notices += game.app.notice
+        win(game)
+    assert game.top == "Ending" and len({broken, *played}) == 3
+    assert f"{broken}.txt" in notices + game.app.notice
+
+
+def test_continue_goes_on_past_a_level_that_has_since_broken(game, tmp_path, folder):
     win(game)
-    assert game.world.level.id == "10-bottom"
-    game.tap("page up")
-    assert game.world.level.id == "2-middle"
+    game.app.quit()
+    (folder / "2-middle.txt").write_text(ROOM.replace("K", "?"))
+    game = started(tmp_path, folder)
+    assert game.world.level.id == "10-bottom" and "2-middle.txt:2:4" in game.app.notice
+
+
+def test_a_level_with_no_goal_takes_its_turn_unless_it_comes_after_the_last_goal(game, folder):
+    for name in "2-middle.txt", "11-sandbox.txt":
+        (folder / name).write_text(ROOM.replace("G", "."))
+    win(game)
+    assert game.world.level.id == "2-middle" and "PgDn" in game.app.notice
+    game.tap("page down")
+    win(game)
+    assert game.top == "Ending"
 
 
 def test_other_editors_maps_take_their_turn(game, folder):
@@ -187,6 +210,36 @@ def test_a_folder_s_pictures_last_while_it_is_played(tmp_path, folder):
     assert "beetle.png is 3x3" in game.app.notice
     game.play.open(CAVES[0])
     assert image("sprites/crate").get_at((8, 8)) == ours.get_at((8, 8))
+
+
+@pytest.mark.parametrize("way", ["f5", "focus"])
+def test_a_picture_that_is_added_outside_shows_without_a_restart(game, folder, way):
+    def has_magenta():
+        colours = pygame.surfarray.array3d(game.app.surface).reshape(-1, 3)
+        return (colours == (255, 0, 255)).all(axis=1).any()
+
+    game.tap("l")
+    assert not has_magenta()
+    own = pygame.Surface(image("sprites/miner").get_size())
+    own.fill("magenta")
+    (folder / "assets/sprites").mkdir(parents=True)
+    pygame.image.save(own, folder / "assets/sprites/miner.png")
+    if way == "f5":
+        game.tap("f5")
+    else:
+        game.send(pygame.WINDOWFOCUSLOST)
+        game.send(pygame.WINDOWFOCUSGAINED)
+    assert has_magenta()
+
+
+def test_with_no_window_each_broken_level_and_picture_is_named_in_the_terminal(folder, capsys):
+    (folder / "1-top.txt").write_text(ROOM.replace("K", "?"))
+    (folder / "assets/sprites").mkdir(parents=True)
+    for name in "beetle", "crate":
+        pygame.image.save(pygame.Surface((3, 3)), folder / f"assets/sprites/{name}.png")
+    assert main([str(folder), "--frames", "1"]) == 0
+    said = capsys.readouterr().err
+    assert "1-top.txt:2:4" in said and "beetle.png is 3x3" in said and "crate.png is 3x3" in said
 
 
 def test_check_has_an_entry_for_each_level_even_a_broken_one(folder, capsys):

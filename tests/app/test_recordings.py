@@ -56,8 +56,9 @@ def test_a_run_that_ends_elsewhere_on_the_same_level_has_strayed(capsys, recordi
 
 def test_the_window_says_so_at_the_start_and_at_the_end(recording):
     game = Driver(Path("room.txt"), ROOM.replace("*", "#"))
-    game.play.play_back(Playback(recording, game.world.level))
     game.play.opened.rebuild()
+    game.play.script = Playback(recording, game.world.level).script(game.world, game.app.say_also)
+    game.wait(0.05)
     assert "level has changed" in game.app.notice
     game.wait(1)
     assert "strayed" in game.app.notice

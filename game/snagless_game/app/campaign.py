@@ -1,14 +1,19 @@
-"""A folder of levels, played in order. The eight caves are the folder that ships."""
+"""A campaign is a folder of levels, played in order. The eight caves are the folder that ships."""
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from snagless_game import formats
 from snagless_game.app.level_file import SHIPPED_FOLDER, LevelFile, Stamp, stamp_of
 from snagless_game.fingerprint import layout_of
 from snagless_game.level import LevelError
+
+NO_LEVELS = "this folder holds no level: no text level, and no Tiled, LDtk or Ogmo map"
+
+Result = TypeVar("Result")
 
 
 class Listing(NamedTuple):
@@ -16,9 +21,9 @@ class Listing(NamedTuple):
 
     path: Path
     name: str
-    layout: str = ""
+    layout: str = ""  # its fingerprint
     gems: int = 0
-    has_goal: bool = False  # a level without one cannot be won, so the campaign passes over it
+    has_goal: bool = False
     error: str = ""  # why it cannot be read
 
 
@@ -45,50 +50,32 @@ class Campaign:
         return [listing_of(path) for path in self.paths()]
 
     def key_of(self, path: Path) -> str:
-        """What a level's gems are saved under."""
+        """Return the name that a level's gems are saved under."""
         return f"{self.key}/{path.name}"
 
-    def following(self, path: Path | None) -> tuple[Path | None, list[str]]:
-        """The next level that can be won, and the errors of any broken ones before it.
+    def files_from(self, name: str = "") -> list[LevelFile]:
+        """Return every level, starting with the file of this name and wrapping round."""
+        files = [LevelFile(path) for path in self.paths()]
+        start = next((at for at, file in enumerate(files) if file.path.name == name), 0)
+        return files[start:] + files[:start]
 
-        After None comes the first level, and after the last level comes None.
-        """
+    def files_after(self, path: Path) -> list[LevelFile]:
+        """Return the levels between this one and the ending, which follows the last goal."""
         paths = self.paths()
-        errors: list[str] = []
-        names = [each.name for each in paths]
-        start = names.index(path.name) + 1 if path and path.name in names else 0
-        for listing in map(listing_of, paths[start:]):
-            if listing.has_goal:
-                return listing.path, errors
-            if listing.error:
-                errors.append(listing.error)
-        return None, errors
-
-    def start(self, name: str = "") -> tuple[LevelFile, list[str]]:
-        """The level of this file name if it still opens, or else the first level.
-
-        With it come the errors of any broken levels that were skipped.
-        """
-        if name and not listing_of(self.folder / name).error:
-            return LevelFile(self.folder / name), []
-        path, errors = self.following(None)
-        if not path:  # none has a goal, but they can still be played
-            listings = sorted(self.listings(), key=lambda listing: bool(listing.error))
-            if not listings:
-                raise LevelError(self.folder, NO_LEVELS)
-            path = listings[0].path
-        return LevelFile(path), errors
+        later = paths[paths.index(here) + 1 :] if (here := self.folder / path.name) in paths else []
+        while later and not ((last := listing_of(later[-1])).has_goal or last.error):
+            later.pop()
+        return [LevelFile(each) for each in later]
 
 
-NO_LEVELS = "this folder holds no level: no text level, and no Tiled, LDtk or Ogmo map"
 SHIPPED = Campaign(SHIPPED_FOLDER, "caves", "The eight caves", "Daylight at last")
-_read: dict[Path, tuple[dict[Path, Stamp], Listing]] = {}
+_listings: dict[Path, tuple[dict[Path, Stamp], Listing]] = {}
 
 
 def listing_of(path: Path) -> Listing:
-    """A level is read once, and again only when one of its files has changed."""
-    if path in _read:
-        stamps, listing = _read[path]
+    """Read a level for the menus. It is read again only when one of its files has changed."""
+    if path in _listings:
+        stamps, listing = _listings[path]
         if all(stamp_of(file) == stamp for file, stamp in stamps.items()):
             return listing
     try:
@@ -97,5 +84,27 @@ def listing_of(path: Path) -> Listing:
         return Listing(path, path.name, error=str(error))
     gems, goals = level.places("gem"), level.places("goal")
     listing = Listing(path, level.name, layout_of(level), len(gems), bool(goals))
-    _read[path] = {file: stamp_of(file) for file in level.files}, listing
+    _listings[path] = {file: stamp_of(file) for file in level.files}, listing
     return listing
+
+
+def first_that_opens(
+    files: Iterable[LevelFile],
+    open_file: Callable[[LevelFile], Result],
+    warn: Callable[[str], None],
+) -> Result:
+    """Try each file in turn, and `warn` of the broken ones before the first that opens.
+
+    If none opens, the error of the first is raised.
+    """
+    errors = []
+    for file in files:
+        try:
+            opened = open_file(file)
+        except LevelError as error:
+            errors.append(error)
+            continue
+        for each in errors:
+            warn(f"Skipped a broken level: {each}")
+        return opened
+    raise errors[0] if errors else LevelError("snagless", NO_LEVELS)

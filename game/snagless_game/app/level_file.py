@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,28 +29,6 @@ class LevelFile:
 
     def load(self) -> Level:
         return formats.load(self.path, self.level_id, self.hints)
-
-    def neighbours(self, level_id: str, campaign: list[Path]) -> list["LevelFile"]:
-        """The other levels in this file and its campaign, from the next round to the previous."""
-        try:
-            ids = formats.level_ids(self.path)
-        except LevelError:  # it was broken after it was opened
-            ids = []
-        later, earlier = _around(ids, level_id)
-        after, before = _around([path.name for path in campaign], self.path.name)
-        return [
-            *(replace(self, level_id=other) for other in later),
-            *(LevelFile(self.path.with_name(name)) for name in after + before),
-            *(replace(self, level_id=other) for other in earlier),
-        ]
-
-
-def _around(names: list[str], name: str) -> tuple[list[str], list[str]]:
-    """The names after this one, and those before it."""
-    if name not in names:
-        return names, []
-    index = names.index(name)
-    return names[index + 1 :], names[:index]
 
 
 def locate(name: str, suffix: str = ".txt") -> Path:

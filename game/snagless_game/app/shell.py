@@ -18,7 +18,6 @@ from snagless_game.app.tick_clock import CatchUpLimit
 from snagless_game.level import LevelError
 from snagless_game.view import assets
 from snagless_game.view.sound import Sound
-from snagless_game.wording import first_of
 
 KEY_REPEAT = 400, 35  # ms before a held key repeats in a text field, and between repeats
 LONGEST_NOTICE = 12.0  # seconds
@@ -85,7 +84,7 @@ class App:
         self.say(trouble)
         self.devices = Devices(self.preferences)
         self.sound = Sound()
-        self._refused_assets: list[str] = []
+        self.refused_assets: list[str] = []  # a message for each file that cannot be used
         self._apply_volume()
 
     def push(self, screen: Screen) -> None:
@@ -129,16 +128,16 @@ class App:
             self.preferences.note_opened(file.path)
             self.keep_preferences()
 
-    def use_assets(self, campaign: Path | None) -> list[str]:
-        """Take up a folder's own pictures and sounds. Returns a message for each one refused."""
-        revision, refused = assets.revision, assets.use(campaign)
-        if assets.revision != revision:
+    def use_assets(self, folder: Path) -> bool:
+        """Use the pictures and sounds in a folder's `assets`. Return True if any has changed."""
+        revision, refused = assets.revision, assets.use(folder)
+        if refused != self.refused_assets:
+            self.refused_assets = refused
+            self.say_also("\n".join(refused))
+        if has_changed := assets.revision != revision:
             self.sound = Sound()
             self._apply_volume()
-        if refused and refused != self._refused_assets:
-            self.say_also(first_of(refused))
-        self._refused_assets = refused
-        return refused
+        return has_changed
 
     def flip(self, setting: Toggle) -> None:
         setattr(self.preferences, setting, not getattr(self.preferences, setting))

@@ -23,6 +23,10 @@ class TickClock:
         return 1.0 if self.frozen else self._owed
 
     @property
+    def is_slowed(self) -> bool:
+        return self.frozen or self.speed < 1
+
+    @property
     def label(self) -> str:
         """How time is running, in words. Empty at the normal speed."""
         if self.frozen:

@@ -3,10 +3,9 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
 from pathlib import Path
 
-from snagless_game.app.campaign import SHIPPED, Campaign
+from snagless_game.app.campaign import NO_LEVELS, SHIPPED, Campaign
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.escaping import printable
 from snagless_game.formats import Hints
@@ -21,10 +20,12 @@ def file_of(options: Namespace, default: str = "") -> LevelFile:
 
 
 def campaign_named(options: Namespace) -> Campaign | None:
-    """The folder that was named, or the caves if nothing was. None if a file was named."""
+    """Return the folder that was named, or the caves if nothing was, or None if a file was."""
     campaign = Campaign.at(Path(options.file)) if options.file else SHIPPED
-    # A folder with no levels, such as a report's, does not hide the shipped level of its name.
-    if options.file and not campaign.paths() and not os.path.isdir(locate(options.file)):  # noqa: PTH112
+    if not campaign.paths():
+        # A folder with no levels, such as a report's, does not hide the shipped level of its name.
+        if os.path.isdir(locate(options.file)):  # noqa: PTH112 (Path raises on a long name)
+            raise LevelError(options.file, NO_LEVELS)
         return None
     if options.level or options.solid or options.treat:
         raise LevelError(campaign.folder, "--level, --solid and --treat need a file, not a folder")
@@ -47,11 +48,11 @@ def mode_of(options: Namespace) -> Mode:
     return Mode(strategy, strategy != PER_TILE if guarded is None else guarded, player)
 
 
-def warn(sentences: Iterable[str]) -> None:
-    for sentence in sentences:
-        print(f"snagless: {printable(sentence)}", file=sys.stderr)
+def warn(sentence: str) -> None:
+    print(f"snagless: {printable(sentence)}", file=sys.stderr)
 
 
 def warn_of_doubts(level: Level) -> None:
     """In a window the layers panel asks about these. Without one they are printed."""
-    warn(f"unsure: {doubt}" for doubt in level.doubts)
+    for doubt in level.doubts:
+        warn(f"unsure: {doubt}")

@@ -39,21 +39,22 @@ def check(options: Namespace) -> None:
         for line in chain(*(_described(entry, strategy) for entry in readable), refused):
             print(printable(line))
     if errors := [entry["error"] for entry in entries if "error" in entry]:
-        warn(errors)
+        for error in errors:
+            warn(error)
         raise LevelError(options.file, f"{counted(len(errors), 'level')} cannot be played")
 
 
 def _entries_of_folder(campaign: Campaign, strategy: str) -> list[Entry]:
-    """A broken file has an entry too, with its error."""
-    first, entries = campaign.start()[0].path, []
+    """Return an entry for each level. A broken file has one too, with its error."""
+    entries: list[Entry] = []
     for path in campaign.paths():
         try:
-            for entry in _entries_of_file(LevelFile(path), strategy):
-                entries.append(
-                    entry | {"file": path.name, "opens": entry["opens"] and path == first}
-                )
+            found = _entries_of_file(LevelFile(path), strategy)
+            entries += [entry | {"file": path.name} for entry in found]
         except LevelError as error:
             entries.append({"id": path.stem, "file": path.name, "error": str(error)})
+    for entry in [entry for entry in entries if entry.get("opens")][1:]:
+        entry["opens"] = False  # the campaign starts with the first
     return entries
 
 

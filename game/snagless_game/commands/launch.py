@@ -10,7 +10,7 @@ import numpy.ma  # noqa: F401 (np.unique imports it, which the first build would
 import pygame
 
 from snagless_game.app import window
-from snagless_game.app.campaign import Campaign
+from snagless_game.app.campaign import Campaign, first_that_opens
 from snagless_game.app.level_file import LevelFile, locate
 from snagless_game.app.playback import Playback
 from snagless_game.app.recorder import Recorder
@@ -38,51 +38,54 @@ from snagless_game.view.surfaces import black, png_of
 
 
 def play(options: Namespace) -> None:
-    replay_path, is_windowless = replay_of(options), options.frames or options.screenshot
-    is_free_play = not (replay_path or options.record or is_windowless)
-    campaign = campaign_named(options)
-    file, errors = campaign.start() if campaign else (file_of(options), [])
-    level, mode = file.load(), mode_of(options)
+    campaign, mode, replay_path = campaign_named(options), mode_of(options), replay_of(options)
+    is_free_play = not (replay_path or options.record or options.frames or options.screenshot)
     if campaign and is_free_play:
         window.run(partial(_continue, options, campaign))
         return
+    files = campaign.files_from() if campaign else [file_of(options)]
+    file, level = first_that_opens(files, lambda file: (file, file.load()), warn)
     playback = Playback(replay_path, level) if replay_path else None
     recorder = Recorder(options.record) if options.record else None
     if recorder:
         refuse_own_file(level, recorder.path, inputs=filter(None, [replay_path]))
 
     def start(app: App) -> None:
+        def warn_in_both(sentence: str) -> None:
+            app.say_also(sentence)
+            warn(sentence)
+
         if campaign:
             progress.enter(app.preferences, campaign)
         screen = _start_play(app, file, level, mode, options)
-        progress.tell_skipped(app, errors)
         screen.recorder = recorder
         if playback:
-            screen.play_back(playback)
+            screen.script = playback.script(screen.world, warn_in_both)
         if is_free_play:
             screen.ask_about_doubts()
             offer_recovery(app, screen)
 
     _show(start, level, options)
-    warn(playback.warnings if playback else [])
 
 
 def compare(options: Namespace) -> None:
-    level = file_of(options, DEMONSTRATION).load()
+    file = file_of(options, DEMONSTRATION)
+    level = file.load()
     if options.report:
         warn_of_doubts(level)
         print(write_report(level, options.report, options.bouts or BOUTS))
         return
-    replay_path, mode = replay_of(options), mode_of(options)
-    script = None
+    replay_path, mode, script = replay_of(options), mode_of(options), None
     if replay_path:
         playback = Playback(replay_path, level)
+        playback.check_level(warn)
         script = playback.stretches
-        warn(playback.warnings)
-    screen = partial(
-        Compare, level=level, strategy=mode.strategy, player=mode.player, script=script
-    )
-    _show(lambda app: app.push(screen(app)), level, options)
+
+    def start(app: App) -> None:
+        app.use_assets(file.path.parent)
+        app.push(Compare(app, level, strategy=mode.strategy, player=mode.player, script=script))
+
+    _show(start, level, options)
 
 
 def edit(options: Namespace) -> None:
@@ -106,12 +109,13 @@ def edit(options: Namespace) -> None:
 
 def _continue(options: Namespace, campaign: Campaign, app: App) -> None:
     """Go back to where play stopped: in the campaign that was named, or else in the last one."""
-    saved = app.preferences
-    file, errors = progress.enter(
-        saved, campaign if options.file else progress.last_campaign(saved)
+    saved, mode = app.preferences, mode_of(options)
+    files = progress.enter(saved, campaign)
+    if not options.file and saved.last_campaign != campaign.key:
+        files = progress.enter(saved, Campaign.at(Path(saved.last_campaign))) + files
+    screen = first_that_opens(
+        files, lambda file: _start_play(app, file, file.load(), mode, options), app.say_also
     )
-    screen = _start_play(app, file, file.load(), mode_of(options), options)
-    progress.tell_skipped(app, errors)
     is_resumed = progress.resume(saved, screen.opened)
     if is_resumed or not options.file:
         screen.show_title(is_resumed)
@@ -139,6 +143,8 @@ def _show(start: Callable[[App], object], level: Level, options: Namespace) -> N
     warn_of_doubts(level)
     app = windowless_app()
     start(app)
+    for message in app.refused_assets:
+        warn(message)
     for _ in range(options.frames or 1):
         app.frame(FRAME)
     if options.screenshot:

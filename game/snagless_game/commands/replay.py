@@ -7,24 +7,23 @@ from snagless_game.app.level_file import locate
 from snagless_game.app.playback import Playback
 from snagless_game.commands.arguments import file_of, mode_of, warn, warn_of_doubts
 from snagless_game.controls import TICK_RATE
-from snagless_game.formats.text.replay import per_tick
 from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
 from snagless_game.wording import counted
 
 
 def replay(options: Namespace) -> None:
-    level = file_of(options).load()
+    level, warnings = file_of(options).load(), list[str]()
     playback = Playback(locate(options.replay, ".replay"), level)
     warn_of_doubts(level)
     world, path = World(level, mode_of(options)), []
     left, top = (level.rooms[0].x, level.rooms[0].y) if level.rooms else (0, 0)
-    for controls in per_tick(playback.stretches):
+    for controls in playback.script(world, warnings.append):
         world.step(controls)
         x, y = world.player.position
         path.append((x / TILE - left, y / TILE - top))
-    playback.finish(world)
-    warn(playback.warnings)
+    for warning in warnings:
+        warn(warning)
 
     gems = len(world.pickups.taken)
     if options.json:
@@ -35,7 +34,7 @@ def replay(options: Namespace) -> None:
             "deaths": world.deaths,
             "gems": gems,
             "won": world.won,
-            "warnings": playback.warnings,
+            "warnings": warnings,
             "path": path,
         }
         print(json.dumps(outcome))

@@ -1,12 +1,14 @@
 """One level file being played: its World and Scene, which follow the file as it changes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from textwrap import shorten
 
 from snagless_game import formats
+from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile, Watcher
 from snagless_game.app.shell import App
 from snagless_game.app.switches import Switches, described
@@ -25,10 +27,7 @@ GUESSES_SHOWN = 3
 
 
 class OpenLevel:
-    """Whatever fails leaves the last good World running, and the reason in `error`."""
-
-    world: World
-    scene: Scene
+    """If a reload fails, the last good World goes on running, and `error` says why."""
 
     def __init__(
         self, app: App, file: LevelFile, level: Level, mode: Mode, switches: Switches
@@ -36,6 +35,7 @@ class OpenLevel:
         self._app, self.file, self.switches = app, file, switches
         self.error: LevelError | None = None
         self.is_edited = False  # the level is the editor's, and may not be the file's
+        self.is_played_by_hand = False  # the latest buttons were the player's, not a replay's
         self.is_fair_run = True  # only a whole run, as the level has it, sets a best time
         self.saved_tuning = level.tuning  # the movement that the file has
         self.changes = 0  # counts the restarts and reloads
@@ -45,6 +45,9 @@ class OpenLevel:
         self._last_save: tuple[OutsideSave, list[Played]] | None = None
         self._watcher = Watcher(level.files)
         self._build(level, mode)
+        app.note_opened(file)
+        if not level.doubts:  # or else the layers panel opens, and says more
+            self._tell_guesses()
 
     @property
     def is_imported(self) -> bool:
@@ -53,6 +56,27 @@ class OpenLevel:
     @property
     def is_tuned(self) -> bool:
         return self.world.player.tuning != self.saved_tuning
+
+    def neighbours(self, campaign: Campaign | None) -> list[LevelFile]:
+        """List the other levels in this file and campaign, from the next round to the previous."""
+        ids, here = self.level_ids()
+        rooms = [replace(self.file, level_id=each) for each in ids]
+        files = campaign.files_from(self.file.path.name) if campaign else []
+        others = [file for file in files if file.path.name != self.file.path.name]
+        return rooms[here + 1 :] + others + rooms[:here]
+
+    def level_ids(self) -> tuple[list[str], int]:
+        """Return the ids of the levels in this file, and the index of the one being played."""
+        path, here = self.file.path, (self.world.room or self.world.level).id
+        with suppress(LevelError, ValueError):  # it was broken or changed after it was opened
+            ids = self._app.work(f"Reading {path.name}", formats.level_ids, path)
+            return ids, ids.index(here)
+        return [], 0
+
+    def refresh_assets(self) -> None:
+        """Take up any change to the pictures and sounds in the `assets` folder beside the level."""
+        if self._app.use_assets(self.file.path.parent):
+            self._paint()
 
     def restart(self, level: Level | None = None, position: Point | None = None) -> bool:
         """Play this level again, or test the editor's; from the spawn, or from a position in px."""
@@ -123,15 +147,12 @@ class OpenLevel:
         self._apply(level, level)
         self._watcher = Watcher(level.files)
 
-    def tell_guesses(self) -> None:
+    def _tell_guesses(self) -> None:
         """Say what was taken for what in another editor's map, and what art it lacks."""
         lines = [*self.scene.notices, *self.world.level.guesses][:GUESSES_SHOWN]
         if self.is_imported:
-            lines.append(
-                self._app.preferences.name_keys(
-                    "{layers} shows every layer, and changes what it means"
-                )
-            )
+            key = self._app.preferences.label("layers")
+            lines.append(f"{key} shows every layer, and changes what it means")
         if lines:
             self._app.say_also("\n".join(shorten(line, 110, placeholder="…") for line in lines))
 
@@ -165,12 +186,16 @@ class OpenLevel:
         self.changes += 1
         if world.terrain is not terrain:
             app.collect_soon()
-            self.scene = app.work("Painting", Scene, world, app.surface.get_size())
+            self._paint()
 
     def _build(self, level: Level, mode: Mode) -> None:
-        def build() -> None:
-            world = World(level, mode, self._app.progress)
-            self.world, self.scene = world, Scene(world, self._app.surface.get_size())
+        app = self._app
+        app.collect_soon()
+        self.world: World = app.work(
+            f"Building {level.name[:32]}", World, level, mode, app.progress
+        )
+        app.use_assets(self.file.path.parent)
+        self._paint()
 
-        self._app.collect_soon()
-        self._app.work(f"Building {level.name[:32]}", build)
+    def _paint(self) -> None:
+        self.scene = self._app.work("Painting", Scene, self.world, self._app.surface.get_size())

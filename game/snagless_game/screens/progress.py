@@ -7,7 +7,6 @@ from pathlib import Path
 from snagless_game.app.campaign import SHIPPED, Campaign, Listing
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.preferences import Place, Preferences
-from snagless_game.app.shell import App
 from snagless_game.app.widgets import clock_text
 from snagless_game.editor.document.storage import data_folder
 from snagless_game.fingerprint import layout_of
@@ -16,7 +15,7 @@ from snagless_game.wording import counted
 
 
 def campaigns(saved: Preferences) -> list[Campaign]:
-    """The caves, the data folder and each folder in it, and every folder that was ever opened."""
+    """List the caves, the data folder, each folder in it, and every folder that was ever opened."""
     opened = [Path(key) for key in saved.places if key != SHIPPED.key]
     names = sorted(glob("*", root_dir=data_folder()))  # noqa: PTH207 (Path raises if forbidden)
     folders = [data_folder(), *(data_folder() / name for name in names), *opened]
@@ -24,37 +23,29 @@ def campaigns(saved: Preferences) -> list[Campaign]:
 
 
 def campaign_of(saved: Preferences, file: LevelFile) -> Campaign | None:
-    """None unless the file's folder is one of `campaigns`: Downloads is not a campaign."""
+    """Return the file's campaign. Opening one file in Downloads does not make that folder one."""
     campaign = Campaign.at(file.path.parent)
     return campaign if campaign in campaigns(saved) else None
 
 
-def last_campaign(saved: Preferences) -> Campaign:
-    """The one that was last played, if it still has a level that can be won, or else the caves."""
-    last = (each for each in campaigns(saved) if each.key == saved.last_campaign)
-    return next((each for each in last if each.following(None)[0]), SHIPPED)
+def name_of(campaign: Campaign) -> str:
+    return "My levels" if campaign == Campaign.at(data_folder()) else campaign.name
 
 
-def enter(saved: Preferences, campaign: Campaign) -> tuple[LevelFile, list[str]]:
-    """Note that the campaign was opened. Returns the level to go on with, as its `start` does."""
-    place = saved.places.get(campaign.key, Place(level="", flag=[], gems=[]))
-    found = campaign.start(place["level"])
-    saved.places[campaign.key] = place
-    return found
-
-
-def tell_skipped(app: App, errors: list[str]) -> None:
-    for error in errors:
-        app.say_also(f"Skipped a broken level: {error}")
+def enter(saved: Preferences, campaign: Campaign) -> list[LevelFile]:
+    """Note that the campaign was opened. Return its levels, from the one where play stopped."""
+    place = saved.places.setdefault(campaign.key, Place(level="", flag=[], gems=[]))
+    return campaign.files_from(place["level"])
 
 
 def remember_place(saved: Preferences, opened: OpenLevel) -> None:
+    """Note where Continue should lead. A replay, or an edited level, leaves that as it was."""
     campaign, pickups = campaign_of(saved, opened.file), opened.world.pickups
-    if not campaign or opened.is_edited:
+    if not campaign or opened.is_edited or not opened.is_played_by_hand:
         return
     if opened.world.won:
-        following, _ = campaign.following(opened.file.path)
-        place = Place(level=following.name if following else "", flag=[], gems=[])
+        later = campaign.files_after(opened.file.path)
+        place = Place(level=later[0].path.name if later else "", flag=[], gems=[])
     else:
         flag, gems = list(pickups.checkpoint or ()), sorted(map(list, pickups.taken))
         place = Place(level=opened.file.path.name, flag=flag, gems=gems)
@@ -62,10 +53,10 @@ def remember_place(saved: Preferences, opened: OpenLevel) -> None:
 
 
 def resume(saved: Preferences, opened: OpenLevel) -> bool:
-    """Give the player their flag and gems again. False if the campaign is at its very start."""
-    campaign, name = campaign_of(saved, opened.file), opened.file.path.name
-    place = saved.places.get(campaign.key) if campaign else None
-    if not campaign or not place or place["level"] != name:
+    """Give the player their flag and gems again. Return False if the campaign is at its start."""
+    campaign, name = Campaign.at(opened.file.path.parent), opened.file.path.name
+    place = saved.places.get(campaign.key)
+    if not place or place["level"] != name:
         return False
     level, pickups = opened.world.level, opened.world.pickups
     pickups.taken.update(gem for gem in level.places("gem") if list(gem) in place["gems"])
@@ -74,11 +65,11 @@ def resume(saved: Preferences, opened: OpenLevel) -> bool:
             pickups.checkpoint = flag
             opened.world.back_to_flag()
     opened.is_fair_run = not (pickups.checkpoint or pickups.taken)
-    return not opened.is_fair_run or name != campaign.start()[0].path.name
+    return not opened.is_fair_run or opened.file.path not in campaign.paths()[:1]
 
 
 def record_win(saved: Preferences, opened: OpenLevel) -> str:
-    """The player has just reached the goal. Returns what the results say about their time."""
+    """Keep the gems and time of a level just won. Return what the results say about the time."""
     campaign, world = campaign_of(saved, opened.file), opened.world
     if not campaign or opened.is_edited:
         return ""
@@ -95,17 +86,15 @@ def record_win(saved: Preferences, opened: OpenLevel) -> str:
 
 
 def gems_found(saved: Preferences, campaign: Campaign, listing: Listing) -> int | None:
-    """None if the level was never won. Its maker may have taken gems out since."""
+    """Return the most gems found in a level, or None if it was never won."""
     gems = saved.gems.get(campaign.key_of(listing.path))
-    return None if gems is None else min(gems, listing.gems)
+    return None if gems is None else min(gems, listing.gems)  # its maker may have removed some
 
 
 def records(saved: Preferences, campaign: Campaign, listing: Listing) -> str:
-    """What a list of levels shows beside one."""
-    if listing.error:
-        return "broken"
+    """Return the words that the Levels menu shows beside a level."""
     if not listing.has_goal:
-        return "no goal"
+        return "broken" if listing.error else "no goal"
     gems, best = gems_found(saved, campaign, listing), saved.best_ticks.get(listing.layout)
     if gems is None:
         return ""
@@ -114,11 +103,9 @@ def records(saved: Preferences, campaign: Campaign, listing: Listing) -> str:
 
 
 def summary(saved: Preferences, campaign: Campaign) -> str:
-    """Empty until a level is won. It reads every level, so it may be slow."""
+    """Sum up the campaign in a line, once a level is won. It reads every level, so may be slow."""
     if not any(campaign.key_of(path) in saved.gems for path in campaign.paths()):
         return ""
-    gems = [
-        gems_found(saved, campaign, listing) for listing in campaign.listings() if listing.has_goal
-    ]
+    gems = [gems_found(saved, campaign, each) for each in campaign.listings() if each.has_goal]
     won = [count for count in gems if count is not None]
     return f"{len(won)} of {counted(len(gems), 'level')} finished, {counted(sum(won), 'gem')} found"

@@ -17,7 +17,7 @@ from snagless_game.editor import create_level
 from snagless_game.editor.document.storage import data_folder
 from snagless_game.saving import make_folder, unused_name
 from snagless_game.screens import progress
-from snagless_game.screens.menus.level_list import Game, name_of
+from snagless_game.screens.menus import Game
 from snagless_game.wording import counted
 
 LEVEL_SUFFIXES = {".txt", *formats.MAP_SUFFIXES}
@@ -35,7 +35,9 @@ class NewLevel(NameBox):
     def items(self) -> list[MenuItem]:
         items = super().items()
         if len(self._homes) > 1:
-            items.insert(1, MenuItem("Folder", self._change_folder, name_of(self._homes[0])))
+            items.insert(
+                1, MenuItem("Folder", self._change_folder, progress.name_of(self._homes[0]))
+            )
         return items
 
     def _change_folder(self) -> None:
@@ -55,11 +57,13 @@ class NewLevel(NameBox):
             self.offer(home.folder, unused_name(home.folder / "my-level.txt").stem)
 
     def _create(self, path: Path) -> None:
+        if self._game.asks_before(partial(self._create, path)):
+            return
         make_folder(path.parent)
         create_level(path)
         progress.enter(self.app.preferences, self._homes[0])
         if self._game.open(LevelFile(path)):
-            self._game.edit()
+            self._game.on_action("edit")
 
 
 class FileBrowser(Menu):

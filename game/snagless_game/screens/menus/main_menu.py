@@ -12,8 +12,9 @@ from snagless_game.app.widgets.dialogs import Question
 from snagless_game.app.widgets.menu import ROW_HEIGHT, MenuItem
 from snagless_game.screens import progress
 from snagless_game.screens.help import Help
+from snagless_game.screens.menus import Game
 from snagless_game.screens.menus.file_menus import FileBrowser, NewLevel, Recent
-from snagless_game.screens.menus.level_list import Game, LevelList, name_of
+from snagless_game.screens.menus.level_list import LevelList
 from snagless_game.screens.menus.options import Options
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
@@ -53,7 +54,7 @@ class Title(Pause):
         super().__init__(game, start)
         app, campaign = game.app, game.campaign or SHIPPED
         summary = app.work(f"Reading {campaign.name}", progress.summary, app.preferences, campaign)
-        self._progress = ": ".join(filter(None, [name_of(campaign), summary]))
+        self._progress = ": ".join(filter(None, [progress.name_of(campaign), summary]))
 
     def draw(self, surface: pygame.Surface) -> None:
         screen, logo = surface.get_rect(), image("logo")
@@ -68,6 +69,4 @@ class Title(Pause):
         widgets.panel(surface, box)
         self.draw_items(surface, box.x + 6, box.y + 6, box.width - 12)
         centred(self._progress, (x, box.bottom + 9), palette.COOL)
-        centred(
-            "Drop a map or a folder on this window to play it", (x, screen.bottom - 16), palette.DIM
-        )
+        centred("Drop a map or a folder here to play it", (x, screen.bottom - 16), palette.DIM)

@@ -1,16 +1,15 @@
 """The panel at the end of a level, and the screen at the end of a campaign."""
 
 from functools import partial
-from pathlib import Path
 
 import pygame
 
 from snagless_game.app import widgets
 from snagless_game.app.campaign import Campaign
-from snagless_game.app.level_file import LevelFile
 from snagless_game.app.widgets.menu import ROW_HEIGHT, MenuItem
 from snagless_game.screens import hud, progress
-from snagless_game.screens.menus.level_list import Game, LevelList, name_of
+from snagless_game.screens.menus import Game
+from snagless_game.screens.menus.level_list import LevelList
 from snagless_game.screens.menus.main_menu import Pause
 from snagless_game.tiles import TILE
 from snagless_game.view import palette
@@ -33,11 +32,11 @@ class Results(Pause):
         self._notes = [note or "Complete"]
         choices = [MenuItem("Again", game.restart), MenuItem("Stay here")]
         if campaign:
-            reading = f"Reading {name_of(campaign)}"
+            reading = f"Reading {campaign.name}"
             self._notes.append(app.work(reading, progress.summary, app.preferences, campaign))
-            following, _ = app.work(reading, campaign.following, game.opened.file.path)
-            go_on = partial(self._go_on, campaign, game.opened.file.path)
-            choices.insert(0, MenuItem("Next level" if following else "Finish", go_on))
+            later = app.work(reading, campaign.files_after, game.opened.file.path)
+            go_on = partial(self._go_on, campaign)
+            choices.insert(0, MenuItem("Next level" if later else "Finish", go_on))
         super().__init__(game, *choices)
         self.heading = world.level.name
         self.figures = {
@@ -86,25 +85,24 @@ class Results(Pause):
         top = box.centery - len(self.items()) * ROW_HEIGHT // 2
         self.draw_items(surface, box.x + FIGURES_WIDTH, top, box.width - FIGURES_WIDTH - 8)
 
-    def _go_on(self, campaign: Campaign, won: Path) -> None:
-        following, errors = campaign.following(won)
-        if not following:
-            self.app.push(Ending(self._game, campaign))
-        elif not self._game.open(LevelFile(following)):
+    def _go_on(self, campaign: Campaign) -> None:
+        game = self._game
+        later = campaign.files_after(game.opened.file.path)
+        if later and game.asks_before(partial(self._go_on, campaign)):
             return
-        progress.tell_skipped(self.app, errors)
+        if not (later and game.open(*later)):
+            self.app.push(Ending(game, campaign))
 
 
 class Ending(Pause):
     def __init__(self, game: Game, campaign: Campaign) -> None:
-        first = LevelFile(campaign.following(None)[0] or game.opened.file.path)
-        again = MenuItem("From the top", partial(game.open, first))
+        again = MenuItem("From the top", partial(game.open, *campaign.files_from()))
         super().__init__(game, again, MenuItem("Stay here"))
         saved, self.heading = game.app.preferences, campaign.farewell
-        self._lines = [f"{name_of(campaign)}: {progress.summary(saved, campaign) or 'complete'}"]
-        times = [
-            saved.best_ticks.get(each.layout, 0) for each in campaign.listings() if each.has_goal
-        ]
+        summary = progress.summary(saved, campaign) or "complete"
+        self._lines = [f"{progress.name_of(campaign)}: {summary}"]
+        layouts = [listing.layout for listing in campaign.listings() if listing.has_goal]
+        times = [saved.best_ticks.get(layout, 0) for layout in layouts]
         if times and all(times):
             self._lines.append(f"Your best times add up to {widgets.clock_text(sum(times))}")
         self._lines.append("Thank you for playing")
