@@ -54,7 +54,7 @@ def _of_blocks(level: Level) -> Iterator[Problem]:
 
 
 def _kind_at(level: Level, x: float, y: float) -> Kind:
-    return kind_at(level.cells, floor(x), floor(y))
+    return kind_at(level.cells, floor(y), floor(x))
 
 
 def _is_lasting(kind: Kind) -> bool:

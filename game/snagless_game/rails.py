@@ -15,8 +15,8 @@ from math import dist
 from typing import NamedTuple
 
 from snagless_game.level import Level, LiftPath
+from snagless_game.tiles import Cell
 
-Cell = tuple[int, int]  # row, column
 Line = list[Cell]  # a cell of the deck, then rails
 
 LEFT, RIGHT, UP, DOWN = STRAIGHT = (0, -1), (0, 1), (-1, 0), (1, 0)
@@ -56,7 +56,7 @@ def tracks(level: Level) -> Tracks:
 
 
 def _line(cells: set[Cell], start: Cell, step: Cell) -> Line:
-    """`start`, and those of `cells` that follow on from it without a break."""
+    """Return `start`, and the unbroken run of `cells` that follows it in one direction."""
     line = [start]
     while (cell := (line[-1][0] + step[0], line[-1][1] + step[1])) in cells:
         line.append(cell)
@@ -84,7 +84,7 @@ def _beside(cell: Cell, steps: tuple[Cell, ...] | list[Cell], cells: set[Cell]) 
 
 
 def _path(deck: Line, back: Line, forth: Line) -> LiftPath:
-    """The path of the deck's left end, from the end of one line to the end of the other."""
+    """Return the path that the deck's left end takes between the far ends of two lines."""
     top, left = deck[0]
     behind, ahead = (
         [(left + column - line[0][1], top + row - line[0][0]) for row, column in line]

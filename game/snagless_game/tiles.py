@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 TILE = 16  # pixels; levels are measured in tiles, the simulation and the screen in pixels
 PLAYER_SIZE = 10, 14  # pixels: it fits a gap of one tile
 
+Cell = tuple[int, int]  # row, column
 Cells = NDArray[np.uint8]  # [row, column] -> index into KINDS
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.intp]
@@ -115,7 +116,7 @@ def distinct(rows: Integers, columns: Integers) -> tuple[Integers, Integers]:
     return np.divmod(places[np.diff(places, prepend=-1) > 0], width)
 
 
-def kind_at(cells: Cells, column: int, row: int) -> Kind:
+def kind_at(cells: Cells, row: int, column: int) -> Kind:
     """Outside the grid, all is empty."""
     height, width = cells.shape
     return KINDS[cells[row, column]] if 0 <= column < width and 0 <= row < height else EMPTY

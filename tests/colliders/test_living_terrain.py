@@ -143,7 +143,7 @@ def test_listeners_hear_of_each_changed_cell_once_and_of_no_other():
     terrain[0, :] = GROUND.code
     terrain[1, :] = GROUND.code
     terrain.reset()
-    terrain.strike((1, 0))
+    terrain.strike((0, 1))
     terrain.reset()
     terrain.adopt(replace(terrain.level, blocks=(Block(GROUND, 2.5, 0.5, 1, 0.2),)))
     row = [0, 0, 0], [1, 2, 3]

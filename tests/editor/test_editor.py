@@ -112,10 +112,10 @@ def test_looking_without_editing_leaves_the_game_as_it_was(tmp_path):
     game.hold("right", 0.3)
     game.tap("x", "e")
     world = game.world
-    assert game.app.screens[-1].picture.terrain.kind_at((3, 0)).name == "sand"
+    assert game.app.screens[-1].picture.terrain.kind_at((0, 3)).name == "sand"
     game.tap("o", "l", "h", "escape", "escape")
-    assert (game.top, world.terrain.kind_at((3, 0)).name) == ("Play", "empty")
-    assert (len(world.pickups.taken), world.terrain.damage) == (1, {(4, 0): 1})
+    assert (game.top, world.terrain.kind_at((0, 3)).name) == ("Play", "empty")
+    assert (len(world.pickups.taken), world.terrain.damage) == (1, {(0, 4): 1})
 
 
 def test_a_level_that_cannot_be_played_says_why_and_stays(tmp_path, monkeypatch):

@@ -33,7 +33,7 @@ def test_burning_wood_hurts_after_a_warning():
 def test_sand_falls_when_the_wood_under_it_burns_away():
     world = world_of("P..S\n#.FW\n####")
     play(world, "240")
-    assert world.terrain.kind_at((3, 1)).name == "sand"
+    assert world.terrain.kind_at((1, 3)).name == "sand"
 
 
 def test_falling_sand_smothers_a_hearth():

@@ -30,7 +30,7 @@ def level(drawing):
 def played():
     world = world_of(MINE)
     play(world, "50 right, 5 right dig, 60 right, 60")
-    assert world.terrain.kind_at((3, 1)) is EMPTY and world.crates[0].position.x > 6 * TILE
+    assert world.terrain.kind_at((1, 3)) is EMPTY and world.crates[0].position.x > 6 * TILE
     return world
 
 
@@ -45,14 +45,14 @@ def test_what_a_save_did_not_touch_stays_as_it_was(saved):
 
     before = state()
     reload(world, level(saved))
-    assert state() == before and world.terrain.kind_at((3, 1)) is EMPTY
+    assert state() == before and world.terrain.kind_at((1, 3)) is EMPTY
     assert path(world, "60")[-1][1] == approx(2, abs=0.03)
 
 
 def test_what_a_save_changed_is_changed():
     world = played()
     reload(world, level("..*.*....C....\nP..R..........\n##############"))
-    assert world.terrain.kind_at((3, 1)).name == "rock" and not world.beetles
+    assert world.terrain.kind_at((1, 3)).name == "rock" and not world.beetles
     assert [crate.place for crate in world.crates] == [(9.5, 0.5)]
     assert (world.pickups.gem_count, world.pickups.taken) == (2, set())
     assert world.pickups.checkpoint is None
@@ -127,7 +127,7 @@ CAVE = [
 def played_cave():
     world = world_of("\n".join(CAVE))
     play(world, "90 right, 5 right dig, 80 right, 90")
-    world.terrain.strike((12, 3))
+    world.terrain.strike((3, 12))
     assert len(world.pickups.taken) == 2 and world.crates[0].position.x > 10 * TILE
     return world
 
@@ -135,7 +135,8 @@ def played_cave():
 def progress(world, right=0, down=0):
     """All that play has changed, as it would be in a level moved so far."""
     rows, columns = world.terrain.played_cells()
-    places = [*sorted(world.pickups.taken), world.pickups.checkpoint, *world.terrain.damage]
+    places = [*sorted(world.pickups.taken), world.pickups.checkpoint]
+    places += [(column, row) for row, column in world.terrain.damage]
     places += [*zip(columns, rows, strict=True), *(m.position / TILE for m in world.crates)]
     return [(round(x + right, 2), round(y + down, 2)) for x, y in [*places, feet(world)]]
 
@@ -161,7 +162,7 @@ def test_what_play_changed_follows_added_and_deleted_rows_and_columns(saved, rig
 def test_a_dead_beetle_stays_dead_and_a_smothered_fire_stays_out():
     world = world_of("P.E.E#F\n#######")
     del world.beetles[0]
-    world.fire.smother([(6, 0)])
+    world.fire.smother([(0, 6)])
     reload(world, level(".......\nP.E.E#F\n#######"))
     assert ([beetle.place for beetle in world.beetles], world.fire.hearths) == ([(4.5, 1.5)], set())
 

@@ -126,7 +126,7 @@ def test_sand_falls_past_a_ramp_and_a_round_player(is_round):
         ".S..\nPS..\n#../\n#./#\n#/##\n####", Mode(player="circle" if is_round else "box")
     )
     assert "sand_fall" in play(world, "5 dig, 20 right, 120")
-    assert world.terrain.kind_at((1, 0)).name == "empty"
+    assert world.terrain.kind_at((0, 1)).name == "empty"
 
 
 def test_a_falling_column_changes_only_its_two_ends():

@@ -10,10 +10,10 @@ from pymunk import Vec2d
 
 from snagless.character.character import LEAST_WALL_GRIP, REACH
 from snagless_game.controls import Controls
-from snagless_game.sim.grid import Cell, cell_at, cells_under, centre_of
+from snagless_game.sim.grid import cell_at, cells_under, centre_of
 from snagless_game.sim.roles import FLOORS, WALLS
 from snagless_game.sim.world import World
-from snagless_game.tiles import EMPTY, TILE
+from snagless_game.tiles import EMPTY, TILE, Cell
 
 Buttons = Iterator[Controls]
 
@@ -120,8 +120,8 @@ def throw(world: World, cell: Cell) -> Buttons:
 
 def wait(world: World, cell: Cell) -> Buttons:
     """Stand still until this cell has burnt away, or sand has fallen into it."""
-    first = world.level.cells[cell[1], cell[0]]
-    while world.terrain.cells[cell[1], cell[0]] == first:
+    first = world.level.cells[cell]
+    while world.terrain.cells[cell] == first:
         yield Controls.NONE
 
 
@@ -243,7 +243,7 @@ def _beetles_near(world: World) -> list[Vec2d]:
 
 def _has_grip(world: World, side: int) -> bool:
     """Whether a jump to this side would meet a wall that can be jumped off."""
-    column, row = cell_at(*world.player.position)
+    row, column = cell_at(*world.player.position)
     across = range(1, CHIMNEY_WIDTH + 1)
-    kinds = (world.terrain.kind_at((column + side * step, row - 3)) for step in across)
+    kinds = (world.terrain.kind_at((row - 3, column + side * step)) for step in across)
     return next((kind.grip >= LEAST_WALL_GRIP for kind in kinds if kind.solid), False)

@@ -14,9 +14,9 @@ from pilot import MOVES
 from snagless_game.controls import TICK_RATE, Controls
 from snagless_game.formats.text.reader import COMMENT
 from snagless_game.level import Level
-from snagless_game.sim.grid import Cell, cell_at
+from snagless_game.sim.grid import cell_at
 from snagless_game.sim.world import World
-from snagless_game.tiles import Point
+from snagless_game.tiles import Cell, Point
 
 FOLDER = Path(__file__).parent
 DETOUR = "*"
@@ -58,12 +58,13 @@ def _follow(world: World, detours: bool, pauses: Counter[Point | None]) -> list[
     for line, move, cell in _steps(path, detours):
         pause = [Controls.NONE] * pauses.pop(world.pickups.checkpoint, 0)
         for tick, controls in enumerate(chain(pause, MOVES[move](world, cell))):
-            here = cell_at(*world.player.position)
+            row, column = cell_at(*world.player.position)
             world.step(controls)
             held.append(controls)
             if world.deaths or tick > PATIENCE:
                 fate = "died" if world.deaths else "is stuck"
-                raise LostError(f"{path}:{line}: {move} to {cell}: the player {fate} at {here}")
+                goal = f"{move} to {cell[1]},{cell[0]}"
+                raise LostError(f"{path}:{line}: {goal}: the player {fate} at {column},{row}")
             if world.won:
                 return held
     raise LostError(f"{path}: it ends short of the goal")
@@ -75,4 +76,4 @@ def _steps(path: Path, detours: bool) -> Iterator[tuple[int, str, Cell]]:
         if detours or not line.startswith(DETOUR):
             for word in words[1:]:
                 column, row = map(int, word.split(","))
-                yield number, words[0], (column, row)
+                yield number, words[0], (row, column)

@@ -5,12 +5,11 @@ from math import isclose
 import pymunk
 from pymunk import Vec2d
 
-from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK
 from snagless_game.sim.grid import standing_at
 from snagless_game.sim.roles import FLOORS, OBSTACLES
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import TILE, Point
+from snagless_game.tiles import TILE, Integers, Point
 
 STRIDE = 26.0 * TICK  # px a tick
 FALL = 180.0 * TICK
@@ -26,7 +25,7 @@ class Beetle:
         self.place = place  # in tiles, as the level gives it
         self.x, self.y = self._before = standing_at(place, self.height)
         self.facing = -1
-        self.clear_ticks = 0  # for so many more, it knows the way ahead to be flat and open
+        self.clear_ticks = 0  # how many more ticks it can walk without looking ahead
 
     @property
     def position(self) -> Vec2d:
@@ -53,7 +52,7 @@ class Beetle:
         self.x += self.facing * STRIDE
 
     def look_ahead(self, space: pymunk.Space) -> bool:
-        """False at a wall or a ledge. Otherwise it notes how far it can go without looking."""
+        """Return False at a wall or a ledge. Otherwise, note how far the way ahead is clear."""
         x, y, reach = self.x, self.y, self.width / 2
         floor = self._floor_at(space, x + self.facing * reach)
         wall = space.segment_query_first((x, y), (x + self.facing * LOOK_AHEAD, y), 0, OBSTACLES)
@@ -88,7 +87,7 @@ class Beetles(list[Beetle]):
         terrain.subscribe(self._notice_cells)
 
     def step(self, player: Point) -> list[Beetle]:
-        """Walk those that are awake. Returns the ones within two tiles of the player."""
+        """Move the beetles that are awake, and return those within two tiles of the player."""
         space, (x, y), near = self._terrain.space, player, []
         for beetle in self:
             squared = (beetle.x - x) ** 2 + (beetle.y - y) ** 2
@@ -99,7 +98,7 @@ class Beetles(list[Beetle]):
         return near
 
     def notice(self, left: float, top: float, right: float, bottom: float) -> None:
-        """Something has moved in this area, in px: those whose way it may cross look again."""
+        """Make the beetles near an area, in px, look ahead again: something there has moved."""
         left, right = left - LOOK_AHEAD - TILE, right + LOOK_AHEAD + TILE
         top, bottom = top - 2 * TILE, bottom + 2 * TILE
         for beetle in self:
@@ -113,7 +112,7 @@ class Beetles(list[Beetle]):
 
 
 def _flat_top(shape: pymunk.Shape) -> tuple[float, float] | None:
-    """The left and right ends of a static box or level segment."""
+    """Return the left and right ends of a static box or level segment, or else None."""
     if shape.body is None or shape.body.body_type != pymunk.Body.STATIC:
         return None
     box = shape.bb

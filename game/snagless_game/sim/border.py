@@ -5,18 +5,16 @@ import pymunk
 from numpy.typing import NDArray
 
 from snagless_game.level import Level
-from snagless_game.tiles import TILE, Point
+from snagless_game.tiles import TILE, Box, Point
 
 SKY = 8  # tiles above a room, so that a jump from its top row is not cut short
 PIT = 2  # tiles below a room at which a fall ends
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom, in tiles
 
 
 class Border:
     def __init__(self, level: Level) -> None:
         self._rooms = [(x.start, y.start, x.stop, y.stop) for y, x in level.areas]
-        self._latest = self._rooms[0]
+        self._latest = self._rooms[0]  # the room that last held a point, which is tried first
         self._walls: list[pymunk.Poly] = []
 
     def enter(self, space: pymunk.Space) -> None:
@@ -40,7 +38,7 @@ class Border:
         space.remove(*self._walls)
 
     def holds(self, point: Point, margin: float = 0) -> bool:
-        """Whether a point in px is in a room or its sky, or within `margin` tiles of one."""
+        """Return True if a point, in px, is within `margin` tiles of a room or its sky."""
         x, y = point[0] / TILE, point[1] / TILE
         for rooms in [self._latest], self._rooms:
             for room in rooms:
@@ -62,7 +60,7 @@ def is_wall(shape: pymunk.Shape) -> bool:
 
 
 def _outside(box: Box, holes: NDArray[np.int_]) -> list[Box]:
-    """The parts of a box that none of the holes covers."""
+    """Return the parts of a box that none of the holes covers."""
     left, top, right, bottom = box
     if left >= right or top >= bottom:
         return []

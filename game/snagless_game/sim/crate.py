@@ -6,16 +6,15 @@ from math import inf
 import pymunk
 from pymunk import Vec2d
 
-from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK
-from snagless_game.sim.grid import Cell, cell_at, standing_at
+from snagless_game.sim.grid import cell_at, standing_at
 from snagless_game.sim.mover import Mover
 from snagless_game.sim.roles import Role, mark
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import TILE, Point
+from snagless_game.tiles import TILE, Cell, Integers, Point
 
 FALL_SPEED = 320.0  # px/s
-VISITS_PER_TICK = 32  # more crates than this take turns
+VISITS_PER_TICK = 32  # a larger number of crates are checked in turns
 
 
 class Crate(Mover):
@@ -51,7 +50,8 @@ class Crates(list[Crate]):
     def __init__(self, terrain: Terrain) -> None:
         super().__init__()
         self._terrain, self._turn = terrain, 0
-        # The engine wakes a sleeper through its contacts, and these have yet to make any.
+        # The engine wakes a body through its contacts. A crate that starts asleep has none, so
+        # it is woken here when its floor changes.
         self._asleep_on: dict[Cell, Crate] = {}
         terrain.subscribe(self._wake)
 
@@ -62,13 +62,13 @@ class Crates(list[Crate]):
             cell = cell_at(x, feet + 1)
             floor = self._terrain.kind_at(cell)
             is_plain = floor.solid and not (floor.belt or floor.rise)
-            is_centred = abs(x % TILE - TILE / 2) < 1 and abs(feet - cell[1] * TILE) < 1
+            is_centred = abs(x % TILE - TILE / 2) < 1 and abs(feet - cell[0] * TILE) < 1
             if is_plain and is_centred and crate.velocity.length < 1:
                 crate.body.sleep()
                 self._asleep_on[cell] = crate
 
     def step(self) -> list[Crate]:
-        """Hold the crates whose turn it is to their top speed. Returns those that are moving."""
+        """Limit the falling speed of the next few crates, and return those of them that move."""
         if self._turn >= len(self):
             self._turn = 0
         moving = []
@@ -83,5 +83,5 @@ class Crates(list[Crate]):
         return moving
 
     def _wake(self, rows: Integers, columns: Integers) -> None:
-        for cell in self._asleep_on.keys() & zip(columns.tolist(), rows.tolist(), strict=True):
+        for cell in self._asleep_on.keys() & zip(rows.tolist(), columns.tolist(), strict=True):
             self._asleep_on.pop(cell).body.activate()

@@ -1,10 +1,11 @@
-"""The pick: ahead, or up or down with that button held."""
+"""Digging. The pick strikes ahead of the player, or up or down while that button is held."""
 
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event
-from snagless_game.sim.grid import Cell, cell_at, centre_of
+from snagless_game.sim.grid import cell_at, centre_of
 from snagless_game.sim.player import Player
 from snagless_game.sim.terrain import Terrain
+from snagless_game.tiles import Cell
 
 SWING_TIME = 0.22  # seconds between strokes while the button is held
 REACH = 8.0  # px beyond the body
@@ -25,7 +26,7 @@ def dig(player: Player, terrain: Terrain, events: list[Event]) -> None:
 
 
 def _aimed_at(player: Player) -> list[Cell]:
-    """The cell in line with the body's middle, then those in line with its edges."""
+    """Return the cell in line with the body's middle, then those in line with its edges."""
     x, y = player.position
     half_width, half_height = player.width / 2, player.height / 2
     vertical = (Controls.DOWN in player.held) - (Controls.UP in player.held)

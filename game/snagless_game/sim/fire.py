@@ -11,27 +11,26 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pymunk import Vec2d
 
-from snagless.geometry.masks import Integers
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event, EventName
-from snagless_game.sim.grid import Cell, cells_under, centre_of
+from snagless_game.sim.grid import cells_under, centre_of
 from snagless_game.sim.player import Player
 from snagless_game.sim.roles import OBSTACLES
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import EMPTY, TILE, Point, distinct, where
+from snagless_game.tiles import EMPTY, TILE, Cell, Integers, Point, distinct, where
 
 SPREAD_TICKS = 42  # 2.9 tiles a second: a runner keeps well ahead of it
-SCALD_TICKS = 54  # the warning between catching fire and hurting
+SCALD_TICKS = 54  # a tile burns for this long before it hurts
 BURN_TICKS = 170
 SPREADS_PER_TICK = 2000
 BURN_OUTS_PER_TICK = 48  # each takes a body out of the space; the rest of a wildfire waits
-EVENTS_AT_ONCE = 16  # for the tiles nearest to the player; more would not be told apart
+EVENTS_AT_ONCE = 16  # only the tiles nearest to the player get sounds and sparks
 FLAME_GRAVITY = 520.0  # px/s/s
 FLAME_SPLASH = 5.0  # px around where a flame lands
 THROWS = {Controls.UP: (60, -290), Controls.DOWN: (40, 60), Controls.NONE: (190, -120)}  # px/s
-AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+AROUND = np.array([(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
 
-Batch = tuple[int, Integers]  # when they caught, and rows of column, row
+Batch = tuple[int, Integers]  # the tick on which some cells caught fire, and those cells
 
 
 @dataclass(eq=False)
@@ -54,19 +53,19 @@ class Fire:
 
     def light(self, hearths: Iterable[Point]) -> None:
         """Add hearths at these places, in tiles."""
-        cells = sorted({(int(x), int(y)) for x, y in hearths})
+        cells = sorted({(int(y), int(x)) for x, y in hearths})
         self.hearths.update(cells)
         self.ignite(_around(cells))
 
     def burning_in(self, left: int, top: int, right: int, bottom: int) -> Integers:
-        """A row of column, row and age in ticks for each burning tile in an area, in tiles."""
+        """Return (row, column, age in ticks) for each burning cell in an area, given in tiles."""
         if not self._to_burn_out:
             return np.empty((0, 3), np.intp)
         left, top, right, bottom = (max(0, side) for side in (left, top, right, bottom))
         caught_at = self._caught_at[top:bottom, left:right]
         rows, columns = np.nonzero(caught_at)
         ages = np.minimum(self._now - caught_at[rows, columns], BURN_TICKS - 1)
-        return np.column_stack([columns + left, rows + top, ages])
+        return np.column_stack([rows + top, columns + left, ages])
 
     def throw(self) -> None:
         player = self._player
@@ -83,11 +82,11 @@ class Fire:
             self.ignite(_around(cells))
         if len(cells := self._due(self._to_burn_out, BURN_TICKS, BURN_OUTS_PER_TICK)):
             self._announce("burn_out", cells)
-            self._terrain[cells[:, 1], cells[:, 0]] = EMPTY.code
+            self._terrain[cells[:, 0], cells[:, 1]] = EMPTY.code
 
     def ignite(self, cells: ArrayLike) -> None:
         """Set light to whichever of these cells can burn."""
-        columns, rows = self._inside(cells).T
+        rows, columns = self._inside(cells).T
         fresh = self._caught_at[rows, columns] == 0
         fresh &= where(self._terrain.cells[rows, columns], lambda kind: kind.burns)
         if fresh.any():
@@ -95,7 +94,7 @@ class Fire:
             self._caught_at[rows, columns] = self._now
             x, y = self._player.position / TILE
             nearest_first = np.argsort((columns - x) ** 2 + (rows - y) ** 2, kind="stable")
-            caught = np.column_stack([columns, rows])[nearest_first]
+            caught = np.column_stack([rows, columns])[nearest_first]
             self._to_spread.append((self._now, caught))
             self._to_burn_out.append((self._now, caught))
             self._announce("ignite", caught)
@@ -105,9 +104,9 @@ class Fire:
         out = sorted(self.hearths.intersection(sand))
         self.hearths.difference_update(out)
         if sand and self._to_burn_out:
-            columns, rows = self._inside(_around(sand)).T
+            rows, columns = self._inside(_around(sand)).T
             lit = self._caught_at[rows, columns] > 0
-            out += dict.fromkeys(zip(columns[lit].tolist(), rows[lit].tolist(), strict=True))
+            out += dict.fromkeys(zip(rows[lit].tolist(), columns[lit].tolist(), strict=True))
             self._forget(rows, columns)
         self._events += [Event("smother", centre_of(cell)) for cell in out[:EVENTS_AT_ONCE]]
 
@@ -118,22 +117,23 @@ class Fire:
         if not self._to_burn_out:
             return False
         touched = cells_under(player.position, player.width / 2 + 0.5, player.height / 2 + 0.5)
-        (left, top), (right, bottom) = touched[0], touched[-1]
+        (top, left), (bottom, right) = touched[0], touched[-1]
         return bool((self.burning_in(left, top, right + 1, bottom + 1)[:, 2] > SCALD_TICKS).any())
 
     def _due(self, queue: deque[Batch], age: int, most: int) -> Integers:
-        """Take from a queue the tiles that have burnt for so long, and were not put out."""
+        """Take from a queue up to `most` cells that have burnt for `age` ticks and still burn."""
         due = _NO_CELLS
         while queue and self._now - queue[0][0] >= age and len(due) < most:
             caught_at, cells = queue.popleft()
             cells, rest = np.split(cells, [most - len(due)])
             if len(rest):
                 queue.appendleft((caught_at, rest))
-            still = self._caught_at[cells[:, 1], cells[:, 0]] == caught_at
+            still = self._caught_at[cells[:, 0], cells[:, 1]] == caught_at
             due = np.concatenate([due, cells[still]])
         return due
 
     def _flies_on(self, flame: Flame) -> bool:
+        """Move a thrown flame, and return False once it has hit something or left the level."""
         flame.velocity += 0, FLAME_GRAVITY * TICK
         flame.previous, flame.position = flame.position, flame.position + flame.velocity * TICK
         hit = self._terrain.space.segment_query_first(flame.previous, flame.position, 0, OBSTACLES)
@@ -144,7 +144,7 @@ class Fire:
 
     def _inside(self, cells: ArrayLike) -> Integers:
         cells = np.asarray(cells, np.intp).reshape(-1, 2)
-        (columns, rows), (height, width) = cells.T, self._caught_at.shape
+        (rows, columns), (height, width) = cells.T, self._caught_at.shape
         inside = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
         return cells.compress(inside, axis=0)
 
@@ -152,15 +152,15 @@ class Fire:
         self._caught_at[rows, columns] = 0
 
     def _announce(self, name: EventName, cells: Integers) -> None:
-        for column, row in cells[:EVENTS_AT_ONCE].tolist():
-            kind = self._terrain.kind_at((column, row)) if name == "burn_out" else None
-            self._events.append(Event(name, centre_of((column, row)), kind))
+        for row, column in cells[:EVENTS_AT_ONCE].tolist():
+            kind = self._terrain.kind_at((row, column)) if name == "burn_out" else None
+            self._events.append(Event(name, centre_of((row, column)), kind))
 
 
 _NO_CELLS = np.empty((0, 2), np.intp)
 
 
 def _around(cells: ArrayLike) -> Integers:
-    """Each cell and its eight neighbours."""
+    """Return each cell and its eight neighbours."""
     around: Integers = np.asarray(cells, np.intp).reshape(-1, 1, 2) + AROUND
     return around

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from snagless_game.level import Level, Thing
 from snagless_game.sim.events import Event
-from snagless_game.sim.grid import Cell, cell_at, in_pixels
+from snagless_game.sim.grid import cell_at, in_pixels
 from snagless_game.sim.player import Player
 from snagless_game.things import THINGS
-from snagless_game.tiles import Point
+from snagless_game.tiles import Cell, Point
 
 TALLEST_TRIGGER = max(kind.trigger_height for kind in THINGS.values())
 SPRING_POWER = 2.0  # times the height of a jump
@@ -26,16 +26,16 @@ class Pickups:
 
     def add(self, thing: Thing) -> None:
         if THINGS[thing.name].trigger_height:
-            self._triggers[int(thing.x), int(thing.y)].append(thing)
+            self._triggers[int(thing.y), int(thing.x)].append(thing)
             self.gem_count += thing.name == "gem"
 
     def step(self, player: Player, level: Level) -> None:
         self._spring_rest -= 1
         (x, y), dx, dy = player.position, player.width / 2 - 1, player.height / 2 - 1
-        (left, top), (right, bottom) = cell_at(x - dx, y - dy), cell_at(x + dx, y + dy)
+        (top, left), (bottom, right) = cell_at(x - dx, y - dy), cell_at(x + dx, y + dy)
         for row in range(top, bottom + TALLEST_TRIGGER):
             for column in range(left, right + 1):
-                for thing in self._triggers.get((column, row), ()):
+                for thing in self._triggers.get((row, column), ()):
                     # A tall trigger reaches up to the player only through empty cells.
                     between = level.cells[max(bottom, 0) : max(row, 0), column : column + 1]
                     if row - bottom < THINGS[thing.name].trigger_height and not between.any():

@@ -6,15 +6,15 @@ from itertools import islice
 
 import pymunk
 
-from snagless.physics.placement import nearest_free
+from snagless import nearest_free
 from snagless_game.sim.border import Border
-from snagless_game.sim.grid import Cell, cell_at, centre_of
+from snagless_game.sim.grid import cell_at, centre_of
 from snagless_game.sim.mover import Mover
 from snagless_game.sim.roles import FLOORS, MOVERS, SENSORS, WALLS, Role, blocks_every_side
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import TILE, Point
+from snagless_game.tiles import TILE, Cell, Point
 
-NUDGE = 2 * TILE  # px within which any free spot will do; further off, it needs a floor
+NUDGE = 2 * TILE  # px; any free spot this close will do, and a further one must have a floor
 DEEPEST_SINK = 3.0  # px into a floor, in the hardest landing
 CELLS_SEARCHED = 10_000
 THROUGH_ROCK = 6  # the cost of a solid cell, so that a sealed pocket is the last choice
@@ -27,7 +27,7 @@ class Placement:
         self._terrain, self._border, self._hearths = terrain, border, hearths
 
     def with_room(self, mover: Mover, position: Point) -> pymunk.Vec2d | None:
-        """That position or one close by, clear of terrain, on top of crates and platforms."""
+        """Return a spot at or near the position, clear of terrain and on top of any crates."""
         space, (x, y) = self._terrain.space, position
 
         def crate_tops(at: Point) -> list[float]:
@@ -53,7 +53,7 @@ class Placement:
         )
 
     def is_buried(self, mover: Mover) -> bool:
-        """Whether it is deeper in the terrain than the solver would let it sink."""
+        """Return True if it is deeper in the terrain than the solver would let it sink."""
         return not self._is_open(mover.position) or any(
             point.distance < -DEEPEST_SINK
             for hit in self._terrain.space.shape_query(mover.shape)
@@ -62,14 +62,14 @@ class Placement:
         )
 
     def is_deadly(self, mover: Mover, position: Point, fall: float = 0) -> bool:
-        """Whether it would be harmed there, or in falling so far."""
+        """Return True if it would be harmed at this position, or in a fall of this length."""
         box = _box(mover, position, 0)
         box = box._replace(top=box.top + fall)
-        (column, top), (_, bottom) = cell_at(*position), cell_at(position[0], box.top - 1)
+        (top, column), (bottom, _) = cell_at(*position), cell_at(position[0], box.top - 1)
         sensors = (each for each in self._terrain.space.bb_query(box, SENSORS) if each.sensor)
         kinds = (self._terrain.kinds[sensor] for sensor in sensors)
         return any(kind.harmful or (kind.impales and fall > 0) for kind in kinds) or any(
-            (column, row) in self._hearths for row in range(top, bottom + 1)
+            (row, column) in self._hearths for row in range(top, bottom + 1)
         )
 
     def lands_safely(self, mover: Mover, position: Point) -> bool:
@@ -81,7 +81,7 @@ class Placement:
         return not self.is_deadly(mover, position, fall)
 
     def safe_floor(self, mover: Mover, position: Point) -> Point | None:
-        """The nearest place to stand, by the way that someone would walk or dig there."""
+        """Return the nearest safe place to stand, measured as someone would walk or dig there."""
         space = self._terrain.space
         for cell in islice(self._outwards(cell_at(*position)), CELLS_SEARCHED):
             if self._terrain.kind_at(cell).solid:
@@ -98,18 +98,19 @@ class Placement:
         return None
 
     def _outwards(self, start: Cell) -> Iterator[Cell]:
-        """The cells of the level, cheapest to reach first: Dijkstra's search."""
+        """Yield the level's cells, the cheapest to reach first (Dijkstra's search)."""
         level = self._terrain.level
-        start = min(max(start[0], 0), level.width - 1), min(max(start[1], -1), level.height - 1)
-        queue, seen = [(0, start)], {start}
+        row, column = start
+        row, column = min(max(row, -1), level.height - 1), min(max(column, 0), level.width - 1)
+        queue, seen = [(0, column, row)], {(row, column)}  # a tie goes to the left
         while queue:
-            cost, (column, row) = heappop(queue)
-            yield column, row
-            for near in (column, row - 1), (column - 1, row), (column + 1, row), (column, row + 1):
+            cost, column, row = heappop(queue)
+            yield row, column
+            for near in (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column):
                 if near not in seen and self._border.holds(centre_of(near)):
                     seen.add(near)
                     step = THROUGH_ROCK if self._terrain.kind_at(near).solid else 1
-                    heappush(queue, (cost + step, near))
+                    heappush(queue, (cost + step, near[1], near[0]))
 
     def _is_open(self, point: Point) -> bool:
         """Outlines are hollow, so ask the grid whether a point is inside the ground."""

@@ -17,12 +17,11 @@ from snagless_game.sim.lift import THICKNESS, Lift
 from snagless_game.sim.mover import Mover
 from snagless_game.sim.world import World
 from snagless_game.things import THINGS
-from snagless_game.tiles import KINDS, TILE, Cells, Point
+from snagless_game.tiles import KINDS, TILE, Cell, Cells, Point
 
 RIDING = 3.0  # px between a mover's feet and a deck, within which it stands on that deck
 THING_CODES = {name: code for code, name in enumerate(THINGS, len(KINDS))}
 
-Cell = tuple[int, int]  # row, column
 Shift = tuple[int, int]  # tiles to the right and down
 
 
@@ -55,11 +54,11 @@ class Played:
         rows, columns = terrain.played_cells()
         cells = zip(rows.tolist(), columns.tolist(), strict=True)
         self._tiles = dict(zip(cells, terrain.cells[rows, columns].tolist(), strict=True))
-        self._damage = {(row, column): n for (column, row), n in terrain.damage.items()}
+        self._damage = dict(terrain.damage)
         burning = world.fire.burning_in(0, 0, level.width, level.height)
-        self._burning = [(row, column) for column, row, _ in burning.tolist()]
+        self._burning = [(row, column) for row, column, _ in burning.tolist()]
         self._fires_out = [
-            (x, y) for x, y in level.places("fire") if (int(x), int(y)) not in world.fire.hearths
+            place for place in level.places("fire") if _cell_of(place) not in world.fire.hearths
         ]
         self._crates = {
             crate.place: (crate.position, crate.velocity)
@@ -96,12 +95,12 @@ class Played:
         """Only where the save has left the tile as it was."""
         if tiles := {moves.same_tile[c]: n for c, n in self._tiles.items() if c in moves.same_tile}:
             world.terrain[tuple(np.transpose(list(tiles)))] = list(tiles.values())
-            world.sand.loose.update((column, row) for row, column in tiles)
+            world.sand.loose.update(tiles)
         for cell in self._damage.keys() & moves.same_tile.keys():
-            row, column = moves.same_tile[cell]
-            for _ in range(self._damage[cell] - world.terrain.damage.get((column, row), 0)):
-                world.terrain.strike((column, row))
-        world.fire.ignite([moves.kept[cell][::-1] for cell in self._burning if cell in moves.kept])
+            moved = moves.same_tile[cell]
+            for _ in range(self._damage[cell] - world.terrain.damage.get(moved, 0)):
+                world.terrain.strike(moved)
+        world.fire.ignite([moves.kept[cell] for cell in self._burning if cell in moves.kept])
 
     def _redo_things(self, world: World, moves: "_Moves") -> None:
         level, pickups = world.level, world.pickups
@@ -109,13 +108,13 @@ class Played:
             pickups.taken |= set(level.places("gem")).intersection(map(moves.of, self._gems))
         if self._flag and moves.of(self._flag) in level.places("checkpoint"):
             pickups.checkpoint = moves.of(self._flag)
-        out = {(int(x), int(y)) for x, y in filter(None, map(moves.of, self._fires_out))}
+        out = set(map(_cell_of, filter(None, map(moves.of, self._fires_out))))
         world.fire.smother(list(out & world.fire.hearths))
         origins = {moves.of(place): place for place in self._level.places("beetle")}
         for beetle in [each for each in world.beetles if each.place in origins]:
             if alive := self._beetles.get(origins[beetle.place]):
                 position = moves.of_pixel(alive[0])
-                if not world.terrain.kind_at(_cell_of(position / TILE)[::-1]).solid:
+                if not world.terrain.kind_at(_cell_of(position / TILE)).solid:
                     (beetle.x, beetle.y), beetle.facing, beetle.clear_ticks = position, alive[1], 0
             else:
                 world.beetles.remove(beetle)

@@ -16,7 +16,7 @@ class RoomTracker:
         self.room = next((room for room in level.rooms if room.holds(x, y)), self.room)
 
     def step(self, level: Level, player: Player) -> bool:
-        """True if the player has just found firm footing in another room."""
+        """Return True when the player first stands on the terrain of another room."""
         if not (self.room and self.room.holds(*player.position / TILE)):
             self.follow(level, player.position)
         if not self.room or self.room.id == self._entered:

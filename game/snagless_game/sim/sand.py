@@ -8,15 +8,14 @@ from math import ceil
 import numpy as np
 import pymunk
 
-from snagless.geometry.masks import Integers
 from snagless_game.sim.events import Event
-from snagless_game.sim.grid import Cell, centre_of
+from snagless_game.sim.grid import centre_of
 from snagless_game.sim.roles import FLOORS, MOVERS
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import EMPTY, KINDS, TILE, where
+from snagless_game.tiles import EMPTY, KINDS, TILE, Cell, Integers, where
 
 TICKS_PER_CELL = 7
-COLUMNS_PER_TICK = 16  # a wider collapse is spread over those ticks
+COLUMNS_PER_TICK = 16  # a wider collapse is spread over several ticks
 CORE = TILE / 2 - 0.5  # px; what merely rests against a cell is not in it
 IN_THE_WAY = pymunk.ShapeFilter(mask=FLOORS.mask | MOVERS.mask)
 
@@ -24,22 +23,22 @@ IN_THE_WAY = pymunk.ShapeFilter(mask=FLOORS.mask | MOVERS.mask)
 class Sand:
     def __init__(self, terrain: Terrain, events: list[Event]) -> None:
         self._terrain, self._events = terrain, events
-        self.loose: set[Cell] = set()  # the feet of columns that may have nothing under them
+        self.loose: set[Cell] = set()  # the lowest cell of each column that may be about to fall
         self._due: list[Cell] = []
         terrain.subscribe(self._loosen)
 
     def step(self, tick: int) -> list[Cell]:
-        """Returns the cells that sand has just fallen into."""
+        """Let loose sand fall, from left to right, and return the cells that it has filled."""
         if tick % TICKS_PER_CELL == 0:
-            self._due, self.loose = sorted(self.loose), set()
+            self._due, self.loose = sorted(self.loose, key=lambda cell: cell[::-1]), set()
         ticks_left = TICKS_PER_CELL - tick % TICKS_PER_CELL
         count = max(COLUMNS_PER_TICK, ceil(len(self._due) / ticks_left))
         due, self._due = self._due[:count], self._due[count:]
         changes: dict[Cell, int] = {}
         cells, filled = self._terrain.cells, []
         for foot in due:
-            (column, row), kind = foot, self._terrain.kind_at(foot)
-            below = column, row + 1
+            (row, column), kind = foot, self._terrain.kind_at(foot)
+            below = row + 1, column
             if not kind.falls or self._terrain.kind_at(below) is not EMPTY:
                 continue
             if self._is_occupied(below):
@@ -47,14 +46,15 @@ class Sand:
             else:
                 code = cells[row, column]
                 others = cells[row::-1, column] != code
-                changes[column, row + 1 - (int(others.argmax()) or len(others))] = EMPTY.code
-                if self._terrain.level.holds(*below):
+                height = int(others.argmax()) or len(others)
+                changes[row + 1 - height, column] = EMPTY.code
+                if self._terrain.level.holds(column, row + 1):
                     changes[below] = code
                     filled.append(below)
                 self.loose.add(below if below in changes else foot)
                 self._events.append(Event("sand_fall", centre_of(below), KINDS[code]))
         if changes:
-            columns, rows = np.array(list(changes)).T
+            rows, columns = np.array(list(changes)).T
             self._terrain[rows, columns] = list(changes.values())
         return filled
 
@@ -62,7 +62,7 @@ class Sand:
         cells = self._terrain.cells
         above = where(cells[rows - 1, columns], lambda kind: kind.falls) & (rows > 0)
         above &= cells[rows, columns] == EMPTY.code
-        self.loose.update(zip(columns[above].tolist(), (rows[above] - 1).tolist(), strict=True))
+        self.loose.update(zip((rows[above] - 1).tolist(), columns[above].tolist(), strict=True))
 
     def _is_occupied(self, cell: Cell) -> bool:
         space, core = self._terrain.space, pymunk.BB.newForCircle(centre_of(cell), CORE)

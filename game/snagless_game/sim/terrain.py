@@ -14,11 +14,11 @@ from snagless_game.colliders import plan
 from snagless_game.colliders.materials import kind_of, off_grid
 from snagless_game.colliders.pieces import Collider, colliders_of
 from snagless_game.level import Block, Level, LevelError, Polygon
-from snagless_game.sim.grid import Cell
 from snagless_game.tiles import (
     EMPTY,
     KINDS,
     TILE,
+    Cell,
     Cells,
     Integers,
     Kind,
@@ -137,9 +137,9 @@ class Terrain:
         """Take one stroke at a tile that can be dug. True if that was its last."""
         self.damage[cell] = self.damage.get(cell, 0) + 1
         if self.damage[cell] < self.kind_at(cell).strokes:
-            self._notify(np.array([cell[1]]), np.array([cell[0]]))
+            self._notify(np.array([cell[0]]), np.array([cell[1]]))
             return False
-        self[cell[1], cell[0]] = EMPTY.code
+        self[cell] = EMPTY.code
         return True
 
     def adopt(self, level: Level) -> None:
@@ -162,7 +162,7 @@ class Terrain:
 
     def reset(self) -> None:
         """Undo all digging, burning and falling."""
-        damaged = np.array(list(self.damage), np.intp).reshape(-1, 2).T[::-1]
+        damaged = np.array(list(self.damage), np.intp).reshape(-1, 2).T
         self.damage.clear()
         differing = self.played_cells()
         changed = self._assign(*differing, self.level.cells[differing])
@@ -175,7 +175,7 @@ class Terrain:
         changed = before != self._cells[rows, columns]
         rows, columns = rows[changed], columns[changed]
         if self.damage:
-            for cell in zip(columns.tolist(), rows.tolist(), strict=True):
+            for cell in zip(rows.tolist(), columns.tolist(), strict=True):
                 self.damage.pop(cell, None)
         if len(rows):
             self._update_shapes(rows, columns)

@@ -1,4 +1,4 @@
-"""One level being played. The same controls always give the same ticks."""
+"""One level being played. The same buttons always give the same run."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -8,8 +8,7 @@ import numpy as np
 import pymunk
 from pymunk import Vec2d
 
-from snagless import guard
-from snagless.physics.meter import Snag, SnagMeter
+from snagless import Snag, SnagMeter, guard
 from snagless_game.controls import TICK, Controls
 from snagless_game.level import Level, Room, Thing
 from snagless_game.rails import lift_paths
@@ -33,9 +32,9 @@ from snagless_game.sim.terrain import Progress, Terrain
 from snagless_game.tiles import TILE, Point
 
 CRATE_GRAVITY = 1000.0  # px/s/s; the player's comes from the tuning
-IMPALING_SPEED = 40.0  # px/s onto the points
-GRACE_TICKS = 12  # clear of harm after a respawn, before harm counts again
-SNAG_MARKS = 200
+IMPALING_SPEED = 40.0  # px/s; spikes kill only a player who moves onto their points this fast
+GRACE_TICKS = 12  # a respawned player is safe until they have been clear of harm for this long
+SNAG_MARKS = 200  # how many of the latest snags are kept, for drawing
 
 
 class World:
@@ -160,7 +159,7 @@ class World:
         self.rooms.follow(self.level, self.player.position)
 
     def back_to_flag(self) -> None:
-        """Respawn at the last flag, or by it if what held it has gone.
+        """Respawn at the last flag, or on the nearest floor if the flag's own has gone.
 
         Until the player presses something, nothing moves or harms them.
         """
@@ -170,7 +169,7 @@ class World:
         if not placement.lands_safely(player, player.position):
             floor = placement.safe_floor(player, flag)
             if floor is None:  # every floor has gone, so those under the flag come back
-                column = np.s_[:, min(max(cell_at(*flag)[0], 0), self.level.width - 1)]
+                column = np.s_[:, min(max(cell_at(*flag)[1], 0), self.level.width - 1)]
                 self.terrain[column] = self.level.cells[column]
             self.place(player, floor or flag)
         player.is_waiting = True
@@ -197,7 +196,7 @@ class World:
             self.place(self.player, self.player.position)
 
     def _enter(self) -> None:
-        """Put all that is not terrain into the terrain's space."""
+        """Put everything but the terrain into the terrain's space."""
         space, player = self.space, self.player
         space.gravity = 0, CRATE_GRAVITY
         space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
@@ -276,7 +275,7 @@ class World:
                 self.place(crate, crate.home)
 
     def _meet_beetles(self, falling: bool) -> bool:
-        """Walk the beetles and settle each meeting. True if one bit the player."""
+        """Move the beetles, kill those that are hit, and return True if one bit the player."""
         player, flames, bitten = self.player, self.fire.flames, False
         near = self.beetles.step(player.position)
         for beetle in self.beetles.copy() if flames else near:

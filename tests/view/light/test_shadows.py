@@ -236,7 +236,7 @@ def test_kept_shadows_never_go_stale_as_tiles_come_and_go(seed):
     kept = Lighting(world.terrain)
     for column, row in random.integers(12, 20, (8, 2)).tolist():
         light_on(world, lights, corner, kept)
-        if world.terrain.kind_at((column, row)).strokes:
+        if world.terrain.kind_at((row, column)).strokes:
             world.terrain[row, column] = 0
         else:
             world.terrain[row, column] = KIND["sand"].code

@@ -68,7 +68,7 @@ def test_fire_shines_until_it_is_out():
     world = world_of("P.....FW.\n#########")
     assert count(world, THINGS["fire"].glow) == 1
     assert count(world, sources.BURNING) > 0
-    world.fire.smother([(6, 0)])
+    world.fire.smother([(0, 6)])
     assert count(world, THINGS["fire"].glow) == count(world, sources.BURNING) == 0
 
 

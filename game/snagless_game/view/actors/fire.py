@@ -16,7 +16,7 @@ SPARKS, MOST_SPARKING = 2.0, 24  # the strength of each tile's, and how many til
 
 
 def burning_in(fire: Fire, area: pygame.Rect) -> Integers:
-    """A row of column, row and ticks alight for each burning tile in an area of world px."""
+    """Return (row, column, ticks alight) for each burning tile in an area of world px."""
     return fire.burning_in(*(side // TILE for side in (*area.topleft, *area.bottomright)))
 
 
@@ -38,7 +38,7 @@ class Blaze:
         if len(tiles) > CROWD:
             tiles = tiles[(tiles[:, 0] + tiles[:, 1]) % 2 == 0]
         small, large = frames("flame"), frames("blaze")
-        steps = int(clock * RATE) + scramble(tiles[:, 0], tiles[:, 1])
+        steps = int(clock * RATE) + scramble(tiles[:, 1], tiles[:, 0])
         has_caught = tiles[:, 2] >= SCALD_TICKS / 2
         chosen = np.where(has_caught, len(small) + steps % len(large), steps % len(small))
         return self._blits(small + large, chosen, tiles, TILE // 2)
@@ -46,12 +46,12 @@ class Blaze:
     def sparks(self, clock: float) -> Iterator[tuple[Point, float]]:
         """The places in world px that throw sparks, and how thickly. In a crowd they take turns."""
         every = len(self._tiles) // MOST_SPARKING + 1
-        for column, row, _ in self._tiles[int(clock * RATE) % every :: every].tolist():
+        for row, column, _ in self._tiles[int(clock * RATE) % every :: every].tolist():
             yield ((column + 0.5) * TILE, (row + 0.5) * TILE), SPARKS
 
     def _blits(self, pictures: Frames, chosen: Integers, tiles: Integers, up: int) -> list[Blit]:
         inset = (TILE - pictures[0].get_width()) // 2
-        xs = tiles[:, 0] * TILE + inset - self._view.x
-        ys = tiles[:, 1] * TILE + inset - self._view.y - up
+        xs = tiles[:, 1] * TILE + inset - self._view.x
+        ys = tiles[:, 0] * TILE + inset - self._view.y - up
         corners = zip(xs.tolist(), ys.tolist(), strict=True)
         return list(zip(map(pictures.__getitem__, chosen.tolist()), corners, strict=True))

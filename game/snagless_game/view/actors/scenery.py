@@ -73,7 +73,7 @@ class Scenery:
                 return None
             case "checkpoint" if (thing.x, thing.y) == world.pickups.checkpoint:
                 return "checkpoint_on"
-            case "fire" if (int(thing.x), int(thing.y)) not in world.fire.hearths:
+            case "fire" if (int(thing.y), int(thing.x)) not in world.fire.hearths:
                 return "fire_out"
         return thing.name + USED if self._used and thing in self._used else thing.name
 

@@ -124,7 +124,7 @@ def _burning(fire: Fire, view: Rect) -> Iterator[Light]:
     tiles = burning_in(fire, view.inflate(2 * BURNING.radius, 2 * BURNING.radius))
     if not len(tiles):
         return
-    (columns, rows, _), scale = tiles.T, 2 if len(tiles) > CROWD else 1
+    (rows, columns, _), scale = tiles.T, 2 if len(tiles) > CROWD else 1
     side, glow = scale * BLAZE, BURNING._replace(radius=scale * BURNING.radius)
     squares = rows // side << 32 | columns // side
     _, square, counts = np.unique(squares, return_inverse=True, return_counts=True)

@@ -128,7 +128,7 @@ class TerrainPainter:
 
     def _crack(self, surface: pygame.Surface, area: Rect) -> None:
         stages, cells = sheet("terrain/cracks")[0], self._terrain.cells
-        for (column, row), strokes in self._terrain.damage.items():
+        for (row, column), strokes in self._terrain.damage.items():
             if area.collidepoint(x := column * TILE, y := row * TILE):
                 stage = strokes * (len(stages) + 1) // KINDS[cells[row, column]].strokes
                 surface.blit(stages[max(0, stage - 1)], (x - area.x, y - area.y))
