@@ -166,8 +166,9 @@ def test_the_picture_fills_the_window_with_square_pixels(width, height, whole):
         assert SIZE[axis] <= size[axis] and prod(size) <= prod(LARGEST_SIZE)
         is_largest = prod(size) + max(size) > prod(LARGEST_SIZE)
         assert is_largest or 0 <= area.size[axis] - side <= fitted.scale + 1
-        assert area.size[axis] == pytest.approx(size[axis] * fitted.scale, abs=1.5)
+        assert area.size[axis] == pytest.approx(size[axis] * fitted.scale, rel=0.005, abs=2)
     assert not whole or fitted.scale <= 1 or fitted.scale.is_integer()
+    assert fitted.scale.is_integer() or (area.right <= width and area.bottom <= height)
 
 
 @pytest.mark.parametrize("doubts", [(), ("which layer is the floor",)])

@@ -35,7 +35,7 @@ def test_the_harness_really_digs_and_paints(tmp_path):
     counts = []
     for _ in range(3):
         harness.stroke()
-        counts.append(harness.play.world.terrain.cells.astype(bool).sum())
+        counts.append(harness.app.screens[-1].picture.terrain.cells.astype(bool).sum())
     assert counts[0] == counts[2] > counts[1] + 9
 
 

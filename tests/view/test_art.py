@@ -7,9 +7,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_the_builder_makes_every_asset_and_nothing_else(tmp_path):
     """Only names are compared, since users are free to repaint."""
-    pytest.importorskip("PIL")
     subprocess.run([sys.executable, ROOT / "tools" / "art", tmp_path, "--quick"], check=True)
 
     def names(folder):

@@ -10,6 +10,7 @@ def test_specks_are_bounded_and_die_out():
     particles = Particles()
     for _ in range(10):
         particles.emit(SPRAY, (0, 0))
+    particles.update(0)
     assert len(particles) == MAX_PARTICLES
     particles.update(SPRAY.life + 0.01)
     assert len(particles) == 0

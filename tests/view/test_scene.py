@@ -51,7 +51,12 @@ def play(world, controls, scene=None):
             frame(scene)
 
 
-@pytest.mark.parametrize("mode", [Mode(), Mode("off", False), Mode(player="circle")])
+OTHER_MODES = Mode("off", False), Mode(player="circle")
+
+
+@pytest.mark.parametrize(
+    "mode", [Mode(), *(pytest.param(mode, marks=pytest.mark.slow) for mode in OTHER_MODES)]
+)
 def test_watching_random_play_does_not_change_it(mode):
     rng = Random(1)
     controls = [held for _ in range(40) for held in [Controls(rng.randrange(64))] * 5]
@@ -287,4 +292,4 @@ def test_the_first_frame_does_not_have_to_paint_the_view(monkeypatch):
 def test_panes_on_surfaces_of_their_own_do_not_share_coded_backdrops():
     """Sharing would have SDL code each layer again for every pane, at fifty times the cost."""
     panes = [pygame.Surface(SIZE, 0, 32) for _ in range(3)]
-    assert len({backdrop._layer("backdrop/near", pane) for pane in panes * 2}) == len(panes)
+    assert len({backdrop._picture("backdrop/near", pane) for pane in panes * 2}) == len(panes)

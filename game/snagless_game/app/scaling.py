@@ -13,7 +13,7 @@ LARGEST_SIZE = 1280, 720  # px; a picture of another shape may have as many pixe
 
 class Fit(NamedTuple):
     size: Size  # of the picture
-    area: pygame.Rect  # that it covers in the window; a part of a pixel may overhang
+    area: pygame.Rect  # that it covers in the window; part of a pixel may overhang
 
     @property
     def scale(self) -> float:
@@ -26,7 +26,7 @@ class Fit(NamedTuple):
 
 
 def fit(window: Size, whole_pixels: bool = False) -> Fit:
-    """Magnify SIZE until it meets two edges, and show more of the level to meet the other two.
+    """Magnify SIZE as far as the window allows, and show more of the level to fill the rest.
 
     >>> fit((1000, 700)).size, fit((1920, 1040)).size, fit((1920, 1040), whole_pixels=True).size
     ((640, 448), (665, 360), (960, 520))
@@ -39,5 +39,7 @@ def fit(window: Size, whole_pixels: bool = False) -> Fit:
     width = min(width, max(LARGEST_SIZE[0], prod(LARGEST_SIZE) // height))
     height = min(height, prod(LARGEST_SIZE) // width)
     area = pygame.Rect(0, 0, round(width * scale), round(height * scale))
+    if scale % 1:  # squeeze it by part of a pixel, since SDL is slow to clip what it scales
+        area = area.clip((0, 0), window)
     area.topleft = max(0, (window[0] - area.width) // 2), max(0, (window[1] - area.height) // 2)
     return Fit((width, height), area)

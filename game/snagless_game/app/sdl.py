@@ -5,7 +5,7 @@ import sys
 
 import pygame.base
 
-# Elsewhere than on Windows, a library's symbols are found through any module that links to it.
+# Except on Windows, a library's symbols are found through any module that links to it.
 sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
 sdl.SDL_GetClipboardText.restype = sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
 sdl.SDL_GL_GetCurrentContext.restype = sdl.SDL_GL_GetProcAddress.restype = ctypes.c_void_p

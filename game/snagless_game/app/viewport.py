@@ -26,7 +26,7 @@ class Viewport:
 
     @property
     def view(self) -> Rect:
-        """What it shows, in the level's px."""
+        """The area that shows, in the level's px."""
         view = Rect((0, 0), [math.ceil(side / self.zoom) for side in self.area.size])
         step = max(1, round(1 / self.zoom))  # whole screen px, or the picture would shimmer
         view.center = int(self.centre.x // step * step), int(self.centre.y // step * step)
@@ -59,7 +59,7 @@ class Viewport:
             self.centre[axis] = min(max(self.centre[axis], low), high)
 
     def zoom_at(self, point: Point, steps: int) -> None:
-        """Go so many steps along `zooms`, and keep what is under this point where it is."""
+        """Move `steps` entries along `zooms`, and keep what is under this point where it is."""
         offset = Vector2(point) - self.area.center if self.area.collidepoint(point) else Vector2()
         old, index = self.zoom, self.zooms.index(self.zoom) + steps
         self.zoom = self.zooms[min(max(index, 0), len(self.zooms) - 1)]

@@ -1,4 +1,4 @@
-"""A level file open in the real game, with no window, and the acts that the benchmark times."""
+"""A level file open in the real game, with no window, and the actions that are timed."""
 
 from itertools import cycle
 from pathlib import Path
@@ -17,7 +17,7 @@ STROKE = (200, 200), (360, 240)  # screen px
 
 
 class Harness:
-    """Each act includes drawing the frame that shows it."""
+    """Each action includes drawing the frame that shows it."""
 
     def __init__(self, path: Path, warm_up: int = 60) -> None:
         self.app, file = windowless_app(), LevelFile(path)

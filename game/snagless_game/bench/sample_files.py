@@ -17,7 +17,7 @@ TILE_SIZE = {"tilewidth": TILE, "tileheight": TILE}
 
 
 def as_text(mask: Mask, torches: int = 1) -> str:
-    """With a room to stand and dig in. It has one torch, and any more go in open cells."""
+    """A text level, with a torchlit room to stand and dig in. More torches go in open cells."""
     glyphs = np.where(mask, "#", ".")
     glyphs[ROOM_AT] = list(map(list, ROOM))
     if torches > 1:
@@ -70,8 +70,12 @@ WRITERS = {  # by the name of the file
     "ldtk.ldtk": as_ldtk,
     "ogmo.json": as_ogmo,
 }
+
+_AIR, _TORCH_ROW, _LEDGES = f"#{'.' * 38}#", f"#...{'T.' * 16}...#", "###....." * 4 + "###....#"
+_HALL = ["#" * 40, *[_AIR, _AIR, _TORCH_ROW, _AIR, _LEDGES] * 4, "#" * 40]
+_HALL[-2] = _LEDGES[:20] + "P" + _LEDGES[21:]
 TORCHES = {
-    "in an open room with ledges": as_text(mask_of("platforms", 0), torches=64),
+    "in a hall with ledges": "\n".join(_HALL),
     "in a cave": as_text(mask_of("cave", 0), torches=64),
 }
 

@@ -1,1 +1,1 @@
-"""Reads a World and draws it; changes nothing."""
+"""Draws a World and plays its sounds. Nothing in this package changes the World."""

@@ -1,4 +1,4 @@
-"""Areas of a level in px, and an index by area, so that a frame costs the same on any level."""
+"""Finds what lies in a rectangle of a level, so that a frame costs the same at any level size."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise, product
@@ -16,7 +16,7 @@ KEPT_SEARCHES = 16
 
 
 def area_of(points: Iterable[Point], reach: float = 1) -> Rect:
-    """The px round some places that are given in tiles, with `reach` px more on each side."""
+    """The bounding box in px of some points in tiles, grown by `reach` px on each side."""
     xs, ys = zip(*points, strict=True)
     left, top = min(xs) * TILE - reach, min(ys) * TILE - reach
     return Rect(left, top, max(xs) * TILE + reach - left, max(ys) * TILE + reach - top)
@@ -52,7 +52,7 @@ def sides_of(polygon: Polygon) -> Iterable[tuple[Point, Point]]:
 
 
 class Nearby(Generic[T]):
-    """Finds the items in an area. It indexes them again whenever it is given different ones.
+    """A spatial index of items that seldom change. It is rebuilt when given different ones.
 
     >>> Nearby(lambda x: Rect(x, 0, 4, 16)).within([10, 500, 9000], Rect(0, 0, 640, 360))
     [10, 500]

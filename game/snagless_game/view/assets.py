@@ -56,9 +56,18 @@ def cached(most: int | None = None) -> Callable[[Function], Function]:
 def use(campaign: Path | None) -> list[str]:
     """Prefer the files in this folder's `assets/`. Returns a message for each that is refused."""
     global _own, revision
-    own, messages, by_subject = {}, [], {MEDIA.sub("", name): name for name in OURS}
-    for name, path in _media_under(campaign / "assets").items() if campaign else ():
-        plain, shown = _without_theme(name), path.as_posix()[-len(f"assets/{name}") :]
+    own, messages = _read_own(campaign) if campaign else ({}, [])
+    if own != _own:
+        _own, revision = own, revision + 1
+        for clear in _cache_clearers:
+            clear()
+    return messages
+
+
+def _read_own(campaign: Path) -> tuple[dict[str, bytes], list[str]]:
+    own, messages, by_stem = {}, [], {MEDIA.sub("", name): name for name in OURS}
+    for name, path in _media_under(campaign / "assets").items():
+        plain, shown = _without_theme(name), path.relative_to(campaign).as_posix()
         if plain in OURS:
             try:
                 data = path.read_bytes()
@@ -69,13 +78,9 @@ def use(campaign: Path | None) -> list[str]:
                 messages.append(f"{shown} cannot be read, so ours is used")
             except ValueError as fault:
                 messages.append(f"{shown} {fault}, so ours is used")
-        elif meant := by_subject.get(MEDIA.sub("", plain)):  # any other may be a map's tileset
+        elif meant := by_stem.get(MEDIA.sub("", plain)):  # any other may be a map's tileset
             messages.append(f"{shown} is not used: the game looks for {Path(meant).name}")
-    if own != _own:
-        _own, revision = own, revision + 1
-        for clear in _cache_clearers:
-            clear()
-    return messages
+    return own, messages
 
 
 def _check(data: bytes, name: str) -> None:

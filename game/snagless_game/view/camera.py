@@ -1,4 +1,4 @@
-"""Follows a point smoothly, in whole pixels."""
+"""The camera, which follows a point smoothly and always stands on a whole pixel."""
 
 from math import exp, sin
 
@@ -17,7 +17,7 @@ DOORWAY = 64  # px beyond the view within which a new room is panned to, not cut
 
 class _Axis:
     def __init__(self, rate: float, slack: float) -> None:
-        """It follows at `rate` per second, once the target is `slack` of a view off centre."""
+        """Follow at `rate` per second, once the target is off centre by `slack` of the view."""
         self._rate, self._slack = rate, slack
         self._span = self._low = self._high = self.start = 0
         self._exact = 0.0
@@ -52,7 +52,7 @@ class _Axis:
 
 
 class Camera:
-    """It keeps within `bounds`, in world px, or centres on them if they are smaller than it."""
+    """Its view stays within `bounds`, in world px, or is centred on them if it is larger."""
 
     def __init__(self, size: Size, bounds: pygame.Rect) -> None:
         self._across, self._down = _Axis(rate=6.0, slack=0.01), _Axis(rate=5.0, slack=0.07)

@@ -1,4 +1,4 @@
-"""The cache of whatever is worked out from terrain: paint, shadow edges and collider overlays."""
+"""Caches what is worked out from terrain, such as its picture, in squares called chunks."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -53,7 +53,7 @@ class ChunkCache(Generic[Content]):
             chunk.stale = chunk.area
 
     def _on_change(self, rows: Integers, columns: Integers) -> None:
-        # What each cell affects. A cell on the level's edge is drawn on beyond it without end.
+        # The px that each cell affects. One on the level's edge is repeated outwards without end.
         cells, last = np.array([columns, rows]), np.subtract(self._shape[::-1], 1)[:, None]
         starts = np.where(cells > 0, cells * TILE - self._reach, -FAR)
         ends = np.where(cells < last, (cells + 1) * TILE + self._reach, FAR)

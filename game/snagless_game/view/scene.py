@@ -28,7 +28,7 @@ LightingMode = Literal["on", "canvas", "off"]
 
 
 class Scene:
-    """It follows all that happens to the World, for as long as that has the same Terrain."""
+    """Draws a World and the effects of its events. A new Terrain needs a new Scene."""
 
     def __init__(self, world: World, size: Size) -> None:
         self.world, self.stage = world, Stage(world.terrain)

@@ -16,7 +16,7 @@ AMBIENCE_FADE = 1500  # ms
 
 
 class Sound:
-    """The sounds of the assets that are in use when it is made."""
+    """Loads its sounds once, so a change of assets needs a new Sound."""
 
     def __init__(self) -> None:
         self._sounds: dict[str, pygame.mixer.Sound] = {}
@@ -32,12 +32,12 @@ class Sound:
             pygame.mixer.Channel(0).play(self._sounds["ambience"], loops=-1, fade_ms=AMBIENCE_FADE)
 
     def set_volume(self, volume: float) -> None:
-        """From 0 to 1. It also changes what is already playing."""
+        """Set the volume, from 0 to 1, of every sound, even one that is playing."""
         for sound in self._sounds.values():
             sound.set_volume(volume)
 
     def play(self, events: Iterable[Event]) -> None:
-        """Play one sound for each kind of event, since copies in step only add up to a blast."""
+        """Play one sound for each kind of event, since copies that start together are too loud."""
         for name, strength in {event.name: event.strength for event in events}.items():
             self.effect(name, min(1.0, strength / LOUDEST_LANDING) if strength else 1.0)
 

@@ -26,7 +26,7 @@ UNLIT_SHADE = (140, 140, 150)  # multiplies an unlit backdrop, so that it is not
 
 
 class Stage:
-    """It follows the terrain's changes. A Scene adds what moves; the editor draws it alone."""
+    """Draws a terrain and follows its changes. A Scene adds what moves; the editor does not."""
 
     def __init__(self, terrain: Terrain) -> None:
         self.painter, self.scenery, self.lifts = TerrainPainter(terrain), Scenery(terrain), Lifts()
@@ -44,7 +44,7 @@ class Stage:
         self.lifts.look_at(level, self.painter.art, view)
 
     def draw_terrain(self, surface: pygame.Surface) -> None:
-        """Draw the terrain and the props behind it, or over it if it is a map's own opaque art."""
+        """Draw the terrain over the rear props, or under them if a map's art might hide them."""
         if self.painter.art:
             self.painter.draw(surface)
         surface.blits(self.props(Depth.BEHIND), False)

@@ -1,4 +1,4 @@
-"""Making surfaces in the formats that pygame is quick with, and reading and writing them."""
+"""Makes surfaces in the formats that pygame is quick with, and reads and writes images."""
 
 from io import BytesIO
 

@@ -39,7 +39,7 @@ class Props:
         row: int = 0,
         size: Size | None = None,
     ) -> None:
-        """Add a row of a sheet, with its part at each depth. Any number picks some row."""
+        """Add one row of a sheet, with its part at each depth. `row` wraps round."""
         for depth, rows in _trimmed(name, size):
             frames, box = rows[row % len(rows)]
             if box:

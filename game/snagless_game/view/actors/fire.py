@@ -44,7 +44,7 @@ class Blaze:
         return self._blits(small + large, chosen, tiles, TILE // 2)
 
     def sparks(self, clock: float) -> Iterator[tuple[Point, float]]:
-        """The places in world px that throw sparks, and how thickly. In a crowd they take turns."""
+        """The places in world px that throw sparks, and their strengths. Many tiles take turns."""
         every = len(self._tiles) // MOST_SPARKING + 1
         for row, column, _ in self._tiles[int(clock * RATE) % every :: every].tolist():
             yield ((column + 0.5) * TILE, (row + 0.5) * TILE), SPARKS

@@ -29,7 +29,7 @@ STRETCHES = {"jump": 0.25, "wall_jump": 0.2, "respawn": 0.4, "spring": 0.4}  # s
 SQUASH_PER_SPEED, DEEPEST_SQUASH = 1 / 900, 0.35  # of a landing
 RECOVERY_RATE = 11.0  # per second, back into shape
 STROKES = {"swing", "chip", "break"}
-CROWD = 24  # crates in view, past which each is drawn just where it is, which is far quicker
+CROWD = 24  # crates in view, past which they are not interpolated between ticks, to save time
 
 
 class Moving(Protocol):
@@ -44,7 +44,7 @@ def between(mover: Moving, blend: float) -> Vec2d:
 
 
 def drawn_at(player: Player, blend: float) -> Vec2d:
-    """Between its last two ticks, and lifted out of what the solver has let it sink into."""
+    """Where to draw the player: between its last two ticks, and lifted out of any overlap."""
     return between(player, blend) - player.sunk
 
 
@@ -91,7 +91,7 @@ class Actors:
         return [crate_box(*between(c, blend) - (0, c.sunk.y)) for c, _ in near]
 
     def bodies(self, crates: list[pygame.Rect], blend: float) -> list[Blit]:
-        """Back to front."""
+        """The pictures of the crates, the beetles and the miner, from back to front."""
         view, crate = self._camera.view, frames("crate")[0]
         dx, dy = view.x + crate.get_width() // 2, view.y + crate.get_height() // 2
         seen = (crates[index] for index in view.inflate(TILE, TILE).collidelistall(crates))

@@ -35,15 +35,14 @@ class Particles:
         self._random = np.random.default_rng(0)
 
     def __len__(self) -> int:
-        while self._waiting:
-            self._add(*self._waiting.popitem())
         return int(self._specks.shape[1])
 
     def emit(self, spray: Spray, source: Point) -> None:
-        """It waits until it is needed, since many sprays of a kind are made as cheaply as one."""
+        """Queue a spray for the next update or draw, where many of a kind cost as little as one."""
         self._waiting.setdefault(spray, []).append(source)
 
     def update(self, dt: float) -> None:
+        self._start_waiting()
         if len(self):
             specks = self._specks
             specks[VX : VY + 1] *= np.exp(-dt * specks[DRAG])
@@ -53,6 +52,7 @@ class Particles:
             self._specks = specks.compress(specks[AGE] < 1, axis=1)
 
     def draw(self, surface: pygame.Surface, left: int, top: int, glowing: bool) -> None:
+        self._start_waiting()
         if not len(self):
             return
         specks, (width, height) = self._specks, surface.get_size()
@@ -64,6 +64,10 @@ class Particles:
         wide = specks[LARGE][seen] * 0.7 > age  # a large one shrinks late in its life
         pixels, right, below = pygame.surfarray.pixels2d(surface), x + wide, y + wide
         pixels[x, y] = pixels[right, y] = pixels[x, below] = pixels[right, below] = colours
+
+    def _start_waiting(self) -> None:
+        while self._waiting:
+            self._add(*self._waiting.popitem())
 
     def _add(self, spray: Spray, sources: list[Point]) -> None:
         new = np.empty((COLOURS + SHADES, spray.number * len(sources)))

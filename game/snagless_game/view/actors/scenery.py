@@ -59,7 +59,7 @@ class Scenery:
                 self._add(thing, picture)
 
     def fires(self) -> Iterator[tuple[Point, float]]:
-        """The places in world px that throw sparks, and how thickly."""
+        """The places in world px that throw sparks, and their strengths."""
         for thing, picture in self.shown:
             if picture == thing.name and (sparks := THINGS[picture].sparks):
                 yield (thing.x * TILE, thing.y * TILE - 6), sparks
@@ -99,14 +99,14 @@ def _area(thing: Thing) -> pygame.Rect:
 
 @assets.cached()
 def _stacked(name: str, count: int) -> tuple[Frames, pygame.Rect]:
-    """So many tiles of a pole or a chain, as one trimmed picture."""
+    """`count` tiles of a pole or a chain, as one trimmed picture."""
     column = blank((TILE, count * TILE))
     column.blits([(frames(name)[0], (0, y)) for y in range(0, count * TILE, TILE)])
     return trim([column])
 
 
 def _length(support: Support, row: int, column: int, cells: Cells) -> int:
-    """A support's length in tiles, into the first one that it meets. A pole needs firm ground."""
+    """A pole's or chain's length in tiles: to firm ground within reach, or else its default."""
     for step in range(1, support.longest + 1):
         far_row = row + support.down * step
         if not (0 <= far_row < len(cells) and 0 <= column < cells.shape[1]):

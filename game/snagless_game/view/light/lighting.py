@@ -1,4 +1,4 @@
-"""The lighting pass: shade each light, take it from the canvas, darken the scene."""
+"""The lighting pass: cut the shadows out of each light, subtract it, and darken the scene."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from snagless_game.view.areas import scaled
 from snagless_game.view.chunks import NOWHERE, bounds_of
 from snagless_game.view.light.canvas import Canvas
 from snagless_game.view.light.lights import HEADROOM, TEXEL, Light, sprite
-from snagless_game.view.light.occluders import CELL, Occluders
+from snagless_game.view.light.occluders import CELL, Obstacles, Occluders
 from snagless_game.view.light.shadows import lit_polygons
 from snagless_game.view.palette import WHITE
 from snagless_game.view.surfaces import black
@@ -41,11 +41,12 @@ class _Shaded:
 
 
 class Lighting:
-    """It follows the terrain's changes. Where the level's ambient is 1, it does no work."""
+    """Lights a terrain, and follows its changes. A level whose ambient is 1 costs nothing."""
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain, self._occluders = terrain, Occluders(terrain)
         self._canvas: Canvas | None = None
+        self._in_view: Obstacles | None = None  # kept until the view or the terrain changes
         self._kept: dict[Light, _Shaded] = {}  # only the last frame's, which bounds the memory
         terrain.subscribe(self._on_change)
 
@@ -75,7 +76,9 @@ class Lighting:
         self._kept = self._shade(canvas.area, lights, movers)
         shaded = filter(None, map(self._kept.get, lights))
         canvas.subtract((self._tinted(each, tick), each.place) for each in shaded)
-        canvas.soften(self._occluders.within(canvas.area).rims)
+        if not self._in_view or self._in_view.area != canvas.area:
+            self._in_view = self._occluders.within(canvas.area.copy())
+        canvas.soften(self._in_view.rims)
         if (sky_ends := horizon(level)) is not None:
             canvas.let_in_day(sky_ends)
         if canvas_only:
@@ -88,7 +91,7 @@ class Lighting:
         self._kept = {light: kept for light, kept in self._kept.items() if not kept.frames_stale}
 
     def _on_change(self, rows: Integers, columns: Integers) -> None:
-        changed = bounds_of(rows, columns)
+        changed, self._in_view = bounds_of(rows, columns), None
         for kept in self._kept.values():
             if not kept.frames_stale and kept.reach.colliderect(changed):
                 kept.frames_stale = 1
@@ -96,7 +99,7 @@ class Lighting:
     def _shade(
         self, area: Rect, lights: list[Light], movers: Sequence[Rect]
     ) -> dict[Light, _Shaded]:
-        """The lights that reach an area of texels. Only new and stale ones cast their shadows."""
+        """Each light that reaches an area of texels. Only new and stale shadows are cast afresh."""
         found, new, stale = {}, [], []
         for light in lights:
             if shaded := self._kept.get(light):
@@ -116,11 +119,11 @@ class Lighting:
         return found
 
     def _cast(self, lights: list[Light], movers: Sequence[Rect]) -> Iterator[_Shaded]:
-        # A light that is moved out of a solid goes a tile at most.
+        # Each reach has a tile to spare, since a light in a solid may be moved that far.
         reaches = [_place(light).inflate(2 * CELL, 2 * CELL) for light in lights]
         area = reaches[0].unionall(reaches)
         obstacles = self._occluders.within(area, _among(movers, scaled(area, TEXEL)))
-        lights = list(map(obstacles.free, lights))
+        lights = list(map(obstacles.in_open_air, lights))
         polygons = lit_polygons(lights, obstacles.edges)
         for light, reach, polygon in zip(lights, reaches, polygons, strict=True):
             place, reach = _place(light), scaled(reach, TEXEL)

@@ -19,7 +19,7 @@ BULB = 0.45  # its strength, beside the beam's
 
 
 class Light(NamedTuple):
-    """`Light(position, *glow)` is the light of a Glow that stands there."""
+    """A light at a place. Its fields follow Glow's, so `Light(position, *glow)` makes one."""
 
     position: Point  # world px
     radius: int  # px at which it has faded to nothing

@@ -1,4 +1,4 @@
-"""The terrain as light meets it, worked out a chunk at a time and only near the view."""
+"""Finds the terrain's edges that cast shadows, a chunk at a time and only near the view."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -36,7 +36,7 @@ class Obstacles(NamedTuple):
     rims: Raster  # 0 in the air, or else 1 more than the steps of rim light that it gets
     blocked: Raster  # 1 in or beside a solid
 
-    def free(self, light: Light) -> Light:
+    def in_open_air(self, light: Light) -> Light:
         """Move a light that touches a solid to the nearest open air, or put it out if it is buried.
 
         An edge blocks only a light that is outside it, so any other would shine through the wall.
@@ -53,6 +53,8 @@ class Obstacles(NamedTuple):
 
 
 class Occluders:
+    """Finds the Obstacles in any area of a terrain, and follows the terrain's changes."""
+
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
         self.chunks = ChunkCache[Obstacles](terrain, CHUNK * TEXEL, KEPT_CHUNKS, TILE)
@@ -71,11 +73,11 @@ class Occluders:
         return Obstacles(area, np.concatenate(edges, axis=1), rims, blocked)
 
     def _build(self, square: Rect) -> Obstacles:
-        """One chunk, from its px. Its outlines close along its border, where no light gets."""
+        """The chunk in a square of px. A solid that it cuts is closed along the cut, unseen."""
         around = square.inflate(2 * TILE, 2 * TILE)
         cells = raster.cells_around(self._terrain.cells, square, 1)
         polygons = list(map(as_polygon, shapes_in(self._terrain.level, around)))
-        matter, off_grid = raster.stamp(_STAMPS, cells), np.zeros(around.size, np.uint8)
+        matter, off_grid = raster.of_cells(_TILE_MATTER, cells), np.zeros(around.size, np.uint8)
         polygons.sort(key=lambda polygon: polygon.kind.solid)  # so that solids are drawn last
         raster.draw_polygons(off_grid, around, polygons, _matter)
         np.maximum(matter, off_grid, out=matter)
@@ -148,7 +150,7 @@ def _matter(kind: Kind) -> int:
     return FIXTURE if kind.one_way or kind.impales or kind.harmful or kind.climbable else AIR
 
 
-def _stamp(kind: Kind) -> np.ndarray:
+def _tile_matter(kind: Kind) -> np.ndarray:
     """The matter in each pixel of a tile: roughly, where its picture is."""
     filled = raster.silhouette(kind)
     if kind.one_way:
@@ -160,4 +162,4 @@ def _stamp(kind: Kind) -> np.ndarray:
     return filled * _matter(kind)
 
 
-_STAMPS = np.array([_stamp(kind) for kind in KINDS], np.uint8)
+_TILE_MATTER = np.array([_tile_matter(kind) for kind in KINDS], np.uint8)

@@ -21,7 +21,7 @@ from snagless_game.view.light.lights import Light
 
 MAX_LIGHTS = 256  # in one view, which bounds a frame's time and the cache's memory
 STEADY_CROWD = 5  # where this many lights overlap, their flickers would only cancel out
-BLAZE = 4  # cells along the side of a square of burning wood that shares one light
+FIRE_SQUARE = 4  # cells along the side of a square of burning wood that shares one light
 
 LANTERN = Glow(0, (255, 208, 112), 0.8)  # its radius is the theme's
 CARRIED_FLAME = Glow(144, (255, 160, 48), 1.15, flicker=0.08)
@@ -34,7 +34,7 @@ GLOWS = {name: kind.glow for name, kind in THINGS.items() if kind.glow}
 
 
 class LightSources:
-    """The lights that reach a view, in world px, at which the scenery has just looked."""
+    """Lists the lights that reach a view. Call the scenery's `look_at` with that view first."""
 
     def __init__(self, scenery: Scenery) -> None:
         self._scenery, self._terrain = scenery, scenery.terrain
@@ -125,9 +125,10 @@ def _burning(fire: Fire, view: Rect) -> Iterator[Light]:
     if not len(tiles):
         return
     (rows, columns, _), scale = tiles.T, 2 if len(tiles) > CROWD else 1
-    side, glow = scale * BLAZE, BURNING._replace(radius=scale * BURNING.radius)
+    side, glow = scale * FIRE_SQUARE, BURNING._replace(radius=scale * BURNING.radius)
     squares = rows // side << 32 | columns // side
     _, square, counts = np.unique(squares, return_inverse=True, return_counts=True)
     xs, ys = (np.bincount(square, axis) / counts for axis in (columns + 0.5, rows))
     for x, y, count in zip(xs.tolist(), ys.tolist(), counts.tolist(), strict=True):
-        yield _light(glow._replace(brightness=BURNING.brightness * min(count, BLAZE) ** 0.5), x, y)
+        brightness = BURNING.brightness * min(count, FIRE_SQUARE) ** 0.5
+        yield _light(glow._replace(brightness=brightness), x, y)

@@ -24,7 +24,7 @@ SKY_ROWS = 128  # rows of the level in which the ground's surface is looked for
 
 @lru_cache(maxsize=1)
 def horizon(level: Level) -> int | None:
-    """The world px at which a theme's sky ends: under the surface of nine columns in ten."""
+    """The y in world px at which the sky ends, just under the ground in nine columns of ten."""
     if not THEMES[level.theme].sky:
         return None
     solid = where(level.cells[:SKY_ROWS], lambda kind: kind.solid)
@@ -37,8 +37,8 @@ def draw_backdrop(surface: pygame.Surface, left: int, top: int, level: Level) ->
     target, sky_ends = surface.get_abs_parent(), horizon(level)
     skyline = -SKIRT if sky_ends is None else sky_ends - top
     # All are made ready now, so that none holds up the frame in which it comes into view.
-    cave = [_layer(f"themes/{level.theme}/backdrop/{name}", target) for name in PARALLAX]
-    sky = [] if sky_ends is None else [_layer(f"sky/{name}", target) for name in SKY_PARALLAX]
+    cave = [_picture(f"themes/{level.theme}/backdrop/{name}", target) for name in PARALLAX]
+    sky = [] if sky_ends is None else [_picture(f"sky/{name}", target) for name in SKY_PARALLAX]
     if skyline < surface.get_height():
         for layer, share in zip(cave, PARALLAX.values(), strict=True):
             for y in range(
@@ -52,11 +52,11 @@ def draw_backdrop(surface: pygame.Surface, left: int, top: int, level: Level) ->
             layer.draw_row(surface, round(left * share), y)
 
 
-class _Layer:
-    """A picture in patches that are run-length coded round a colour key, which beats alpha.
+class _ParallaxPicture:
+    """One layer of a backdrop. It has a run-length encoded colour key, to blit quickly.
 
-    SDL walks through all the runs of a picture, seen or not, hence the patches. It codes them
-    afresh whenever they go onto another surface, so each target has a layer of its own.
+    SDL walks all the runs of a surface, seen or not, so the picture is cut into patches. SDL also
+    encodes a patch again whenever it goes onto another target, so each target has its own copy.
     """
 
     def __init__(self, name: str, target: pygame.Surface) -> None:
@@ -73,7 +73,7 @@ class _Layer:
             patch.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
             self._patches.append((patch, corner))
         pixel = target.get_at((0, 0))
-        target.blits([(patch, (0, 0), (0, 0, 1, 1)) for patch, _ in self._patches])  # codes them
+        target.blits([(patch, (0, 0), (0, 0, 1, 1)) for patch, _ in self._patches])  # encodes them
         target.set_at((0, 0), pixel)
 
     def draw_row(self, surface: pygame.Surface, scroll: int, y: int) -> None:
@@ -82,4 +82,4 @@ class _Layer:
 
 
 _load = assets.cached(2 * len(PARALLAX))(load)
-_layer = assets.cached(KEPT_TARGETS * len(PARALLAX))(_Layer)
+_picture = assets.cached(KEPT_TARGETS * len(PARALLAX))(_ParallaxPicture)

@@ -44,7 +44,7 @@ class ArtworkPainter:
         self.notices = [f"{first_of(problems)}, so {outcome}"] if problems else []
 
     def shows(self, cells: Cells, row: int, column: int) -> Mask:
-        """Which of some cells, whose top left one is given, need none of our own tiles."""
+        """Which cells the map's art shows, in a block whose top left cell is (row, column)."""
         window = scaled((column, row, *cells.shape[::-1]), TILE)
         shown = np.ones(cells.shape, bool)  # nothing is drawn between rooms
         for index in window.collidelistall(self._boxes):

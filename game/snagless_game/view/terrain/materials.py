@@ -59,7 +59,7 @@ def paint(
 ) -> None:
     """Fill a picture with an area of whole tiles. `cells` covers it and MARGIN all round."""
     atlas, (texel, stone), edge = _atlas(theme), _lookups(), MARGIN * TILE
-    around, materials = area.inflate(2 * edge, 2 * edge), raster.stamp(_STAMPS, cells)
+    around, materials = area.inflate(2 * edge, 2 * edge), raster.of_cells(_TILE_MATERIALS, cells)
     raster.draw_polygons(materials, around, polygons, _material)
     x, y = around.left % PERIOD, around.top % PERIOD
     inner = np.s_[edge:-edge, edge:-edge]
@@ -180,11 +180,11 @@ def _lookups() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return y % PERIOD * PERIOD + x % PERIOD, stone
 
 
-def _stamp(kind: Kind) -> np.ndarray:
+def _tile_materials(kind: Kind) -> np.ndarray:
     """The material of each pixel in a tile."""
     if kind in SPRITE_KINDS or kind is EMPTY:
         return np.full((TILE, TILE), COVER if kind.solid or kind.harmful or kind.impales else AIR)
     return np.where(raster.silhouette(kind), _material(kind), AIR)
 
 
-_STAMPS = np.array(list(map(_stamp, KINDS)), np.uint8)  # [kind, y, x] -> material
+_TILE_MATERIALS = np.array(list(map(_tile_materials, KINDS)), np.uint8)  # [kind, y, x]

@@ -53,7 +53,7 @@ class TerrainPainter:
         return [painted.props for _, painted in self._in_view]
 
     def look_at(self, view: Rect, ahead: Rect | None = None) -> None:
-        """Paint what a view in world px lacks or, if nothing, one strip near it or `ahead`."""
+        """Paint the stale chunks in a view. With none, paint one strip near it or in `ahead`."""
         self._follow_level()
         near = self._chunks.over(view.inflate(2 * LOOK_AHEAD, 2 * LOOK_AHEAD).union(ahead or view))
         reach, stale = view.inflate(2 * OVERHANG, 2 * OVERHANG), [c for c in near if c.stale]
@@ -96,7 +96,7 @@ class TerrainPainter:
         self._chunks.invalidate()
 
     def _refresh(self, chunk: Chunk[_Painted], rows: int) -> None:
-        """Paint that many px rows of a chunk's stale part and, after the last, find its props."""
+        """Paint the top `rows` px of a chunk's stale part. When none is left, find its props."""
         painted = chunk.content = chunk.content or _Painted(blank(chunk.area.size))
         strip = chunk.stale.clip(chunk.stale.x, chunk.stale.y, CHUNK, rows)
         self._paint(painted.picture.subsurface(strip.move(-chunk.area.x, -chunk.area.y)), strip)

@@ -39,9 +39,9 @@ def silhouette(kind: Kind) -> Mask:
     return inside
 
 
-def stamp(stamps: Raster, cells: Cells) -> Raster:
-    """Replace each cell with its kind's square of pixels, out of [kind, y, x]."""
-    return stamps.take(cells, axis=0).swapaxes(1, 2).reshape(len(cells) * TILE, -1)
+def of_cells(tiles: Raster, cells: Cells) -> Raster:
+    """Replace each cell with its kind's square of pixels, out of `tiles[kind, y, x]`."""
+    return tiles.take(cells, axis=0).swapaxes(1, 2).reshape(len(cells) * TILE, -1)
 
 
 def draw_polygons(

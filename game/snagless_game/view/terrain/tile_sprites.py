@@ -21,7 +21,7 @@ Whole = TypeVar("Whole", int, Integers)
 
 
 def covers(shape: Block | Polygon) -> bool:
-    """Whether a shape is drawn with sprites. Any other is painted by the pixel."""
+    """Whether a shape is covered with sprites. Any other is painted pixel by pixel."""
     return isinstance(shape, Block) and shape.kind in SPRITE_KINDS
 
 
