@@ -9,6 +9,7 @@ from drawn_masks import ring_edges, signed_area, winding
 from snagless import STRATEGIES
 from snagless.geometry import offgrid
 from snagless_game.bench.masks import checkerboard
+from snagless_game.colliders.materials import SPIKE_BASE
 from snagless_game.colliders.pieces import as_json
 from snagless_game.colliders.plan import colliders
 from snagless_game.level import Block, Level, LevelError, Polygon
@@ -35,7 +36,7 @@ def depth(found, x, y):
     """How many shapes of solid kinds each point is in."""
     pieces = [piece for collider in found if collider.kind.solid for piece in collider.shapes]
     edges = [e for p in pieces if not p.traced for e in ring_edges(p.points)]
-    edges += [p.points for p in pieces if p.core]
+    edges += [p.points for collider in found for p in collider.shapes if p.core]
     return winding(edges, x, y)
 
 
@@ -63,7 +64,11 @@ X, Y = np.random.default_rng(0).uniform(-2, 10, (2, 3000))
 @given(grids(*KIND, *["ground", "slope_up", "slope_down"] * 6))
 def test_tiles_of_every_kind_are_covered_once(strategy, cells):
     drawing = Level("", "", cells, (0, 0))
-    assert np.array_equal(depth(colliders(drawing, strategy), X, Y), as_drawn(drawing, X, Y))
+    found, drawn = depth(colliders(drawing, strategy), X, Y), as_drawn(drawing, X, Y)
+    if strategy == "outline":  # it goes round the thin bases of spikes too
+        above = np.pad(cells, 9)[np.floor(Y).astype(int) + 8, np.floor(X).astype(int) + 9]
+        drawn |= (above == KIND["spikes"].code) & (Y % 1 < SPIKE_BASE)
+    assert np.array_equal(found, drawn)
 
 
 @every_strategy

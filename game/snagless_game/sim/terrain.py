@@ -1,5 +1,6 @@
 """The level's tiles as they are now: the one grid that digging, sand, fire and edits assign to."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping
 from time import perf_counter
 from typing import Any
@@ -26,6 +27,8 @@ from snagless_game.tiles import (
     kind_at,
     nonzero,
 )
+
+MANY_SHAPES = 50_000  # with a body each, about 170 MB
 
 Listener = Callable[[Integers, Integers], object]  # told the rows and columns that changed
 Progress = Callable[[float], None]  # told the share that is built, now and then
@@ -96,8 +99,7 @@ class Terrain:
             nonlocal started
             if made == 0 and self._tiles:
                 started -= perf_counter()
-                self._tiles.remove()
-                self.space.step(0)  # pymunk holds removed shapes until a step
+                self._free_shapes(self._tiles)
                 started += perf_counter()
             if progress:
                 progress(made / total)
@@ -167,6 +169,15 @@ class Terrain:
         differing = self.played_cells()
         changed = self._assign(*differing, self.level.cells[differing])
         self._notify(*distinct(*np.concatenate([damaged, changed], axis=1)))
+
+    def _free_shapes(self, tiles: TileMap) -> None:
+        """Give the old shapes' memory back now, if there is enough of it to be worth the wait."""
+        is_large = self.shape_count > MANY_SHAPES
+        tiles.remove()
+        self.space.step(0)  # pymunk holds removed shapes until a step
+        if is_large:  # each pymunk object is in a cycle, and the app freezes those that it keeps
+            gc.unfreeze()
+            gc.collect()
 
     def _assign(self, rows: Integers, columns: Integers, codes: Cells) -> tuple[Integers, Integers]:
         """Returns the rows and columns that changed."""

@@ -7,7 +7,7 @@ squares are as large as it is. A query then looks at a few squares of each grid.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, product
+from itertools import product
 from typing import Any
 
 Box = tuple[Any, ...]  # left, top, right, bottom, and then anything
@@ -16,23 +16,21 @@ FINEST = 8  # tiles
 STEP = 4  # from one grid's squares to the next
 
 
-def touching(boxes: Iterable[Box], rect: Box) -> list[Box]:
-    """The boxes that overlap the rectangle, or meet it at an edge or a corner."""
-    left, top, right, bottom = rect
-    return [b for b in boxes if b[0] <= right and b[2] >= left and b[1] <= bottom and b[3] >= top]
-
-
 class BoxIndex:
     def __init__(self) -> None:
         self._grids: defaultdict[int, defaultdict[tuple[float, float], list[Box]]]
         self._grids = defaultdict(partial(defaultdict, list))
+
+    def __bool__(self) -> bool:
+        """False if it has never held a box."""
+        return bool(self._grids)
 
     def __iter__(self) -> Iterator[Box]:
         return (box for grid in self._grids.values() for square in grid.values() for box in square)
 
     def toggle(self, boxes: Iterable[Box]) -> None:
         """Remove each box that is here, and add each that is not."""
-        grids, was_empty = self._grids, not self._grids
+        grids, was_empty = self._grids, not self
         for box in boxes:
             left, top, side = box[0], box[1], FINEST
             while box[2] - left > side or box[3] - top > side:
@@ -44,6 +42,7 @@ class BoxIndex:
                 square.append(box)
 
     def touching(self, rect: Box) -> list[Box]:
+        """Return the boxes that overlap the rectangle, or meet it at an edge or a corner."""
         left, top, right, bottom = rect
         near: list[Iterable[Box]] = []
         for side, grid in self._grids.items():
@@ -51,4 +50,9 @@ class BoxIndex:
             ys = range(int((top - 1) // side) - 1, int(bottom // side) + 1)
             few = len(xs) * len(ys) < len(grid)
             near += filter(None, map(grid.get, product(xs, ys))) if few else grid.values()
-        return touching(chain.from_iterable(near), rect)
+        return [
+            box
+            for square in near
+            for box in square
+            if box[0] <= right and box[2] >= left and box[1] <= bottom and box[3] >= top
+        ]

@@ -7,11 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from snagless.geometry.masks import Integers, as_grid
+from snagless.geometry.pieces import Rect
 
 
 class Cells:
-    """It keeps the type of number that it was given until that is too narrow, and never writes
-    an empty cell, so a huge and mostly empty map takes little memory."""
+    """The values of a map's cells.
+
+    A huge and mostly empty map takes little memory: the array keeps the narrow type that it was
+    given until a value needs more, and empty cells are never written, so they take no pages.
+    """
 
     def __init__(self, cells: ArrayLike) -> None:
         given = _whole_numbers(as_grid(cells, "cells"))
@@ -35,7 +39,7 @@ class Cells:
         return np.array(self.values[index], np.int64)
 
     def assign(self, index: Any, values: ArrayLike) -> tuple[Integers, Integers]:
-        """Do `cells[index] = values`. Returns the rows and columns that changed, each cell once.
+        """Do `cells[index] = values`. Return the rows and columns that changed, in reading order.
 
         The cost is that of the cells indexed, however large the grid.
         """
@@ -50,6 +54,15 @@ class Cells:
         width = self.values.shape[1]
         places = np.sort(rows * width + columns)
         return np.divmod(places[np.diff(places, prepend=-1) > 0], width)
+
+
+def runs_of(rows: Integers, columns: Integers) -> list[Rect]:
+    """Return a rectangle for each horizontal run of these cells, which are in reading order."""
+    runs: list[Rect] = []
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+        continues = runs and runs[-1][1:3] == (row, column)
+        runs.append((runs.pop()[0] if continues else column, row, column + 1, row + 1))
+    return runs
 
 
 def _whole_numbers(values: ArrayLike) -> NDArray[np.integer]:

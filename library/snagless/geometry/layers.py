@@ -1,4 +1,4 @@
-"""A layer is all the tiles and blocks of one material, and says how they become pieces."""
+"""A layer is all the tiles and blocks of one material. It says how they merge into pieces."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,14 +27,14 @@ class Merging(Enum):
     COLUMNS = auto()  # into vertical strips
     RAMPS = auto()  # see ramps.py
     SINGLY = auto()  # not at all, but they share a body
-    BODY_EACH = auto()
+    BODY_EACH = auto()  # not at all, and each has its own body
 
 
 @dataclass(frozen=True)
 class Layer:
     parts: tuple[Corners, ...] = (SQUARE,)  # one tile's convex parts, as fractions of its cell
     merging: Merging = Merging.AREAS
-    cover: Cover = sweep
+    cover: Cover = sweep  # turns a mask into boxes
     substance: int = 0  # equal for materials that differ only in their outline
     island: int = 0  # layers with the same number, other than 0, are traced as one
     rank: tuple[float, str] = (0, "")  # where two overlap, the higher has the surface
@@ -43,6 +43,11 @@ class Layer:
     def is_whole(self) -> bool:
         """True if a tile fills its cell."""
         return self.parts == (SQUARE,)
+
+    @cached_property
+    def overhangs(self) -> bool:
+        """True if a tile reaches outside its cell."""
+        return not all(0 <= n <= 1 for part in self.parts for corner in part for n in corner)
 
     @cached_property
     def makes_boxes(self) -> bool:
@@ -54,8 +59,7 @@ class Layer:
         return self.cover is sweep or self.merging is Merging.COLUMNS
 
     def is_local(self, blocks: Floats, shape: tuple[int, ...]) -> bool:
-        """True if, with these blocks in a grid of this shape, an edit changes only the boxes that
-        touch it."""
+        """True if an edit changes only the boxes that touch it, given these blocks and grid."""
         if self.cover not in (rows, sweep) or len(blocks) == 0:
             return self.cover in (rows, sweep)
         # Above and below the grid there are no rows, so a block's strips end at any other block.
@@ -84,6 +88,7 @@ class Layer:
         ]
 
     def owner_of(self, piece: Piece) -> Owner:
+        """Return the key of the body that carries a piece."""
         if len(piece) > 4:
             owner: Owner = piece[5]
             return owner

@@ -1,4 +1,4 @@
-"""Masks, and the summed-area table that counts any rectangle of one in four look-ups."""
+"""Grids and masks, as numpy arrays that are indexed [row, column]."""
 
 from typing import Any
 
@@ -33,11 +33,3 @@ def holding(grid: NDArray[Any], numbers: list[int]) -> Mask:
     """The cells that hold any of these numbers."""
     mask: Mask = grid == numbers[0] if len(numbers) == 1 else np.isin(grid, numbers)
     return mask
-
-
-def summed_areas(mask: Mask) -> NDArray[np.int32]:
-    """table[row, column] counts the solid cells above and to the left of that grid point."""
-    table = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)
-    table[1:, 1:] = mask
-    np.cumsum(table, axis=1, out=table)
-    return np.cumsum(table, axis=0, out=table)

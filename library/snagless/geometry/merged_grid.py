@@ -28,7 +28,10 @@ WIDEST = 2048  # cells; a layer that must be merged whole is merged in squares o
 
 
 class MergedGrid:
-    """Each cell holds the number of a tile, and `tiles[number]` lists that tile's layers."""
+    """Each cell holds the number of a tile, and `tiles[number]` lists that tile's layers.
+
+    Most tiles have one layer. One with several shapes, such as spikes on a base, has one for each.
+    """
 
     def __init__(
         self, shape: tuple[int, ...], tiles: Sequence[tuple[int, ...]], layers: Sequence[Layer]
@@ -43,8 +46,8 @@ class MergedGrid:
         self._ramps = Ramps(self._grid, simple)
         self._boxes: defaultdict[int, BoxIndex] = defaultdict(BoxIndex)
         self._blocks: dict[int, Floats] = {}
-        self._lone: set[tuple[int, Piece]] = set()
-        self._is_local: dict[int, bool] = {}
+        self._lone: set[tuple[int, Piece]] = set()  # off-grid pieces that merge with nothing
+        self._is_local: dict[int, bool] = {}  # see Layer.is_local
         self._stale: set[int] = set()  # layers that must be merged whole
         self._changes: defaultdict[int, set[Piece]] = defaultdict(set)
         self._edited: list[Rect] = []
@@ -67,14 +70,21 @@ class MergedGrid:
                     self._toggle(number, as_tuples(unit_boxes(at[1][changed], at[0][changed])))
             self._edited.append(rect)
 
-    def set_off_grid(self, blocks: Mapping[int, Floats], lone: set[tuple[int, Piece]]) -> None:
-        """Replace the blocks that merge with each layer, and the pieces that merge with nothing."""
+    def set_off_grid(
+        self, blocks: Mapping[int, Floats], lone: set[tuple[int, Piece]]
+    ) -> list[Rect]:
+        """Replace each layer's blocks, and the pieces that merge with nothing.
+
+        Return rectangles that hold all that has changed.
+        """
+        edited = list(map(cells_around, _nearby({piece for _, piece in self._lone ^ lone})))
         for number in sorted({*self._blocks, *blocks}):
-            self._set_blocks(number, blocks.get(number, NO_BLOCKS))
+            edited += self._set_blocks(number, blocks.get(number, NO_BLOCKS))
         for number, piece in self._lone ^ lone:
             self._changes[number] ^= {piece}
-        self._edited += map(cells_around, _nearby({piece for _, piece in self._lone ^ lone}))
         self._lone = lone
+        self._edited += edited
+        return edited
 
     def take_changes(self) -> tuple[Changes, list[Rect]]:
         """The pieces that have come or gone since the last call, and where the edits were."""
@@ -86,8 +96,10 @@ class MergedGrid:
         return changes, edited
 
     def _join_ramps(self, rect: Rect, involved: set[int]) -> Rect:
-        """Returns the rectangle, grown to hold the ground that ramps have taken or given back.
-        The tiles of that ground are added to `involved`."""
+        """Remake the ramps near an edit, and return the rectangle that must be merged again.
+
+        That includes the ground that ramps took or gave back, whose tiles are added to `involved`.
+        """
         ramps = self._ramps.join(grown(rect, 1))
         for ramp in ramps:
             self._changes[ramp.number] ^= {ramp.piece}
@@ -95,7 +107,8 @@ class MergedGrid:
             involved.update(self._ramps.tiles)
         return cells_around([rect, *moved])
 
-    def _set_blocks(self, number: int, blocks: Floats) -> None:
+    def _set_blocks(self, number: int, blocks: Floats) -> list[Rect]:
+        """Replace a layer's blocks, and return the rectangles in which they differ."""
         present = set(as_tuples(self._blocks.get(number, NO_BLOCKS)))
         groups = _nearby(present.symmetric_difference(as_tuples(blocks)))
         if groups:
@@ -104,14 +117,15 @@ class MergedGrid:
                 self._stale.add(number)
             self._is_local[number] = is_local
         for changed in groups:
-            self._edited.append(rect := cells_around(changed))
             if number not in self._stale:
                 present ^= changed
                 self._blocks[number] = np.array(list(present)).reshape(-1, 4)
-                self._merge_again(number, rect)
+                self._merge_again(number, cells_around(changed))
         self._blocks[number] = blocks
+        return list(map(cells_around, groups))
 
     def _merge_again(self, number: int, rect: Rect) -> None:
+        """Do this module's three steps for one layer."""
         layer, blocks = self._layers[number], self._blocks.get(number, NO_BLOCKS)
         if number in self._stale or not self._is_local.get(number, layer.is_local(NO_BLOCKS, ())):
             self._stale.add(number)
@@ -132,7 +146,7 @@ class MergedGrid:
         self._toggle(number, set(old).symmetric_difference(new) if old else new)
 
     def _merge_whole(self, number: int) -> Iterator[Piece]:
-        """A block goes with the square that holds its top left corner, or the nearest square."""
+        """Yield all of a layer's boxes. A block is merged in the square nearest its top left."""
         (height, width), blocks = self._grid.shape, self._blocks.get(number, NO_BLOCKS)
         homes = blocks[:, :2].clip(0, (max(width - 1, 0), max(height - 1, 0))) // WIDEST * WIDEST
         for left, top in product(range(0, width or 1, WIDEST), range(0, height or 1, WIDEST)):
@@ -153,7 +167,7 @@ class MergedGrid:
 
 
 def _regrown(new: list[Piece], old: list[Piece], top: int, bottom: int) -> list[Piece]:
-    """A box that the window cut goes on as far as did the old box of the same width."""
+    """Extend each box that the window cut, as far as the old box of the same width went."""
     tops = {(box[0], box[2]): box[1] for box in old if box[1] <= top}
     bottoms = {(box[0], box[2]): box[3] for box in old if box[3] >= bottom}
     return [
@@ -180,13 +194,9 @@ def _clusters(rows: Integers, columns: Integers) -> Iterator[tuple[Integers | sl
     def around(group: Integers | slice) -> Rect:
         ys, xs = rows[group], columns[group]
         # argmin and argmax have a fraction of the overhead of min and max.
-        left, top, right, bottom = (
-            xs[xs.argmin()],
-            ys[ys.argmin()],
-            xs[xs.argmax()],
-            ys[ys.argmax()],
-        )
-        return int(left), int(top), int(right) + 1, int(bottom) + 1
+        left, right = xs.item(xs.argmin()), xs.item(xs.argmax())
+        top, bottom = ys.item(ys.argmin()), ys.item(ys.argmax())
+        return left, top, right + 1, bottom + 1
 
     if len(rows) == 0:
         return

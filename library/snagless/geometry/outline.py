@@ -12,7 +12,6 @@ area and a hole a negative one.
 """
 
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,19 +19,6 @@ from numpy.typing import ArrayLike, NDArray
 from snagless.geometry.masks import Integers, Mask, as_mask
 
 Narrow = NDArray[np.unsignedinteger]  # no wider than needed: the time goes in moving memory
-
-
-class Loops(NamedTuple):
-    """Loop i is corners[bounds[i] : bounds[i + 1]]. Its first edge is its top left one."""
-
-    corners: Integers
-    bounds: Integers
-
-    def following(self) -> Integers:
-        """For each corner, the index of the next one round its loop."""
-        following = np.arange(1, len(self.corners) + 1)
-        following[self.bounds[1:] - 1] = self.bounds[:-1]
-        return following
 
 
 def trace(mask: ArrayLike) -> list[Integers]:
@@ -47,19 +33,14 @@ def trace(mask: ArrayLike) -> list[Integers]:
     >>> hole.tolist()
     [[2, 1], [1, 1], [1, 2], [2, 2]]
     """
-    corners, bounds = loops(as_mask(mask))
-    return [corners[start:end] for start, end in pairwise(bounds.tolist())]
-
-
-def loops(mask: Mask) -> Loops:
-    """Every loop of the mask, in one array."""
-    x, y, ends, crossed = _corners(mask)
+    x, y, ends, crossed = _corners(as_mask(mask))
     order, bounds = _cycles(_partners_in_column(x, crossed).take(ends) >> 1)
     ends = ends.take(order)
-    corners = np.empty((len(ends), 2, 2), np.intp)
+    corners = np.empty((len(ends), 2, 2), np.intp)  # both ends of each horizontal edge
     corners[:, 0, 0], corners[:, 1, 0] = x.take(ends ^ 1), x.take(ends)
     corners[:, 0, 1] = corners[:, 1, 1] = y.take(ends)
-    return Loops(corners.reshape(-1, 2), 2 * bounds)
+    points = corners.reshape(-1, 2)
+    return [points[start:end] for start, end in pairwise((2 * bounds).tolist())]
 
 
 def _corners(mask: Mask) -> tuple[Narrow, Narrow, Integers, Integers]:

@@ -39,17 +39,19 @@ from snagless.geometry.pieces import (
 )
 
 Grid = NDArray[np.signedinteger]
-FLOOR, CEILING = 1, -1  # also the way in x that such a surface runs, and the way in y to its ground
+Taken = tuple[tuple[int, int, int], ...]  # the cells under a ramp: column, first row, last row
+FLOOR, CEILING = 1, -1  # which way a surface faces: the step in rows from it to its ground
 
 
 class Profile(NamedTuple):
-    """A tile's outline as seen from above, or from below."""
+    """The part of a tile's outline that a floor, or a ceiling, runs along."""
 
     number: int  # of its layer
     layer: Layer
-    bare: Corners
-    covered: Corners  # what shows when the next cell holds a tile too
+    bare: Corners  # with air on top of the tile
+    covered: Corners  # with another tile on top
     sloped: bool
+    area: float
 
 
 class Step(NamedTuple):
@@ -60,15 +62,11 @@ class Step(NamedTuple):
     path: Corners  # its part of the surface, in the map's coordinates
     profile: Profile
 
-    @property
-    def box(self) -> Piece:
-        return self.column, self.row, self.column + 1, self.row + 1
-
 
 class Ramp(NamedTuple):
     number: int  # of the layer of its first slope
     piece: Convex
-    taken: tuple[tuple[int, int, int], ...]  # the cells under it: column, first row, last row
+    taken: Taken
 
 
 class Ramps:
@@ -109,24 +107,26 @@ class Ramps:
 
     def _follow(self, facing: int, window: Piece, old: list[Piece]) -> set[Ramp]:
         """Replace the old ridges with those that pass through their slopes, or the window's."""
-        left, top, slopes = max(window[0], 0), max(window[1], 0), self._slopes[facing]
+        x, y, slopes = max(window[0], 0), max(window[1], 0), self._slopes[facing]
         if not slopes:
             return set()
-        inside = np.argwhere(holding(abs(self._grid[top : window[3], left : window[2]]), slopes))
-        starts = chain(map(tuple, (inside + (top, left)).tolist()), *(ridge[4] for ridge in old))
+        inside = np.argwhere(holding(abs(self._grid[y : window[3], x : window[2]]), slopes))
+        starts = chain(map(tuple, (inside + (y, x)).tolist()), *(ridge[4] for ridge in old))
         new, seen = [], set[tuple[int, int]]()
         for cell in starts:
             if cell not in seen and self._tile_at(*cell) in slopes:
                 ridge = self._ridge_through(cell, facing)
                 cells = tuple(step[:2] for step in ridge if step.profile.sloped)
                 seen.update(cells)
-                box = cells_around(step.box for step in ridge)
+                left, top, right, bottom = box_around((step.column, step.row) for step in ridge)
+                box = left, top, right + 1, bottom + 1
                 new.append((*box, cells, tuple(self._ramps_of(ridge, facing))))
         self._ridges[facing].toggle(old)
         self._ridges[facing].toggle(new)
         return _ramps_in(new)
 
     def _mark(self, ramps: set[Ramp], taken: bool) -> None:
+        """Mark the cells under these ramps as taken over, or as free again."""
         for column, first, last in chain.from_iterable(ramp.taken for ramp in ramps):
             cells = self._grid[first : last + 1, column]
             cells[:] = -abs(cells) if taken else abs(cells)
@@ -155,11 +155,12 @@ class Ramps:
         return None
 
     def _step_at(self, row: int, column: int, facing: int) -> Step | None:
+        """Return a cell's part of the surface, or None if it has none that a ridge can use."""
         if not (profile := self.tiles.get(self._free_tile_at(row, column, facing), {}).get(facing)):
             return None
         is_covered = self._substances.get(self._tile_at(row - facing, column))
         path = profile.covered if is_covered == profile.layer.substance else profile.bare
-        placed = tuple((column + x, row + y) for x, y in path)
+        placed = tuple([(column + x, row + y) for x, y in path])
         return Step(row, column, placed, profile) if path else None
 
     def _free_tile_at(self, row: int, column: int, facing: int) -> int:
@@ -174,50 +175,55 @@ class Ramps:
     def _ramps_of(self, ridge: list[Step], facing: int) -> Iterator[Ramp]:
         """Cut a ridge into the longest stretches that have the ground they need."""
         while any(step.profile.sloped for step in ridge):
-            count = self._longest(ridge, facing)
-            corners = [n for n in range(1, min(count + 1, len(ridge))) if _turns_at(ridge, n)]
-            if count < len(ridge) and corners:  # rather end at a corner than part way along a side
-                count = corners[-1]
+            count, filled = len(ridge), self._filled(ridge, facing)
+            if not filled:
+                count = self._longest(ridge, facing)
+                # It is better to end at a corner than part way along a side.
+                count = next((n for n in range(count, 0, -1) if _turns_at(ridge, n)), count)
+                filled = self._filled(ridge[:count], facing)
             stretch, ridge = ridge[:count], ridge[count:]
-            if slope := next((step for step in stretch if step.profile.sloped), None):
-                outline, taken = self._filled(stretch, facing) or ((), ())
-                yield Ramp(slope.profile.number, convex(outline), taken)
+            if filled and (slope := next((step for step in stretch if step.profile.sloped), None)):
+                yield Ramp(slope.profile.number, convex(filled[0]), filled[1])
 
     def _longest(self, ridge: list[Step], facing: int) -> int:
-        """How many tiles from its start can be filled in as one. It searches by doubling."""
+        """Return how many tiles from a ridge's start can be filled in, given that not all can."""
 
         def fails(count: int) -> bool:
             return not self._filled(ridge[:count], facing)
 
         count = 1
-        while count < len(ridge) and not fails(more := min(2 * count, len(ridge))):
-            count = more
+        while 2 * count < len(ridge) and not fails(2 * count):
+            count *= 2
         return count + bisect_left(range(count + 1, min(2 * count, len(ridge))), True, key=fails)
 
-    def _filled(
-        self, stretch: list[Step], facing: int
-    ) -> tuple[Corners, tuple[tuple[int, int, int], ...]] | None:
-        """The polygon under a stretch and the cells that it takes, if the ground is all there."""
-        tiles = [stretched(step.profile.layer.parts[0], step.box) for step in stretch]
-        if len(tiles) == 1:
-            return tiles[0], ()
+    def _filled(self, stretch: list[Step], facing: int) -> tuple[Corners, Taken] | None:
+        """Return the polygon under a stretch and the cells that it takes, or None if it would
+        cover anything but those cells and the stretch's own tiles."""
+        first, last = stretch[0], stretch[-1]
+        if len(stretch) == 1:
+            cell = first.column, first.row, first.column + 1, first.row + 1
+            return stretched(first.profile.layer.parts[0], cell), ()
         deepest = max if facing == FLOOR else min
-        base, substance = deepest(step.row for step in stretch), stretch[0].profile.layer.substance
-        taken, filled = [], sum(map(area, tiles))
+        base, substance = deepest(step.row for step in stretch), first.profile.layer.substance
+        taken, covered = [], sum(step.profile.area for step in stretch)
         for column, steps in groupby(stretch, lambda step: step.column):
             row = deepest(step.row for step in steps)
             for below in range(row + facing, base + facing, facing):
                 if self._whole.get(self._free_tile_at(below, column, facing)) != substance:
                     return None
-            filled += abs(base - row)
+            covered += abs(base - row)
             taken.append((column, min(row, base), max(row, base)))
-        left, top, right, bottom = box_around(chain(*tiles))
+        left, top, right, bottom = box_around(
+            (step.column + x, step.row + y)
+            for step in stretch
+            for x, y in step.profile.layer.parts[0]
+        )
         near, far, low = (left, right, bottom) if facing == FLOOR else (right, left, top)
         path = [point for step in stretch for point in step.path]
         outline = _corners_only(
-            [(near, low), (near, path[0][1]), *path, (far, path[-1][1]), (far, low)]
+            [(near, low), (near, first.path[0][1]), *path, (far, last.path[-1][1]), (far, low)]
         )
-        return (outline, tuple(taken)) if abs(area(outline) - filled) < 10 * TINY else None
+        return (outline, tuple(taken)) if abs(area(outline) - covered) < 10 * TINY else None
 
 
 def _ramps_in(ridges: list[Piece]) -> set[Ramp]:
@@ -225,7 +231,7 @@ def _ramps_in(ridges: list[Piece]) -> set[Ramp]:
 
 
 def _profiles(number: int, layer: Layer) -> dict[int, Profile]:
-    """A level tile can be part of a floor or a ceiling. A slope is part of just one."""
+    """Return a tile's profile for each facing. A level tile has both, and a slope just one."""
     [corners], found = layer.parts, {}
     for facing in FLOOR, CEILING:
         seen = sorted(
@@ -234,9 +240,9 @@ def _profiles(number: int, layer: Layer) -> dict[int, Profile]:
         clear = [(a, b) for a, b in seen if not a[1] == b[1] == (facing == CEILING)]
         bare, covered = _path(seen), _path(clear)
         if layer.merging is not Merging.RAMPS:
-            found[facing] = Profile(number, layer, bare, covered, False)
+            found[facing] = Profile(number, layer, bare, covered, False, area(corners))
         elif facing == CEILING or any(a[1] != b[1] for a, b in seen):
-            return {facing: Profile(number, layer, bare, covered or bare, True)}
+            return {facing: Profile(number, layer, bare, covered or bare, True, area(corners))}
     return found
 
 
@@ -247,11 +253,13 @@ def _path(run: Sequence[Corners]) -> Corners:
 
 
 def _turns_at(ridge: list[Step], index: int) -> bool:
+    """True if the surface has a corner just before this tile."""
     before, after = ridge[index - 1].path, ridge[index].path
     return turn(before[-2], after[0], after[1]) > 0
 
 
 def _corners_only(points: Sequence[tuple[float, float]]) -> Corners:
+    """Return a polygon without its repeated points, or those along a straight side."""
     ring = list(dict.fromkeys(points))
     return tuple(
         b for a, (b, c) in zip([ring[-1], *ring], sides(ring), strict=False) if turn(a, b, c)

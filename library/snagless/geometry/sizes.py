@@ -6,8 +6,9 @@ the spots that pass are visited, to settle those that overlap each other: the ea
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from snagless.geometry.masks import Integers, Mask, summed_areas
+from snagless.geometry.masks import Integers, Mask
 
 # fmt: off
 SIZES = (  # width, height
@@ -36,6 +37,14 @@ def by_sizes(mask: Mask, sizes: tuple[tuple[int, int], ...] = SIZES) -> Integers
         free[left[:, None, None] + across, top[:, None, None] + down] = False
         table = summed_areas(free)
     return np.concatenate(boxes)
+
+
+def summed_areas(mask: Mask) -> NDArray[np.int32]:
+    """Return a table that counts the solid cells above and to the left of each grid point."""
+    table = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)
+    table[1:, 1:] = mask
+    np.cumsum(table, axis=1, out=table)
+    return np.cumsum(table, axis=0, out=table)
 
 
 def _first_come(fits: Mask, width: int, height: int) -> tuple[Integers, Integers]:

@@ -18,7 +18,7 @@ class Strategy:
     name: str
     summary: str
     areas: Cover
-    strips: Cover = rows  # for what may only merge along a row
+    strips: Cover = rows  # for tiles that may merge only along a row
     merges: bool = True  # False: a body for every tile
     traces: bool = False  # True: the boxes only serve to find the outline
 

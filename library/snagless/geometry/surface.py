@@ -16,19 +16,24 @@ DECIMALS = 6  # points that agree this far are the same
 
 
 class Solid:
-    """One piece of a layer, and what shows of it."""
+    """One merged piece, and the parts of its sides that are exposed."""
 
-    __slots__ = "box", "faces", "is_box", "label", "planes", "rank", "sides"
+    __slots__ = "box", "faces", "is_box", "owner", "planes", "rank", "sides", "substance"
 
     def __init__(self, layer: Layer, piece: Piece) -> None:
-        corners, owner = corners_of(piece), layer.owner_of(piece)
-        self.box, self.label = piece[:4], (layer.substance, owner)
-        self.rank = layer.rank, owner, corners
+        corners = corners_of(piece)
+        self.box = piece[0], piece[1], piece[2], piece[3]
+        self.substance, self.owner = layer.substance, layer.owner_of(piece)
+        self.rank = layer.rank, self.owner, corners  # of two flush sides, the higher is exposed
         self.sides = [(a, b, unit(b[0] - a[0], b[1] - a[1])) for a, b in sides(corners)]
         # A point's depth behind a side is nx * x + ny * y - offset.
         self.planes = [(-dy, dx, dx * a[1] - dy * a[0]) for a, _, (dx, dy) in self.sides]
         self.is_box = len(piece) == 4 or all(0 in heading for _, _, heading in self.sides)
         self.faces: list[Face] = []
+
+    def joins(self, other: "Solid") -> bool:
+        """True if one shape can stand for both, because they have one material and one body."""
+        return self.substance == other.substance and self.owner == other.owner
 
 
 class Face(NamedTuple):
@@ -44,7 +49,7 @@ class Surface:
     def __init__(self) -> None:
         self._solids: dict[tuple[int, Piece], Solid] = {}
         self._index = BoxIndex()
-        self._odd = BoxIndex()  # the solids that are not made of whole cells
+        self._irregular = BoxIndex()  # the solids that are not made of whole cells
         self._starting: dict[Point, list[Face]] = {}
         self._ending: dict[Point, list[Face]] = {}
 
@@ -60,13 +65,13 @@ class Surface:
                 new.append(self._solids.setdefault((number, piece), Solid(layer, piece)))
         entries: list[Piece] = [(*solid.box, solid) for solid in gone + new]
         self._index.toggle(entries)
-        self._odd.toggle([e for e in entries if not e[4].is_box or any(n % 1 for n in e[:4])])
+        self._irregular.toggle(e for e in entries if not e[4].is_box or any(n % 1 for n in e[:4]))
         for solid in dict.fromkeys(new + [each for box in edited for each in self.solids_in(box)]):
             self._set_faces(solid, list(self._exposed(solid)))
 
-    def is_odd(self, box: Piece) -> bool:
-        """True if anything within half a tile of the box is not made of whole cells."""
-        return bool(self._odd.touching(grown(box, 0.5)))
+    def has_only_whole_cells(self, box: Piece) -> bool:
+        """True if every solid within half a tile of the box is made of whole cells."""
+        return not (self._irregular and self._irregular.touching(grown(box, 0.5)))
 
     def solids_in(self, box: Piece) -> list[Solid]:
         return [entry[4] for entry in self._index.touching(box)]
@@ -89,7 +94,7 @@ class Surface:
     def beside(self, face: Face, way: int) -> Face | None:
         """The next face along the surface, or with a `way` of -1 the one before.
 
-        Where two solids touch at just a point, each keeps to itself: the sharpest turn wins.
+        Where two solids touch at just a point, the sharpest turn keeps to the same solid.
         """
         faces = self._starting.get(face.end) if way > 0 else self._ending.get(face.start)
         if faces and len(faces) > 1:
@@ -97,6 +102,7 @@ class Surface:
         return faces[0] if faces else None
 
     def _set_faces(self, solid: Solid, faces: list[Face]) -> None:
+        """Replace a solid's faces, and file the new ones under their two ends."""
         for table, end in (self._starting, 0), (self._ending, 1):
             for face in solid.faces:
                 table[point := face[:2][end]].remove(face)
@@ -107,6 +113,7 @@ class Surface:
         solid.faces = faces
 
     def _exposed(self, solid: Solid) -> Iterator[Face]:
+        """Yield what is left of a solid's sides once the buried parts are taken out."""
         near = self._index.touching(grown(solid.box, TINY))
         for start, end, heading in solid.sides:
             (ax, ay), (bx, by) = start, end

@@ -109,6 +109,7 @@ class MaterialTable:
         self.layers: list[Layer] = []
         self._strategy, self._is_listing = strategy, True
         self._numbers: dict[Material, int] = {}
+        self._by_outline: dict[tuple[int, frozenset[frozenset[Point]]], int] = {}
         self._substances: dict[Material, int] = {}
         self._islands: dict[ShapeFilter, int] = {}
         tiles, table = {(): 0, self.numbers_of(Material(), ""): 1}, {0: 0}
@@ -121,6 +122,7 @@ class MaterialTable:
         self._values, self._tile_numbers = np.array(sorted(table.items())).T.copy()
 
     def tiles_for(self, values: Integers) -> Integers:
+        """Return the number of the tile for each value. Tile 1 is the default material."""
         place = self._values[:-1].searchsorted(values)
         return np.where(self._values[place] == values, self._tile_numbers[place], 1)
 
@@ -129,17 +131,20 @@ class MaterialTable:
         materials: Any = given if isinstance(given, list | tuple) else [given]
         if not all(isinstance(each, Material) for each in materials):
             raise TypeError(f"{name} must be a Material, or a list of them, not {given!r}")
-        numbers = []
         for material in materials:
             if material not in self._numbers:
-                self._add(material)
-            numbers.append(self._numbers[material])
-        return tuple(dict.fromkeys(numbers))
+                self._numbers[material] = self._layer_for(material)
+        return tuple(dict.fromkeys(self._numbers[material] for material in materials))
 
-    def _add(self, material: Material) -> None:
-        strategy, parts = self._strategy, parts_of(material)
+    def _layer_for(self, material: Material) -> int:
+        """Return the number of a material's layer, which is added if it is new."""
+        strategy, parts, number = self._strategy, parts_of(material), len(self.layers)
         plain = replace(material, slope=0, polygon=None)
         substance = self._substances.setdefault(plain, len(self._substances))
+        # One outline can be given in several ways, as a slope or from any of its corners.
+        key = substance, frozenset(map(frozenset, parts))
+        if self._by_outline.setdefault(key, number) != number:
+            return self._by_outline[key]
         island = 0
         if strategy.traces and not (material.sensor or material.one_way):
             # What one mover passes through must not hide the ground behind it from another.
@@ -148,24 +153,17 @@ class MaterialTable:
         cover = strategy.areas if merging is Merging.AREAS else rows
         if merging is Merging.ROWS and material.merge is True and parts != (SQUARE,):
             cover = strategy.strips
-        number = len(self.layers)
+        # A material that only off-grid terrain has must rank the same whenever it was first seen.
         rank = (number if self._is_listing else math.inf), repr(material)
-        layer = Layer(parts, merging, cover, substance, island, rank)
-        # The same outline, given in other words, is the same material.
-        for other, known in enumerate(self.layers):
-            if known.substance == substance and list(map(set, known.parts)) == list(
-                map(set, parts)
-            ):
-                self._numbers[material] = other
-                return
-        self._numbers[material] = number
         self.materials.append(material)
-        self.layers.append(layer)
+        self.layers.append(Layer(parts, merging, cover, substance, island, rank))
+        return number
 
 
 def _merging(
     material: Material, parts: tuple[Corners, ...], strategy: Strategy, traced: bool
 ) -> Merging:
+    """Decide how a material's tiles merge: boxes do so along each axis that they span."""
     if not (strategy.merges and material.merge):
         return Merging.BODY_EACH
     left, top, right, bottom = box = box_around(parts[0])

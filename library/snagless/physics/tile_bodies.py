@@ -21,18 +21,18 @@ class TileBodies:
     def __init__(self, space: Space, origin: Point, scale: Point, table: MaterialTable) -> None:
         """`origin` is the top left corner of row 0, and `scale` is negative in y if y points up."""
         self.space, self.origin, self.scale, self._table = space, origin, scale, table
-        self.numbers: dict[Shape, int] = {}  # of each shape's layer
+        self.numbers: dict[Shape, int] = {}  # the number of each shape's layer
         self.pieces: dict[Shape, Piece] = {}
         self.body_count = 0
         self._shapes: defaultdict[int, dict[Piece, Shape]] = defaultdict(dict)
-        # For the bodies that carry more than one shape:
+        # The bodies that may carry several shapes: by key, their keys, and how many each carries.
         self._shared: dict[Hashable, Body] = {}
         self._keys: dict[Body, Hashable] = {}
         self._loads = Counter[Body]()
         self._spare: list[Body] = []  # a tile that goes hands its body to one that comes
 
-    def update(self, changes: Changes, progress: Progress | None = None) -> None:
-        """Remove each piece that is here, and add each that is not.
+    def update(self, changes: Changes, progress: Progress | None = None) -> bool:
+        """Remove each piece that is here, and add each that is not. True if any was reshaped.
 
         The engine never rebalances its tree of shapes, and pieces in reading order would grow it
         into a list. A set's order is as good as a shuffle, and is the same in every run.
@@ -42,7 +42,7 @@ class TileBodies:
             held = self._shapes[number]
             new[number] = [piece for piece in pieces if piece not in held] if held else list(pieces)
             old += [held.pop(piece) for piece in pieces if piece in held] if held else []
-        self._remove([shape for shape in old if not self._reshaped(shape, new)])
+        self._remove(gone := [shape for shape in old if not self._reshaped(shape, new)])
         made, total = 0, sum(map(len, new.values()))
         for number, coming in new.items():
             for start in range(0, len(coming), BATCH):
@@ -53,8 +53,10 @@ class TileBodies:
         spare, self._spare = self._spare, []
         self.space.remove(*spare)
         self.body_count -= len(spare)
+        return len(gone) < len(old)
 
     def clear(self) -> None:
+        """Take every shape and body out of the space."""
         shapes, ours = list(self.pieces), {shape.body for shape in self.pieces}
         for table in self.numbers, self.pieces, self._shapes, self._shared, self._keys, self._loads:
             table.clear()
@@ -65,6 +67,7 @@ class TileBodies:
         self.space.remove(*bodies[:1], *bodies[:0:-1])
 
     def to_space(self, box: Piece) -> BB:
+        """Convert a box from tiles to the space's units. `to_tiles` does the reverse."""
         (x, y), (sx, sy) = self.origin, self.scale
         low, high = sorted((y + box[1] * sy, y + box[3] * sy))
         return BB(x + box[0] * sx, low, x + box[2] * sx, high)
@@ -81,19 +84,22 @@ class TileBodies:
         return [shape for shape in others if shape.body and shape.body.body_type != Body.STATIC]
 
     def _reshaped(self, shape: Shape, new: dict[int, list[Piece]]) -> bool:
-        """If something touches an old shape, turn that into the new piece that takes its place
-        there. Removing it would end the contact, and a player would be off the ground."""
+        """If something touches an old shape, turn it into the new piece that takes its place there.
+
+        Removing it would end the contact, and a player would be off the ground for a step.
+        """
         number, piece, layers = self.numbers[shape], self.pieces[shape], self._table.layers
         layer, owner = layers[number], layers[number].owner_of(piece)
-        if owner and not isinstance(piece, Capsule):
+        if not shape.space or (owner and not isinstance(piece, Capsule)):
             return False
         heirs = [n for n in new if new[n] and layers[n].substance == layer.substance]
-        movers = self.movers_near(piece) if heirs and shape.space else []
+        if not (movers := heirs and self.movers_near(piece)):
+            return False
         spots = [_overlap(piece, grown(self.to_tiles(each.bb), TOUCHING)) for each in movers]
         best = max(
             (
                 (score, heir, other)
-                for heir in (heirs if spots else [])
+                for heir in heirs
                 for other in new[heir]
                 if isinstance(other, Capsule) == isinstance(piece, Capsule)
                 and layers[heir].owner_of(other) == owner
@@ -127,6 +133,7 @@ class TileBodies:
                 self.body_count -= 1
 
     def _add(self, number: int, pieces: list[Piece]) -> None:
+        """Make the shapes for some pieces of one layer, and any bodies that they need."""
         layer, material = self._table.layers[number], self._table.materials[number]
         scale, common = self.scale, material.name or layer.substance
         by_strips = isinstance(material.merge, str) and not layer.island
@@ -151,6 +158,7 @@ class TileBodies:
         self.space.add(*shapes)
 
     def _body_for(self, key: Hashable, at: Point, shapes: int = 1) -> Body:
+        """Return the body that has this key, and note that it carries some more shapes."""
         if (body := self._shared.get(key)) is None:
             body = self._shared[key] = self._new_body(at)
             self._keys[body] = key
@@ -180,6 +188,6 @@ def _overlap(a: Piece, b: Piece) -> Piece:
 
 
 def _size(box: Piece) -> float:
-    """More for a larger box, and 0 for a mere point or one that is inside out."""
+    """Score an overlap: more for a larger one, and 0 for a mere point or none."""
     width, height = box[2] - box[0], box[3] - box[1]
     return float(width + height + width * height) if min(width, height) >= 0 else 0

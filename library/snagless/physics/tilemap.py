@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pymunk import BB, Arbiter, Body, SegmentQueryInfo, Shape, Space, Vec2d
 
-from snagless.geometry.cells import Cells
-from snagless.geometry.chains import Outline
+from snagless.geometry.cells import Cells, runs_of
+from snagless.geometry.chains import RADIUS, Outline
 from snagless.geometry.masks import Integers
 from snagless.geometry.merged_grid import MergedGrid
-from snagless.geometry.pieces import TINY, Point, corners_of
+from snagless.geometry.pieces import TINY, Point, Rect, corners_of
 from snagless.geometry.strategies import strategy_named
 from snagless.physics import one_way
 from snagless.physics.engine import is_locked, is_touching
@@ -46,7 +46,8 @@ class TileMap:
     is a number, or a width and a height. `origin` is the corner with the least x and y. Row 0 is
     always the top, so with `y_up` it has the greatest y.
 
-    `progress(made, total)` is called before the first shape is made, and then now and again.
+    `off_grid` holds Blocks and Polygons. `progress(made, total)` is called before the first shape
+    is made, and then now and again.
     """
 
     @collector_paused()
@@ -73,13 +74,14 @@ class TileMap:
         self._outline = Outline(table.layers, self.shape, size) if way.traces else None
         top = y + self.shape[0] * height if y_up else y
         self._bodies = TileBodies(space, (x, top), (width, -height if y_up else height), table)
-        self._edits: list[tuple[Integers, Integers]] = []
+        self._filled: list[Rect] = []  # new terrain, which may have buried a body
         self._one_way_types: set[int] = set()
-        self._is_busy = self._is_removed = self._is_built = False
+        self._is_busy = self._is_removed = False
         self._progress = progress
         self._merge(*self._cells.tiles())
+        self._set_off_grid(off_grid)
         hooks_of(space)  # from now on, it can put work off until a step ends
-        self.off_grid = off_grid
+        self._catch_up()
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -113,9 +115,7 @@ class TileMap:
     @off_grid.setter
     def off_grid(self, extras: Iterable[Block | Polygon]) -> None:
         self._refuse_if_removed()
-        extras = tuple(extras)
-        self._grid.set_off_grid(*sort_out(extras, self._table))
-        self._off_grid = extras
+        self._filled += self._set_off_grid(extras)
         self._catch_up()
 
     def __getitem__(self, index: Any) -> Any:
@@ -126,8 +126,10 @@ class TileMap:
 
     def __setitem__(self, index: Any, values: ArrayLike) -> None:
         self._refuse_if_removed()
-        self._edits.append(changed := self._cells.assign(index, values))
-        self._merge(*changed)
+        rows, columns = self._cells.assign(index, values)
+        self._merge(rows, columns)
+        is_tile = self._cells.values[rows, columns] != 0
+        self._filled += runs_of(rows[is_tile], columns[is_tile])
         self._catch_up()
 
     def cell_at(self, point: Point) -> Cell | None:
@@ -159,7 +161,8 @@ class TileMap:
             return None
         nudge = NUDGE * min(map(abs, self._bodies.scale))
         left, low, right, high = shape.bb
-        if len(owner := self._owner_of(shape)) == 2:  # its capsules reach into the next cells
+        owner = self._table.layers[self._bodies.numbers[shape]].owner_of(self._bodies.pieces[shape])
+        if len(owner) == 2:  # it is one tile's, though an outline's segments reach into the next
             left, low, right, high = self.bb_of((int(owner[0]), int(owner[1])))
         inside = BB(left + nudge, low + nudge, right - nudge, high - nudge)
         return self.cell_at(inside.clamp_vect(point - normal * nudge))
@@ -194,15 +197,19 @@ class TileMap:
         self._is_removed = True
         self._catch_up()
 
-    def _owner_of(self, shape: Shape) -> tuple[float, ...]:
-        return self._table.layers[self._bodies.numbers[shape]].owner_of(self._bodies.pieces[shape])
-
     def _refuse_if_removed(self) -> None:
         if self._is_removed:
             raise RuntimeError("this TileMap has been removed from its space")
 
     def _merge(self, rows: Integers, columns: Integers) -> None:
         self._grid.assign(rows, columns, self._table.tiles_for(self._cells.values[rows, columns]))
+
+    def _set_off_grid(self, extras: Iterable[Block | Polygon]) -> list[Rect]:
+        """Return where the terrain has changed."""
+        extras = tuple(extras)
+        edited = self._grid.set_off_grid(*sort_out(extras, self._table))
+        self._off_grid = extras
+        return edited
 
     def _catch_up(self) -> None:
         """Bring the shapes up to date: now, or after the step if the space is in one."""
@@ -224,47 +231,37 @@ class TileMap:
             self._is_busy = False
 
     def _swap_shapes(self) -> bool:
-        """Returns False if there was nothing to do."""
-        (changes, edited), edits, self._edits = self._grid.take_changes(), self._edits, []
-        was_built, self._is_built = self._is_built, True
+        """Swap the shapes that have changed, and return False if none had."""
+        changes, edited = self._grid.take_changes()
+        disturbed, self._filled = self._filled, []
         progress, self._progress = self._progress, None
         if not changes:
             return False
-        movers = dict.fromkeys(each for rect in edited for each in self._bodies.movers_near(rect))
         if self._outline:
             changes = self._outline.follow(changes, edited)
-        self._bodies.update(changes, progress)
+        if self._bodies.update(changes, progress):
+            disturbed += (
+                edited  # the engine wakes what slept on a removed shape, not a reshaped one
+            )
         for material in map(self._table.materials.__getitem__, changes):
             if material.one_way and material.collision_type not in self._one_way_types:
                 self._one_way_types.add(material.collision_type)
                 one_way.install(self._bodies.space, material.collision_type)
-        for mover in movers:
-            is_dynamic = mover.space and body_of(mover).body_type == Body.DYNAMIC
-            if is_dynamic and (not edits or self._touches(mover, edits)):
+        for mover in dict.fromkeys(chain.from_iterable(map(self._bodies.movers_near, disturbed))):
+            if body_of(mover).body_type == Body.DYNAMIC:
                 body_of(mover).activate()
-                if was_built and not mover.sensor:
-                    self._dig_out(mover)
+                self._dig_out(mover)
         return True
-
-    def _touches(self, mover: Shape, edits: list[tuple[Integers, Integers]]) -> bool:
-        left, top, right, bottom = self._bodies.to_tiles(mover.bb)
-        return any(
-            (
-                (rows <= bottom + NUDGE)
-                & (rows >= top - 1 - NUDGE)
-                & (columns <= right + NUDGE)
-                & (columns >= left - 1 - NUDGE)
-            ).any()
-            for rows, columns in edits
-        )
 
     def _dig_out(self, mover: Shape) -> None:
         """Move a body that has been built over to the nearest free place. The engine would push
         it out of each shape separately, and so perhaps through a floor."""
         space, body = self._bodies.space, body_of(mover)
-        hits = space.point_query(mover.bb.center(), 0, mover.filter)
+        # An outline has thin gaps between its segments and its core, so it takes a wider query.
+        reach = RADIUS / 2 * min(map(abs, self._bodies.scale)) if self._outline else 0
+        hits = space.point_query(mover.bb.center(), reach, mover.filter)
         over = (self.material_of(hit.shape) for hit in hits if hit.shape)
         is_buried = any(each and not (each.sensor or each.one_way) for each in over)
-        if is_buried and (place := nearest_free(space, mover)) is not None:
+        if is_buried and not mover.sensor and (place := nearest_free(space, mover)) is not None:
             body.position = place
             space.reindex_shapes_for_body(body)

@@ -167,11 +167,9 @@ def test_the_shapes_cover_the_tiles_and_nothing_else(strategy, seed):
         assert np.array_equal(found, drawn)
         return
     assert not (found & ~drawn).any()
-    # Corners are rounded off, but the inside is solid.
-    around = [
-        (x + dx, y + dy) for dx in (-0.5, -0.25, 0, 0.25, 0.5) for dy in (-0.5, -0.25, 0, 0.25, 0.5)
-    ]
-    assert found[np.all([winding(edges, *point) != 0 for point in around], axis=0)].all()
+    # Corners are rounded off, and slits are left between the segments and the core.
+    for point in np.column_stack([x, y])[drawn & ~found] * SIZE + ORIGIN:
+        assert space.point_query(tuple(point), max(SIZE) / 4, pymunk.ShapeFilter())
     assert found.sum() >= 0.9 * drawn.sum()
 
 
