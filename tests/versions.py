@@ -2,6 +2,7 @@
 
 import pymunk
 import pytest
+from pymunk import Vec2d
 
 HAS_PYMUNK_7 = hasattr(pymunk.Space, "on_collision")  # in 7.0.0, pymunk.version is "2.0.0"
 needs_pymunk_7 = pytest.mark.skipif(not HAS_PYMUNK_7, reason="needs pymunk 7")
@@ -26,3 +27,8 @@ def on_collision(space, a=None, b=None, data=None, **callbacks):
 
         setattr(handler, phase, answer)
     return None
+
+
+def polar(length, angle):
+    """`Vec2d.from_polar`, which pymunk 6 lacks."""
+    return Vec2d(length, 0).rotated(angle)

@@ -23,7 +23,7 @@ KEY = "snagless.hooks"
 
 
 class Listener:
-    """Hears of every contact of its `collision_types`, and of some others."""
+    """Is called for every contact of its `collision_types`, and may be called for others."""
 
     def __init__(self, hooks: "Hooks") -> None:
         self.hooks = hooks
@@ -57,14 +57,6 @@ def hooks_of(space: Space) -> "Hooks":
     return hooks
 
 
-def when_unlocked(space: Space, work: Callable[[], None]) -> None:
-    """Do some work now if shapes may be added and removed, and otherwise when the step ends."""
-    if engine.is_locked(space):
-        hooks_of(space).defer(work)
-    else:
-        work()
-
-
 class Hooks:
     """Stands in for one space's `step`, and calls its listeners."""
 
@@ -72,7 +64,7 @@ class Hooks:
         engine.check()
         self.space = space
         self.listeners: list[Listener] = []
-        self._own_step = vars(space).get("step")  # if the game has wrapped it too
+        self._games_step = vars(space).get("step")  # if the game has wrapped it too
         self._deferred: dict[Callable[[], None], None] = {}
         self._wrapped: list[object] = []  # the callbacks, as we left them
         self.is_stepping = self._is_interrupted = False
@@ -98,22 +90,23 @@ class Hooks:
             self.is_stepping = True
             if gets_signals:
                 sys.unraisablehook = partial(self._note_interrupt, report)
-            if self._own_step:
-                result = self._own_step(*args, **kwargs)
+            if self._games_step:
+                result = self._games_step(*args, **kwargs)
             else:
                 result = type(self.space).step(self.space, *args, **kwargs)
         finally:
             self.is_stepping, self._contact = False, 0
             if gets_signals:
                 sys.unraisablehook = report
-        self._do_deferred()
+        if self._deferred:
+            self._do_deferred()
         if self._is_interrupted:
             self._is_interrupted = False
             raise KeyboardInterrupt
         return result
 
     def join_step(self) -> None:
-        """Catch up after a step that bypasses ours, as a `step` that was bound earlier does."""
+        """Take part in a step that did not begin in `step`, since the game kept the original."""
         if not self.is_stepping:
             self.is_stepping = True
             engine.add_post_step_callback(self.space, self._end_joined_step)
@@ -147,7 +140,8 @@ class Hooks:
         return [(each.begin, each.pre_solve) for each in engine.handlers(self.space).values()]
 
     def _prepare(self) -> None:
-        self._do_deferred()
+        if self._deferred:
+            self._do_deferred()
         for listener in self.listeners:
             listener.before_step()
         if self.listeners and self._wrapped != self._callbacks():
@@ -178,6 +172,7 @@ class Hooks:
     def _pre_solve(
         self, theirs: Callback | None, arbiter: Arbiter, space: Space, data: Any
     ) -> bool:
+        """Tell the listeners of a contact, unless another handler's wrapper has just done so."""
         if (contact := engine.contact_id(arbiter)) != self._contact:
             self._contact = contact
             if not self.is_stepping:

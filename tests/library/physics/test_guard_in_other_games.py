@@ -424,9 +424,6 @@ def test_guarded_crates_cost_no_callbacks_while_they_sleep(collision_type):
 
 @pytest.mark.parametrize("when", ["before", "after", "post-step", "after, and then taken back"])
 def test_the_games_own_position_func_is_kept_and_so_is_the_guard(when):
-    if "back" in when and pymunk.Body.position_func.fget is None:
-        pytest.skip("pymunk 7.0.0 leaves no trace of that")
-
     def move(body, dt):
         calls.append(dt)
         pymunk.Body.update_position(body, dt)

@@ -37,7 +37,7 @@ def run_over_crates(seed, *, guarded, crates_guarded=False, moment=math.inf, is_
 @pytest.mark.parametrize("is_round", [False, True])
 @pytest.mark.parametrize("moment", [math.inf, 43])
 @pytest.mark.parametrize("crates_guarded", [False, True])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_a_row_of_crates_is_as_smooth_as_a_floor(seed, crates_guarded, moment, is_round):
     runner = run_over_crates(
         seed, guarded=True, crates_guarded=crates_guarded, moment=moment, is_round=is_round

@@ -7,15 +7,14 @@ import pymunk
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pymunk import Vec2d
 
 from arena import FORMS, STEP, Arena, edges, rectangle, row, tiles
 from snagless import Material, TileMap, drop_through, guard
-from versions import on_collision
+from versions import on_collision, polar
 
 WALL = [(100, -200), (100, 200)]
 ROOM = [(x, y) for x in range(-5, 5) for y in range(-5, 5) if {x, y} & {-5, 4}]
-STAR = [Vec2d.from_polar(90 if i % 2 else 40, i * math.tau / 10) for i in range(11)]
+STAR = [polar(90 if i % 2 else 40, i * math.tau / 10) for i in range(11)]
 ENCLOSURES = {
     "tiles": tiles(ROOM),
     "lines": [side for side in edges(ROOM) if max(map(abs, (*side[0], *side[1]))) == 64],
@@ -34,7 +33,9 @@ def launch(arena, velocity, form="box", moment=math.inf, position=(0, 0), guarde
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("name", ENCLOSURES)
+@pytest.mark.parametrize(
+    "name", [n if "star" in n else pytest.param(n, marks=pytest.mark.slow) for n in ENCLOSURES]
+)
 @settings(max_examples=6)
 @given(
     heading=st.floats(0, math.tau),
@@ -44,7 +45,7 @@ def launch(arena, velocity, form="box", moment=math.inf, position=(0, 0), guarde
     driven=st.booleans(),
 )
 def test_nothing_gets_out_at_any_speed(form, name, heading, magnitude, moment, bounce, driven):
-    arena, velocity = Arena(ENCLOSURES[name]), Vec2d.from_polar(10**magnitude, heading)
+    arena, velocity = Arena(ENCLOSURES[name]), polar(10**magnitude, heading)
     body = launch(arena, velocity, form, moment)
     for shape in arena.space.shapes:
         shape.elasticity = bounce
@@ -110,7 +111,7 @@ def test_a_mover_that_sets_off_sunk_in_the_floor_is_still_stopped_by_the_wall():
 
 
 def test_a_fast_ball_stays_inside_a_bowl_of_many_short_lines():
-    rim = [Vec2d.from_polar(80, i * math.tau / 150) for i in range(151)]
+    rim = [polar(80, i * math.tau / 150) for i in range(151)]
     arena = Arena([list(side) for side in pairwise(rim)])
     body = launch(arena, (700, 0), "circle", position=(0, 73))
     for _ in range(200):
@@ -211,7 +212,7 @@ AWKWARD = {
 
 
 def ring(radii):
-    corners = [Vec2d.from_polar(far, i * math.tau / len(radii)) for i, far in enumerate(radii)]
+    corners = [polar(far, i * math.tau / len(radii)) for i, far in enumerate(radii)]
     return [list(side) for side in pairwise(corners + corners[:1])]
 
 
@@ -221,7 +222,9 @@ def is_within(sides, point):
     )
 
 
-@pytest.mark.parametrize("form", AWKWARD)
+@pytest.mark.parametrize(
+    "form", [f if f == "plank" else pytest.param(f, marks=pytest.mark.slow) for f in AWKWARD]
+)
 @settings(max_examples=30)
 @given(
     radii=st.lists(st.integers(45, 110), min_size=5, max_size=12),
@@ -234,7 +237,7 @@ def test_no_part_of_an_awkward_mover_gets_out_of_a_ring(
     form, radii, heading, speed, bounce, driven
 ):
     arena, body = Arena(sides := ring(radii)), pymunk.Body(1, 80)
-    body.velocity = velocity = Vec2d.from_polar(speed, heading)
+    body.velocity = velocity = polar(speed, heading)
     arena.space.add(body, *AWKWARD[form](body))
     guard(arena.space, body)
     for shape in arena.space.shapes:

@@ -1,24 +1,24 @@
-"""The seam guard: whatever moves on static terrain moves as it would on one seamless shape.
+"""The seam guard: a guarded body moves over many shapes as it would over one seamless shape.
 
 A resting box sits slightly inside the floor. When its corner enters the next tile by less than
 that, the engine finds that the shortest way out of *that tile* is backwards, and stops it dead.
 The engine looks at one shape at a time. The guard looks at them together, works out the real
 surface, and aims each contact along that. No contact is rejected: the solver still does the work.
 
-    mover.py       what is remembered between steps, which settles most contacts
-    flat.py        finds the surface when the mover has landed on flat ground
-    plan.py        finds it anywhere else for an upright polygon, by sliding it the way that it came
-    overlaps.py    finds it for a round or turning mover, from the engine's own contacts
-    deep.py        keeps any of those from dragging the centre through a wall
-    sweep.py       stops a fast mover at the first wall
-    whole_body.py  keeps a body's shapes together when one is stopped
-    step.py        all that ties these to pymunk
+    step.py       a whole step, in order: start here
+    mover.py      a guarded shape, and the faces that push it
+    contact.py    aims one contact, most often along a face that is known already
+    overlaps.py   finds the surface for a round or turning mover, from the engine's own contacts
+    plan.py       finds it for an upright polygon, by sliding it the way that it came
+    sweep.py      stops a fast mover at the first wall
+    minkowski.py  the geometry of those two: terrain grown by the mover's shape has no seams
+    attach.py     keeps the guard on a body while the game changes it
 """
 
 from pymunk import Body, Shape, Space
 
 from snagless.physics import engine
-from snagless.physics.guard.step import GUARDED, GuardedBody
+from snagless.physics.guard.attach import GUARDED, GuardedBody
 from snagless.physics.shapes import Solid, body_of
 
 

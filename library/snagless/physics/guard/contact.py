@@ -26,15 +26,18 @@ def aim(
     mover.contacts[shape] = True
     nx, ny = sign * normal[0], sign * normal[1]
     face = mover.faces.get(shape)
-    agrees = face and face.is_stable and nx * face.x + ny * face.y > PARALLEL
-    if face and agrees and not (mover.turns and _is_cut(mover, face)):
-        return
+    if face and face.is_stable:  # does the engine agree with what is known?
+        cosine = nx * face.x + ny * face.y
+        if face.is_loose and cosine > STEADY:
+            return
+        if cosine > PARALLEL and not (mover.turns and _is_cut(mover, face)):
+            return
     if body_of(shape).body_type == Body.DYNAMIC:
         face = _face_of_loose_body(space, mover, shape, (nx, ny))
     elif mover.is_terrain(shape):
         face = _known_face(space, mover, shape) or _planned_face(space, mover, shape)
     else:
-        if not face and (side := solid_side(shape)):  # for the sweep, which must know what it is on
+        if not face and (side := solid_side(shape)):  # the sweep must know what it stands on
             mover.faces[shape] = mover.face_of(shape, world_hull(shape), side)
         return
     if not face:
@@ -57,21 +60,21 @@ def _is_cut(mover: Mover, face: Face) -> bool:
     x, y = mover.centre
     if face.low + mover.arm < y * face.x - x * face.y < face.high - mover.arm:
         return False
-    (start, _), (end, other_deep) = mover.lowest_side(face)
-    return other_deep < 0 or not (face.low < max(start, end) and min(start, end) < face.high)
+    first, last = mover.sunk_span(face)
+    _, (_, other_deep) = mover.lowest_side(face)
+    if other_deep < 0:  # it is on one corner
+        return first <= face.low or face.high <= last
+    return last <= face.low or face.high <= first
 
 
 def _face_of_loose_body(space: Space, mover: Mover, shape: Shape, normal: Point) -> Face | None:
     """Return the surface behind which a loose body is hidden, or None if the engine is right."""
-    (nx, ny), face = normal, mover.faces.get(shape)
-    if face and face.is_stable and nx * face.x + ny * face.y > STEADY:
-        return None
     if shape.sensor or (mover.solid and not mover.solid(shape)):
         return None
     if not mover.form.radius:  # a side that faces the centre of a sharp polygon cannot be hidden
         aside = (shape.point_query(mover.centre).point - mover.centre).cross(normal)
         if abs(aside) < mover.inradius - mover.deepest:
-            mover.faces[shape] = Face(nx, ny, -inf, -inf, inf, None, True, True)
+            mover.faces[shape] = Face(*normal, -inf, -inf, inf, None, True, True, True)
             return None
     face = _planned_face(space, mover, shape)
     return None if not face or face.is_stable else face
@@ -80,15 +83,17 @@ def _face_of_loose_body(space: Space, mover: Mover, shape: Shape, normal: Point)
 def _known_face(space: Space, mover: Mover, shape: Shape) -> Face | None:
     """Return the shape's part of a flat surface that the mover is still on, if it has one."""
     face = mover.faces.get(shape)
-    if mover.planned_from or (face and face.is_stable and face.bounds == shape.bb):
-        return face if face and (mover.planned_from or _is_over(space, mover, face)) else None
+    if mover.planned_from:
+        return face
+    if face and face.is_stable and face.bounds == shape.bb:
+        return face if _is_over(space, mover, face) else None
     hull = world_hull(shape)
     known = [each for each in mover.faces.values() if each.is_stable and each.bounds]
     over = [each for each in known if hull.support(each.x, each.y) <= each.level + mover.flush]
     if not (over and _is_over(space, mover, over[0])):
         return None
     face = mover.face_of(shape, hull, over[0][:2], over[0].level)
-    # A mere tip, or a tile behind a corner, is flat only for as long as it has those neighbours.
+    # A slope's tip, or a tile behind a corner, is hidden only while its neighbours are there.
     is_stable = face.low < face.high and all(face.cosine(each) > PARALLEL for each in over)
     face = mover.faces[shape] = face if is_stable else face._replace(is_stable=False)
     return face
@@ -96,14 +101,9 @@ def _known_face(space: Space, mover: Mover, shape: Shape) -> Face | None:
 
 def _is_over(space: Space, mover: Mover, surface: Face) -> bool:
     """True if the mover's deepest part is sunk in shapes that are known to form this surface."""
-    (start, deep), (end, other_deep) = mover.lowest_side(surface)
-    if not 0 <= deep <= mover.size / 2:
+    if not 0 <= mover.penetration(surface) <= mover.size / 2:
         return False
-    if mover.turns and other_deep < 0:  # go as far as the side is sunk
-        end = start + (end - start) * deep / (deep - other_deep)
-    elif not mover.turns and other_deep < deep - mover.skin:
-        end = start
-    first, last = (start, end) if start < end else (end, start)
+    first, last = mover.sunk_span(surface)
     has_first = has_last = False
     for shape, face in mover.faces.items():
         is_under = face.low < last and first < face.high and face.cosine(surface) > PARALLEL
@@ -114,6 +114,7 @@ def _is_over(space: Space, mover: Mover, surface: Face) -> bool:
 
 
 def _planned_face(space: Space, mover: Mover, shape: Shape) -> Face | None:
+    """Work out the whole surface that the mover touches, and return the shape's part of it."""
     before = mover.before
     if not is_static(shape) and mover.is_terrain(shape):  # as a moving platform saw it
         velocity = body_of(shape).velocity_at_world_point(mover.centre)

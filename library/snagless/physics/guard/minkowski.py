@@ -2,11 +2,12 @@
 
 Two tiles that only touch become two obstacles that overlap by the mover's whole width, so the
 seam between them is gone, and every question is one about a point and some convex polygons.
+Each obstacle is the Minkowski difference of a shape and the mover.
 """
 
 from functools import lru_cache
 from itertools import combinations
-from math import ceil, cos, inf, sin, sqrt, tau
+from math import ceil, cos, dist, inf, sin, sqrt, tau
 
 from pymunk import Shape
 
@@ -20,32 +21,45 @@ FACETS = 32  # for a curve of up to twice the mover's size, which they follow to
 
 
 def depth(plane: Plane, point: Point) -> float:
-    """How far behind the plane the point is; negative in front of it."""
+    """Return how far behind the plane the point is. In front of it, that is negative."""
     return plane[2] - plane[0] * point[0] - plane[1] * point[1]
 
 
 def cosine(first: Plane, second: Plane) -> float:
-    """1 for planes that face the same way, down to -1 for opposite ways."""
+    """Return 1 for planes that face the same way, and down to -1 for opposite ways."""
     return first[0] * second[0] + first[1] * second[1]
 
 
-def sine(first: Plane, second: Plane) -> float:
-    """Of the turn from the first plane's normal to the second's."""
-    return first[0] * second[1] - first[1] * second[0]
+def project(point: Point, planes: list[Plane], skin: float) -> Point:
+    """Return the nearest point that is behind none of the planes, or else the same point.
+
+    >>> project((-1.0, -2.0), [(1, 0, 3), (0, 1, 0)], 1e-9)
+    (3.0, 0.0)
+    """
+    is_clear = True
+    for plane in planes:
+        if (behind := depth(plane, point)) > 0:
+            is_clear, spot = False, (point[0] + plane[0] * behind, point[1] + plane[1] * behind)
+            if all(other is plane or depth(other, spot) <= skin for other in planes):
+                return spot
+    if is_clear:
+        return point
+    spots = []  # in the corners
+    for first, second in combinations(planes, 2):
+        if abs(cosine(first, second)) < PARALLEL:
+            (ax, ay, a), (bx, by, b) = first, second
+            sine = ax * by - ay * bx
+            spots.append(((a * by - b * ay) / sine, (b * ax - a * bx) / sine))
+    clear = [spot for spot in spots if all(depth(plane, spot) <= skin for plane in planes)]
+    return min(clear, key=lambda spot: dist(spot, point), default=point)
 
 
-def is_between(plane: Plane, planes: list[Plane]) -> bool:
-    """Do two of the planes make a corner whose tip is all that this one touches?"""
-    return any(
-        abs(cosine(first, second)) < PARALLEL
-        and sine(first, plane) * sine(first, second) > 0
-        and sine(plane, second) * sine(first, second) > 0
-        for first, second in combinations(planes, 2)
-    )
+def between(start: Point, end: Point, fraction: float) -> Point:
+    return start[0] + (end[0] - start[0]) * fraction, start[1] + (end[1] - start[1]) * fraction
 
 
 def _faces(hull: Hull, normals: list[Point]) -> dict[tuple[int, int], Plane]:
-    """The planes that just touch it, less those that differ only by rounding."""
+    """Return the planes with these normals that just touch the hull, each only once."""
     return {(round(x * 1e6), round(y * 1e6)): (x, y, hull.support(x, y)) for x, y in normals}
 
 
@@ -53,7 +67,7 @@ def _faces(hull: Hull, normals: list[Point]) -> dict[tuple[int, int], Plane]:
 def _mirror(
     corners: tuple[Point, ...], radius: float, facets: int
 ) -> tuple[Hull, dict[tuple[int, int], Plane]]:
-    """A mover's share of every obstacle: itself turned about, and its faces."""
+    """Return a mover turned by 180 degrees, and its faces. Each of its obstacles needs them."""
     hull = Hull([(-x, -y) for x, y in corners], radius)
     round_about = [(cos(tau * i / facets), sin(tau * i / facets)) for i in range(facets)]
     return hull, _faces(hull, round_about + hull.normals())
@@ -63,7 +77,7 @@ class Obstacle:
     """All the positions of the mover's centre at which it overlaps one shape."""
 
     def __init__(self, shape: Shape, hull: Hull, mover: Hull, size: float, rough: bool) -> None:
-        """If `rough`, a smaller curve gets fewer facets, which is as much quicker."""
+        """Curves are cut into flat facets. If `rough`, a small curve gets fewer, to save time."""
         self.shape, self.hull = shape, hull
         needed = FACETS * sqrt((hull.radius + mover.radius) / (2 * size or inf))
         unit = 4 if rough else FACETS
@@ -72,30 +86,26 @@ class Obstacle:
         faces = faces | _faces(self._mirrored, hull.normals())
         self.faces = [(x, y, hull.support(x, y) + reach) for x, y, reach in faces.values()]
 
-    def plane_along(self, nx: float, ny: float) -> Plane:
-        """The plane with this normal that just touches the obstacle."""
-        return nx, ny, self.hull.support(nx, ny) + self._mirrored.support(nx, ny)
-
     def is_behind(self, plane: Plane, leeway: float) -> bool:
         """True if none of the obstacle stands more than `leeway` in front of the plane."""
-        return self.plane_along(plane[0], plane[1])[2] <= plane[2] + leeway
+        nx, ny, level = plane
+        return self.hull.support(nx, ny) + self._mirrored.support(nx, ny) <= level + leeway
 
     def depth(self, point: Point) -> float:
-        """How far inside the point is; negative outside."""
+        """Return how far inside the point is. Outside, that is negative."""
         x, y = point
-        least = inf
-        for nx, ny, offset in self.faces:
-            if (behind := offset - nx * x - ny * y) < least:
-                least = behind
-        return least
+        return min([offset - nx * x - ny * y for nx, ny, offset in self.faces])
 
     def nearest_faces(self, point: Point) -> list[Plane]:
-        """The face by which the point could leave soonest, and the next."""
+        """Return the face by which the point could leave soonest, and the next soonest."""
         x, y = point
         return sorted(self.faces, key=lambda face: face[2] - face[0] * x - face[1] * y)[:2]
 
     def crossing(self, start: Point, end: Point, skin: float) -> tuple[float, float, Plane] | None:
-        """Where a path is more than `skin` inside: from, to (as shares of it), and the way in."""
+        """Clip a path to the part that is more than `skin` inside, as Cyrus and Beck do.
+
+        Return the times at which it enters and leaves (0 is `start`, 1 is `end`), and the way in.
+        """
         (x0, y0), (x1, y1) = start, end
         enters, leaves, way_in = -inf, inf, self.faces[0]
         for face in self.faces:
@@ -105,9 +115,9 @@ class Obstacle:
             if before <= 0 and after <= 0:
                 return None
             if before != after:
-                share = before / (before - after)
+                time = before / (before - after)
                 if after < before:
-                    leaves = min(leaves, share)
-                elif share > enters:
-                    enters, way_in = share, face
+                    leaves = min(leaves, time)
+                elif time > enters:
+                    enters, way_in = time, face
         return (enters, leaves, way_in) if enters < leaves else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import cos, dist, hypot, inf, sin
 from typing import NamedTuple
 
-from pymunk import BB, Shape, Space
+from pymunk import BB, Body, Shape, Space
 
 from snagless.physics.guard.minkowski import Obstacle
 from snagless.physics.shapes import (
@@ -12,7 +12,6 @@ from snagless.physics.shapes import (
     Point,
     Solid,
     body_of,
-    is_static,
     is_terrain,
     local_hull,
     size_of,
@@ -21,7 +20,7 @@ from snagless.physics.shapes import (
 
 FLUSH = 1 / 40  # of the mover's size: a lower step is a flaw in the map, not a lip
 SKIN = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
-DEEPEST = 0.9  # of the way to its centre, past which a thin wall would push it out the far side
+DEEPEST = 0.9  # of the inradius: any deeper, and a thin wall could push it out on the far side
 
 
 class Face(NamedTuple):
@@ -33,6 +32,7 @@ class Face(NamedTuple):
     low: float  # from where to where the shape reaches that level, along the tangent (-y, x)
     high: float
     bounds: BB | None  # of the shape if it is static, to tell when it has changed
+    is_loose: bool  # True if the shape can be pushed, as a crate can
     is_stable: bool  # False if the answer rests on a neighbour, so must be found at each step
     hides_shape: bool  # True if all of the shape is behind the surface
 
@@ -58,8 +58,8 @@ class Mover:
         self.angle, self.turns = self.body.angle, self.body.moment < inf
         self.contacts: dict[Shape, bool] = {}  # in this step so far, and whether each is solid
         self.passable: set[Shape] = set()  # the shapes whose contacts have been turned down
-        self.faces: Faces = {}
-        self.planned_from: Point | None = None  # set once `faces` has been planned in this step
+        self.faces: Faces = {}  # for each shape that it touches
+        self.planned_from: Point | None = None  # set once `faces` has been found in this step
 
     def measure(self) -> None:
         """Read the shape's form, at first and whenever it changes."""
@@ -70,7 +70,7 @@ class Mover:
         self.skin, self.flush = self.size * SKIN, self.size * FLUSH
         self.inradius = min([form.support(*each) for each in form.normals()], default=form.radius)
         self.deepest = DEEPEST * self.inradius
-        self.arm = max(hypot(*corner) for corner in form.corners)
+        self.arm = max(hypot(*corner) for corner in form.corners)  # 0 for a circle
         self._hull, self._hull_angle = form, 0.0
         self._side_for, self._side = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 0.0)
 
@@ -79,7 +79,7 @@ class Mover:
         contacts, self.contacts = self.contacts, {}
         if before != self.centre and dist(before, self.centre) > self.deepest:
             contacts = {}  # it has been teleported
-        if self.passable or not all(contacts.values()):
+        if self.passable or False in contacts.values():
             # pymunk 6 says no more of a contact that a `begin` has turned down.
             box = self.shape.bb
             self.passable = {each for each in self.passable if each.bb.intersects(box)}
@@ -110,6 +110,15 @@ class Mover:
         middle, height = y * nx - x * ny, x * nx + y * ny - level
         return (middle + start, reach - height), (middle + end, other_reach - height)
 
+    def sunk_span(self, face: Face) -> tuple[float, float]:
+        """Return from where to where, along a surface, its lowest side is sunk in it."""
+        (start, deep), (end, other_deep) = self.lowest_side(face)
+        if not self.turns and other_deep < deep - self.skin:
+            end = start  # it stands on a corner, and will stay so
+        elif other_deep < 0 <= deep:
+            end = start + (end - start) * deep / (deep - other_deep)
+        return (start, end) if start < end else (end, start)
+
     def penetration(self, face: Face) -> float:
         return self.lowest_side(face)[0][1]
 
@@ -121,8 +130,9 @@ class Mover:
         level = min(level, top)
         low, high = hull.span(*normal, level - self.skin)
         hides = top <= level + self.flush
-        bounds = shape.bb if is_static(shape) else None
-        return Face(*normal, level, low, high, bounds, is_stable and hides, hides)
+        kind = body_of(shape).body_type
+        bounds, is_loose = shape.bb if kind == Body.STATIC else None, kind == Body.DYNAMIC
+        return Face(*normal, level, low, high, bounds, is_loose, is_stable and hides, hides)
 
     def is_terrain(self, shape: Shape) -> bool:
         return shape not in self.passable and is_terrain(shape, self.solid)
@@ -148,7 +158,7 @@ class Mover:
         return [self.obstacle(shape) for shape in shapes if self.is_terrain(shape)]
 
 
-def is_upward(space: Space, nx: float, ny: float) -> bool:
-    """True if something could stand on a face with this normal: a slope of up to 60 degrees."""
+def is_upward(space: Space, face: Face) -> bool:
+    """True if something could stand on this face: a slope of up to 60 degrees."""
     x, y = space.gravity
-    return nx * x + ny * y < -hypot(x, y) / 2
+    return face.x * x + face.y * y < -hypot(x, y) / 2

@@ -35,14 +35,18 @@ def plan_by_overlaps(space: Space, mover: Mover) -> tuple[Faces, bool]:
     is_sure &= all(own[shape].height(mover.centre) >= 0 for shape in terrain)
 
     def is_behind(shape: Shape, other: Shape) -> bool:
-        """Anything can hide behind a floor. A loose body hides behind a wall that is passed."""
+        """True if the face of `other` hides the shape's.
+
+        A floor hides anything. A wall hides a loose body only from a mover that is going past it.
+        """
         if not _is_behind(own[shape], own[other], mover.flush):
             return False
-        if is_upward(space, *own[other][:2]) or (shape in terrain and other in terrain):
+        if is_upward(space, own[other]) or (shape in terrain and other in terrain):
             return True
         return shape not in terrain and _passes(mover, shape, own[shape], own[other])
 
     def sticks_out(other: Shape, shape: Shape) -> bool:
+        """True if some of `other` is in front of the shape's face, and so could cover it."""
         return hulls[other].support(*own[shape][:2]) > own[shape].level + mover.flush
 
     hidden = {s for s in own for other in own if is_behind(s, other) and sticks_out(other, s)}

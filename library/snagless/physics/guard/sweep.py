@@ -13,9 +13,8 @@ from math import dist, hypot
 
 from pymunk import BB, Shape, Space, Vec2d
 
-from snagless.physics.guard.minkowski import Obstacle, Plane, depth
+from snagless.physics.guard.minkowski import Obstacle, Plane, between, depth, project
 from snagless.physics.guard.mover import Mover
-from snagless.physics.guard.slide import between, project
 from snagless.physics.shapes import (
     Point,
     filters_meet,
@@ -24,8 +23,8 @@ from snagless.physics.shapes import (
     solid_side,
 )
 
-CREEP = 1 / 100  # of `flush` in a step: the engine itself undoes a slower push into a wall
-TURNS = 12  # of the path in one step, after which it stops
+CREEP = 1 / 100  # of `flush` in a step: a slower push into a wall is left to the engine
+TURNS = 12  # how many walls it may slide along in one step
 SKID = 2  # sizes of the mover: how far it may slide from the point of a steep impact
 
 
@@ -49,9 +48,9 @@ def sweep(space: Space, mover: Mover, pressing: Vec2d, spin: float) -> tuple[Poi
     `pressing` is how far its velocity has moved it, and `spin` how far turning has moved a corner.
     """
     start, goal = mover.before, mover.centre
-    walls: dict[Plane, Shape] = {}
-    limits: dict[Plane, Shape] = {}  # the planes that its centre must stay in front of
-    room = mover.deepest
+    walls: dict[Plane, Shape] = {}  # where its centre is when it just touches each shape
+    limits: dict[Plane, Shape] = {}  # the same, set back by as far as it may sink
+    room = mover.deepest  # how far it can go without our having to look for new walls
 
     def hold(wall: Plane, shape: Shape, pressed: float = 0.0) -> None:
         """Let it sink as the engine would, unless that is too deep or the game is pressing it."""
@@ -79,11 +78,8 @@ def sweep(space: Space, mover: Mover, pressing: Vec2d, spin: float) -> tuple[Poi
             if not (hit := _first_impact(space, mover, walls, end)):
                 break
             point, wall, shape = hit
-            deep = depth(wall, end)
-            if (
-                point != start
-                and min(deep, dist(point, project(end, [wall], 0))) > SKID * mover.size
-            ):
+            skid = min(depth(wall, end), dist(point, project(end, [wall], 0)))
+            if point != start and skid > SKID * mover.size:
                 return point, [shape]
             hold(wall, shape)
             tried, end = end, _within(limits, start, goal, mover.skin)
@@ -123,17 +119,17 @@ def _first_impact(
         if each.crossing(start, end, flush)
         and (span := each.crossing(lifted_start, lifted_end, flush))
     ]
-    for (share, _, face), obstacle in sorted(hits, key=lambda hit: hit[0][0]):
+    for (time, _, face), obstacle in sorted(hits, key=lambda hit: hit[0][0]):
         side = solid_side(obstacle.shape)
-        if share < 0:
-            share, face = 0, obstacle.nearest_faces(start)[0]
+        if time < 0:
+            time, face = 0, obstacle.nearest_faces(start)[0]
             if side or depth(face, start) > mover.hull.support(-face[0], -face[1]):
                 continue  # it was put there, and is on its way out
         if side and face[0] * side[0] + face[1] * side[1] <= 0.5:
             continue
         lands = any(each.depth(end) >= 0 and each.is_behind(face, flush) for each in obstacles)
         if lands or dist(start, end) > mover.size:  # or else it cuts a corner, as slow movers do
-            return between(start, end, share), face, obstacle.shape
+            return between(start, end, time), face, obstacle.shape
     return None
 
 
