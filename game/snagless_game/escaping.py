@@ -7,7 +7,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 
 def printable(text: str) -> str:
-    r"""One line that a terminal or a report will show, and not obey.
+    r"""Escape the characters that a terminal would act on, so that the text is one plain line.
 
     >>> print(printable("Höhle\x1b[2J\n"))
     Höhle\x1b[2J\n

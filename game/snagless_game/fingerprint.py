@@ -17,7 +17,7 @@ _GLYPHS = np.array([ord(kind.glyph) for kind in KINDS], np.uint8)
 
 
 def layout_of(level: Level) -> str:
-    """Names, signs, lights, art and the order in which the file lists things make no difference."""
+    """Return the level's fingerprint. Names, signs, lights, art and file order are ignored."""
     defaults = asdict(Tuning())
     facts = [
         _fact("size", level.width, level.height),

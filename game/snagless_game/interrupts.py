@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
+# Windows has no SIGHUP.
 ENDINGS = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM")]
 
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Within this, each of them raises KeyboardInterrupt, and it is never dropped."""
+    """Make those signals raise KeyboardInterrupt, and raise it again whenever Python drops it."""
     usual_hook = sys.unraisablehook
 
     def on_dropped(dropped: "sys.UnraisableHookArgs") -> None:
@@ -40,6 +41,6 @@ def _on_signal(number: int, frame: FrameType | None) -> None:
 
 
 def _interrupt_next_call(frame: FrameType, event: str, argument: object) -> None:
-    """Python calls this at each call and return, and uninstalls it once it has raised."""
+    """Raise in the next function that is called. Python removes a profiler that has raised."""
     if event == "call":
         raise KeyboardInterrupt

@@ -2,7 +2,7 @@
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """A number with its noun.
+    """Return a number with its noun.
 
     >>> counted(1, "seam"), counted(1200, "body", "bodies")
     ('1 seam', '1,200 bodies')
@@ -11,7 +11,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def first_of(messages: list[str]) -> str:
-    """One line that stands for a list of messages.
+    """Return the first message, with a count of the others.
 
     >>> first_of(["a.png is missing", "b.png is missing"])
     'a.png is missing (and 1 more like it)'

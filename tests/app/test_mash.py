@@ -11,14 +11,17 @@ from random import Random
 
 import psutil
 import pygame
+import pytest
 
 from driving import Driver, key_event
 from ldtk_projects import room, write_project
 from snagless_game.app.actions import ACTIONS
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.scaling import SIZE
+from snagless_game.app.shell import App
 from snagless_game.editor import Editor
 from snagless_game.editor.tools.brushes import BRUSHES, ITEMS
+from snagless_game.screens import progress
 from snagless_game.screens.menus.file_menus import FileBrowser, NewLevel
 from snagless_game.screens.menus.level_list import LevelList
 from snagless_game.screens.menus.options import Rebinding
@@ -27,7 +30,8 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
 
 SECONDS = int(os.environ.get("SNAGLESS_MASH_SECONDS", 15))
-STAY = 60 if SECONDS < 60 else 300  # frames between detours
+STAY = 60  # frames between detours
+MOST_MEBIBYTES, MOST_BLOCKS = 80, 25_000  # of growth in two rounds of the detours
 ROOM = r"""
 ##########################
 #..S......L......W.......#
@@ -84,11 +88,15 @@ def is_in_a_wall(world):
 
 
 def footprint(game):
-    """MiB and thousands of objects, always taken in the same state."""
+    """The process's MiB and Python's allocated blocks, always taken in the same state."""
     back_to_play(game)
-    game.play.open(game.file)
-    game.wait(0.1)
-    return psutil.Process().memory_info().rss >> 20, sys.getallocatedblocks() // 1000
+    game.path.write_text(ROOM)
+    if not game.play.open(game.file):
+        game.choose("Throw them away")
+    game.resize(SIZE)
+    gc.unfreeze()
+    gc.collect()
+    return psutil.Process().memory_info().rss >> 20, sys.getallocatedblocks()
 
 
 def back_to_play(game):
@@ -134,14 +142,10 @@ DETOURS = (
 )
 
 
-def test_mashing_breaks_nothing(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
-    chance, game, seen, memory = Random(SEED), None, set(), []
-    detours = cycle(DETOURS)
-    for frame in range(SECONDS * 60):
-        if not (game and game.app.screens):  # it found Quit
-            game = Driver(tmp_path / "room.txt", ROOM, collects=SECONDS > 60)
+def mash(game, seconds):
+    """Returns the names of the screens that were seen."""
+    chance, seen, detours = Random(SEED), set(), cycle(DETOURS)
+    for frame in range(seconds * 60):
         if chance.random() < 0.005:
             game.path.write_text(scribbled(chance))
         if frame % STAY == 0:  # or it would seldom find the deeper screens, or its way back
@@ -154,10 +158,21 @@ def test_mashing_breaks_nothing(tmp_path, monkeypatch):
         game.app.frame(1 / 60, list(mashed_events(chance)))
         is_editing = any(isinstance(screen, Editor) for screen in game.app.screens)
         assert is_editing or not is_in_a_wall(game.world)  # the editor may paint over the player
-        if frame % 3600 == 3599 and game.app.screens:
-            memory.append(footprint(game))
+    return seen
 
-    print(f"screens: {sorted(seen)}; footprint after each minute: {memory}")
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """Call it for a game that cannot be quit from its menus."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(App, "ask_to_quit", lambda app: None)
+    return lambda: Driver(tmp_path / "room.txt", ROOM)
+
+
+def test_mashing_breaks_nothing_and_quitting_frees_every_world(start, tmp_path):
+    game = start()
+    seen = mash(game, SECONDS)
     assert {"Title", "LevelList", "Rebinding", "Editor", "Compare", "Results", "Layers"} <= seen
     game.app.quit()
     del game
@@ -165,3 +180,18 @@ def test_mashing_breaks_nothing(tmp_path, monkeypatch):
     gc.collect()
     kept = [thing.level.source for thing in gc.get_objects() if type(thing) is World]
     assert tmp_path / "room.txt" not in kept
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("leaks", [False, True])
+def test_memory_stops_growing_and_a_leak_of_old_levels_would_show(start, monkeypatch, leaks):
+    game, leaked, footprints = start(), [], []
+    if leaks:
+        monkeypatch.setattr(progress, "remember_place", lambda _, opened: leaked.append(opened))
+    for _ in range(4):
+        mash(game, len(DETOURS))
+        footprints.append(footprint(game))
+    # The first two rounds fill the caches.
+    mebibytes, blocks = (last - second for second, last in zip(*footprints[1::2], strict=True))
+    print(footprints)
+    assert (mebibytes > MOST_MEBIBYTES or blocks > MOST_BLOCKS) == leaks, footprints

@@ -1,4 +1,4 @@
-"""The one table of keys. Help, signs and rebinding are all made from it."""
+"""The table of actions and their default keys. Help, signs and rebinding are all made from it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ class Action:
     name: str
     help: str
     keys: tuple[str, ...]  # on a US keyboard
-    pad: str = ""  # a key of PAD_BUTTONS
-    control: Controls = Controls.NONE
+    pad: str = ""  # the gamepad button, as PAD_BUTTONS names it
+    control: Controls = Controls.NONE  # the button that it holds in the simulation
 
 
 PAD_BUTTONS = {
@@ -95,7 +95,7 @@ def key_label(key: str) -> str:
 
 
 def bindings(chosen: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
-    """Each action's keys on the present layout, given those that the player has chosen."""
+    """Return each action's keys on this keyboard layout, given those that the player has chosen."""
     frozen = tuple((action, tuple(keys)) for action, keys in chosen.items() if action in ACTIONS)
     return _bindings(frozen, tuple(keyboard.layout().values()))
 

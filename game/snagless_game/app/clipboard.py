@@ -1,4 +1,4 @@
-"""The system's clipboard. `pygame.scrap` labels UTF-8 as UTF-16 on Windows, so SDL is asked."""
+"""The system's clipboard, through SDL, because `pygame.scrap` garbles text on Windows."""
 
 import ctypes
 
@@ -6,12 +6,12 @@ from snagless_game.app.sdl import sdl
 
 
 def put_text(text: str) -> bool:
-    """False if there is no clipboard to put it on."""
+    """Put text on the clipboard. Return False if there is no clipboard."""
     return not sdl.SDL_SetClipboardText(text.encode(errors="replace"))
 
 
 def get_text() -> str:
-    """With every line ending as a newline. Empty if the clipboard holds no text."""
+    """Return the clipboard's text, or an empty string if it holds none."""
     address = sdl.SDL_GetClipboardText()
     text = ctypes.string_at(address).decode(errors="replace") if address else ""
     sdl.SDL_free(address)

@@ -23,7 +23,7 @@ MODIFIERS = {
     "right meta": pygame.KMOD_RGUI,
 }
 
-Source = tuple[int | None, str]  # a gamepad's id or None for the keyboard, and what is held on it
+Source = tuple[int | None, str]  # a gamepad's id (None for the keyboard), and a key, button or axis
 
 
 class Devices:
@@ -35,7 +35,7 @@ class Devices:
         controller.init()
 
     def translate(self, event: pygame.event.Event) -> str | None:
-        """Take note of an event, and name the action that it starts, if any."""
+        """Track what an event presses or releases. Return the action that it starts, if any."""
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
                 action = self._action_of_key(event) if event.type == pygame.KEYDOWN else None
@@ -63,7 +63,7 @@ class Devices:
         return action in self._held.values()
 
     def controls(self) -> Controls:
-        """The buttons for the next tick. A tap that fell between two ticks still counts."""
+        """Return the buttons for the next tick. A tap that fell between two ticks still counts."""
         controls, self._tapped = self._tapped, Controls.NONE
         for action in self._held.values():
             controls |= ACTIONS[action].control
@@ -75,9 +75,9 @@ class Devices:
         self._held = {s: a for s, a in self._held.items() if a not in CHOOSING + GOING_BACK}
 
     def _action_of_key(self, event: pygame.event.Event) -> str | None:
-        """A chord such as Cmd+M or Alt+Tab is the system's, and starts no action.
+        """Return a key's action, unless it is part of a system shortcut such as Cmd+M or Alt+Tab.
 
-        A player may jump with Ctrl, though: a modifier that is bound to an action makes no chord.
+        A modifier that is itself bound to an action, as when Ctrl is jump, makes no shortcut.
         """
         action_of = self._preferences.action_of
         if any(event.mod & bit and not action_of(key) for key, bit in MODIFIERS.items()):

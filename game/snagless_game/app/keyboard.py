@@ -22,7 +22,7 @@ _POSITIONS = {name: scancode for scancode, name in US_LAYOUT.items()}
 
 @cache
 def layout() -> dict[int, str]:
-    """The name of each key that types a character. Clear the cache when the layout changes."""
+    """Name each character key, by scancode. Clear the cache when the layout changes."""
     printed = {scancode: _printed_on(scancode) for scancode in US_LAYOUT}
     if not set(ascii_lowercase) <= set(printed.values()):
         return US_LAYOUT
@@ -30,24 +30,24 @@ def layout() -> dict[int, str]:
 
 
 def key_name(event: pygame.event.Event) -> str:
-    """The key of a KEYDOWN or KEYUP: "z", "1", "left", "page up", "[+]"."""
+    """Name the key of a KEYDOWN or KEYUP: "z", "1", "left", "page up", "[+]"."""
     name = layout().get(event.scancode) or pygame.key.name(event.key)
     return name or _printed_on(event.scancode)
 
 
 def has_ctrl(event: pygame.event.Event) -> bool:
-    """Whether Ctrl or a Mac's Cmd is held. Windows reports AltGr as Ctrl+Alt, which is neither."""
+    """Return True if Ctrl or Cmd is held without Alt. Windows reports AltGr as Ctrl+Alt."""
     is_held = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
     return bool(is_held and not event.mod & pygame.KMOD_ALT)
 
 
 def in_place_of(us_key: str) -> str:
-    """The key that is where a US keyboard has this one."""
+    """Return the key that this layout has in the position of a US keyboard's key."""
     return layout()[_POSITIONS[us_key]] if us_key in _POSITIONS else us_key
 
 
 def has_key(name: str) -> bool:
-    """False for a character that this layout types only with Shift or AltGr, or not at all."""
+    """Return False if this layout needs Shift or AltGr for the character, or lacks it."""
     return name not in _POSITIONS or name in layout().values()
 
 

@@ -32,7 +32,7 @@ class LevelFile:
 
 
 def locate(name: str, suffix: str = ".txt") -> Path:
-    """The file of that name, or else a shipped one: `1-seams`, `seams` and `1` are the same."""
+    """Find the file of that name, or else a shipped one, such as `1-seams`, `seams` or `1`."""
     path = Path(name)
     if os.path.isfile(name) or path.name != name:  # noqa: PTH113 (Path raises on a long name)
         return path
@@ -50,7 +50,7 @@ class Watcher:
     """Notices that files were written, replaced or removed, once they have stopped changing."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._handled: dict[Path, Stamp] = {}
+        self._handled: dict[Path, Stamp] = {}  # as they were when a change was last reported
         self._waited = 0.0
         self.include(paths)
 
@@ -58,7 +58,7 @@ class Watcher:
         self._handled = self._latest = {path: stamp_of(path) for path in paths} | self._handled
 
     def changed(self, seconds: float) -> bool:
-        """Call once a frame, with the frame's length."""
+        """Return True once for each change. Call it every frame, with the frame's length."""
         self._waited += seconds
         if self._waited < POLL_SECONDS:
             return False

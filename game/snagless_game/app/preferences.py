@@ -5,7 +5,7 @@ import os
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, get_args, get_origin
 
 from platformdirs import user_config_path
 
@@ -43,10 +43,10 @@ class Preferences:
     whole_pixels: bool = False  # scale the picture by a whole number only
     window: list[int] = field(default_factory=list)  # x, y, width and height, once known
     maximized: bool = False
-    keys: Keys = field(default_factory=dict)  # only those that were changed
+    keys: Keys = field(default_factory=dict)  # only for actions that the player has rebound
     recent: list[str] = field(default_factory=list)  # paths, the latest first
     best_ticks: dict[str, int] = field(default_factory=dict)  # by the fingerprint of a layout
-    gems: dict[str, int] = field(default_factory=dict)  # the most, for each level that was won
+    gems: dict[str, int] = field(default_factory=dict)  # the most found in each level that was won
     places: dict[str, Place] = field(default_factory=dict)  # for each campaign that was opened
     last_campaign: str = SHIPPED.key
 
@@ -54,11 +54,11 @@ class Preferences:
         return list(bindings(self.keys)[action])
 
     def label(self, action: str) -> str:
-        """The action's first key, as printed on it."""
+        """Return the label of the action's first key."""
         return next(map(key_label, self.keys_of(action)), "(no key)")
 
     def name_keys(self, text: str) -> str:
-        """A sign's text, with each `{action}` replaced by its key."""
+        """Replace each `{action}` in the text with the label of its key."""
         return re.sub(r"{(\w+)}", lambda m: self.label(m[1]) if m[1] in ACTIONS else m[0], text)
 
     def action_of(self, key: str) -> str | None:
@@ -74,19 +74,16 @@ class Preferences:
         kept = old if loser == action else old[1:]
         self.keys[action] = [key, *(k for k in kept if k != key)]
 
-    def note_opened(self, path: Path) -> None:
-        self.recent = _latest([str(path.absolute()), *self.recent])
-
 
 class PreferencesFile:
-    """Several running games may share it. Each writes only its changes; the better record wins."""
+    """Games that run at once share the file, so each writes only what it has changed."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._known = asdict(Preferences())  # as this game last read or wrote them
 
     def load(self) -> tuple[Preferences, str]:
-        """The saved preferences, or the defaults with a message if the file cannot be used."""
+        """Return the saved preferences and no message, or the defaults and why they are used."""
         saved, trouble = self._read()
         self._known = asdict(saved or Preferences())
         return saved or Preferences(), trouble
@@ -100,7 +97,7 @@ class PreferencesFile:
             ours.best_ticks[layout] = min(ticks, ours.best_ticks.get(layout, ticks))
         for level, gems in theirs.gems.items():
             ours.gems[level] = max(gems, ours.gems.get(level, gems))
-        ours.recent = _latest([*ours.recent, *theirs.recent])
+        ours.recent = list(dict.fromkeys(ours.recent + theirs.recent))[:MOST_RECENT]
         known, now = self._known, asdict(ours)
         merged = _with_changes(asdict(theirs), known, now) | {
             "best_ticks": now["best_ticks"],
@@ -134,49 +131,40 @@ class PreferencesFile:
 def _with_changes(
     theirs: dict[str, Any], before: dict[str, Any], now: dict[str, Any]
 ) -> dict[str, Any]:
-    """Their entries, with those that this game has added, changed or removed since `before`."""
+    """Apply to the file's entries whatever this game has added, changed or removed."""
     removed = before.keys() - now.keys()
     kept = {name: value for name, value in theirs.items() if name not in removed}
     return kept | {name: value for name, value in now.items() if value != before.get(name)}
 
 
 def _with_rebindings(theirs: Keys, before: Keys, now: Keys) -> Keys:
-    """As `_with_changes`, but a key that this game has just bound leaves their other actions."""
+    """Apply this game's new keys to the file's, and take each from any action that had it."""
     taken = {key for action, keys in now.items() if keys != before.get(action) for key in keys}
     spared = {action: [key for key in keys if key not in taken] for action, keys in theirs.items()}
     return _with_changes(spared, before, now)
 
 
-def _latest(paths: list[str]) -> list[str]:
-    return list(dict.fromkeys(paths))[:MOST_RECENT]
-
-
 def _checked(saved: Preferences) -> Preferences:
     """Raise ValueError if a value has the wrong type or is out of range."""
-
-    def is_list(values: object, *kinds: type) -> bool:
-        return type(values) is list and all(type(value) in kinds for value in values)
-
-    def is_place(place: Place) -> bool:
-        return (
-            place.keys() == Place.__required_keys__
-            and type(place["level"]) is str
-            and all(is_list(point, int, float) for point in (place["flag"], *place["gems"]))
-        )
-
-    defaults = asdict(Preferences())
-    sound = (
-        all(type(value) is type(defaults[name]) for name, value in vars(saved).items())
+    is_valid = (
+        _has_type(asdict(saved), Preferences)
         and saved.format == FORMAT
         and 0 <= saved.volume <= 10
-        and all(type(ticks) is int and 0 < ticks < 2**32 for ticks in saved.best_ticks.values())
-        and all(action not in FIXED and is_list(keys, str) for action, keys in saved.keys.items())
-        and is_list([*saved.gems.values(), *saved.window], int)
-        and is_list(saved.recent, str)
-        and all(map(is_place, saved.places.values()))
+        and all(0 < ticks < 2**32 for ticks in saved.best_ticks.values())
+        and not saved.keys.keys() & FIXED
         and len(saved.window) in (0, 4)
         and all(abs(number) < 2**16 for number in saved.window)
     )
-    if not sound:
+    if not is_valid:
         raise ValueError("not what PreferencesFile.save writes")
     return saved
+
+
+def _has_type(value: Any, hint: Any) -> bool:
+    """Return True if a value read from JSON matches a type annotation."""
+    if fields := getattr(hint, "__annotations__", None):  # a dataclass or a TypedDict
+        return value.keys() == fields.keys() and all(_has_type(value[n], fields[n]) for n in fields)
+    if container := get_origin(hint):  # a list or a dict
+        items = value.values() if container is dict else value
+        return type(value) is container and all(_has_type(v, get_args(hint)[-1]) for v in items)
+    return type(value) is hint or (hint, type(value)) == (float, int)

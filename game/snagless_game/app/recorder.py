@@ -1,4 +1,4 @@
-"""`--record`: the buttons of one attempt at one level, and the fingerprints to check it by."""
+"""Records the buttons of one attempt at a level, with fingerprints to check a replay against."""
 
 import os
 from pathlib import Path
@@ -30,11 +30,11 @@ class Recorder:
         self._held: list[Controls] = []
 
     def fits(self, world: World) -> bool:
-        """False once the world has been switched, since a replay names one mode."""
+        """Return False once merging, the guard or the player is switched: a replay has one mode."""
         return not self._held or world.mode == self._mode
 
     def note(self, world: World, controls: Controls) -> None:
-        """Call after each step. A world's first tick starts the recording afresh."""
+        """Record the tick that has just been run. A world's first tick starts afresh."""
         if world.tick == 1:
             self._title = f"{printable(world.level.id)} {as_flags(world.mode)}"
             self._mode, self._layout, self._held = world.mode, layout_of(world.level), []
@@ -48,7 +48,7 @@ class Recorder:
             write_atomically(self.path, heading + replay.dumps(self._held))
 
     def end_early(self) -> str:
-        """Save while play goes on. Returns what to tell the player."""
+        """Save while play goes on. Return what to tell the player."""
         try:
             self.save()
         except LevelError as error:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# The shipped levels' layouts since 0.2.0.
+# The fingerprints of the shipped levels since 0.2.0.
 LAYOUTS = {
     "1-seams": "a11f7a28a054",
     "2-ice": "22fd04d0fa85",
@@ -13,7 +13,7 @@ LAYOUTS = {
     "7-crates": "4596a8fad762",
     "8-finale": "a802354894da",
 }
-# The layouts in 0.1.0 of the levels whose route 0.2.0 changed.
+# Their fingerprints in 0.1.0, for those whose route 0.2.0 changed.
 REDRAWN = {
     "1-seams": "35903474c6ad",
     "4-spikes": "f6b95cf2814a",
@@ -23,7 +23,7 @@ REDRAWN = {
 
 
 def migrated(saved: dict[str, Any], campaign: str) -> dict[str, Any]:
-    """Settings of format 1 in format 2. `campaign` is the key of the shipped one.
+    """Convert settings from format 1 to format 2. `campaign` is the shipped campaign's key.
 
     Format 1 kept best times by level name. Only 0.2.0 counted gems, so a level with a time and
     no count was last won in 0.1.0, and the time belongs to that version's layout.

@@ -1,4 +1,4 @@
-"""A stack of screens, and the few things that they all share."""
+"""The App: a stack of screens, and the notices, settings, input and sound that they share."""
 
 import gc
 from collections.abc import Callable, Iterable
@@ -29,7 +29,7 @@ Toggle = Literal["muted", "calm", "fullscreen", "whole_pixels"]
 
 class Screen:
     covers_all = True  # False: the screen beneath shows through
-    notice_top: int | None = None  # where notices go, if not at the foot
+    notice_top: int | None = None  # the y of notices; None puts them at the bottom
     typing = False  # True while a text field is open: TEXTINPUT comes, and keys are not actions
 
     def __init__(self, app: "App") -> None:
@@ -40,7 +40,7 @@ class Screen:
         return self.app.screens[-1:] == [self]
 
     def on_event(self, event: pygame.event.Event) -> bool:
-        """See a raw event first. True keeps it from being taken as an action."""
+        """Handle an event before it becomes an action. Return True if it should not become one."""
         return False
 
     def on_action(self, action: str) -> None:
@@ -53,11 +53,11 @@ class Screen:
         """Ctrl+S was pressed, with Shift if `as_new`. Only the lowest screen is told."""
 
     def asks_before(self, leave: Callable[[], object]) -> bool:
-        """If leaving would lose work, ask the user, who may then `leave`, and return True."""
+        """If leaving would lose work, ask the user and return True. Call `leave` if they agree."""
         return False
 
     def update(self, seconds: float) -> None:
-        """Called for every screen in the stack; ask `is_top` before letting time pass."""
+        """Let time pass. Covered screens are updated too, so check `is_top` before playing on."""
 
     def draw(self, surface: pygame.Surface) -> None:
         raise NotImplementedError
@@ -75,10 +75,10 @@ class App:
         self.screens: list[Screen] = []
         self.notice, self._notice_seconds = "", 0.0
         self.mouse: tuple[int, int] | None = None  # on the surface; None outside the window
-        self._typing: bool | None = None
+        self._typing: bool | None = None  # what SDL was last told
         self._share_done: float | None = None
         self._catch_up = CatchUpLimit()
-        self._collection: Callable[[], None] | None = None  # due before the next picture
+        self._collection: Callable[[], None] | None = None  # of garbage, before the next draw
         self._file = preferences_path and PreferencesFile(preferences_path)
         self.preferences, trouble = self._file.load() if self._file else (Preferences(), "")
         self.say(trouble)
@@ -125,7 +125,8 @@ class App:
     def note_opened(self, file: LevelFile) -> None:
         """Put a file first in the Recent menu."""
         if not file.is_shipped:
-            self.preferences.note_opened(file.path)
+            path, recent = str(file.path.absolute()), self.preferences.recent
+            recent[:] = [path, *(other for other in recent if other != path)]
             self.keep_preferences()
 
     def use_assets(self, folder: Path) -> bool:
@@ -166,9 +167,9 @@ class App:
         self._draw(seconds)
 
     def collect_soon(self) -> None:
-        """Run the garbage collector before the next picture, to free a World that was replaced.
+        """Run the garbage collector before the next frame is drawn, to free a replaced World.
 
-        Before the first screen there is no old World, so it is enough to freeze what exists.
+        At start-up there is no old World, so it only exempts what exists from later scans.
         """
         self._collection = _collect if self.screens else gc.freeze
 
@@ -177,30 +178,25 @@ class App:
 
         The job runs on another thread while this one waits, so nothing else touches its data.
         """
-        self._share_done = None
-        with ThreadPoolExecutor(1) as worker:
-            outcome = worker.submit(self._with_collector_held, job, *arguments)
-            patience = PATIENCE
-            while not wait([outcome], patience).done:
-                widgets.progress_bar(self.surface, label, self._share_done)
-                pygame.event.pump()
-                self.present()
-                patience = 1 / 20
-        return outcome.result()
-
-    def progress(self, share: float) -> None:
-        """For a job in `work` to say how much of it is done, from 0 to 1."""
-        self._share_done = share
-
-    def _with_collector_held(self, job: Callable[..., Result], *arguments: object) -> Result:
-        """Building makes many objects and little garbage, so scanning them only takes time."""
-        gc.disable()
+        self._share_done, patience = None, PATIENCE
+        gc.disable()  # building makes many objects and little garbage, so scans only waste time
         try:
-            return job(*arguments)
+            with ThreadPoolExecutor(1) as worker:
+                outcome = worker.submit(job, *arguments)
+                while not wait([outcome], patience).done:
+                    widgets.progress_bar(self.surface, label, self._share_done)
+                    pygame.event.pump()
+                    self.present()
+                    patience = 1 / 20
+            return outcome.result()
         finally:
-            if self._collection:  # or the new objects would be scanned twice
+            if self._collection:  # one scan is due already, so spare the new objects a second
                 gc.freeze()
             gc.enable()
+
+    def progress(self, share: float) -> None:
+        """Set the progress bar of the job that `work` is running, from 0 to 1."""
+        self._share_done = share
 
     def _dispatch(self, event: pygame.event.Event) -> None:
         action, top = self.devices.translate(event), self.screens[-1]

@@ -1,4 +1,4 @@
-"""What the keys for the cures and the lighting do, and how a Mode is put into words."""
+"""What the keys that switch merging, the guard, the player's shape and the lighting do."""
 
 from dataclasses import dataclass, replace
 
@@ -24,7 +24,7 @@ class Switches:
         return cls(mode.strategy, mode.guarded) if mode.merged else cls()
 
     def switch(self, app: App, world: World, action: str) -> bool:
-        """Do one of SWITCHES. If it is refused, leave the world as it was and return False."""
+        """Apply one of SWITCHES. If it is refused, leave the world as it was and return False."""
         mode = self._after(world.mode, action)
         app.collect_soon()
         try:
@@ -53,7 +53,7 @@ class Switches:
 
 
 def relit(lighting: LightingMode, action: str) -> LightingMode:
-    """The lighting after one of its two keys. Pressing the same key again puts it back on."""
+    """Return the lighting after the "lighting" or "canvas" action. A second press undoes it."""
     wanted: LightingMode = "off" if action == "lighting" else "canvas"
     return "on" if lighting == wanted else wanted
 

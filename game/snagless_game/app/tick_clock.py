@@ -14,13 +14,13 @@ class TickClock:
     def __init__(self) -> None:
         self.frozen = False
         self.speed = 1.0
-        self._owed = 0.0  # the fraction of a tick that has passed but has not been simulated
+        self._leftover = 0.0  # the fraction of a tick that has passed but has not been simulated
         self._steps = 0
 
     @property
     def blend(self) -> float:
-        """How far to draw things from the last tick but one towards the last, from 0 to 1."""
-        return 1.0 if self.frozen else self._owed
+        """Where to draw things between their last two positions, from 0 to 1."""
+        return 1.0 if self.frozen else self._leftover
 
     @property
     def is_slowed(self) -> bool:
@@ -44,11 +44,11 @@ class TickClock:
                 self.frozen, self.speed = False, following
 
     def advance(self, seconds: float) -> tuple[int, float]:
-        """The ticks that are now due, and the game time that has passed."""
+        """Return the number of ticks that are now due, and the game time that has passed."""
         if self.frozen:
             steps, self._steps = self._steps, 0
             return steps, steps * TICK
-        ticks, self._owed = divmod(self._owed + seconds * self.speed / TICK, 1)
+        ticks, self._leftover = divmod(self._leftover + seconds * self.speed / TICK, 1)
         return int(ticks), seconds * self.speed
 
 
@@ -63,7 +63,7 @@ class CatchUpLimit:
         self._rates: deque[float] = deque([1.0], maxlen=7)  # game seconds per second of work
 
     def allow(self, seconds: float) -> float:
-        """How many of the seconds that have passed to simulate."""
+        """Return how many of the seconds that have passed should be simulated."""
         return min(seconds, FRAME * max(1.0, median(self._rates)), LONGEST_FRAME)
 
     def note(self, simulated: float, spent: float) -> None:

@@ -37,7 +37,7 @@ def replay_of(options: Namespace) -> Path | None:
 
 
 def mode_of(options: Namespace) -> Mode:
-    """A flag comes first, then what the replay says of itself, and then the default."""
+    """Take each setting from its flag, or else from the replay's heading, or else the default."""
     path = replay_of(options)
     recorded = replay.heading_of(path) if path else replay.Heading()
     strategy = options.merge or recorded.strategy or DEFAULT_STRATEGY
@@ -53,6 +53,6 @@ def warn(sentence: str) -> None:
 
 
 def warn_of_doubts(level: Level) -> None:
-    """In a window the layers panel asks about these. Without one they are printed."""
+    """Print the weak guesses about a map. With a window, the layers panel shows them instead."""
     for doubt in level.doubts:
         warn(f"unsure: {doubt}")

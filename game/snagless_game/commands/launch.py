@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy.ma  # noqa: F401 (np.unique imports it, which the first build would be timed with)
+import numpy.ma  # noqa: F401 (or np.unique imports it, and inflates the first "built in" time)
 import pygame
 
 from snagless_game.app import window
@@ -153,7 +153,7 @@ def _show(start: Callable[[App], object], level: Level, options: Namespace) -> N
 
 
 def windowless_app(preferences_path: Path | None = None) -> App:
-    """An App with no display and no sound, and by default with nobody's saved settings."""
+    """Make an App with no display or sound. By default it reads and saves no settings."""
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
     pygame.display.init()
     return App(black(SIZE), preferences_path)

@@ -25,7 +25,7 @@ class Help(Screen):
     covers_all = False
 
     def __init__(self, app: App, own: Groups | None = None) -> None:
-        """A screen's `own` keys take the last column, and are left out of the others."""
+        """`own` holds one screen's own meanings for keys, which take the last column."""
         super().__init__(app)
         app.say("")
         own = own or {"Level": IN_PLAY["Level"]}

@@ -1,4 +1,4 @@
-"""One level file being played: its World and Scene, which follow the file as it changes."""
+"""The level that is being played: its file, World and Scene, kept in step as the file changes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -34,9 +34,9 @@ class OpenLevel:
     ) -> None:
         self._app, self.file, self.switches = app, file, switches
         self.error: LevelError | None = None
-        self.is_edited = False  # the level is the editor's, and may not be the file's
+        self.is_edited = False  # the level came from the editor, so it may differ from the file
         self.is_played_by_hand = False  # the latest buttons were the player's, not a replay's
-        self.is_fair_run = True  # only a whole run, as the level has it, sets a best time
+        self.is_fair_run = True  # it may set a best time: a whole run with no edit, tuning or help
         self.saved_tuning = level.tuning  # the movement that the file has
         self.changes = 0  # counts the restarts and reloads
         self.has_moved = False  # a button has been pressed since the last of those
@@ -79,7 +79,7 @@ class OpenLevel:
             self._paint()
 
     def restart(self, level: Level | None = None, position: Point | None = None) -> bool:
-        """Play this level again, or test the editor's; from the spawn, or from a position in px."""
+        """Start this level again, or else the editor's, at the spawn or at a position in px."""
         world, tuning = self.world, (level or self.world.player).tuning
         if not self._try(world.restart, level or world.level, tuning):
             return False
@@ -91,14 +91,14 @@ class OpenLevel:
         return True
 
     def resume(self, level: Level, shift: tuple[int, int] | None) -> bool:
-        """Play on in the editor's level."""
+        """Go on playing from the same place, in the editor's version of the level."""
         if not self._try(partial(reload, self.world, shift=shift), level, level.tuning):
             return False
         self.is_edited, self.is_fair_run = True, False
         return True
 
     def rebuild(self) -> None:
-        """Start again in a new World, which is the only kind that a replay is sure to fit."""
+        """Restart in a new World. A recording needs one, since its replay will start in one."""
         try:
             self._build(self.world.level, self.world.mode)
         except LevelError as error:
@@ -107,7 +107,7 @@ class OpenLevel:
         self.is_fair_run = not self.is_edited
 
     def switch(self, action: str) -> bool:
-        """Change the strategy, the guard or the player's shape. False if that is refused."""
+        """Change the strategy, the guard or the player's shape. Return False if refused."""
         world = self.world
         before = f"\nBefore this switch: {hud.snags_text(world)} {hud.seams_text(world)}"
         news = before if world.seams else ""
@@ -116,7 +116,7 @@ class OpenLevel:
         return done
 
     def saved(self, file: LevelFile, level: Level) -> None:
-        """The editor has just saved its level in this file, which is the one to watch from now."""
+        """Watch this file from now on, since the editor has just saved its level in it."""
         self.file, self.error, self.saved_tuning = file, None, level.tuning
         self.is_edited |= level.tuning != self.world.level.tuning
         self._watcher = Watcher((file.path,))
@@ -125,8 +125,8 @@ class OpenLevel:
     def file_changed(self, seconds: float) -> bool:
         return self._watcher.changed(seconds)
 
-    def reload(self, merge: Callable[[Level], Level] | None = None) -> bool:
-        """Read the file again, and play what `merge` makes of it. False if it is broken."""
+    def reload(self, merge: Callable[[Level], Level] | None = None) -> None:
+        """Read the file again, and go on playing in it. `merge` adds any unsaved edits."""
         try:
             level = self._app.work(f"Reading {self.file.path.name}", self.file.load)
             self._app.say(f"Reloaded {self.file.path.name}")
@@ -137,18 +137,17 @@ class OpenLevel:
             self.error = LevelError(error.source, error.cause, error.line, error.column)
             if isinstance(error.source, Path):  # it may be a tileset that is new to the map
                 self._watcher.include((error.source,))
-            return False
-        self.is_edited = merged is not level
-        self._watcher.include(level.files)
-        return True
+        else:
+            self.is_edited = merged is not level
+            self._watcher.include(level.files)
 
     def adopt(self, level: Level) -> None:
-        """Play on in a level that was read from the files as they now stand."""
+        """Go on playing in a level that the caller has just read from the files."""
         self._apply(level, level)
         self._watcher = Watcher(level.files)
 
     def _tell_guesses(self) -> None:
-        """Say what was taken for what in another editor's map, and what art it lacks."""
+        """Say how another editor's map was understood, and what art it lacks."""
         lines = [*self.scene.notices, *self.world.level.guesses][:GUESSES_SHOWN]
         if self.is_imported:
             key = self._app.preferences.label("layers")

@@ -44,7 +44,7 @@ def panel(surface: pygame.Surface, area: pygame.Rect, edge: Colour = palette.EDG
 
 
 def dialog(surface: pygame.Surface, size: Size, dimmed: bool = True) -> pygame.Rect:
-    """A panel in the middle of the screen. Returns its box."""
+    """Draw a panel in the middle of the screen, and return its box."""
     box = pygame.Rect((0, 0), size)
     box.center = surface.get_rect().center
     if dimmed:
@@ -54,7 +54,7 @@ def dialog(surface: pygame.Surface, size: Size, dimmed: bool = True) -> pygame.R
 
 
 def keycap(surface: pygame.Surface, label: str, x: int, y: int) -> int:
-    """Draw a key cap, in line with text at `y`. Returns its right edge."""
+    """Draw a key cap, in line with text at `y`. Return its right edge."""
     cap = pygame.Rect(x, y - 2, text_width(label) + 6, LINE_HEIGHT)
     pygame.draw.rect(surface, palette.EDGE, cap, border_radius=2)
     draw_text(surface, label, (x + 3, y), palette.TEXT)
@@ -62,7 +62,7 @@ def keycap(surface: pygame.Surface, label: str, x: int, y: int) -> int:
 
 
 def pad_button(surface: pygame.Surface, label: str, right: int, y: int) -> None:
-    """A gamepad's button, which is round where a key is square."""
+    """Draw a gamepad's button, which is round where a key is square."""
     button = pygame.Rect(0, y - 3, max(13, text_width(label) + 8), 13)
     button.right = right
     pygame.draw.rect(surface, palette.COOL, button, 1, border_radius=6)
@@ -71,7 +71,7 @@ def pad_button(surface: pygame.Surface, label: str, right: int, y: int) -> None:
 
 @lru_cache(maxsize=256)
 def clipped(text: str, width: int, keep_end: bool = False) -> str:
-    """As much of the text as fits in `width` px, with an ellipsis for the rest."""
+    """Return as much of the text as fits in `width` px, with an ellipsis for the rest."""
     kept, shown = len(text), text
     while kept and text_width(shown) > width:
         kept = max(0, min(kept - 1, width))
@@ -80,7 +80,7 @@ def clipped(text: str, width: int, keep_end: bool = False) -> str:
 
 
 def key_hints(surface: pygame.Surface, hints: Iterable[tuple[str, str]], x: int, y: int) -> int:
-    """A row of keys, each with what it does. Returns its right edge."""
+    """Draw a row of keys, each with what it does. Return its right edge."""
     for key, meaning in hints:
         x = draw_text(surface, meaning, (keycap(surface, key, x, y) + 3, y), palette.DIM).right + 9
     return x
@@ -94,7 +94,7 @@ def key_list(
     row_height: int,
     pad_right: int = 0,
 ) -> None:
-    """A column of a help screen: under each heading, keys with their meanings `indent` px in."""
+    """Draw a column of help: under each heading, its keys, with their meanings `indent` px in."""
     x, y = corner
     for heading, rows in groups.items():
         draw_text(surface, heading, (x, y), palette.ACCENT)
@@ -111,7 +111,7 @@ def key_list(
 def notice(
     surface: pygame.Surface, text: str, colour: Colour = palette.TEXT, top: int | None = None
 ) -> None:
-    """Wrapped text in a box, centred, at the foot of the screen unless `top` says otherwise."""
+    """Draw wrapped text in a centred box, at the bottom of the screen unless `top` is given."""
     screen = surface.get_rect()
     lines = wrap(text[:1000], screen.width - 60)[:MOST_NOTICE_LINES]
     box = pygame.Rect(0, 0, max(map(text_width, lines)) + 16, len(lines) * LINE_HEIGHT + 8)
@@ -137,13 +137,6 @@ def progress_bar(surface: pygame.Surface, label: str, share: float | None) -> No
 def gauge(surface: pygame.Surface, area: pygame.Rect, share: float, colour: Colour) -> None:
     surface.fill(palette.EDGE, area)
     surface.fill(colour, (area.topleft, (round(area.width * share), area.height)))
-
-
-def scroll_bar(surface: pygame.Surface, track: pygame.Rect, start: float, share: float) -> None:
-    """`start` and `share` are the parts of the whole that lie above the view, and in it."""
-    surface.fill(palette.EDGE, track)
-    thumb = pygame.Rect(track.x, track.y + start * track.h, track.w, max(6, share * track.h + 1))
-    surface.fill(palette.ACCENT, thumb.clamp(track))
 
 
 def clock_text(ticks: int) -> str:

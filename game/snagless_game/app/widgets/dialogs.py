@@ -20,7 +20,7 @@ MENU_KEYS = {"return": "confirm", "enter": "confirm", "escape": "menu", "up": "u
 
 
 class Question(Menu):
-    """Choosing an answer closes the menu, and then does what the answer says."""
+    """A menu that closes when an answer is chosen, and then calls that answer's `choose`."""
 
     def __init__(self, app: App, heading: str, *answers: MenuItem, footnote: str = "") -> None:
         super().__init__(app)
@@ -96,6 +96,6 @@ class NameBox(Menu):
 
 
 def short_path(folder: Path) -> str:
-    """The whole path, with ~ for the user's home."""
+    """Return the whole path, with ~ for the user's home."""
     home, folder = Path.home(), folder.absolute()
     return str("~" / folder.relative_to(home) if folder.is_relative_to(home) else folder)

@@ -2,7 +2,7 @@
 
 import pygame
 
-from snagless_game.app import widgets
+from snagless_game.view import palette
 
 BAR_WIDTH = 3  # px
 
@@ -34,7 +34,7 @@ class Scrolling:
         self._offset = min(max(self.offset, top + self.row_height - self.area.height), top)
 
     def visible(self, count: int) -> range:
-        """The indices in view, out of `count` rows."""
+        """Return the indices in view, out of `count` rows."""
         last = (self.offset + self.area.height - 1) // self.row_height
         return range(self.offset // self.row_height, min(last + 1, count))
 
@@ -43,7 +43,7 @@ class Scrolling:
         return pygame.Rect(self.area.x, top, self.area.width, self.row_height)
 
     def index_at(self, point: tuple[int, int] | None) -> int | None:
-        """The index under a point of the screen. It may be past the last row."""
+        """Return the index under a point of the screen. It may be past the last row."""
         if not point or not self.area.collidepoint(point):
             return None
         return (point[1] - self.area.y + self.offset) // self.row_height
@@ -53,4 +53,7 @@ class Scrolling:
         if self.overflows:
             area = self.area
             track = pygame.Rect(area.right - BAR_WIDTH, area.y, BAR_WIDTH, area.height)
-            widgets.scroll_bar(surface, track, self.offset / self.height, area.height / self.height)
+            share = area.height / self.height
+            thumb = (track.x, track.y + share * self.offset, BAR_WIDTH, max(6, share * track.h + 1))
+            surface.fill(palette.EDGE, track)
+            surface.fill(palette.ACCENT, pygame.Rect(thumb).clamp(track))

@@ -17,7 +17,7 @@ class Slider(NamedTuple):
     step: float = 0.01
 
     def value_at(self, bar: pygame.Rect, x: int) -> float:
-        """The value under a pointer at `x`, to the nearest step."""
+        """Return the value under a pointer at `x`, to the nearest step."""
         value = self.low + (self.high - self.low) * (x - bar.x) / bar.width
         return self._clamped(round(value / self.step) * self.step)
 

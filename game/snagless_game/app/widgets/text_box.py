@@ -12,14 +12,14 @@ PADDING = 3  # px, at each side of the text
 
 
 class TextBox:
-    """It opens with all of its text selected, so that typing replaces it."""
+    """The text starts out selected, so that typing replaces it. Only all of it can be selected."""
 
     def __init__(self, text: str, longest: int = LONGEST) -> None:
         self.text, self.caret, self.selected = text, len(text), True
         self._longest = longest
 
     def on_event(self, event: pygame.event.Event) -> None:
-        """Take a TEXTINPUT or a KEYDOWN."""
+        """Handle a TEXTINPUT or KEYDOWN event."""
         if event.type == pygame.TEXTINPUT:
             self.insert(event.text)
         elif has_ctrl(event):
@@ -78,7 +78,7 @@ def draw_text_field(
 
 
 def _caret_place(text: str, lines: list[str], caret: int) -> tuple[int, int]:
-    """Which of the wrapped lines the caret is on, and how many pixels along it."""
+    """Return which of the wrapped lines the caret is on, and how many pixels along it."""
     place, start = (0, 0), 0
     for number, line in enumerate(lines):
         start = text.index(line, start)

@@ -1,4 +1,4 @@
-"""The main menu, as the title screen and as a pause."""
+"""The main menu, which is shown on the title screen and when play is paused."""
 
 from collections.abc import Callable
 from functools import partial

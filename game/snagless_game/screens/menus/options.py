@@ -49,7 +49,7 @@ class Rebinding(Menu):
         actions = [action for action in ACTIONS.values() if action.name not in FIXED]
         return [
             *(MenuItem(a.help, partial(self._await, a.name), self._keys(a.name)) for a in actions),
-            MenuItem("Restore the defaults", self._restore),  # last, so a double Enter misses it
+            MenuItem("Restore the defaults", self._restore),  # last, out of a stray Enter's way
         ]
 
     def on_event(self, event: pygame.event.Event) -> bool:

@@ -15,7 +15,7 @@ from snagless_game.tiles import TILE
 from snagless_game.view import palette
 from snagless_game.view.font import LINE_HEIGHT, draw_text
 
-DEAF_TIME = 0.4  # seconds in which the results ignore a player who is still jumping about
+IGNORE_TIME = 0.4  # seconds in which the results ignore a player who is still jumping about
 SIZE, FIGURES_WIDTH = (460, 94), 340  # px; the menu is to the right of the figures
 ENDING_SIZE = 460, 216  # px
 TAKING_IT_HOME = (
@@ -26,7 +26,12 @@ TAKING_IT_HOME = (
 )
 
 
-class Results(Pause):
+class _AfterWinning(Pause):
+    def common_items(self) -> list[MenuItem]:
+        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.ask_to_quit)]
+
+
+class Results(_AfterWinning):
     def __init__(self, game: Game, note: str) -> None:
         app, world, campaign = game.app, game.opened.world, game.campaign
         self._notes = [note or "Complete"]
@@ -47,18 +52,15 @@ class Results(Pause):
         }
         self._age = 0.0
 
-    def common_items(self) -> list[MenuItem]:
-        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.ask_to_quit)]
-
     def update(self, seconds: float) -> None:
         super().update(seconds)
         self._age += seconds
 
     def on_action(self, action: str) -> None:
-        if action in ("edit", "compare"):  # every good play test ends here
+        if action in ("edit", "compare"):  # a play test ends here, so these must still work
             self.app.pop()
             self._game.on_action(action)
-        elif self._age > DEAF_TIME:
+        elif self._age > IGNORE_TIME:
             super().on_action(action)
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -94,7 +96,7 @@ class Results(Pause):
             self.app.push(Ending(game, campaign))
 
 
-class Ending(Pause):
+class Ending(_AfterWinning):
     def __init__(self, game: Game, campaign: Campaign) -> None:
         again = MenuItem("From the top", partial(game.open, *campaign.files_from()))
         super().__init__(game, again, MenuItem("Stay here"))
@@ -106,9 +108,6 @@ class Ending(Pause):
         if times and all(times):
             self._lines.append(f"Your best times add up to {widgets.clock_text(sum(times))}")
         self._lines.append("Thank you for playing")
-
-    def common_items(self) -> list[MenuItem]:
-        return [self._opening("Levels", LevelList), MenuItem("Quit", self.app.ask_to_quit)]
 
     def draw(self, surface: pygame.Surface) -> None:
         if not self.is_top:
