@@ -211,6 +211,13 @@ def test_a_tiled_world_opens_by_its_own_file_or_by_any_of_its_maps(tmp_path):
     assert formats.level_ids(tmp_path / "stray.tmj") == ["stray"]
 
 
+def test_a_room_whose_layer_is_moved_past_its_edge_still_lines_up(tmp_path):
+    tiled_rooms(tmp_path, west=".. 11")
+    tall = tile_layer("solid", ".1 ..", offsety=-TILED_CELL), tile_layer("walls solid", ".. 11")
+    write_map(tmp_path, *tall).rename(tmp_path / "east.tmj")
+    assert drawn(formats.load(tiled_world(tmp_path, west=0, east=2))) == "...# .... ####"
+
+
 def test_a_tiled_world_by_pattern(tmp_path):
     tiled_rooms(tmp_path, **{"m-1_0": ".. 11", "m0_0": ".1 .1", "m0_1": "1. 11", "other": "1"})
     steps = {"multiplierX": 2 * TILED_CELL, "multiplierY": 2 * TILED_CELL, "offsetX": 5}

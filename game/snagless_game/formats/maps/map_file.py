@@ -94,13 +94,8 @@ class MapFile:
     def playable(self, level_id: str) -> Level:
         """The level, joined with every room that it leads to."""
         first, refused = self._asked_for(level_id), dict[str, LevelError]()
-        place = self._entries[level_id].place
-        level = world.join(
-            first,
-            self._boxes_beside(level_id),
-            lambda key: self._if_sound(key, refused),
-            linear=bool(place and place.linear),
-        )
+        boxes = self._boxes_beside(level_id)
+        level = world.join(first, self._entries, boxes, lambda key: self._if_sound(key, refused))
         return self._finished([level], refused)[0]
 
     def _asked_for(self, level_id: str) -> ImportedRoom:

@@ -7,7 +7,7 @@ import numpy as np
 
 from snagless_game.artwork import NO_PARALLAX, ArtLayer, Artwork, Pair, Picture
 from snagless_game.formats.maps.guessing.verdicts import JudgedLayer
-from snagless_game.formats.maps.raw_map import MapLayer, RawMap
+from snagless_game.formats.maps.raw_map import Coverage, MapLayer, RawMap
 from snagless_game.limits import MAX_CELLS
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, KINDS, Floats, Grouping, Integers, Kind, Mask
@@ -101,22 +101,22 @@ def _is_pictured(
         points = layer.centres(layer.cells_of(indices), MAX_CELLS if is_deadly else SAMPLE)
     else:
         points = np.add([layer.features[index].centre for index in indices], layer.offset)
-    shown = np.zeros(len(points), bool)
+    shown, coverage = np.zeros(len(points), bool), layer.coverage(indices)
+    by_chance = coverage.mask.mean() if layer.is_grid else 0
     for other, art in arts.items():
         if other.is_grid and art.parallax == NO_PARALLAX:
-            shown |= _shown(points, art, layer, indices)
+            shown |= _shown(points, art, coverage, by_chance)
     return bool(shown.mean() >= (1 if is_deadly else SOLID_SHOWN if kind.solid else OTHER_SHOWN))
 
 
-def _shown(points: Floats, art: ArtLayer, layer: MapLayer, indices: list[int]) -> Mask:
-    """Which points have a tile of the art on them that is a picture of those features.
+def _shown(points: Floats, art: ArtLayer, coverage: Coverage, by_chance: float) -> Mask:
+    """Which points have a tile of the art on them that is a picture of what is there.
 
-    A tile counts if it is used mostly on them. A backdrop's tiles are used all over.
+    Such a tile is used mostly on the coverage. A backdrop's tiles are there only `by_chance`.
     """
-    (centres, pictures), coverage = _tiles(art), layer.coverage(indices)
+    centres, pictures = _tiles(art)
     is_on = coverage.holds(centres)
     on, in_all = (np.bincount(p, minlength=len(art.pictures)) for p in (pictures[is_on], pictures))
-    by_chance = coverage.mask.mean() if layer.is_grid else 0
     is_picture = (on >= in_all * (1 + by_chance) / 2) & [bool(each) for each in art.pictures]
 
     def cell_numbers(of: Floats) -> Integers:

@@ -13,6 +13,7 @@ import numpy as np
 from snagless_game.artwork import Artwork
 from snagless_game.formats.maps.building.hatches import with_hatches
 from snagless_game.formats.maps.building.room import ImportedRoom
+from snagless_game.formats.maps.raw_map import Entry
 from snagless_game.formats.source import MOVING_THINGS
 from snagless_game.level import Level, Room, Thing
 from snagless_game.limits import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, MAX_WORLD_SPAN
@@ -31,9 +32,9 @@ class _Placed:
 
 def join(
     first: ImportedRoom,
+    entries: Mapping[str, Entry],
     boxes: Mapping[str, Box],
     room_of: Callable[[str], ImportedRoom | None],
-    linear: bool,
 ) -> Level:
     """The first room, with all that it leads to.
 
@@ -50,13 +51,14 @@ def join(
         touching = (abs(shared) <= slack) & (shared >= 2 * slack)[:, ::-1]
         for index, axis in np.argwhere(touching & ~tried[:, None]).tolist():
             key, tried[index] = ids[index], True
-            if not (room := room_of(key)):
+            room, place, known = room_of(key), entries[key].place, placed[here]
+            if not room or not place:
                 continue
-            shift = np.subtract(boxes[key][:2], boxes[here][:2]) / room.cell
-            pair = (placed[here].room, room) if shift[axis] > 0 else (room, placed[here].room)
-            if linear and not _continues(*pair, axis):
+            shift = (_corner(room, entries) - _corner(known.room, entries)) / room.cell
+            pair = (known.room, room) if shift[axis] > 0 else (room, known.room)
+            if place.linear and not _continues(*pair, axis):
                 continue
-            new = _beside(placed[here], room, shift, axis)
+            new = _beside(known, room, shift, axis)
             overlaps = (_shared(table[taken], boxes[key]) > slack).all(axis=1).any()
             if room.cell != first.cell:
                 notes.append(f"level '{key}' is not joined on, as its cells are of another size")
@@ -72,6 +74,12 @@ def join(
         level = _as_one(list(placed.values()))
         notes.insert(0, f"{len(placed):,} rooms are joined into one world")
     return replace(level, guesses=(*level.guesses, *notes))
+
+
+def _corner(room: ImportedRoom, entries: Mapping[str, Entry]) -> Floats:
+    """The room's top left corner, in the world's pixels."""
+    place = entries[room.level.id].place
+    return np.add((place.x, place.y) if place else 0, room.origin)
 
 
 def _shared(table: Floats, box: Box) -> Floats:

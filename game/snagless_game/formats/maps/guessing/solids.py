@@ -7,7 +7,6 @@
    an IntGrid is, a layer of tiles called "Ground" is art too.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -77,9 +76,9 @@ class Solids:
             return False
         if meaning == Clue.LEDGE or not candidate.layer.is_grid:
             return True
-        return (
-            claim >= max(main.claim, Claim.TERRAIN) if candidate.is_int_grid else not main.is_apart
-        )
+        if candidate.is_int_grid:
+            return claim >= max(main.claim, Claim.TERRAIN)
+        return not main.is_apart
 
     def _take(self, candidate: Candidate, has_ground: bool) -> None:
         """Whatever is called a platform is one-way, if it is thin and there is other ground."""
@@ -93,10 +92,9 @@ class Solids:
             reason = "as it is the likeliest"
         self.verdicts[judged] |= dict.fromkeys(candidate.indices, Verdict(meaning, reason))
         ledges = judged.indices([Clue.LEDGE]) if layer.is_grid else []
-        if has_ground and (meaning != GROUND or {*candidate.indices} - {*ledges}):
-            self.verdicts[judged] |= {
-                index: judged.verdicts[index]._replace(meaning="platform") for index in ledges
-            }
+        if not {*ledges}.issuperset(candidate.indices):  # they are beside other ground
+            for index in ledges:
+                self.verdicts[judged][index] = judged.verdicts[index]._replace(meaning="platform")
 
     def _left_out(
         self, found: list[Candidate], chosen: list[Candidate], main: MainSolid
@@ -151,6 +149,7 @@ def _main_of(found: list[Candidate], has_art: bool) -> MainSolid | None:
         return max(each.claim, Claim.MARKED) if is_meant else each.claim
 
     def rank(each: Candidate) -> tuple[bool, bool, Claim, bool, float]:
+        """Each of these counts for more than all that follow it."""
         is_possible = each.claim > Claim.SCENERY and not each.is_hidden
         return is_possible, each.floor >= enough, strength(each), each.layer.is_grid, each.floor
 
@@ -171,10 +170,10 @@ def _doubts_of(taken: Candidate, main: MainSolid) -> Iterator[Doubt]:
         sky = layer.features[max(taken.indices, key=layer.counts.__getitem__)].label
         yield Doubt(f"{taken} is solid all over; its tile {sky} may be the sky", layer.name, sky)
     elif taken.is_int_grid:
-        counts = {sort: layer.count(each) for sort, each in taken.judged.sorts().items()}
-        for index in taken.judged.indices([UNKNOWN]):
-            if counts.get(sort := layer.features[index].label, math.inf) < max(counts.values()):
-                text = f"the value {sort} was taken as solid, but it has no name"
-                yield Doubt(text, layer.name, sort)
+        sorts = taken.judged.sorts()
+        _, *lesser = sorted(sorts, key=lambda sort: -layer.count(sorts[sort]))
+        unnamed = {layer.features[index].label for index in taken.judged.indices([UNKNOWN])}
+        if sort := next((sort for sort in lesser if sort in unnamed), ""):
+            yield Doubt(f"the value {sort} was taken as solid, but has no name", layer.name, sort)
     elif taken.name == main.name and taken.claim <= Claim.NAMELESS:
         yield Doubt(f"{taken} was taken as solid, but no name says so", layer.name, taken.sort)
