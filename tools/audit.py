@@ -1,4 +1,4 @@
-"""Random play, watched for the two things worse than a snag, which the meter cannot see."""
+"""Watches random play for snags, and for what the meter cannot see: falls and burials."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -9,9 +9,9 @@ from snagless_game.sim.world import World
 from snagless_game.study.random_play import wander
 from snagless_game.tiles import Point
 
-BURIED_DEPTH = 1.5  # px; the solver undoes the hardest landing to this in a quarter of a second
-SOUNDING_TICKS = TICK_RATE // 10
-BURIED_SOUNDINGS = 10  # in a row
+BURIED_DEPTH = 1.5  # px; the hardest landing is less deep than this after a quarter of a second
+SAMPLE_TICKS = TICK_RATE // 10  # between measurements of how deep the player is
+BURIED_SAMPLES = 10  # in a row
 
 Trouble = Literal["snag", "burial", "fall"]
 
@@ -29,7 +29,7 @@ class Audit:
     world: World
     faults: list[Fault] = field(default_factory=list)
     _snags_seen: int = 0
-    _deep_soundings: int = 0
+    _deep_samples: int = 0
     _inside: bool = False
 
     def check(self) -> None:
@@ -42,9 +42,9 @@ class Audit:
         self._inside = bool(world.space.segment_query(player.previous, player.position, 0, WALLS))
         if self._inside and not was_inside:
             self._note("fall")
-        if world.tick % SOUNDING_TICKS == 0:
-            self._deep_soundings = self._deep_soundings + 1 if self._is_deep() else 0
-            if self._deep_soundings == BURIED_SOUNDINGS:
+        if world.tick % SAMPLE_TICKS == 0:
+            self._deep_samples = self._deep_samples + 1 if self._is_deep() else 0
+            if self._deep_samples == BURIED_SAMPLES:
                 self._note("burial")
 
     def _is_deep(self) -> bool:

@@ -17,7 +17,7 @@ class Problem(NamedTuple):
 
 
 def problems(level: Level) -> list[Problem]:
-    """This looks only at things, lifts and blocks, so it is quick on a level of any size."""
+    """The level's problems. Only things, lifts and blocks are looked at, so this is quick."""
     return [*_of_lifts(level), *_of_things(level), *_of_blocks(level)]
 
 
@@ -35,21 +35,21 @@ def _of_things(level: Level) -> Iterator[Problem]:
     for thing in level.things:
         x, y = thing.x, thing.y
         if THINGS[thing.name].trigger_height and all(
-            _is_lasting(_kind_at(level, x + dx, y + dy))
+            _is_wall(_kind_at(level, x + dx, y + dy))
             for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1))
         ):
             yield Problem(x, y, f"this {thing.name} is walled in")
-        elif thing.name == "spring" and _is_lasting(_kind_at(level, x, y - 1)):
+        elif thing.name == "spring" and _is_wall(_kind_at(level, x, y - 1)):
             yield Problem(x, y, "this spring has no room above it")
     for light in level.lights:
-        if _is_lasting(_kind_at(level, light.x, light.y)):
+        if _is_wall(_kind_at(level, light.x, light.y)):
             yield Problem(light.x, light.y, "this light is inside a wall")
 
 
 def _of_blocks(level: Level) -> Iterator[Problem]:
     for block in level.blocks:
         if block.kind.grouping is Grouping.TILE:
-            text = f"a block of {block.kind.name} stays: only tiles are dug or burnt"
+            text = f"a block of {block.kind.name} cannot be dug or burnt; only tiles can"
             yield Problem(block.x + block.width / 2, block.y + block.height / 2, text)
 
 
@@ -57,6 +57,6 @@ def _kind_at(level: Level, x: float, y: float) -> Kind:
     return kind_at(level.cells, floor(y), floor(x))
 
 
-def _is_lasting(kind: Kind) -> bool:
+def _is_wall(kind: Kind) -> bool:
     """Whether it fills its whole cell, and can be neither dug nor burnt."""
     return kind.solid and not (kind.polygon or kind.strokes or kind.burns)

@@ -14,19 +14,7 @@ from snagless_game.formats.text import reader as text
 from snagless_game.formats.text import replay
 from snagless_game.level import Level, LevelError
 
-__all__ = [
-    "Hints",
-    "MapFile",
-    "is_text",
-    "level_ids",
-    "levels_in",
-    "load",
-    "load_all",
-    "load_room",
-    "open_map",
-    "replay",
-    "text",
-]
+__all__ = ["Hints", "MapFile", "levels_in", "replay", "text"]  # passed on from the modules above
 
 NO_HINTS = Hints()
 MAP_SUFFIXES = EDITOR_SUFFIXES | SHARED_SUFFIXES
@@ -69,7 +57,7 @@ def load_all(path: Path | str, hints: Hints = NO_HINTS) -> list[Level]:
 
 
 def level_ids(path: Path | str) -> list[str]:
-    """For a Tiled map that a world beside it lists, these are the world's."""
+    """The ids of the file's levels. A Tiled map that is part of a world gives the world's."""
     return [Path(path).stem] if is_text(path) else open_map(path).ids
 
 

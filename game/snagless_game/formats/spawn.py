@@ -11,7 +11,7 @@ from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, PLAYER_SIZE, TILE, Cells, Mask, Point, where
 
 PERILS = {name for name, thing in THINGS.items() if thing.perilous}
-HEAD_ROOM = 3  # open cells over a floor, for it to count as a room's and not a cavity's
+HEAD_ROOM = 3  # a floor with fewer open cells over it is in a cavity, not a room
 INDOORS = 2  # a closed room's floor counts this many times as much as one under the sky
 
 

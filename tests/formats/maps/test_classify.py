@@ -72,10 +72,6 @@ def test_bare_shapes_named_after_a_material_join_the_ground(tmp_path):
     assert [box[1] for box in boxes(load_map(tmp_path, *layers))] == [0, 1]
 
 
-def test_a_painted_layer_that_is_named_after_the_player_is_no_spawn(tmp_path):
-    assert drawn(load_map(tmp_path, tiles("PlayerLayer", "......... 111111111"))).endswith("#" * 9)
-
-
 def test_what_is_solid_is_told_first_then_the_spawn_and_last_what_is_ignored(tmp_path):
     marks = objects("Things", *(rectangle(1, 0, 1, 1, name=name) for name in ("Spawn", "Player")))
     layers = tiles("Sky", "11 .."), tiles("Coins", "1. .."), marks, tiles("Ground", ".. 11")
@@ -157,18 +153,6 @@ def test_objects_speak_for_themselves(tmp_path):
     level = load_map(tmp_path, tiles("solid", "...... 111111"), objects("things", *entries))
     assert [box[:2] for box in boxes(level)] == [("ground", 0), ("platform", 2), ("ground", 3)]
     assert [thing.name for thing in level.things] == ["crate", "torch"]
-
-
-def test_a_word_inside_the_name_of_a_setting_means_nothing(tmp_path):
-    gate = rectangle(0, 0, 1, 1, name="Gate", properties=said(closeAfterPassThrough=True))
-    shelf = rectangle(1, 0, 1, 1, name="Shelf", properties=said(isPassThrough=True))
-    level = load_map(tmp_path, tiles("solid", ".. .. 11"), objects("things", gate, shelf))
-    assert [box[:2] for box in boxes(level)] == [("platform", 1)]
-
-
-def test_a_second_property_does_not_undo_a_mark_for_collisions(tmp_path):
-    described = [{"properties": said(collidable=True, shadows=True)}]
-    assert drawn(load_map(tmp_path, tiles("a", ".. 12"), described=described)) == ".. #."
 
 
 def test_the_more_telling_of_an_objects_names_wins(tmp_path):

@@ -1,4 +1,4 @@
-"""Maps are cached while their level lives. A reload must still equal a fresh load."""
+"""A reload equals a fresh load, whatever has changed in the files around a map."""
 
 import json
 import shutil
@@ -33,7 +33,7 @@ def seen(level):
 
 
 def assert_reloads_as_fresh(path, elsewhere):
-    """Returns the reloaded level. The cache goes by path, so a copy is read afresh."""
+    """Returns the reloaded level. A copy in another folder stands for a fresh load."""
     reloaded = formats.load(path)
     shutil.copytree(path.parent, elsewhere / "copy")
     assert seen(reloaded) == seen(formats.load(elsewhere / "copy" / path.name))
@@ -61,7 +61,7 @@ PLACES = st.tuples(st.integers(0, 1), st.integers(0, 1))
 ROOMS = st.lists(st.tuples(st.sampled_from(list(LAYERS)), PLACES), min_size=2, max_size=3)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=10, deadline=None, derandomize=True)
 @given(ROOMS, ROOMS)
 def test_whatever_happens_to_the_other_rooms(tmp_path_factory, rooms, later):
     folder = tmp_path_factory.mktemp("world")

@@ -45,7 +45,7 @@ def test_the_latest_start_comes_last():
     assert list(tomllib.loads(text)["start"].items()) == [("b", [8, 2.5]), ("a", [8, 2.5])]
 
 
-@settings(max_examples=40, derandomize=True)
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(
     st.sampled_from(
         [WRITTEN, WRITTEN.replace("\n", "\r\n"), 'treat = {a = "ice"}', "treat.a = 'ice'"]

@@ -21,7 +21,7 @@ BARE = FLOOR.replace("1", ".")
         ("Zib", "Jugador"),
         ("Zib", "Checkpoint"),
         ("Zib", "Begin"),
-        ("Spawn", "playerspawnpoint"),
+        ("Spawn", "playerspawn"),
         ("Spawn", "obj_player"),
     ],
 )

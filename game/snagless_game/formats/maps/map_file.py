@@ -1,35 +1,34 @@
-"""Another editor's file and the levels in it: each by itself, or joined into its world."""
+"""Another editor's file and the levels in it: each by itself, or joined into its world.
+
+Nothing is kept from one MapFile to the next, so a reload always equals a fresh load.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from snagless_game.formats.maps.building import world
 from snagless_game.formats.maps.building.room import ImportedRoom, Surroundings, build
-from snagless_game.formats.maps.cache import MapCache
 from snagless_game.formats.maps.guessing.by_name import propose
 from snagless_game.formats.maps.guessing.corrections import SIDE_SUFFIX, Corrections, Hints
 from snagless_game.formats.maps.guessing.solids import MainSolid, Solids
 from snagless_game.formats.maps.guessing.start import CHECKPOINT, level_rank, starts
 from snagless_game.formats.maps.raw_map import RawMap
+from snagless_game.formats.maps.readers import tiled_world
 from snagless_game.formats.maps.readers.contents import contents
+from snagless_game.formats.maps.readers.decode import reading
 from snagless_game.formats.source import exists
 from snagless_game.level import Level, LevelError
 from snagless_game.tiles import Box
-
-# Each room as it was last built, with all the other arguments that it was built from. The cache
-# hands back the same RawMap for a room that has not changed.
-_BUILT = WeakKeyDictionary[RawMap, tuple[object, ImportedRoom]]()
 
 
 class MapFile:
     """A level is decoded when it is first needed. A damaged one is left out, with a note."""
 
     def __init__(self, path: Path, hints: Hints) -> None:
-        self._path, self._cache = path, MapCache(path)
+        self._path = path
         self._index, self._entries = contents(path)
         self.ids = list(self._entries)
         # If a Tiled world was opened through one of its maps, only that map is the file's own.
@@ -37,10 +36,11 @@ class MapFile:
         self._raw_maps, self._damaged = dict[str, RawMap](), dict[str, LevelError]()
         shared = path if _has_side_file(path) else self._index
         self._group = _Group(self, self.ids, Corrections(shared, hints))
+        is_tiled_world = self._index.suffix.lower() == tiled_world.SUFFIX
         self._apart = {  # the maps of a Tiled world that have side files of their own
             key: _Group(self, [key], Corrections(entry.file, hints))
             for key, entry in self._entries.items()
-            if not entry.fingerprint and entry.file != shared and _has_side_file(entry.file)
+            if is_tiled_world and entry.file != shared and _has_side_file(entry.file)
         }
 
     @property
@@ -61,7 +61,8 @@ class MapFile:
     def raw_map(self, level_id: str) -> RawMap:
         if level_id not in self._raw_maps and level_id not in self._damaged:
             try:
-                self._raw_maps[level_id] = self._cache.decode(level_id, self._entries[level_id])
+                with reading(self._entries[level_id].file):
+                    self._raw_maps[level_id] = self._entries[level_id].read()
             except LevelError as error:
                 self._damaged[level_id] = error
         if level_id not in self._raw_maps:
@@ -75,10 +76,7 @@ class MapFile:
             raise LevelError(raw.files[0], "it has no tiles and no objects")
         main = None if level_id == group.opening else group.main
         around = Surroundings(main, self._has_room_below(level_id), group.warnings)
-        arguments = group.user.fingerprint, around
-        if raw not in _BUILT or _BUILT[raw][0] != arguments:
-            _BUILT[raw] = arguments, build(level_id, raw, group.user, around)
-        return _BUILT[raw][1]
+        return build(level_id, raw, group.user, around)
 
     def room(self, level_id: str) -> Level:
         """The level by itself."""
@@ -87,7 +85,7 @@ class MapFile:
     def rooms(self) -> list[Level]:
         """Each level that can be read, by itself."""
         refused: dict[str, LevelError] = {}
-        rooms = [room for key in self._own_ids if (room := self._if_sound(key, refused))]
+        rooms = [room for key in self._own_ids if (room := self._if_readable(key, refused))]
         rooms = rooms or [self._asked_for(self._own_ids[0])]
         return self._finished([room.level for room in rooms], refused)
 
@@ -95,7 +93,7 @@ class MapFile:
         """The level, joined with every room that it leads to."""
         first, refused = self._asked_for(level_id), dict[str, LevelError]()
         boxes = self._boxes_beside(level_id)
-        level = world.join(first, self._entries, boxes, lambda key: self._if_sound(key, refused))
+        level = world.join(first, self._entries, boxes, lambda key: self._if_readable(key, refused))
         return self._finished([level], refused)[0]
 
     def _asked_for(self, level_id: str) -> ImportedRoom:
@@ -107,7 +105,7 @@ class MapFile:
                 raise
             raise LevelError(self._path, f"level '{level_id}': {error.cause}") from error
 
-    def _if_sound(self, level_id: str, refused: dict[str, LevelError]) -> ImportedRoom | None:
+    def _if_readable(self, level_id: str, refused: dict[str, LevelError]) -> ImportedRoom | None:
         try:
             return self.imported(level_id)
         except LevelError as error:
@@ -118,16 +116,12 @@ class MapFile:
     def _boxes(self) -> dict[tuple[str, int], dict[str, Box]]:
         """The pixels that each level covers, by its world and depth."""
         found: dict[tuple[str, int], dict[str, Box]] = {}
-        for key, (_, _, place, size, _) in self._entries.items():
+        for key, (_, _, place, size) in self._entries.items():
             with suppress(LevelError):
                 if place:
                     x, y = (0.0, 0.0) if size else self.raw_map(key).origin
-                    left, top, (width, height) = (
-                        place.x + x,
-                        place.y + y,
-                        size or self.raw_map(key).size,
-                    )
-                    box = left, top, left + width, top + height
+                    width, height = size or self.raw_map(key).size
+                    box = place.x + x, place.y + y, place.x + x + width, place.y + y + height
                     found.setdefault((place.world, place.depth), {})[key] = box
         return found
 
@@ -136,8 +130,7 @@ class MapFile:
         return self._boxes[place.world, place.depth] if place else {}
 
     def _has_room_below(self, level_id: str) -> bool:
-        place, boxes = self._entries[level_id].place, self._boxes_beside(level_id)
-        if not place or place.linear:
+        if not (boxes := self._boxes_beside(level_id)):
             return False
         left, _, right, bottom = boxes[level_id]
         return any(box[1] == bottom and box[0] < right and left < box[2] for box in boxes.values())
@@ -152,7 +145,6 @@ class MapFile:
         for level in levels:
             watched = tuple(dict.fromkeys((self._path, *level.files, *files)))
             finished.append(replace(level, guesses=(*notes, *level.guesses), files=watched))
-            self._cache.keep_for(finished[-1])
         return finished
 
 
@@ -182,6 +174,7 @@ class _Group:
 
     @cached_property
     def main(self) -> MainSolid | None:
+        """The main solid of the level that opens, or else of the first that has one."""
         for _, raw in self._readable(self.opening):
             if main := Solids(propose(raw, self.user), None, not self.user.solid).main:
                 return main

@@ -17,7 +17,7 @@ UNKNOWN = ""
 
 
 class Clue(StrEnum):
-    """What a name hints about being solid, strongest first. `guessing.solids` has the last say."""
+    """A name's hint about being solid, strongest first. `guessing.solids` makes the choice."""
 
     COLLISION = auto()
     TERRAIN = auto()
@@ -29,7 +29,7 @@ class Clue(StrEnum):
 
 UNDECIDED = frozenset({UNKNOWN, *Clue})
 
-# What the user may say, and the kind or thing that it stands for.
+# Each meaning that the user may give, and the kind of tile or the thing that it stands for.
 MEANINGS = {
     "solid": GROUND,
     "one-way": "platform",
@@ -97,7 +97,7 @@ TRANSLATIONS = {
     "start": "begin beginning inicio debut depart partenza старт 起点 出生点",
 }
 
-# A start's name has one of these, best first, and otherwise only filler: "EnemySpawn" is not one.
+# The name of a start holds only these words (likeliest first) and filler. "EnemySpawn" is no start.
 _SPAWN = "player hero spawn start starting character entrance entry respawn spawner"
 _FILLER = (
     "point pos position location marker main level entity object area zone tile layer map is "
@@ -139,7 +139,7 @@ def has_word(names: Iterable[str], wanted: Set[str]) -> bool:
 
 
 def _parts(word: str) -> tuple[str, ...]:
-    """The known words that a run of letters is made of, or else the run itself."""
+    """Split a run of letters into one or two known words. An unknown one is left as it is."""
     forms = word, word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y")
     for form in forms:
         if form in _ENGLISH:
@@ -148,9 +148,6 @@ def _parts(word: str) -> tuple[str, ...]:
         for form in forms if word[:cut] in _ENGLISH else ():
             if form[cut:] in _ENGLISH:
                 return _ENGLISH[word[:cut]], _ENGLISH[form[cut:]]
-    for first in SPAWN_WORDS if len(word) <= 3 * _LONGEST_WORD else ():  # "playerspawnpoint"
-        if word.startswith(first) and len(rest := _parts(word.removeprefix(first))) > 1:
-            return first, *rest
     return (word,)
 
 
@@ -164,14 +161,14 @@ def spawn_rank(name: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _ranked_clue(name: str, noun: bool) -> tuple[int, str] | None:
-    """The first row of VOCABULARY that the name has a word from, and its meaning."""
+    """The number and meaning of the first row of VOCABULARY that has a word of the name."""
     if spawn_rank(name) is not None:
         return _WEAKEST, "spawn"
     said = words(name)
     last = next((word for word in reversed(said) if word not in QUALIFIERS), "")
     found = [_RANKS[a + b] for a, b in pairwise(said) if a + b in _RANKS]
     for before, word in pairwise(("", *said)):
-        if word not in _RANKS or (before and before + word in _RANKS):  # "ForeGround"
+        if word not in _RANKS or (before and before + word in _RANKS):  # as in "ForeGround"
             continue
         rank, clue = _RANKS[word]
         if before in _NEGATIONS:
@@ -195,8 +192,8 @@ def name_clue(names: tuple[str, ...], noun: bool = False) -> str:
 
 
 def is_on(value: object) -> bool:
-    """A property with no value is a tag, and counts as on."""
-    is_reference = isinstance(value, int) and type(value) not in (int, bool)  # to Tiled's object 1
+    """Whether a property's value is true. One with no value is a tag, and counts as true."""
+    is_reference = isinstance(value, int) and type(value) not in (int, bool)  # 1 is then an id
     return str(value).lower() in ("true", "1", "yes", "") and not is_reference
 
 
@@ -211,43 +208,23 @@ def type_of(properties: Properties) -> str:
     return next((value for value in given if isinstance(value, str) and not is_on(value)), "")
 
 
-def property_clue(properties: Properties, named: bool = False) -> tuple[str, str] | None:
-    """The strongest clue among the properties, and the name of the one that gave it.
-
-    On an object that is `named`, most properties are settings: `closeAfterPassThrough` does not
-    make a gate a platform. There a property counts only if it says nothing else.
-    """
-    found = [
-        (*said, key)
-        for key, value in properties.items()
-        if (said := _said(key, value, named)) and not (named and is_on(value) and _says_more(key))
-    ]
-    if any(clue == Clue.COLLISION for _, clue, _ in found):  # "shadows = true" does not undo it
-        found = [said for said in found if said[1] != IGNORE]
+def property_clue(properties: Properties) -> tuple[str, str] | None:
+    """The strongest clue among the properties, and the name of the one that gave it."""
+    found = [(*clue, key) for key, value in properties.items() if (clue := _clue_in(key, value))]
     return min(found)[1:] if found else None
 
 
-def _says_more(key: str) -> bool:
-    """Whether a property's name has any word that we do not know."""
-    said = words(key.rpartition(":")[2])
-    paired = {word for pair in pairwise(said) if "".join(pair) in _RANKS for word in pair}
-    return any(word not in _ENGLISH and word not in paired for word in said)
-
-
-def _said(key: str, value: object, named: bool) -> tuple[int, str] | None:
+def _clue_in(key: str, value: object) -> tuple[int, str] | None:
     """What one property says, with its rank."""
     ranked, plain_key, text = _ranked_clue(key, True), "".join(words(key)), str(value).lower()
-    if is_on(value):
-        if "obstacle" in words(key) and ranked:  # as a property, unlike a name, it is definite
-            return ranked[0], Clue.COLLISION
-        is_vague = ranked and ranked[1] in UNDECIDED - {Clue.COLLISION}
-        is_amount = text == "1" and (is_vague or plain_key == "damage")
-        return None if is_amount else ranked  # a door with "floor = 1" is no floor
+    if ranked and "obstacle" in words(key):  # vague as a name, but definite as a property
+        ranked = ranked[0], Clue.COLLISION
+    is_collision = ranked is not None and ranked[1] == Clue.COLLISION
     if text in ("false", "0", "no"):
-        return (_WEAKEST, IGNORE) if ranked and ranked[1] == Clue.COLLISION else None
+        return (_WEAKEST, IGNORE) if is_collision else None
+    if is_on(value):
+        is_vague = ranked and ranked[1] in UNDECIDED and not is_collision
+        return None if text == "1" and (is_vague or plain_key == "damage") else ranked  # an amount
     if plain_key == "bodytype" and text in _BODY_TYPES:
         return _WEAKEST, _BODY_TYPES[text]
-    if plain_key == "slope" and value is not None:
-        return ranked
-    is_type = plain_key in _TYPE_PROPERTIES or (plain_key.endswith("type") and not named)
-    return _ranked_clue(str(value), True) if is_type else None
+    return _ranked_clue(str(value), True) if plain_key in _TYPE_PROPERTIES else None

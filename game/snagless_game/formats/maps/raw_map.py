@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class Feature:
     flips: Flips = Flips.NONE  # its outlines are flipped already
     picture: Picture | None = None
     colour: Rgba | None = None  # the editor's colour for a value or entity with no picture
-    frame: Outline | None = None  # the whole of a tile object whose outlines are its tile's shapes
+    frame: Outline | None = None  # around a tile object, if `outlines` are its tile's own shapes
     path: Outline | None = None  # followed by a moving object's top left corner
     speed: float | None = None  # along its path, in pixels a second
     id: str = ""  # by which other Tiled objects refer to it
@@ -92,7 +92,7 @@ class MapLayer:
     groups: tuple[str, ...] = ()  # the names of the groups that it is in
     properties: Properties = field(default_factory=dict)
     visible: bool = True
-    logical: bool = False  # it is made for meaning, not looks: an IntGrid or a layer of entities
+    logical: bool = False  # it holds game data, not pictures: an IntGrid or a layer of entities
     art: ArtLayer | None = None
 
     @property
@@ -123,6 +123,19 @@ class MapLayer:
             return [1] * len(self.features)
         counts = sum(np.bincount(grid.ravel(), minlength=len(self.features)) for grid in self.grids)
         return [0, *np.asarray(counts)[1:].tolist()]
+
+    def with_objects(self, objects: Sequence[tuple[Feature, Pair]], look: ArtLayer) -> "MapLayer":
+        """The layer holding these objects. Each comes with the place where its picture goes."""
+        features = tuple(feature for feature, _ in objects)
+        places = np.array([(*at, n) for n, (_, at) in enumerate(objects)], float).reshape(-1, 3)
+        art = replace(look, pictures=tuple(each.picture for each in features), places=places)
+        return replace(self, features=features, art=art)
+
+    def with_tile_art(self, look: ArtLayer) -> "MapLayer":
+        """The layer with art that shows the picture of each tile in its grid."""
+        pictures = tuple(feature.picture for feature in self.features)
+        art = replace(look, pictures=pictures, offset=self.offset, grid=self.grid, cell=self.cell)
+        return replace(self, art=art)
 
     def count(self, indices: Iterable[int]) -> int:
         return sum(self.counts[index] for index in indices)
@@ -161,7 +174,6 @@ class Place(NamedTuple):
     x: float
     y: float
     depth: int = 0  # maps at different depths never join
-    linear: bool = False  # the editor laid the maps out in a row; their author did not
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +182,6 @@ class RawMap:
     cell: Pair  # the size of cell to use if no grid is solid
     layers: tuple[MapLayer, ...]  # back to front
     files: tuple[Path, ...]  # all that it refers to, its own first
-    searched: tuple[tuple[Path, str], ...]  # each folder looked through, and for what suffix
     left_out: tuple[str, ...]  # a line for each part of the file that is not carried over
     properties: Properties
     background: Rgba | None
@@ -186,8 +197,6 @@ class Entry(NamedTuple):
     file: Path
     place: Place | None = None
     size: Pair | None = None  # if that is known without decoding
-    # For a map that shares its file with others: a number that changes when its own part does.
-    fingerprint: Callable[[], int] | None = None
 
 
 def box(size: Pair, pivot: Pair = (0, 0)) -> Outline:

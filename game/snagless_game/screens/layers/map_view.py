@@ -14,7 +14,7 @@ from snagless_game.formats.maps.building.art import artwork
 from snagless_game.formats.maps.building.room import ImportedRoom
 from snagless_game.formats.maps.guessing.verdicts import JudgedLayer
 from snagless_game.formats.maps.names import IGNORE
-from snagless_game.formats.maps.raw_map import MapLayer, RawMap
+from snagless_game.formats.maps.raw_map import MapLayer, Outline, RawMap
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Point
 from snagless_game.view import palette
@@ -89,7 +89,7 @@ class MapView:
     def draw(
         self, surface: pygame.Surface, terrain: Terrain, corner: Point, lit: Selection | None
     ) -> None:
-        """`corner` is the room's, in the world's tiles."""
+        """`corner` is the room's top left, in the world's tiles. `lit` gets the spotlight."""
         view, lens = surface.subsurface(self.viewport.area), self._lens
         view.fill(palette.INK)
         frame = pygame.Rect(lens(0, 0), [side * lens.scale for side in self.viewport.level_size])
@@ -157,7 +157,7 @@ class MapView:
                 pygame.draw.circle(view, palette.ACCENT, lens(x, y), radius)
 
     def _spotlight_on(self, layer: MapLayer, indices: Sequence[int]) -> pygame.Surface:
-        """A veil over all of the view but these features."""
+        """An overlay that darkens all of the view except these features."""
         lens, veil = self._lens, blank(self.viewport.area.size)
         veil.fill(SHADE)
         corner = np.subtract(self.in_map_pixels((lens.left, lens.top)), layer.offset)
@@ -174,9 +174,8 @@ class MapView:
             pygame.surfarray.pixels2d(veil)[lit.T] = veil.map_rgb(GLOW)
             return veil
         for feature in (layer.features[index] for index in indices[:MOST_OUTLINED]):
-            for points, closed in (
-                feature.outlines if feature.has_extent else [([feature.centre], 0)]
-            ):
+            outlines = feature.outlines if feature.has_extent else [Outline((feature.centre,))]
+            for points, closed in outlines:
                 on_screen = ((points - corner) * scale).clip(-9999, 9999).tolist()
                 if len(on_screen) == 1:
                     pygame.draw.circle(veil, GLOW, on_screen[0], 6)
@@ -184,5 +183,5 @@ class MapView:
                     continue
                 if closed and len(on_screen) > 2:
                     pygame.draw.polygon(veil, GLOW, on_screen)
-                pygame.draw.lines(veil, palette.WHITE, bool(closed), on_screen)
+                pygame.draw.lines(veil, palette.WHITE, closed, on_screen)
         return veil

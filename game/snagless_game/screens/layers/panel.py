@@ -14,17 +14,10 @@ from snagless_game.app.shell import App, Screen
 from snagless_game.formats.maps.guessing import side_file
 from snagless_game.formats.maps.guessing.verdicts import spoken
 from snagless_game.formats.maps.names import IGNORE, MEANINGS
-from snagless_game.level import Level
 from snagless_game.screens.layers.edits import MapEdits
 from snagless_game.screens.layers.map_view import MapView
 from snagless_game.screens.layers.menu import Choice, MeaningMenu, as_meaning
-from snagless_game.screens.layers.rows import (
-    ICONS,
-    MORE,
-    ROW,
-    LayerList,
-    Row,
-)
+from snagless_game.screens.layers.rows import ICONS, MORE, ROW, LayerList, Row
 from snagless_game.screens.open_level import OpenLevel
 from snagless_game.tiles import TILE, Colour, Point
 from snagless_game.view import palette
@@ -44,7 +37,7 @@ class Button(NamedTuple):
 
 
 class Layers(Screen):
-    """Raises LevelError if the map's file can no longer be read."""
+    """The map at the left, and its layers at the right. Opening it may raise a LevelError."""
 
     notice_top = 6
 
@@ -90,14 +83,13 @@ class Layers(Screen):
         return False
 
     def on_action(self, action: str) -> None:
-        self._edits.finish()  # so that this key sees what the last one did
-        self.update(0)
+        self.update(0)  # so that this key sees what the last one did
         row, rows = self._current, self.list.rows
         if action in (*GOING_BACK, "layers"):
             if action != "layers" and (self.menu or self._placing):
                 self.menu, self._placing = None, False
             else:
-                self._leave()
+                self.app.pop()
         elif action in ("up", "down") and rows:
             index = rows.index(row) + (1 if action == "down" else -1) if row else 0
             self._choose(rows[index % len(rows)])
@@ -113,16 +105,13 @@ class Layers(Screen):
                 self._accept()
 
     def update(self, seconds: float) -> None:
-        self._edits.step()
-        if self._edits.room is not self.map.room or self._opened.world.level is not self._shown:
+        self._edits.follow_reload()
+        if self._edits.room is not self.map.room:
             if self.map.fits(self._edits.raw_map, self._edits.room):
                 self.map.room = self._edits.room
             else:
                 self.map = self._new_view()
             self._show()
-
-    def close(self) -> None:
-        self._edits.finish()
 
     def draw(self, surface: pygame.Surface) -> None:
         side, map_area = self._areas()
@@ -132,7 +121,7 @@ class Layers(Screen):
         self.map.draw(surface, self._opened.world.terrain, self._edits.corner, lit)
         if self._placing and pointer and map_area.collidepoint(pointer):
             self.map.draw_start(surface, self._centre_of_cell(pointer), "here")
-        self._draw_above_and_below(surface, row)
+        self._draw_messages(surface, row)
 
         surface.fill(palette.INK, side)
         surface.fill(palette.EDGE, (side.x, 0, 1, side.height))
@@ -151,12 +140,9 @@ class Layers(Screen):
 
     def buttons(self) -> dict[Button, pygame.Rect]:
         side, edits = self._areas()[0], self._edits
+        placing = palette.ACCENT if self._placing else palette.TEXT
         buttons = (
-            Button(
-                "Start here",
-                self._toggle_placing,
-                palette.ACCENT if self._placing else palette.TEXT,
-            ),
+            Button("Start here", self._toggle_placing, placing),
             Button("Undo", edits.undo, palette.TEXT if edits.can_undo else palette.EDGE),
             Button("Looks right" if edits.room.doubts else "Play", self._accept, palette.ACCENT),
         )
@@ -193,8 +179,8 @@ class Layers(Screen):
         return MapView(self._areas()[1], edits.raw_map, edits.room, player)
 
     def _show(self) -> None:
+        """Fill the list with the room's rows, and with whatever notes the rows do not cover."""
         room, level = self._edits.room, self._opened.world.level
-        self._shown: Level = level
         in_rows = {line for layer in room.layers for line in layer.account(MEANINGS.values())}
         of_world = level.guesses if level.id == room.level.id else ()
         notes = dict.fromkeys((*self._opened.scene.notices, *room.level.guesses, *of_world))
@@ -259,14 +245,10 @@ class Layers(Screen):
         """Play; and if there were doubts, do not ask about them again."""
         if self._edits.room.level.doubts:
             self._edit(side_file.as_checked)
-        self._leave()
-
-    def _leave(self) -> None:
-        self._edits.finish()
         self.app.pop()
 
-    def _draw_above_and_below(self, surface: pygame.Surface, row: Row | None) -> None:
-        """The doubts, over the map; and under it, what the pointer is on."""
+    def _draw_messages(self, surface: pygame.Surface, row: Row | None) -> None:
+        """Draw the doubts over the map, and the status line under it."""
         area = self.map.viewport.area
         doubts = [f"Unsure: {doubt}." for doubt in self._edits.room.level.doubts]
         lines = [line for doubt in doubts for line in wrap(doubt[:400], area.width - 24)]
@@ -290,7 +272,7 @@ class Layers(Screen):
         if not row:
             is_saved = self._edits.can_undo
             return f"Your choices go in {self._edits.user.side_file.name}." if is_saved else HINT
-        what = f"{row.clipped(150)}: {row.judged.so_many(row.count)}"
+        what = f"{row.clipped(150)}: {row.judged.amount(row.count)}"
         if button == MORE:
             return f"{what}. Click for every meaning."
         if button and button != row.meaning:

@@ -44,6 +44,8 @@ def colour_of(meaning: str) -> Colour:
 
 @dataclass(eq=False)
 class Row:
+    """A layer, or one sort of feature within it. `indices` are those of its features."""
+
     name: str  # what the side file calls it
     label: str
     judged: JudgedLayer
@@ -89,9 +91,8 @@ class Row:
     @cached_property
     def picture(self) -> pygame.Surface:
         """The picture of its commonest feature, or else that feature's colour in its editor."""
-        feature = self.judged.layer.features[
-            max(self.indices, key=self.judged.layer.counts.__getitem__)
-        ]
+        layer = self.judged.layer
+        feature = layer.features[max(self.indices, key=layer.counts.__getitem__)]
         if picture := feature.picture and thumbnail(feature.picture, PICTURE):
             return picture
         swatch = blank((PICTURE - 4, PICTURE - 4))
@@ -119,14 +120,14 @@ def rows_of(room: ImportedRoom) -> Iterator[Row]:
 
 
 class LayerList:
-    """Under the rows come the notes: the start, and whatever is left out of the map."""
+    """The rows, and under them notes on the start and on whatever is left out of the map."""
 
     def __init__(self) -> None:
         self.scrolling = Scrolling(ROW)
         self.rows: list[Row] = []  # those that are not folded away
         self._layers: list[Row] = []
         self._notes: list[str] = []
-        self._toggled: set[str] = set()  # tiles start folded away, and values and objects do not
+        self._toggled: set[str] = set()  # layers that the user has folded or unfolded
 
     def show(self, room: ImportedRoom, notes: list[str]) -> None:
         self._layers, self._notes = list(rows_of(room)), notes[:MOST_NOTES]
@@ -163,10 +164,8 @@ class LayerList:
         return self.rows[index], next(under, "")
 
     def buttons(self, index: int) -> dict[str, pygame.Rect]:
-        top, left = (
-            self.scrolling.row(index).top,
-            self.scrolling.area.right - 6 - len(ICONS) * BUTTON,
-        )
+        top = self.scrolling.row(index).top
+        left = self.scrolling.area.right - 6 - len(ICONS) * BUTTON
         boxes = {m: pygame.Rect(left + n * BUTTON, top, BUTTON, ROW) for n, m in enumerate(ICONS)}
         return {**boxes, MORE: pygame.Rect(left - WORD - 2, top, WORD, ROW)}
 
@@ -189,6 +188,7 @@ class LayerList:
         return _wrapped(tuple(self._notes), self.scrolling.area.width - 20)
 
     def _is_open(self, row: Row) -> bool:
+        """A layer of tiles starts folded, and one of values or objects starts open."""
         return row.judged.layer.is_painted == (row.name in self._toggled)
 
     def _unfold(self) -> None:
@@ -207,9 +207,8 @@ class LayerList:
             surface.fill(palette.PANEL, (area.topleft, (area.width, 1)))
         if row.children:
             corners = ((0, 1), (6, 1), (3, 4)) if self._is_open(row) else ((2, -1), (2, 5), (5, 2))
-            pygame.draw.polygon(
-                surface, palette.DIM, [(x - 9 + a, top + 8 + b) for a, b in corners]
-            )
+            arrow = [(x - 9 + across, top + 8 + down) for across, down in corners]
+            pygame.draw.polygon(surface, palette.DIM, arrow)
         surface.blit(row.picture, row.picture.get_rect(center=(x + PICTURE // 2, top + ROW // 2)))
         x += PICTURE + 4
         colour = palette.DIM if row.meaning == IGNORE and not is_current else palette.TEXT

@@ -12,8 +12,8 @@ from snagless_game.limits import MAX_CELLS
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, KINDS, Floats, Grouping, Integers, Kind, Mask
 
-# The share of a kind that the map's tiles must show, or else ours are drawn. Rock is often only
-# outlined. Whatever kills must be shown in full.
+# We draw a kind of terrain ourselves if the map's art shows less than this share of it. The share
+# is small for solids, since art often shows only their edges. Whatever kills must be shown in full.
 SOLID_SHOWN, OTHER_SHOWN = 0.1, 0.5
 SAMPLE = 2_000  # cells of a harmless kind that are looked at
 
@@ -44,6 +44,7 @@ def artwork(raw: RawMap, layers: Sequence[JudgedLayer], origin: Pair, cell: Pair
 
 
 def _without_live(judged: JudgedLayer, art: ArtLayer) -> ArtLayer:
+    """A layer's art, less the pictures of whatever moves or vanishes in play."""
     layer, live = judged.layer, set(judged.indices(_LIVE))
     has_terrain = layer.is_grid or any(layer.features[i].picture for i in judged.indices(KIND))
     art = replace(art, has_terrain=has_terrain)
@@ -110,9 +111,10 @@ def _is_pictured(
 
 
 def _shown(points: Floats, art: ArtLayer, coverage: Coverage, by_chance: float) -> Mask:
-    """Which points have a tile of the art on them that is a picture of what is there.
+    """Which of the points have a picture of their terrain over them, in this layer of art.
 
-    Such a tile is used mostly on the coverage. A backdrop's tiles are there only `by_chance`.
+    A tile is taken for such a picture if it is used mostly where that terrain is: on `coverage`.
+    A backdrop's tiles are everywhere, so only a share of them, `by_chance`, is there.
     """
     centres, pictures = _tiles(art)
     is_on = coverage.holds(centres)

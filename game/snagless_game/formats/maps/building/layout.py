@@ -7,23 +7,10 @@ import numpy as np
 
 from snagless_game import limits
 from snagless_game.artwork import Pair
-from snagless_game.formats.maps.building.collision_shapes import (
-    as_drawn,
-    lift_path,
-    shape,
-    tile_outlines,
-)
+from snagless_game.formats.maps.building.shapes import as_drawn, lift_path, shape, tile_outlines
 from snagless_game.formats.maps.guessing.verdicts import SOLID_KINDS, JudgedLayer
 from snagless_game.formats.maps.names import GROUND
-from snagless_game.formats.maps.raw_map import (
-    Grid,
-    MapLayer,
-    Outline,
-    RawMap,
-    bounds,
-    box,
-    placed,
-)
+from snagless_game.formats.maps.raw_map import Grid, MapLayer, Outline, RawMap, bounds, box, placed
 from snagless_game.formats.maps.readers.sources import Tally
 from snagless_game.formats.masks import covered, neighbour
 from snagless_game.formats.source import check_count, check_size, check_things
@@ -43,7 +30,7 @@ _SPIKES_BY_PREFERENCE = [KIND[f"spikes{way}"] for way in ("_left", "_right", "_d
 
 
 class Layout:
-    """The grid is that of the main solid layer; what does not fit it is blocks and polygons."""
+    """It uses the main solid layer's grid. Terrain off that grid becomes blocks and polygons."""
 
     def __init__(self, raw: RawMap, layers: list[JudgedLayer], main_layer: str) -> None:
         self._file, self._tally = raw.files[0], Tally(raw.files[0])
@@ -53,8 +40,8 @@ class Layout:
             area = judged.layer.count(judged.indices(SOLID_KINDS)) * math.prod(judged.layer.cell)
             return judged.layer.name == main_layer, area
 
-        firm = [judged for judged in grids if any(weight(judged))]
-        main = max(firm, key=weight).layer if firm else MapLayer((), cell=raw.cell)
+        solid = [judged for judged in grids if any(weight(judged))]
+        main = max(solid, key=weight).layer if solid else MapLayer((), cell=raw.cell)
         self.cell, self.origin = main.cell, main.offset
         left, top, right, bottom = self._extent(raw, grids)
         check_size(self._file, right - left, bottom - top)
@@ -63,10 +50,8 @@ class Layout:
         self.parts: list[Block | Polygon] = []
         self.things: list[Thing] = []
         self.lifts: list[LiftPath] = []
-        self._weights = np.zeros((bottom - top, right - left), np.uint8)
-        self._part_cells = np.zeros(
-            self._weights.shape, bool
-        )  # with a solid tile that is not whole
+        self._weights = np.zeros((bottom - top, right - left), np.uint8)  # indices of _BY_WEIGHT
+        self._part_cells = np.zeros_like(self._weights, bool)  # their tiles have shapes
         for judged in layers:
             for grid in judged.layer.grids:
                 self._add_grid(judged, grid)
@@ -80,7 +65,7 @@ class Layout:
         self._turn_spikes()
 
     def _extent(self, raw: RawMap, grids: list[JudgedLayer]) -> tuple[int, int, int, int]:
-        """The map's cells, and any terrain that a layer's offset has moved beyond them."""
+        """The edges, in cells, around the map and any terrain that an offset moves outside it."""
         left, top = map(round, self.in_tiles(raw.origin))
         right = left + math.ceil(raw.size[0] / self.cell[0])
         bottom = top + math.ceil(raw.size[1] / self.cell[1])
@@ -155,6 +140,7 @@ class Layout:
             target = target[: len(shown), : shown.shape[1]]
             np.maximum(target, weights.take(shown), out=target)
 
+        # Tiles with shapes of their own, and painted things, are added one at a time.
         singles = [*parts, *judged.indices(_PLACED)]
         places = np.argwhere(np.isin(grid, singles)) if singles else np.empty((0, 2), int)
         self._tally.add(len(places), 2 * limits.MAX_THINGS, "part tiles and painted things")
@@ -191,14 +177,14 @@ class Layout:
         blocks = [i for i, p in enumerate(self.parts) if p.kind is _SPIKES and isinstance(p, Block)]
         if not blocks and not upright.any():
             return
-        firm = covered(self.cells, self.parts, lambda kind: kind.solid or kind.one_way)
+        support = covered(self.cells, self.parts, lambda kind: kind.solid or kind.one_way)
         turned = np.full(self.cells.shape, _SPIKES.code, np.uint8)
         for kind in _SPIKES_BY_PREFERENCE:
-            turned[neighbour(firm, right=-kind.points[0], down=-kind.points[1])] = kind.code
+            turned[neighbour(support, right=-kind.points[0], down=-kind.points[1])] = kind.code
         self.cells[upright] = turned[upright]
         for index in blocks:
             block = self.parts[index]
             assert isinstance(block, Block)
             row, column = int(block.y + block.height / 2), int(block.x + block.width / 2)
-            if 0 <= row < len(turned) and 0 <= column < len(turned[0]) and not firm[row, column]:
+            if 0 <= row < len(turned) and 0 <= column < len(turned[0]) and not support[row, column]:
                 self.parts[index] = replace(block, kind=KINDS[turned[row, column]])

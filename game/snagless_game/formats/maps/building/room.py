@@ -26,13 +26,13 @@ from snagless_game.level import DEFAULT_AMBIENT, Block, Level, Polygon
 from snagless_game.things import THINGS
 from snagless_game.tiles import KIND, Point
 
-SKY = 8  # cells: room for the highest jump
+SKY = 8  # rows added over an infinite map that has no open space; enough for the highest jump
 NEAR = 2  # tiles by which a marked start may miss its floor
 MISSING = "is missing, and with it any shapes, properties and pictures that it holds"
 
 
 class Surroundings(NamedTuple):
-    """Everything that a room needs to know of the others. It is built again if this changes."""
+    """What a room needs to know of the other rooms in its file or world."""
 
     main: MainSolid | None  # None for the room that chooses it
     has_room_below: bool
@@ -44,8 +44,7 @@ class ImportedRoom(NamedTuple):
     layers: list[JudgedLayer]
     doubts: list[Doubt]
     origin: Pair  # the level's top left corner, in the map's pixels
-    cell: Pair
-    has_start: bool
+    cell: Pair  # the size of a cell, in the map's pixels
 
 
 def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -> ImportedRoom:
@@ -55,7 +54,6 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
     marks = starts(proposed)
     if level_id in user.starts:
         marks = [Start(TOLD, user.starts[level_id], f"the place given in {user.side_file.name}")]
-    has_start = bool(marks) and marks[0].rank < CHECKPOINT
 
     main_layer = solids.main.layer if solids.main and not user.solid else ""
     layout = Layout(raw, layers, main_layer)
@@ -65,9 +63,10 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
         spawn, spawn_note = _spawn(marks, layout)
 
     missing = {path.name: f"{path.name} {MISSING}" for path in raw.missing}
-    doubts = [Doubt(note) for name, note in missing.items() if not user.speaks_of(name)]
+    doubts = [Doubt(note) for name, note in missing.items() if not user.mentions(name)]
     doubts += solids.doubts
     on_edge = None
+    has_start = bool(marks) and marks[0].rank < CHECKPOINT
     if has_start and solids.main and not around.has_room_below and _falls(marks[0], spawn, layout):
         if on_edge := layout.floor_at_edge(marks[0].centre):
             spawn, spawn_note = on_edge, f"the player starts at {marks[0].description}"
@@ -77,7 +76,7 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
     if user.checked:
         doubts = []
     if not any(layer.indices({*FLOOR_KINDS, "lift"}) for layer in layers):
-        # Beyond the first room, it may well be a shaft.
+        # Only the room that opens must have a floor. Another may be an open shaft.
         doubts = [] if around.main else [Doubt("nothing in it was found to be solid")]
     elif not (on_edge or has_floor_under(spawn, layout.cells, layout.parts)):
         doubts.append(Doubt("there is no safe floor to start on"))
@@ -101,7 +100,7 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
         doubts=tuple(doubt.text for doubt in doubts),
         files=tuple(dict.fromkeys((*raw.files, user.side_file))),
     )
-    return ImportedRoom(level, layers, doubts, layout.origin, layout.cell, has_start)
+    return ImportedRoom(level, layers, doubts, layout.origin, layout.cell)
 
 
 def _spawn(marks: list[Start], layout: Layout) -> tuple[Point, str]:
@@ -145,7 +144,7 @@ def _account(
     for judged in layers:
         pairs = zip(judged.layer.features, judged.verdicts, strict=True)
         if count := sum(1 for each, verdict in pairs if each.path and verdict.meaning != "lift"):
-            yield f"layer '{judged.layer.name}': the path of {judged.so_many(count)} is left out"
+            yield f"layer '{judged.layer.name}': the path of {judged.amount(count)} is left out"
     if any(layout.origin):
         yield "the level's corner is at {:g}, {:g} in the map's pixels".format(*layout.origin)
 

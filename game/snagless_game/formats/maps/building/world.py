@@ -17,7 +17,7 @@ from snagless_game.formats.maps.raw_map import Entry
 from snagless_game.formats.source import MOVING_THINGS
 from snagless_game.level import Level, Room, Thing
 from snagless_game.limits import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, MAX_WORLD_SPAN
-from snagless_game.tiles import KIND, Box, Floats, Integers, Point, where
+from snagless_game.tiles import KIND, Box, Floats, Integers, Point
 
 _NO_ART = Artwork(unpictured=frozenset(KIND))
 
@@ -44,30 +44,28 @@ def join(
     placed, notes = {first.level.id: _Placed(first, 0, 0)}, []
     taken = np.array([key in placed for key in ids], bool)
     tried, queue = taken.copy(), deque(placed if boxes else ())
-    slack, spent = np.divide(first.cell, 2), _cost(first.level)
+    slack, total = np.divide(first.cell, 2), _contents(first.level)
     while queue:
         here = queue.popleft()
         shared = _shared(table, boxes[here])
+        # Two rooms touch if they meet on one axis, and overlap by a cell or more on the other.
         touching = (abs(shared) <= slack) & (shared >= 2 * slack)[:, ::-1]
         for index, axis in np.argwhere(touching & ~tried[:, None]).tolist():
             key, tried[index] = ids[index], True
-            room, place, known = room_of(key), entries[key].place, placed[here]
-            if not room or not place:
+            if not (room := room_of(key)):
                 continue
+            known = placed[here]
             shift = (_corner(room, entries) - _corner(known.room, entries)) / room.cell
-            pair = (known.room, room) if shift[axis] > 0 else (room, known.room)
-            if place.linear and not _continues(*pair, axis):
-                continue
             new = _beside(known, room, shift, axis)
             overlaps = (_shared(table[taken], boxes[key]) > slack).all(axis=1).any()
             if room.cell != first.cell:
                 notes.append(f"level '{key}' is not joined on, as its cells are of another size")
             elif overlaps or not _trim(new, placed):
                 notes.append(f"level '{key}' is not joined on, as it lies over another")
-            elif not _fits(spent + _cost(room.level), [new, *placed.values()]):
+            elif not _fits(total + _contents(room.level), [new, *placed.values()]):
                 notes.append(f"level '{key}' is not joined on, as the world would be too large")
             else:
-                placed[key], taken[index], spent = new, True, spent + _cost(room.level)
+                placed[key], taken[index], total = new, True, total + _contents(room.level)
                 queue.append(key)
     level = with_hatches(first.level)
     if len(placed) > 1:
@@ -87,20 +85,8 @@ def _shared(table: Floats, box: Box) -> Floats:
     return np.asarray(np.minimum(table[:, 2:], box[2:]) - np.maximum(table[:, :2], box[:2]))
 
 
-def _continues(earlier: ImportedRoom, later: ImportedRoom, axis: int) -> bool:
-    """Whether a level of a linear layout carries on from the one before.
-
-    It does if it has no start, and the two edges that meet have much the same openings.
-    """
-    before, after = earlier.level.cells, later.level.cells
-    edges = (before[-1], after[0]) if axis else (before[:, -1], after[:, 0])
-    one, other = (~where(edge[: min(map(len, edges))], lambda kind: kind.solid) for edge in edges)
-    alike = 2 * (one & other).sum() >= (one | other).sum() > 0
-    return bool(alike and not (one | other).all() and not later.has_start)
-
-
 def _beside(known: _Placed, room: ImportedRoom, shift: Floats, axis: int) -> _Placed:
-    """Set a room hard against a known one, even if its size is not a whole number of cells."""
+    """Place a room against a placed one, with no gap even if a size is not in whole cells."""
     at = [known.x + round(shift[0]), known.y + round(shift[1])]
     length = room.level.height if axis else room.level.width
     at[axis] = known.box[axis + 2] if shift[axis] > 0 else known.box[axis] - length
@@ -108,7 +94,7 @@ def _beside(known: _Placed, room: ImportedRoom, shift: Floats, axis: int) -> _Pl
 
 
 def _trim(room: _Placed, placed: Mapping[str, _Placed]) -> bool:
-    """Give up any strip that rounding has laid over another room. False if nothing is left."""
+    """Cut off any strip of the room that rounding has laid over another. False if none is left."""
     box = room.box
     for other in (other.box for other in placed.values()):
         if other[0] < box[2] and box[0] < other[2] and other[1] < box[3] and box[1] < other[3]:
@@ -117,16 +103,16 @@ def _trim(room: _Placed, placed: Mapping[str, _Placed]) -> bool:
     return box[0] < box[2] and box[1] < box[3]
 
 
-def _cost(level: Level) -> Integers:
+def _contents(level: Level) -> Integers:
     """How many cells, things and moving things it has."""
     moving = sum(thing.name in MOVING_THINGS for thing in level.things) + len(level.lifts)
     return np.array([level.cells.size, len(level.things), moving])
 
 
-def _fits(cost: Integers, rooms: list[_Placed]) -> bool:
+def _fits(contents: Integers, rooms: list[_Placed]) -> bool:
     """Whether a world is within the limits of one level."""
     left, top, right, bottom = _around(rooms)
-    is_small = (cost <= (MAX_CELLS, MAX_THINGS, MAX_MOVING_THINGS)).all()
+    is_small = (contents <= (MAX_CELLS, MAX_THINGS, MAX_MOVING_THINGS)).all()
     return bool(is_small) and (right - left) * (bottom - top) <= MAX_WORLD_SPAN
 
 
@@ -163,8 +149,6 @@ def _as_one(placed: list[_Placed]) -> Level:
 
 def _cropped(art: Artwork, x: int, y: int) -> Artwork:
     """The art of a room that has lost that many cells at its left and top."""
-    if not x and not y:
-        return art
     origin = art.origin[0] + x * art.cell[0], art.origin[1] + y * art.cell[1]
     lifts = {(at[0] - x, at[1] - y): picture for at, picture in art.lifts.items()}
     return replace(art, origin=origin, lifts=lifts)

@@ -24,7 +24,6 @@ from snagless_game.formats.maps.names import (
 from snagless_game.formats.maps.raw_map import Feature, MapLayer, Properties, RawMap
 from snagless_game.tiles import KIND
 
-MOST_SPAWN_TILES = 8  # a layer called "Player" with more tiles is the one that the player walks in
 NO_CLUE = Verdict(UNKNOWN, "as nothing marks it")
 UNMARKED = Verdict(IGNORE, NO_CLUE.reason)
 
@@ -38,7 +37,7 @@ def _proposed(layer: MapLayer, user: Corrections) -> JudgedLayer:
         user.feature_verdict(layer, feature) or _feature_verdict(layer, feature)
         for feature in layer.features
     ]
-    whole = user.layer_verdict(layer) or _layer_verdict(layer, verdicts)
+    whole = user.layer_verdict(layer) or _layer_verdict(layer)
     # Features keep their own meanings in a layer that the user calls solid, unless that would
     # leave nothing solid in it.
     present = {own for own, count in zip(verdicts, layer.counts, strict=True) if count}
@@ -50,9 +49,9 @@ def _proposed(layer: MapLayer, user: Corrections) -> JudgedLayer:
 
 
 def _verdict(names: tuple[str, ...], properties: Properties, whose: str, noun: bool) -> Verdict:
-    """A name that has a meaning outweighs the properties, which outweigh a mere clue."""
+    """A name such as "Ladder" decides. A vague one such as "Wall" gives way to the properties."""
     by_name = name_clue(names, noun)
-    if by_name in UNDECIDED and (by_property := property_clue(properties, noun and bool(names))):
+    if by_name in UNDECIDED and (by_property := property_clue(properties)):
         return Verdict(by_property[0], f"by the property {by_property[1]}")
     return Verdict(by_name, f"by {whose} name") if by_name else NO_CLUE
 
@@ -80,7 +79,7 @@ def _feature_verdict(layer: MapLayer, feature: Feature) -> Verdict:
     return _as_painted(verdict) if layer.is_grid else _as_marker(layer, feature) or verdict
 
 
-def _layer_verdict(layer: MapLayer, own: list[Verdict]) -> Verdict:
+def _layer_verdict(layer: MapLayer) -> Verdict:
     verdict = _verdict(layer.names, layer.properties, "the layer's", noun=False)
     by_group = _verdict(layer.groups, {}, "its group's", noun=False)
     vague = UNDECIDED - {Clue.COLLISION}
@@ -90,17 +89,11 @@ def _layer_verdict(layer: MapLayer, own: list[Verdict]) -> Verdict:
         return Verdict(IGNORE, "as it scrolls with parallax")
     if verdict.meaning == "lamp" and (layer.is_grid or layer.is_pictured):
         return Verdict(Clue.PROP, "as it is painted glow")
-    if not layer.is_grid:
-        return verdict
-    # An IntGrid with walls in it is not all ladder for being called "Walls_and_ladders".
-    has_walls = any(each.meaning in (Clue.COLLISION, Clue.TERRAIN, Clue.MATERIAL) for each in own)
-    is_mixed = layer.logical and has_walls and verdict.meaning in KIND
-    is_crowd = verdict.meaning == "spawn" and sum(layer.counts) > MOST_SPAWN_TILES
-    return NO_CLUE if is_mixed or is_crowd else _as_painted(verdict)
+    return _as_painted(verdict) if layer.is_grid else verdict
 
 
 def settle(proposed: JudgedLayer, chosen: Mapping[int, Verdict]) -> JudgedLayer:
-    """The layer with a kind, a thing or IGNORE for each feature. `chosen` comes from `solids`."""
+    """Give each feature a kind, a thing or IGNORE. `chosen` has the verdicts from `solids`."""
     layer, whole = proposed.layer, proposed.verdict
     is_solid = any(verdict.meaning in FLOOR_KINDS for verdict in chosen.values())
     if is_solid and whole.meaning not in FLOOR_KINDS:
@@ -109,6 +102,7 @@ def settle(proposed: JudgedLayer, chosen: Mapping[int, Verdict]) -> JudgedLayer:
         whole = Verdict(IGNORE, "as it is hidden")
 
     def final(index: int, feature: Feature, own: Verdict) -> Verdict:
+        """`own` is the verdict on the feature by itself, and `whole` is that on its layer."""
         if own.told:
             return own
         if whole.meaning == IGNORE or (whole.told and whole.meaning != GROUND):
@@ -117,9 +111,10 @@ def settle(proposed: JudgedLayer, chosen: Mapping[int, Verdict]) -> JudgedLayer:
             return own
         if index in chosen:
             return chosen[index]
+        if whole.meaning == "spawn" and feature.names and len(layer.features) > 1:
+            return UNMARKED  # a bat in a layer called "Spawns" is not the player
         if whole.meaning not in (GROUND, *UNDECIDED):
-            is_someone_else = whole.meaning == "spawn" and feature.names and len(layer.features) > 1
-            return UNMARKED if is_someone_else else whole
+            return whole
         if own.meaning == Clue.LEDGE:
             return own._replace(meaning="platform")
         return own if own.meaning == IGNORE else UNMARKED

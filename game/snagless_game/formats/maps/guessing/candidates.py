@@ -87,7 +87,7 @@ class Candidate:
 
 
 def candidates(judged: JudgedLayer) -> Iterator[Candidate]:
-    """One for a grid, or one for each sort of object; and one for what the user calls solid."""
+    """A layer's candidates: its grid or each sort of object, and what the user calls solid."""
     layer, whole, floors = judged.layer, judged.verdict, judged.indices(FLOOR_KINDS)
     if told := [index for index in floors if judged.verdicts[index].told]:
         first = told[0]
@@ -125,8 +125,8 @@ def _without_props(grid: Candidate) -> Candidate:
 def _only_marked(grid: Candidate) -> Candidate:
     """Where the author has marked some tiles as solid, the others are open.
 
-    A mark is a word for collision. It is also a collision shape or any true property, if most of
-    the layer has it.
+    A name or property such as `collides` is always a mark. A collision shape, or a true property
+    of any other name, is one only if most of the layer's cells have it.
     """
     judged, layer, marks = grid.judged, grid.layer, dict[str, list[int]]()
     if _is_all_solid(judged):
@@ -144,13 +144,13 @@ def _only_marked(grid: Candidate) -> Candidate:
         if 2 * layer.count(marked) <= layer.count(grid.indices):
             return grid
     kept = {*marked, *judged.indices([Clue.TERRAIN, Clue.LEDGE, *FLOOR_KINDS])} & {*grid.indices}
-    # A tileset's marks come along into every layer, so they do not make scenery solid.
+    # A marked tile keeps its mark in every layer, so the mark does not make scenery solid.
     claim = max(claim, grid.claim) if grid.claim >= Claim.NAMELESS else grid.claim
     return Candidate(judged, sorted(kept), claim, grid.verdict._replace(reason=reason))
 
 
 def _objects(judged: JudgedLayer, usable: list[int]) -> Iterator[Candidate]:
-    """An object goes by its own name. With none, or in a collision layer, it takes its layer's."""
+    """An object is judged by its name; or by its layer's, if it has none or that means solid."""
     layer, whole = judged.layer, judged.verdict
     groups: dict[tuple[Claim, Verdict, str], list[int]] = {}
     for index in usable if _claim(whole) > Claim.SCENERY else ():

@@ -35,7 +35,6 @@ class Corrections:
             text = read_text(self.side_file) if exists(self.side_file) else ""
         self.text, side = text, Table.parse(text, self.side_file)
         side.allow("solid", "whole_tiles", "ambient", "checked", "treat", "start", "movement")
-        self.fingerprint = self.side_file, text, hints  # equal if the corrections are
         self.checked = side.flag("checked", False)  # the user has seen the guesses, and agrees
         starts = side.table("start")
         self.starts = {level_id: _point(starts, level_id) for level_id in starts.values}
@@ -72,11 +71,11 @@ class Corrections:
             or self._whole.intersection(_feature_names(layer, feature))
         )
 
-    def speaks_of(self, name: str) -> bool:
+    def mentions(self, name: str) -> bool:
         return name.lower() in self._told
 
     def warnings(self, rooms: Iterable[RawMap]) -> tuple[str, ...]:
-        """A line for each name that no room has. A `solid` that none has is an error."""
+        """A line for each corrected name that is in no room. One given as `solid` is refused."""
         unknown, layers = {*self._told, *self._whole}, list[str]()
         for raw in rooms if unknown else ():
             unknown -= {path.name.lower() for path in raw.missing}

@@ -5,6 +5,8 @@
    floor. The room that opens chooses it for all, so that a layer means the same in each.
 3. Any other is solid if its name says so. But where the main solid is kept apart from the art, as
    an IntGrid is, a layer of tiles called "Ground" is art too.
+
+Candidates are compared by their `Claim` and their length of floor; there are no points to tune.
 """
 
 from collections import defaultdict
@@ -36,7 +38,7 @@ class MainSolid(NamedTuple):
 
 
 class Solids:
-    """The choice in one room. Unless `guessing`, the user has listed all that is solid."""
+    """What is solid in one room. `guessing` is False if the user has listed the solid layers."""
 
     def __init__(self, layers: Sequence[JudgedLayer], main: MainSolid | None, guessing: bool):
         found = [candidate for layer in layers for candidate in candidates(layer)]
@@ -81,7 +83,7 @@ class Solids:
         return not main.is_apart
 
     def _take(self, candidate: Candidate, has_ground: bool) -> None:
-        """Whatever is called a platform is one-way, if it is thin and there is other ground."""
+        """Make it solid; or one-way, if it is a thin "platform" and there is other ground."""
         judged, layer, (meaning, reason, *_) = candidate.judged, candidate.layer, candidate.verdict
         if meaning not in FLOOR_KINDS:
             is_ledge = meaning == Clue.LEDGE and candidate.claim == Claim.LEDGE and has_ground
@@ -141,22 +143,23 @@ def _art_among(found: list[Candidate]) -> set[Candidate]:
 
 
 def _main_of(found: list[Candidate], has_art: bool) -> MainSolid | None:
+    """`has_art` says that some layer was found to be only the art over the collisions."""
     floors = (each.floor for each in found if each.claim > Claim.PROP and not each.is_hidden)
     enough = FAIR_SHARE * max(floors, default=0)
 
-    def strength(each: Candidate) -> Claim:
-        is_meant = each.is_int_grid and each.claim > Claim.PROP  # an IntGrid is there for a reason
-        return max(each.claim, Claim.MARKED) if is_meant else each.claim
-
     def rank(each: Candidate) -> tuple[bool, bool, Claim, bool, float]:
-        """Each of these counts for more than all that follow it."""
+        """The best candidate wins on the first of these in which two differ."""
         is_possible = each.claim > Claim.SCENERY and not each.is_hidden
-        return is_possible, each.floor >= enough, strength(each), each.layer.is_grid, each.floor
+        return is_possible, each.floor >= enough, each.claim, each.layer.is_grid, each.floor
 
     told = [each for each in found if each.verdict.told]
     others = [each for each in found if not each.verdict.told]
-    if any(each.floor >= enough for each in told):  # then nothing nameless is guessed beside it
-        others = [each for each in others if strength(each) >= Claim.LEDGE and rank(each)[0]]
+    if any(each.floor >= enough for each in told):  # the user's choice is floor enough
+        others = [
+            each
+            for each in others
+            if (each.claim >= Claim.LEDGE or each.is_int_grid) and rank(each)[0]
+        ]
     if not (best := max(reversed(others or told), key=rank, default=None)):
         return None
     is_apart = has_art or best.claim == Claim.COLLISION or best.is_int_grid

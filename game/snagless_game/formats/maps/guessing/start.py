@@ -57,6 +57,7 @@ def _start(judged: JudgedLayer, index: int, rank: int) -> Start:
 
 
 def _rank(judged: JudgedLayer, index: int) -> int | None:
+    """How likely a feature is to be the start, or None if it cannot be."""
     layer, whole, own = judged.layer, judged.verdict, judged.verdicts[index]
     feature = layer.features[index]
     deciding = whole if whole.told and not own.told else own

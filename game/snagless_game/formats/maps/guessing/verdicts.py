@@ -13,15 +13,15 @@ from snagless_game.wording import counted
 
 SOLID_KINDS = frozenset(name for name, kind in KIND.items() if kind.solid)
 FLOOR_KINDS = SOLID_KINDS | {name for name, kind in KIND.items() if kind.one_way}
-NAMES_WIDTH = 60  # characters of names in one line of an account
+NAMES_WIDTH = 60  # characters of features' names in one line of `account`
 _SPOKEN = {GROUND: "solid", "platform": "one-way", "lava": "hazard", "rock": "breakable"}
 
 
 class Verdict(NamedTuple):
-    meaning: str  # the name of a kind or thing, or IGNORE; until it is settled, perhaps a Clue
+    meaning: str  # the name of a kind or thing, or IGNORE; or a Clue, before `by_name.settle`
     reason: str
-    told: bool = False  # the user said so; it is not a guess
-    by_flag: bool = False  # they said so on the command line, which outranks the side file
+    told: bool = False  # the user gave this meaning, so it is not a guess
+    by_flag: bool = False  # they gave it on the command line, which outranks the side file
 
     def __str__(self) -> str:
         taken = "ignored" if self.meaning == IGNORE else f"taken as {spoken(self.meaning)}"
@@ -82,18 +82,18 @@ class JudgedLayer:
         return found
 
     def account(self, meanings: Collection[str]) -> Iterator[str]:
-        """A line for each different verdict in the layer that has one of these meanings."""
+        """Lines that tell the user what in the layer was given any of these meanings, and why."""
         layer, counts, labels = self.layer, Counter[Verdict](), dict[Verdict, dict[str, None]]()
         for index in self.indices(meanings):
             feature, verdict = layer.features[index], self.verdicts[index]
             counts[verdict] += layer.counts[index]
             labels.setdefault(verdict, {})[(*feature.names, feature.label)[0]] = None
         for verdict, count in counts.most_common():
-            what, names = self.so_many(count), ", ".join(labels[verdict])
+            what, names = self.amount(count), ", ".join(labels[verdict])
             if names != UNNAMED and not (layer.is_painted and 2 * count > sum(layer.counts)):
                 width = max(NAMES_WIDTH, len(next(iter(labels[verdict]))) + 5)
                 what += f" ({textwrap.shorten(names, width, placeholder=' ...')})"
             yield f"layer '{layer.name}': {what} {verdict}"
 
-    def so_many(self, count: int) -> str:
+    def amount(self, count: int) -> str:
         return counted(count, "cell" if self.layer.is_grid else "object")

@@ -12,55 +12,36 @@ from numpy.typing import NDArray
 from snagless_game.artwork import ArtLayer, Flips, Pair, Picture
 from snagless_game.formats.maps.names import Clue, name_clue
 from snagless_game.formats.maps.raw_map import Entry, Feature, MapLayer, Place, RawMap
-from snagless_game.formats.maps.readers.decode import (
-    Node,
-    read_document,
-    reading,
-    whole_numbers,
-)
+from snagless_game.formats.maps.readers.decode import Node, read_document, reading, whole_numbers
 from snagless_game.formats.maps.readers.ldtk_entities import entity_layer, fields, sheet_picture
 from snagless_game.formats.maps.readers.sources import Sources
 from snagless_game.limits import MAX_NUMBER
 
 DEEPEST_STACK = 8  # tiles in one cell that can have a meaning; all of them are drawn
 _FLIPS = (Flips.NONE, Flips.HORIZONTAL, Flips.VERTICAL, Flips.HORIZONTAL | Flips.VERTICAL)
-_LINEAR = {"LinearHorizontal": (1, 0), "LinearVertical": (0, 1)}
+_LINEAR = ("LinearHorizontal", "LinearVertical")  # layouts in which a level has no place
 
 
 def levels(path: Path, project: Node) -> dict[str, Entry]:
     """Each level, by id: WORLD/LEVEL if there are several worlds."""
     worlds = project.get("worlds") or [project]
-    shared = hash(json.dumps([project["defs"], project.get("defaultGridSize")]))
     found: dict[str, Entry] = {}
     for world in worlds:
-        name, corner = str(world.get("identifier", "")), (0.0, 0.0)
-        step = _LINEAR.get(world.get("worldLayout"))
+        name = str(world.get("identifier", ""))
         for level in world["levels"]:
             level_id = f"{name}/{level['identifier']}" if len(worlds) > 1 else level["identifier"]
             place, size = None, None
             with suppress(KeyError, ValueError):  # it can still be played by itself
                 size = level.pair("pxWid", "pxHei", low=1)
-                if step:
-                    place = Place(name, corner[0], corner[1], linear=True)
-                    corner = corner[0] + step[0] * size[0], corner[1] + step[1] * size[1]
-                else:
+                if world.get("worldLayout") not in _LINEAR:
                     x, y = level.pair("worldX", "worldY")
                     place = Place(name, x, y, level.integer("worldDepth", 0))
             own_file = level.get("externalRelPath")
-            found[str(level_id)] = Entry(
-                partial(_read, path, project, level),
-                path.parent / own_file if own_file and "\0" not in own_file else path,
-                place,
-                size,
-                partial(_fingerprint, level, shared),
-            )
+            file = path.parent / own_file if own_file and "\0" not in own_file else path
+            found[str(level_id)] = Entry(partial(_read, path, project, level), file, place, size)
     if not found:
         raise ValueError("the project has no levels")
     return found
-
-
-def _fingerprint(level: Node, shared: int) -> int:
-    return hash((json.dumps(level, check_circular=False), shared))
 
 
 def _read(path: Path, project: Node, level: Node) -> RawMap:

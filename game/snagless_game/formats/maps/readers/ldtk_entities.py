@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from snagless_game.artwork import ArtLayer, Pair, Picture
 from snagless_game.formats.maps.names import has_word
 from snagless_game.formats.maps.raw_map import Feature, MapLayer, box, entity, placed
@@ -21,8 +19,8 @@ def entity_layer(
 ) -> MapLayer:
     sources.add_objects(len(nodes))
     by_id = {entry["uid"]: entry for entry in definitions.children("entities")}
-    features, places = [], []
-    for index, node in enumerate(nodes):
+    objects = []
+    for node in nodes:
         # Before LDtk 0.8 only the definition had a size and pivot.
         known = Node(by_id.get(node.get("defUid"), {}) | node)
         known.setdefault("__pivot", known.pair("pivotX", "pivotY", 0))
@@ -36,11 +34,8 @@ def entity_layer(
             picture = sheet_picture(known.child("__tile"), definitions, sources)
             picture = picture and _fitted(picture, known, size, (across, down))
             feature = replace(feature, picture=picture, colour=known.colour("color"))
-        features.append(feature)
-        places.append((x, y, index))
-    pictures = tuple(feature.picture for feature in features)
-    art = replace(look, pictures=pictures, places=np.array(places, float).reshape(-1, 3))
-    return replace(layer, features=tuple(features), art=art)
+        objects.append((feature, (x, y)))
+    return layer.with_objects(objects, look)
 
 
 def sheet_picture(

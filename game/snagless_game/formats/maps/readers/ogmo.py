@@ -12,21 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snagless_game.artwork import ArtLayer, Flips, Pair, Picture, Rgba
-from snagless_game.formats.maps.raw_map import (
-    Feature,
-    MapLayer,
-    box,
-    entity,
-    placed,
-    turned,
-)
+from snagless_game.formats.maps.raw_map import Feature, MapLayer, box, entity, placed, turned
 from snagless_game.formats.maps.readers.decode import Node, read_document, reading
 from snagless_game.formats.maps.readers.paths import with_stops
 from snagless_game.formats.maps.readers.sources import Sources, png_size
 from snagless_game.formats.source import exists
 
 _SHEET_STRIDE = 4096  # makes one number of a tile's column and row in its sheet
-FLAGS = 8  # a tile's flags are below this, and are those of Flips halved
+FLAGS = 8  # Ogmo's flags for a flipped tile are below this; doubled, they are our Flips
 _CIRCUIT, _FAN = 1, 2  # ways to join an entity's nodes
 
 
@@ -66,7 +59,7 @@ def colour_of(text: str | None) -> Rgba | None:
 
 
 def padded(rows: Sequence[Any], width: int, height: int) -> NDArray[np.int64]:
-    """Ogmo trims rows, and leaves them too long when a level shrinks."""
+    """The rows, padded or cut to the layer's size. Ogmo may save them shorter or longer."""
     values = np.zeros((height, width), np.int64)
     for target, row in zip(values, rows, strict=False):
         target[: len(row)] = row[:width]
@@ -74,7 +67,7 @@ def padded(rows: Sequence[Any], width: int, height: int) -> NDArray[np.int64]:
 
 
 def tile_number(column: int, row: int = 0) -> int:
-    """Zero for an empty cell, which Ogmo writes as -1."""
+    """One number for a tile's place in its sheet. An empty cell, -1 in Ogmo, gives zero."""
     return column + row * _SHEET_STRIDE + 1
 
 
@@ -123,19 +116,9 @@ def tile_layer(
             x, y, width, height = sheet.first.area
             area = int(x + column * sheet.step[0]), int(y + row * sheet.step[1]), width, height
             picture = replace(sheet.first, area=area, flips=flips)
-        label = f"{layer.name}:{number}"
-        return Feature(label, flips=flips, picture=picture)
+        return Feature(f"{layer.name}:{number}", flips=flips, picture=picture)
 
-    layer = sources.with_grid(layer, values, feature)
-    pictures = tuple(feature.picture for feature in layer.features)
-    return replace(layer, art=ArtLayer(pictures, layer.offset, grid=layer.grid, cell=layer.cell))
-
-
-def object_layer(layer: MapLayer, objects: Sequence[tuple[Feature, Pair]]) -> MapLayer:
-    features = tuple(feature for feature, _ in objects)
-    places = np.array([(*at, n) for n, (_, at) in enumerate(objects)], float).reshape(-1, 3)
-    art = ArtLayer(tuple(feature.picture for feature in features), places=places)
-    return replace(layer, features=features, art=art)
+    return sources.with_grid(layer, values, feature).with_tile_art(ArtLayer(()))
 
 
 def degrees_of(node: Node, radians: bool) -> float:

@@ -8,21 +8,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from snagless_game.artwork import Pair
+from snagless_game.artwork import ArtLayer, Pair
 from snagless_game.formats.maps.raw_map import Feature, MapLayer, RawMap
+from snagless_game.formats.maps.readers import ogmo
 from snagless_game.formats.maps.readers.decode import Node, comma_separated, reading
-from snagless_game.formats.maps.readers.ogmo import (
-    FLAGS,
-    Sheet,
-    entity_of,
-    find_project,
-    image_of,
-    object_layer,
-    padded,
-    sheet_of,
-    tile_layer,
-    tile_number,
-)
 from snagless_game.formats.maps.readers.sources import Sources
 
 _LAYER_DEFINITIONS = "LayerDefinitions/LayerDefinition"
@@ -38,7 +27,9 @@ _XSI_TYPE = "{http://www.w3.org/2001/XMLSchema-instance}type"
 def read(path: Path, root: Element) -> RawMap:
     sources, layers = Sources(path), []
     wanted, names = {node.tag for node in root}, f"{_LAYER_DEFINITIONS}/Name"
-    project = find_project(sources, ".oep", wanted, lambda p: [n.text for n in p.iterfind(names)])
+    project = ogmo.find_project(
+        sources, ".oep", wanted, lambda p: [n.text for n in p.iterfind(names)]
+    )
     if project is None:
         raise ValueError(
             "an Ogmo 2 level's grid size is in its project, and no .oep file that defines its "
@@ -67,7 +58,7 @@ def _layer(
     )
     if sort == "EntityLayerDefinition":
         sources.add_objects(len(node))
-        return object_layer(layer, list(_entities(node, project, cell, sources)))
+        return layer.with_objects(list(_entities(node, project, cell, sources)), ArtLayer(()))
 
     width, height = math.ceil(size[0] / cell[0]), math.ceil(size[1] / cell[1])
     sources.add_grid(width, height)
@@ -78,29 +69,29 @@ def _layer(
         raise ValueError("a grid must be made of 0 and 1")
     else:
         rows = [np.frombuffer(line.encode(), np.uint8) == ord("1") for line in lines]
-    values = padded(rows, width, height)
+    values = ogmo.padded(rows, width, height)
     mode = node.get("exportMode") or definition.findtext("ExportMode")
     unit = cell if mode == "Rectangles" else (1, 1)  # GridRectangles and tiles count in cells
     for part in (Node(child.attrib) for child in node):
         left, top = map(int, np.divide(part.pair("x", "y", low=0), unit))
         across, down = map(int, np.divide(part.pair("w", "h", 1, low=0), unit))
         keys = ("id",) if "id" in part else ("tx", "ty")
-        value = 1 if layer.logical else tile_number(*map(part.integer, keys))
+        value = 1 if layer.logical else ogmo.tile_number(*map(part.integer, keys))
         values[top : top + down, left : left + across] = value
     if layer.logical:
         return sources.with_grid(layer, values, lambda value: Feature(f"{node.tag}:{value}"))
     sheet = _sheet(node, project, sources)
-    return tile_layer(layer, values * FLAGS, sheet, mode == "XMLCoords", sources)
+    return ogmo.tile_layer(layer, values * ogmo.FLAGS, sheet, mode == "XMLCoords", sources)
 
 
-def _sheet(node: Element, project: Element, sources: Sources) -> Sheet | None:
+def _sheet(node: Element, project: Element, sources: Sources) -> ogmo.Sheet | None:
     for tileset in project.iterfind("Tilesets/Tileset"):
         if tileset.findtext("Name") == node.get("tileset"):
             with sources.optional(f"the art of layer '{node.tag}'"):
                 known = Node({part.tag: part.text for part in tileset.iter()})
                 gap, tile = known.number("TileSep", 0, low=0), known.pair("Width", "Height", low=1)
-                image = image_of(known["FilePath"], None, sources)
-                return sheet_of(image, tile, (gap, gap), (0, 0), -gap)
+                image = ogmo.image_of(known["FilePath"], None, sources)
+                return ogmo.sheet_of(image, tile, (gap, gap), (0, 0), -gap)
     return None
 
 
@@ -118,8 +109,8 @@ def _entities(
         for look in template.iterfind("ImageDefinition[@DrawMode='Image']"):
             with sources.optional(f"the picture of '{node.tag}'"):
                 picture = replace(
-                    image_of(look.attrib["ImagePath"], None, sources),
+                    ogmo.image_of(look.attrib["ImagePath"], None, sources),
                     size=full.pair("width", "height"),
                     borders=(0, 0, 0, 0) if look.get("Tiled") == "true" else None,
                 )
-        yield entity_of([node.tag], full, picture, radians, cell)
+        yield ogmo.entity_of([node.tag], full, picture, radians, cell)

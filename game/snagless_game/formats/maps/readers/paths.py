@@ -113,7 +113,7 @@ def _nearest(feature: Feature, points: NDArray[np.float64], cell: Pair) -> tuple
 
 
 def _along(feature: Feature, line: Outline, cell: Pair) -> Feature:
-    """The object following a line: by the point where they touch, or else by its centre."""
+    """The object with the line as its path, held where they touch or else by its centre."""
     points, loop = list(line.points), line.closed
     if len(points) == 1:
         points.insert(0, feature.centre)

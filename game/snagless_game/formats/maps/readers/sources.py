@@ -42,12 +42,11 @@ class Tally:
 
 
 class Sources:
-    """Finds each file that one map names, and holds the map to the limits."""
+    """Finds each file that one map names, and refuses the map if it passes a limit."""
 
     def __init__(self, path: Path) -> None:
         self.files, self.tally = [path], Tally(path)
-        self.find, self._listing = cache(self._find), cache(self._list)
-        self._searched: list[tuple[Path, str]] = []
+        self.find, self._listing = cache(self._find), cache(_names_in)
         self._left_out = Counter[str]()
         self._missing_images: dict[str, None] = {}
 
@@ -97,14 +96,14 @@ class Sources:
         if names := textwrap.shorten(", ".join(self._missing_images), 200, placeholder=" ..."):
             lines.append(f"images that are missing: {names}")
         left_out = tuple(f"left out: {line}" for line in lines)
-        files, searched = tuple(self.files), tuple(self._searched)
-        return RawMap(size, cell, tuple(layers), files, searched, left_out, properties, background)
+        return RawMap(
+            size, cell, tuple(layers), tuple(self.files), left_out, properties, background
+        )
 
     def projects(self, suffix: str) -> Iterator[list[Path]]:
         """The files with that suffix in the map's folder, then those in each folder above."""
         folder = self.files[0].parent.resolve()
         for each in (folder, *folder.parents)[:PROJECT_SEARCH_DEPTH]:
-            self._searched.append((each, suffix))
             yield files_in(each, suffix)
 
     def image(self, owner: Path, name: str) -> Path:
@@ -162,17 +161,12 @@ class Sources:
             path /= self._listing(path).get(part.lower(), part)
         return path
 
-    def _list(self, folder: Path) -> dict[str, str]:
-        """The names in a folder, by their lower case."""
-        self._searched.append((folder, ""))
-        return {name.lower(): name for name in names_in(folder)}
 
-
-def names_in(folder: Path, suffix: str = "") -> list[str]:
-    """The names of the files and folders in a folder that end in the suffix."""
+def _names_in(folder: Path) -> dict[str, str]:
+    """The names of the files and folders in a folder, by their lower case."""
     with suppress(OSError):
-        return sorted(name for name in os.listdir(folder) if name.lower().endswith(suffix))  # noqa: PTH208
-    return []
+        return {name.lower(): name for name in sorted(path.name for path in folder.iterdir())}
+    return {}
 
 
 def png_size(image: Path, embedded: bytes = b"") -> tuple[int, int] | None:

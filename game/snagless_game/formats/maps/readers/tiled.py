@@ -14,14 +14,8 @@ from numpy.typing import NDArray
 
 from snagless_game.artwork import WHITE, ArtLayer, Flips, Pair
 from snagless_game.formats.maps.raw_map import Feature, MapLayer, RawMap, bounds, box, placed
-from snagless_game.formats.maps.readers import tmx
-from snagless_game.formats.maps.readers.decode import (
-    Node,
-    comma_separated,
-    read_document,
-    reading,
-    whole_numbers,
-)
+from snagless_game.formats.maps.readers import decode, tmx
+from snagless_game.formats.maps.readers.decode import Node, reading
 from snagless_game.formats.maps.readers.paths import link_lines
 from snagless_game.formats.maps.readers.sources import Sources
 from snagless_game.formats.maps.readers.tiled_properties import Classes
@@ -39,7 +33,7 @@ _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 def read(path: Path, document: Any = None) -> RawMap:
     """Pass the `document` if the file has been parsed already."""
-    root = tmx.as_node(read_document(path) if document is None else document)
+    root = tmx.as_node(decode.read_document(path) if document is None else document)
     orientation = root.get("orientation", "orthogonal")
     if orientation != "orthogonal":
         called = "staggered isometric" if orientation == "staggered" else orientation
@@ -123,16 +117,7 @@ class _Reader:
         layer = self.sources.with_grid(layer, gids << _FLAG_BITS | gids >> FLAG_SHIFT, self._tile)
         drawn = str(self.root.get("renderorder"))
         order = -1 if "left" in drawn else 1, -1 if "up" in drawn else 1
-        pictures = tuple(feature.picture for feature in layer.features)
-        art = replace(
-            look,
-            pictures=pictures,
-            offset=layer.offset,
-            grid=layer.grid,
-            order=order,
-            cell=self.cell,
-        )
-        return replace(layer, art=art)
+        return layer.with_tile_art(replace(look, order=order))
 
     def _tile(self, id_and_flags: int) -> Feature:
         tile_id, flags = divmod(id_and_flags, 2**_FLAG_BITS)
@@ -152,7 +137,9 @@ class _Reader:
             raise ValueError("its chunks overlap")
         gids = np.zeros((bottom - top, right - left), np.uint32)
         for chunk, (x, y, width, height) in zip(chunks, areas, strict=True):
-            values = whole_numbers(_unpack(chunk["data"], node, width * height), width, height)
+            values = decode.whole_numbers(
+                _unpack(chunk["data"], node, width * height), width, height
+            )
             if values.min() < -(2**31) or values.max() >= 2**32:
                 raise ValueError("its data has a tile id that does not fit in 32 bits")
             gids[y - top : y - top + height, x - left : x - left + width] = values
@@ -160,17 +147,14 @@ class _Reader:
 
     def _object_layer(self, node: Node, layer: MapLayer, look: ArtLayer) -> MapLayer:
         self.sources.add_objects(len(node.children("objects")))
-        features, places = [], []
+        objects = []
         for index, entry in enumerate(node.children("objects")):
             with reading(self.scope.path, f"layer '{layer.name}', object {entry.get('id', index)}"):
-                feature, at = self.library.object(self.scope, entry)
-            features.append(feature)
-            places.append((*at, index))
-        if node.get("draworder", "topdown") == "topdown":
-            places.sort(key=lambda place: place[1])
-        pictures = tuple(feature.picture for feature in features)
-        art = replace(look, pictures=pictures, places=np.array(places, float).reshape(-1, 3))
-        return replace(layer, features=tuple(features), art=art)
+                objects.append(self.library.object(self.scope, entry))
+        layer = layer.with_objects(objects, look)
+        if layer.art and node.get("draworder", "topdown") == "topdown":
+            layer.art.places[:] = layer.art.places[layer.art.places[:, 1].argsort(kind="stable")]
+        return layer
 
     def _image_layer(self, node: Node, layer: MapLayer, look: ArtLayer) -> MapLayer:
         picture = self.library.picture(self.scope.path, node)
@@ -185,7 +169,7 @@ def _unpack(data: Any, layer: Node, count: int) -> Any:
     if not isinstance(data, str):
         return data
     if (encoding := layer.get("encoding") or "csv") == "csv":
-        return comma_separated(data)
+        return decode.comma_separated(data)
     if encoding != "base64":
         raise ValueError(f"the encoding {encoding!r:.40} is not supported")
     raw, size = base64.b64decode(data), count * 4

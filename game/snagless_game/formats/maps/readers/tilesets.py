@@ -8,18 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from snagless_game.artwork import Flips, Frame, Pair, Picture
+from snagless_game.formats.maps import raw_map
 from snagless_game.formats.maps.names import words
-from snagless_game.formats.maps.raw_map import (
-    UNNAMED,
-    Feature,
-    Outline,
-    Properties,
-    box,
-    flipped,
-    middle,
-    placed,
-    turned,
-)
+from snagless_game.formats.maps.raw_map import UNNAMED, Feature, Outline, Properties, box, placed
 from snagless_game.formats.maps.readers import tmx
 from snagless_game.formats.maps.readers.decode import Node, read_document, reading
 from snagless_game.formats.maps.readers.sources import Sources, png_size
@@ -60,7 +51,7 @@ class Tile(NamedTuple):
         x, y = foot[0] + self.offset[0] * scale[0], foot[1] + self.offset[1] * scale[1]
         corner = x, y - size[0 if flips & Flips.DIAGONAL else 1]
         outlines = tuple(
-            placed(flipped(placed(outline, (0, 0), scale=scale), flips, size), corner)
+            placed(raw_map.flipped(placed(outline, (0, 0), scale=scale), flips, size), corner)
             for outline in self.feature.outlines
         )
         picture = self.feature.picture
@@ -133,12 +124,8 @@ class Library:
         if picture and (degrees or opacity < 1):
             picture = replace(picture, rotation=degrees, opacity=opacity)
         own_class = class_of(node)  # it replaces its tile's
-        called = (
-            own_class,
-            str(node.get("name") or ""),
-            "" if own_class else of_tile,
-            *feature.names,
-        )
+        name = str(node.get("name") or "")
+        called = (own_class, name, *feature.names) if own_class else (name, of_tile, *feature.names)
         names = tuple(filter(None, called))
         defaults = self.classes.defaults(own_class or of_tile)
         return Feature(
@@ -146,8 +133,8 @@ class Library:
             names,
             {**defaults, **feature.properties, **self.classes.own(node)},
             outlines,
-            middle(frame),
-            turned(feature.flips, degrees),
+            raw_map.middle(frame),
+            raw_map.turned(feature.flips, degrees),
             picture,
             frame=frame if feature.outlines else None,
             id=str(node.get("id", "")),
@@ -264,7 +251,7 @@ class Library:
         return picture, (width, height)
 
     def _described(self, tileset: Node) -> dict[int, Node]:
-        """The tiles that the tileset says something about."""
+        """The tiles that have properties, shapes or images of their own, by number."""
         if id(tileset) not in self._tiles_by_id:
             tiles: Any = tileset.get("tiles", ())
             if isinstance(tiles, dict):  # JSON before Tiled 1.2
