@@ -9,33 +9,33 @@ from snagless import Character, Material, TileMap, make_one_way
 
 TILE, STEP, GLYPHS = 32, 1 / 120, ".#/\\=H"
 LEVEL = r"""
+##############################
 #............................#
 #............................#
+#.............o..............#
 #.o.......................o..#
 ####H###..............###===##
-#...H.........o..............#
-#...H....................===.#
-#...H.o......................#
-#...H====......o.........===.#
-#...H......./####\...........#
+#...H........................#
+#...H.o........o.........===.#
+#...H===..../####\...........#
 #...H....../######\......===.#
 #...H...../########\./#\..o..#
 ##############################"""
 ROWS = LEVEL.split()
-MATERIALS = {2: Material(slope=1), 3: Material(slope=-1), 4: Material(one_way=True)}
-MATERIALS[5] = Material(ladder=True)
+THIN = LEDGE, LADDER = Material(one_way=True), Material(ladder=True)
+MATERIALS = {2: Material(slope=1), 3: Material(slope=-1), 4: LEDGE, 5: LADDER}
 
 space = pymunk.Space()
 space.gravity = 0, 1000
 tiles = TileMap(space, [[max(GLYPHS.find(g), 0) for g in row] for row in ROWS], TILE, MATERIALS)
 gems = {(r, c) for r, row in enumerate(ROWS) for c, glyph in enumerate(row) if glyph == "o"}
 lift = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-lift.position = 9.5 * TILE, 3 * TILE + 4
+lift.position = 9.5 * TILE, 5 * TILE + 4
 space.add(lift, deck := pymunk.Poly.create_box(lift, (3 * TILE, 8)))
 make_one_way(space, deck)
 hero = Character(space, (7 * TILE, 10 * TILE), (20, 28))
 
-screen = pygame.display.set_mode((len(ROWS[0]) * TILE, len(ROWS) * TILE), pygame.SCALED)
+screen = pygame.display.set_mode((len(ROWS[0]) * TILE, len(ROWS) * TILE))
 clock, time, squash = pygame.time.Clock(), 0.0, 0.0
 while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     keys = pygame.key.get_pressed()
@@ -48,15 +48,17 @@ while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     gems -= set(tiles.cells_in(hero.shape.bb))
 
     screen.fill("#1b2138")
-    for shape in deck, *tiles.shapes:
+    ground = [shape for shape in tiles.shapes if tiles.material_of(shape) not in THIN]
+    for colour, rise in ("#8fd694", 4), ("#35605a", 0):  # the grass shows above the earth
+        for shape in ground:
+            pygame.draw.polygon(screen, colour, [at - (0, rise) for at in shape.get_vertices()])
+    for shape in {deck, *tiles.shapes}.difference(ground):
         left, top, right, bottom = shape.bb
         if shape.sensor:
             for y in range(int(top), int(bottom), 8):
                 pygame.draw.rect(screen, "#8a7a5c", (left + 6, y, TILE - 12, 10), 2)
-        elif shape is deck or tiles.material_of(shape).one_way:
-            pygame.draw.rect(screen, "#e0915a", (left, top, right - left, 8), border_radius=3)
         else:
-            pygame.draw.polygon(screen, "#3f7d6a", shape.get_vertices())
+            pygame.draw.rect(screen, "#e0915a", (left, top, right - left, 8), border_radius=3)
     for x, y in (tiles.bb_of(cell).center() for cell in gems):
         pygame.draw.circle(screen, "#ffd866", (x, y + 3 * math.sin(4 * time + x)), 7)
     body = pygame.Rect(0, 0, round(20 + squash), round(28 - squash))

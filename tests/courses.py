@@ -27,9 +27,17 @@ class Conditions(NamedTuple):
 
 
 QUICK = [Conditions(1, -1, 60), Conditions(1 / 16, 1, 30), Conditions(1 / 16, -1, 240)]
+QUICK_SHAPED = [(QUICK[0], "box"), (QUICK[1], "capsule")]
+GRID = list(map(Conditions._make, product((1, 1 / 16), (1, -1), (30, 60, 240))))
 EVERY = [
     pytest.param(each, id=str(each), marks=() if each in QUICK else pytest.mark.slow)
-    for each in map(Conditions._make, product((1, 1 / 16), (1, -1), (30, 60, 240)))
+    for each in GRID
+]
+EVERY_SHAPED = [
+    pytest.param(
+        each, id=f"{each[1]}-{each[0]}", marks=() if each in QUICK_SHAPED else pytest.mark.slow
+    )
+    for each in product(GRID, snagless.BODY_SHAPES)
 ]
 
 

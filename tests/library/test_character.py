@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import snagless
-from courses import EVERY, QUICK, Course
-from snagless.character.body_shapes import BODY_SHAPES
+from courses import EVERY, EVERY_SHAPED, QUICK, Course
+from snagless import BODY_SHAPES
 from versions import on_collision
 
 
@@ -18,10 +18,9 @@ def course(request):
     return Course(request.param)
 
 
-@pytest.fixture(params=BODY_SHAPES)
-def shaped(request, course):
-    course.shape = request.param
-    return course
+@pytest.fixture(params=EVERY_SHAPED)
+def shaped(request):
+    return Course(*request.param)
 
 
 def rise(degrees, run):
@@ -262,6 +261,20 @@ def test_it_jumps_up_through_platforms_and_drops_through_one_at_a_time(shaped):
     hero.teleport(shaped.at(0, 30))
     shaped.play(0.3)
     assert shaped.play(1.5, jump=True, climb=-1)[-1].y >= 19.8
+
+
+@pytest.mark.parametrize("degrees", [-40, 15])
+def test_a_sloping_platform_is_a_slope_from_above_and_nothing_from_below(shaped, degrees):
+    shaped.floor()
+    low, high = 45 - rise(degrees, 40), 45 + rise(degrees, 40)
+    ramp = shaped.poly((-40, low), (40, high), (40, high - 3), (-40, low - 3))
+    snagless.make_one_way(shaped.space, ramp)
+    hero = shaped.start(jump_height=60, run_speed=60)
+    rest = shaped.play(1.2, jump=True)[-1]
+    assert hero.floors == [ramp] and rest.x == approx(0, abs=0.5)
+    for move, seconds in (1, 0.4), (-1, 0.8), (1, 0.4), (0, 0.3):
+        assert shaped.steps_in_the_air(seconds, move=move) == 0
+    assert shaped.play(1, jump=True, climb=-1)[-1].y == approx(0, abs=0.2)
 
 
 # Floors that move

@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from versions import needs_pymunk_7
-
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 SLIDING_BOX = (EXAMPLES / "sliding_box.py").read_text()
@@ -21,7 +19,6 @@ def tiles_and_snags(source, capsys):
     return [int(number) for number in re.findall(r"(?:Ran|Snagged) (\d+)", printed)]
 
 
-@needs_pymunk_7
 def test_the_sliding_box_runs_the_whole_way(capsys):
     tiles, snags = tiles_and_snags(SLIDING_BOX, capsys)
     assert tiles > 80
@@ -35,21 +32,42 @@ def test_the_sliding_box_snags_without_its_guard_line(capsys):
     assert snags > 0
 
 
-@needs_pymunk_7
+def run_with_keys(monkeypatch, name, script):
+    """Run a pygame example. The script is like "30 LEFT SPACE, 60": frames, and the keys held."""
+    pygame, frames = pytest.importorskip("pygame"), []
+    for count, *keys in map(str.split, script.split(",")):
+        frames += [{getattr(pygame, f"K_{key}"): True for key in keys}] * int(count)
+
+    def next_frame():
+        if not frames:
+            return [pygame.event.Event(pygame.QUIT)]
+        held = defaultdict(bool, frames.pop(0))
+        monkeypatch.setattr(pygame.key, "get_pressed", lambda: held)
+        return []
+
+    monkeypatch.setattr(pygame.event, "get", next_frame)
+    monkeypatch.setattr(pygame.time, "Clock", lambda: type("Clock", (), {"tick": id}))
+    return runpy.run_path(str(EXAMPLES / name))
+
+
+def test_the_platformers_gems_can_all_be_gathered(monkeypatch):
+    hills = "20, 140 RIGHT, 20"
+    ledges = "40 SPACE, 5, 40 SPACE, 5, 40 SPACE, 30"
+    lift = "33 LEFT, 175, 14 LEFT, 78, 30 SPACE, 70, 50 LEFT"
+    ladder = "15 RIGHT, 10, 38 DOWN, 25 RIGHT"
+    game = run_with_keys(monkeypatch, "platformer.py", f"{hills}, {ledges}, {lift}, {ladder}")
+    assert not game["gems"]
+
+
 def test_digging_under_the_player_lets_it_down_a_tile(monkeypatch):
     pygame = pytest.importorskip("pygame")
-    frames = iter([[]] * 90 + [[pygame.event.Event(pygame.QUIT)]])
-    monkeypatch.setattr(pygame.event, "get", lambda: next(frames))
-    monkeypatch.setattr(pygame.key, "get_pressed", lambda: defaultdict(bool))
     monkeypatch.setattr(pygame.mouse, "get_pressed", lambda: (True, False, False))
     monkeypatch.setattr(pygame.mouse, "get_pos", lambda: (490, 230))
-    monkeypatch.setattr(pygame.time, "Clock", lambda: type("Clock", (), {"tick": id}))
-    sandbox = runpy.run_path(str(EXAMPLES / "digging.py"))
+    sandbox = run_with_keys(monkeypatch, "digging.py", "90")
     assert sandbox["hills"][11, 24] and not sandbox["tiles"][11, 24]
     assert sandbox["box"].bb.top == approx(12 * 20, abs=0.2)
 
 
-@needs_pymunk_7
 def test_the_ball_rolls_down_the_tiled_hillside_to_the_far_wall(capsys):
     pytest.importorskip("pytmx")
     runpy.run_path(str(EXAMPLES / "tiled_layer.py"))
@@ -79,7 +97,6 @@ def test_the_arcade_player_runs_into_a_dug_hole_and_jumps_out():
     game.close()
 
 
-@needs_pymunk_7
 def test_the_manuals_examples_are_true():
     failed, attempted = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False)
     assert (failed, attempted > 0) == (0, True)

@@ -1,15 +1,17 @@
 from itertools import pairwise
 
+import pymunk
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 from playing import PER_TILE, feet, path, play, ticks_of, world_of
+from snagless.character.body_shapes import body_shape
 from snagless.geometry.strategies import STRATEGIES
 from snagless_game.controls import Controls
 from snagless_game.sim.mode import Mode
-from snagless_game.tiles import TILE
+from snagless_game.tiles import PLAYER_SIZE, TILE
 from snagless_game.tuning import Tuning
 
 FLAT = """
@@ -123,19 +125,17 @@ def test_belts_carry_the_player_and_crates(belt, speed):
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
-@pytest.mark.parametrize("script", ["220 right", "220 right, 220 left"])
-def test_runs_over_hills_without_a_hop(strategy, script):
-    world = world_of(HILL, Mode(strategy))
-    for events in ticks_of(world, script):
-        player = world.player
-        assert player.floors and "land" not in [event.name for event in events]
-        box = player.shape.bb
-        soles = [(box.left + i * player.width / 40, player.feet) for i in range(41)]
-        near = [
-            hit for sole in soles for hit in world.space.point_query(sole, 1, player.shape.filter)
-        ]
-        assert any(hit.shape is not player.shape for hit in near)
-    assert feet(world)[0] == approx(16.6 if "left" not in script else 2, abs=0.8)
+@pytest.mark.parametrize("shape", ["box", "circle"])
+def test_runs_over_hills_without_a_hop(strategy, shape):
+    world = world_of(HILL, Mode(strategy, player=shape))
+    player, lower = world.player, pymunk.Body()
+    probe = body_shape(shape, lower, *PLAYER_SIZE)
+    for script, end in ("220 right", 16.6), ("220 left", 2):
+        for events in ticks_of(world, script):
+            assert player.on_ground and "land" not in [event.name for event in events]
+            lower.position = player.position + (0, 1)
+            assert any(hit.shape is not player.shape for hit in world.space.shape_query(probe))
+        assert feet(world)[0] == approx(end, abs=0.8)
     assert world.snags == 0
 
 

@@ -102,7 +102,9 @@ def test_the_player_keeps_their_feet_on_a_lift_going_up_and_down():
     assert (min(heights), max(heights)) == approx((5, 9), abs=0.03)
 
 
-@pytest.mark.parametrize("mode", [Mode(), Mode("outline"), PER_TILE])
+@pytest.mark.parametrize(
+    "mode", [Mode(), pytest.param(Mode("outline"), marks=pytest.mark.slow), PER_TILE]
+)
 @pytest.mark.parametrize("riders", ["..+.\n.P+.", ".P+.\n.C+.", "..+.\nPC+."])
 def test_a_lift_does_not_push_its_riders_into_the_ceiling(mode, riders):
     world = world_of(f"####\n..+.\n..+.\n{riders}\n.MM.\n####", mode)
@@ -130,3 +132,10 @@ def test_a_declared_lift_follows_its_path_at_its_speed(loop, ticks):
     assert max(x for x, _ in places) == approx(6, abs=0.02)
     assert max(y for _, y in places) - places[0].y == approx(3, abs=0.02)
     assert places[719 if loop == "true" else 839] == approx(places[0], abs=0.03)
+
+
+def test_the_player_keeps_their_place_on_a_fast_lift_that_turns_corners():
+    lift = "---\n[[lift]]\npath = [[1, 6], [1, 2], [7, 2], [7, 6]]\nspeed = 8"
+    world = world_of("............\n" * 5 + "..P.........\n" + "............\n" * 2 + lift)
+    places = [world.player.position - world.lifts[0].position for _ in ticks_of(world, "500")]
+    assert max(place.get_distance(places[0]) for place in places) < 0.5

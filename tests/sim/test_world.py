@@ -241,3 +241,44 @@ def test_a_player_placed_on_a_crate_in_a_tunnel_goes_beside_it():
     world = world_of("######\n######\n######\nP.C###\n######")
     world.place(world.player, world.crates[0].position + (2, 0))
     assert world.player.position.x < world.crates[0].position.x - 11
+
+
+@pytest.mark.parametrize(
+    ("drawing", "script"),
+    [
+        (".P..K....\n###>>>~~#\n#########", "50 right"),
+        ("#VVVV#\n......\n......\n.PJ...\n######", "30 right"),
+        (".P..K.....F\n###WWWWWWWW\n###~~~~~~~~\n###########", "50 right"),
+        (".P...E.#\n########", "1"),
+    ],
+    ids=["belt", "spring", "burning bridge", "beetle"],
+)
+def test_a_respawn_never_kills_a_player_who_presses_nothing(drawing, script):
+    world = world_of(drawing)
+    assert "die" in play(world, f"{script}, 600")
+    play(world, "900")
+    assert world.deaths == 1 and world.player.feet <= world.level.height * TILE
+    assert "jump" in play(world, "5 jump")
+
+
+def test_a_respawn_on_a_spring_or_a_belt_stays_put_until_a_button_is_pressed():
+    world = world_of("......\n......\n.P..J.\n>>>>##")
+    for x in 1.5, 4.5:
+        world.pickups.checkpoint = x, 2.5
+        world.back_to_flag()
+        assert path(world, "200")[-1] == approx((x, 3), abs=0.05)
+        assert path(world, "1 up, 30")[-1] != approx((x, 3), abs=0.5)
+
+
+def test_switching_the_guard_or_the_players_shape_rebuilds_nothing():
+    world = world_of(BUSY)
+    space, shapes = world.space, set(world.terrain.kinds)
+    for mode in Mode(guarded=False), Mode(player="capsule"), Mode():
+        world.switch(mode)
+        assert world.space is space and set(world.terrain.kinds) == shapes
+        assert {bool(each.guard) for each in (world.player, *world.crates)} == {mode.guarded}
+
+
+def test_walks_over_a_crate_that_is_sunk_in_a_pit():
+    world = world_of(".P........\n####C#####\n##########")
+    assert path(world, "60, 120 right")[-1][0] > 8

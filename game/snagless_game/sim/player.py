@@ -66,11 +66,16 @@ class Player(Character, Mover):
             return "dig"
         if self.climbing:
             return "climb"
-        if self.on_ground or self._is_pinned:
+        if self.on_ground:
             return "run" if self.steering else "idle"
         if self.sliding:
             return "slide"
         return "jump" if self.velocity.y < 0 else "fall"
+
+    @property
+    def is_stranded(self) -> bool:
+        """True if the floor has gone from under a player who is waiting on it."""
+        return self._is_pinned and not self.on_ground
 
     def enter(self, space: pymunk.Space, shape: str = "box", *, guarded: bool = False) -> None:
         super().enter(space, shape, guarded=guarded)
@@ -80,7 +85,7 @@ class Player(Character, Mover):
         super().teleport(position, velocity)
         self.previous = self.position
         self.is_waiting = False  # after a respawn, for the first press of any button
-        self._is_pinned = False
+        self._is_pinned = False  # has landed while waiting, so that not even a belt moves them
         self._walked = 0.0
         self._underfoot = KIND["ground"]
 

@@ -99,8 +99,9 @@ class World:
         harmed |= self._meet_beetles(falling=approach.y > IMPALING_SPEED) or self.fire.hurts()
         if self._grace and not (harmed or player.is_waiting):
             self._grace -= 1
-        if self._border.fell_out(player.position) or (harmed and not self._grace):
-            if not player.is_waiting:  # or else the floor went while they were dropping onto it
+        is_lost = player.is_stranded or self._border.fell_out(player.position)
+        if is_lost or (harmed and not self._grace):
+            if not player.is_waiting:
                 self.deaths += 1
                 self._events.append(Event("die", player.position))
             self.back_to_flag()
@@ -161,7 +162,8 @@ class World:
     def back_to_flag(self) -> None:
         """Respawn at the last flag, or on the nearest floor if the flag's own has gone.
 
-        Until the player presses something, nothing moves or harms them.
+        Until the player presses something, nothing moves or harms them. If their floor goes in
+        that time, they are put on another.
         """
         player, placement, flag = self.player, self.placement(), self._respawn_point()
         self._grace, player.has_flame = GRACE_TICKS, False

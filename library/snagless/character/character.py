@@ -40,7 +40,7 @@ def approach(value: float, target: float, most: float) -> float:
 
 
 def grip(shape: Shape) -> float:
-    return getattr(shape, "grip", 1.0)
+    return float(vars(shape).get("grip", 1))
 
 
 class Character(Settings):
@@ -293,9 +293,7 @@ class Character(Settings):
             run = abs(velocity.x - self._floor_velocity.x) * self._dt
             below = self._ground(0, run, abs(slip.y))
             # To be inside a shape without touching it, it must have been let in by a handler.
-            if below and (
-                below.depth < self._figure.clearance / 100 or around.touches(below.shape)
-            ):
+            if below and (below.depth < self._figure.epsilon or around.touches(below.shape)):
                 return [below]
         # Wedged between slopes that are too steep to stand on, it must be able to jump out.
         sides = {each.normal.x > 0 for each in around.obstacles if each.normal.y < STILL}
@@ -306,7 +304,7 @@ class Character(Settings):
     def _run(self, vx: float, was_on_floor: bool) -> float:
         pace, obstacles = self.run_speed, self._around.obstacles
         if self._floors:
-            floor = max(self.floors, key=_traction)
+            floor = max(self.floors, key=_traction) if self._floors[1:] else self._floors[0].shape
             body, self._floor_velocity = body_of(floor), self._velocity_of(floor)
             carry = self._floor_velocity + self._flipped(floor.surface_velocity)
             if body.body_type != Body.STATIC:
@@ -369,7 +367,7 @@ class Character(Settings):
             return vy
         dx = (vx - self._floor_velocity.x) * dt
         ahead = self._ground(dx, abs(dx), abs(depth))
-        rises = ahead is not None and ahead.depth > depth + clearance / 100
+        rises = ahead is not None and ahead.depth > depth + self._figure.epsilon
         if ahead is None or (gravity_holds and not rises):
             return vy
 
@@ -479,6 +477,8 @@ class Character(Settings):
     def _stop_at_surfaces(self, velocity: Vec2d) -> Vec2d:
         """Shorten this step so that it ends at the wall or floor ahead, and not deep inside."""
         around, dt = self._around, self._dt
+        if not around.solids and not around.ladders:
+            return velocity
         if self._floors and around.has_nothing_above(around.feet - self._floors[0].depth):
             return velocity
         dx, dy = velocity * dt

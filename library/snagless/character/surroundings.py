@@ -6,7 +6,7 @@ Here y is measured downwards, whichever way the space's gravity points.
 from math import copysign, inf
 from typing import NamedTuple
 
-from pymunk import BB, Arbiter, Body, Shape, Space, Vec2d
+from pymunk import BB, Arbiter, Body, Shape, Vec2d
 
 from snagless.physics.shapes import Point, body_of, local_hull, solid_side
 
@@ -45,10 +45,14 @@ class Figure:
         lowest = max(y for _, y in self.feet)
         self.half_sole = max(x for x, y in self.feet if y == lowest)  # of its flat underside
         self.clearance = 2 * self.half_height * CLEARANCE
+        self.epsilon = self.clearance / 100  # a smaller distance is only rounding
 
 
 class Surroundings:
-    """`down` is the sign of gravity. A floor's normal has a y of at most `floor_tilt`."""
+    """The contacts of one step, and the shapes nearby.
+
+    `down` is the sign of gravity. A floor's normal has a y of at most `floor_tilt`.
+    """
 
     def __init__(self, figure: Figure, down: float, floor_tilt: float) -> None:
         self._figure, self._down, self._floor_tilt = figure, down, floor_tilt
@@ -59,13 +63,8 @@ class Surroundings:
         self.obstacles: list[Surface] = []  # the walls, ceilings and steep slopes that it touches
         self.solids: list[Shape] = []
         self.ladders: list[Shape] = []
+        self._highest = inf  # the top of the highest solid
         figure.body.each_arbiter(self._note_contact)
-
-    @property
-    def _space(self) -> Space:
-        space = self._figure.body.space
-        assert space
-        return space
 
     def _note_contact(self, arbiter: Arbiter) -> None:
         mine, shape = arbiter.shapes
@@ -87,32 +86,31 @@ class Surroundings:
         figure, x, y = self._figure, self.x, self.y * self._down
         across, along = across + figure.half_width, along + figure.half_height
         box = BB(x - across, y - along, x + across, y + along)
-        for shape in self._space.bb_query(box, figure.shape.filter):
-            if shape.body is figure.body:
+        space = figure.body.space
+        assert space
+        for shape in space.bb_query(box, figure.shape.filter):
+            if shape is figure.shape or shape.body is figure.body:
                 continue
-            if getattr(shape, "ladder", False):
+            if vars(shape).get("ladder"):
                 self.ladders.append(shape)
             elif not shape.sensor:
                 self.solids.append(shape)
+                self._highest = min(self._highest, self.top(shape))
 
     def top(self, shape: Shape) -> float:
         return shape.bb.bottom if self._down > 0 else -shape.bb.top
 
     def has_nothing_above(self, y: float) -> bool:
         """Return True if no solid nearby reaches higher than y."""
-        y -= self._figure.clearance / 100
-        return all(self.top(shape) >= y for shape in self.solids)
+        return self._highest >= y - self._figure.epsilon
 
     def touches(self, shape: Shape) -> bool:
         return any(each.shape is shape for each in self.floors + self.obstacles)
 
     def ladders_between(self, high: float, low: float) -> list[Shape]:
         """Return the ladders that overlap the body's width anywhere between two heights."""
-        half_width, (y0, y1) = (
-            self._figure.half_width,
-            sorted((high * self._down, low * self._down)),
-        )
-        box = BB(self.x - half_width, y0, self.x + half_width, y1)
+        y0, y1 = sorted((high * self._down, low * self._down))
+        box = BB(self.x - self._figure.half_width, y0, self.x + self._figure.half_width, y1)
         return [ladder for ladder in self.ladders if ladder.bb.intersects(box)]
 
     def ground(self, dx: float, rise: float, drop: float, step: float) -> Surface | None:
@@ -124,12 +122,13 @@ class Surroundings:
         figure, radius = self._figure, self._figure.radius
         sole = self.feet - max((floor.depth for floor in self.floors), default=0.0)
         knee, x = sole - step - figure.clearance / 2, self.x + dx
+        # Whatever stands higher than the knee is a wall, so keep the feet out of it.
         left = self._room(knee, x - figure.half_width, -1)
         right = self._room(knee, x + figure.half_width, 1)
         x = min(max(x, left + figure.half_width), right - figure.half_width)
         rise = min(rise + self.feet - knee, 2 * figure.half_height)
 
-        found = []
+        found = []  # by a ray down through each corner of the underside
         for foot_x, foot_y in figure.feet:
             foot_x, foot_y = max(x + foot_x, left + radius), self.y + foot_y
             start = foot_x, foot_y - rise
@@ -143,29 +142,23 @@ class Surroundings:
         left, right = max(x - figure.half_sole, left), x + figure.half_sole
         for shape in self.solids if left < right else ():
             if -drop <= self.feet - (top := self.top(shape)) <= rise:
-                y = (top + figure.clearance / 100) * self._down
+                y = (top + figure.epsilon) * self._down
                 if crosses(shape, (left, y), (right, y)):
                     found.append(Surface(shape, UP, self.feet - top))
 
-        highest_platform = self.feet - sole + figure.clearance
-        return max(
-            (
-                each
-                for each in found
-                if each.depth <= highest_platform
-                or not solid_side(each.shape)
-                or self.touches(each.shape)
-            ),
-            key=lambda each: each.depth,
-            default=None,
-        )
+        for each in sorted(found, key=lambda each: -each.depth):
+            is_overhead = each.depth > self.feet - sole + figure.clearance
+            # It never steps up onto a one-way platform that it is passing through.
+            if not (is_overhead and solid_side(each.shape)) or self.touches(each.shape):
+                return each
+        return None
 
     def _room(self, y: float, x: float, side: int) -> float:
         """Return the x of the wall that stands on the way to x at this height, or infinity."""
         start = min(self.x, x) if side > 0 else max(self.x, x)
         hit = self._first((start, y), (x, y), [s for s in self.solids if not solid_side(s)])
         is_wall = hit and hit.normal.y > self._floor_tilt
-        return hit.x - side * self._figure.clearance / 100 if hit and is_wall else side * inf
+        return hit.x - side * self._figure.epsilon if hit and is_wall else side * inf
 
     def _is_lip(self, steep: Hit, knee: float, step: float) -> bool:
         """Return True if a steep surface has a floor just beyond it, below the knee."""
@@ -185,6 +178,8 @@ class Surroundings:
         A wall that the head is already beside has no corner, so this never steps round a seam.
         """
         half_width, head = self._figure.half_width, self.y - self._figure.half_height
+        if self.has_nothing_above(head):
+            return 0.0
         x, y = self.x + travel.x, head + travel.y
         for side in -1, 1:
             edge = x + side * half_width
@@ -201,6 +196,13 @@ class Surroundings:
         body, so that they pass over the seams of whatever it already touches.
         """
         figure, length, share = self._figure, travel.length, 1.0
+        terrain = [
+            each
+            for each in self.solids
+            if not (self.touches(each) or is_loose(each) or (solid_side(each) and travel.y <= 0))
+        ]
+        if not terrain:
+            return share
         depths = [each.depth for each in self.floors + self.obstacles]
         inset = min(max(depths, default=0), figure.half_width / 2) + figure.clearance
         radius, inset = max(figure.radius - inset, 0), max(inset - figure.radius, 0)
@@ -210,14 +212,12 @@ class Surroundings:
             for dx, dy in figure.corners
             if dx * travel.x + dy * travel.y >= 0
         ]
-        for shape in self.solids:
-            if is_loose(shape) or self.touches(shape) or (solid_side(shape) and travel.y <= 0):
-                continue
+        for shape in terrain:
             vx, vy = body_of(shape).velocity
-            retreat = (vx * travel.x + vy * self._down * travel.y) * dt / length**2
+            retreat = (vx * travel.x + vy * self._down * travel.y) * dt / length**2  # a lift's
             for start in starts if retreat < 1 else ():
                 for hit in self.cast(start, start + travel * (1 - retreat), radius, [shape]):
-                    distance = abs(hit.x - start[0] + hit.y - start[1]) + figure.clearance / 100
+                    distance = abs(hit.x - start[0] + hit.y - start[1]) + figure.epsilon
                     share = min(share, distance / length + retreat)
         return share
 
@@ -251,4 +251,5 @@ def crosses(shape: Shape, start: Point, end: Point) -> bool:
 
 
 def is_loose(shape: Shape) -> bool:
+    """Return True for something that can be pushed, such as a crate."""
     return body_of(shape).body_type == Body.DYNAMIC

@@ -30,6 +30,7 @@ from snagless.physics.shapes import (
 
 FLOOR = "snagless.floor"  # on a body: the heights of the platform that held it, and of itself
 LEEWAY = 1 / 256  # of the mover's height, for rounding
+TILT = 0.7  # the y of the normal of a 45 degree slope, rounded down
 SHALLOW = 1 / 3  # of the mover's height; no landing sinks it deeper into the ground
 
 
@@ -103,13 +104,13 @@ class _Platforms(Listener):
             _decisions(mover).pop(platform, None)
         # pymunk 7 keeps a refusal until the shapes part. One that is not ours stands.
         if solid or _decisions(mover).get(platform) is False:
-            solid = is_supported(arbiter, self.hooks.space, platform, mover)
+            solid = _is_supported(arbiter, self.hooks.space, platform, mover)
             if solid:
                 _push_straight_up(arbiter, platform, mover)
         return solid
 
 
-def is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
+def _is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
     """Whether the mover stands on the platform or is landing on it."""
     decisions, body = _decisions(mover), body_of(mover)
     if arbiter.is_first_contact:
@@ -130,10 +131,10 @@ def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
     feet = sorted(_feet(each.bb, up) - climb for each in solid)
     # An upright body does not hang by its head. A cart may have just one wheel on the platform.
     feet_before = feet[0] if body.moment == inf else _feet_before_turning(space, mover, up) - climb
-    above = was_above(space, platform, mover, up * (feet_before + slop))
+    above = _was_above(space, platform, mover, up * (feet_before + slop))
     if is_dropping_through(body, platform):
         has_jumped = climb > slop or feet[0] > _top_under(platform, box, up)
-        if has_jumped or not was_above(space, platform, mover, up * (feet[-1] + slop)):
+        if has_jumped or not _was_above(space, platform, mover, up * (feet[-1] + slop)):
             vars(body)[DROPPING].remove(platform_key(platform))  # it is over
         above &= has_jumped
     elif not above and platform not in _decisions(mover):
@@ -161,27 +162,28 @@ def _was_held_at_its_height(space: Space, platform: Shape, mover: Shape, climb: 
     return bool(is_no_lower and abs(platform_top(platform) - top) <= leeway)
 
 
-def was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> bool:
+def _was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> bool:
     """Whether feet that were at this y before the step were above the platform as it then was."""
     up, box, dt = _up(platform), mover.bb, space.current_time_step
-    # On a tilted platform the surface under the mover changes as it runs.
+    # On a tilted platform, the surface that counts is where the mover's flat underside was.
+    if (hull := local_hull(mover)).radius or len(hull.corners) > 4:
+        start, _, end, _ = world_hull(mover).side_facing(0, up, 0)
+        left, right = sorted((-up * start, -up * end))
+        box = box._replace(left=left, right=right)
     top = _top_under(platform, box, up, -body_of(mover).velocity.x * dt)
     top -= up * body_of(platform).velocity.y * dt
     return up * feet_y >= top - LEEWAY * (box.top - box.bottom)
 
 
-def resolve(arbiter: Arbiter, platform: Shape, mover: Shape, solid: bool) -> None:
-    """Let the mover through, or push it straight up: never off the platform's end."""
-    arbiter.process_collision = solid
-    if solid:
-        _push_straight_up(arbiter, platform, mover)
-
-
 def _push_straight_up(arbiter: Arbiter, platform: Shape, mover: Shape) -> None:
     """Aim the contact upwards, so that it never pushes the mover off the platform's end."""
     up, sign = _up(platform), 1 if arbiter.shapes[0] is platform else -1
-    if arbiter.normal == (0, sign * up):
+    if (normal := arbiter.normal) == (0, sign * up):
         return
+    if sign * up * normal.y > TILT and any(
+        sign * normal.dot(face) > 1 - LEEWAY**2 for face in world_hull(platform).normals()
+    ):
+        return  # it is on a sloping top, which pushes as any slope does
     left, _, right, _ = platform.bb
     top, hull = _top_under(platform, mover.bb, up), world_hull(mover)
     start, down, end, other_down = hull.side_facing(0, up, 0)
