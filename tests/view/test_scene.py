@@ -289,7 +289,14 @@ def test_the_first_frame_does_not_have_to_paint_the_view(monkeypatch):
     assert len(painted) <= 1
 
 
-def test_panes_on_surfaces_of_their_own_do_not_share_coded_backdrops():
-    """Sharing would have SDL code each layer again for every pane, at fifty times the cost."""
-    panes = [pygame.Surface(SIZE, 0, 32) for _ in range(3)]
-    assert len({backdrop._picture("backdrop/near", pane) for pane in panes * 2}) == len(panes)
+def test_a_backdrop_is_the_same_whatever_was_drawn_before_it():
+    cave, summit = (parse(f"P..\n###\n---\ntheme = '{theme}'") for theme in ("cave", "summit"))
+    views = [(SIZE, 0, cave), (SIZE, 40, cave), (SIZE, 40, summit), ((100, 90), 40, summit)]
+
+    def drawn(size, left, level):
+        backdrop.draw_backdrop(surface := pygame.Surface(size, 0, 32), left, -50, level)
+        return pygame.image.tobytes(surface, "RGB")
+
+    first = [drawn(*view) for view in views]
+    assert len(set(first)) == len(views)
+    assert [drawn(*views[n]) for n in (3, 0, 0, 2, 1)] == [first[n] for n in (3, 0, 0, 2, 1)]

@@ -10,12 +10,11 @@ from pygame import Rect
 
 from snagless_game.sim.terrain import Terrain
 from snagless_game.themes import THEMES
-from snagless_game.tiles import Colour, Integers
-from snagless_game.view.areas import scaled
+from snagless_game.tiles import TILE, Colour, Integers
 from snagless_game.view.chunks import NOWHERE, bounds_of
 from snagless_game.view.light.canvas import Canvas
 from snagless_game.view.light.lights import HEADROOM, TEXEL, Light, sprite
-from snagless_game.view.light.occluders import CELL, Obstacles, Occluders
+from snagless_game.view.light.occluders import Obstacles, Occluders
 from snagless_game.view.light.shadows import lit_polygons
 from snagless_game.view.palette import WHITE
 from snagless_game.view.surfaces import black
@@ -119,14 +118,15 @@ class Lighting:
         return found
 
     def _cast(self, lights: list[Light], movers: Sequence[Rect]) -> Iterator[_Shaded]:
-        # Each reach has a tile to spare, since a light in a solid may be moved that far.
-        reaches = [_place(light).inflate(2 * CELL, 2 * CELL) for light in lights]
+        reaches = list(map(_reach, lights))
         area = reaches[0].unionall(reaches)
-        obstacles = self._occluders.within(area, _among(movers, scaled(area, TEXEL)))
+        obstacles = self._occluders.within(
+            Rect([side // TEXEL for side in area]), _among(movers, area)
+        )
         lights = list(map(obstacles.in_open_air, lights))
         polygons = lit_polygons(lights, obstacles.edges)
         for light, reach, polygon in zip(lights, reaches, polygons, strict=True):
-            place, reach = _place(light), scaled(reach, TEXEL)
+            place = _place(light)
             picture = black(place.size)
             # A steady light has only one tint, so that goes in now, which saves a pass.
             colour = WHITE if light.flicker else self._tint(light)
@@ -163,6 +163,12 @@ class Lighting:
 
 def _among(movers: Sequence[Rect], area: Rect) -> list[Rect]:
     return [movers[index] for index in area.collidelistall(movers)] if movers else []
+
+
+def _reach(light: Light) -> Rect:
+    """The world px that a light may shine on, even once it has been moved out of a solid."""
+    (x, y), reach = light.position, light.radius + TILE + TEXEL
+    return Rect(x - reach, y - reach, 2 * reach, 2 * reach)
 
 
 def _place(light: Light) -> Rect:

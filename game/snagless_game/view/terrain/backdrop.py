@@ -11,11 +11,11 @@ from snagless_game.themes import THEMES
 from snagless_game.tiles import TILE, where
 from snagless_game.view import assets
 from snagless_game.view.sprites import Blit, load
-from snagless_game.view.surfaces import black
+from snagless_game.view.surfaces import Size, black
 
 PARALLAX = {"far": 0.15, "middle": 0.35, "near": 0.6}  # px moved for each of the camera's
 SKY_PARALLAX = {"far": 0.02, "middle": 0.1, "near": 0.3}
-KEPT_TARGETS = 6  # surfaces that are drawn on in turn, such as the panes of a split screen
+KEPT_SIZES = 6  # of views that are drawn in turn, such as a split screen's panes and close-ups
 PATCH = 256, 128  # px
 SEE_THROUGH = (255, 0, 255)
 SKIRT = 48  # px by which the nearest layer of the sky may hang below the horizon
@@ -34,11 +34,16 @@ def horizon(level: Level) -> int | None:
 
 def draw_backdrop(surface: pygame.Surface, left: int, top: int, level: Level) -> None:
     """`left` and `top` are the view's corner, in world px."""
-    target, sky_ends = surface.get_abs_parent(), horizon(level)
+    surface.blit(_composed(surface.get_size(), left, top, level), (0, 0))
+
+
+@assets.cached(1)  # so a view that stands still costs one copy
+def _composed(size: Size, left: int, top: int, level: Level) -> pygame.Surface:
+    surface, sky_ends = _target(size), horizon(level)
     skyline = -SKIRT if sky_ends is None else sky_ends - top
     # All are made ready now, so that none holds up the frame in which it comes into view.
-    cave = [_picture(f"themes/{level.theme}/backdrop/{name}", target) for name in PARALLAX]
-    sky = [] if sky_ends is None else [_picture(f"sky/{name}", target) for name in SKY_PARALLAX]
+    cave = [_picture(f"themes/{level.theme}/backdrop/{name}", surface) for name in PARALLAX]
+    sky = [] if sky_ends is None else [_picture(f"sky/{name}", surface) for name in SKY_PARALLAX]
     if skyline < surface.get_height():
         for layer, share in zip(cave, PARALLAX.values(), strict=True):
             for y in range(
@@ -50,6 +55,7 @@ def draw_backdrop(surface: pygame.Surface, left: int, top: int, level: Level) ->
         surface.fill(sky[0].top_colour, (0, 0, surface.get_width(), max(0, y)))
         for layer, share in zip(sky, SKY_PARALLAX.values(), strict=True):
             layer.draw_row(surface, round(left * share), y)
+    return surface
 
 
 class _ParallaxPicture:
@@ -72,9 +78,7 @@ class _ParallaxPicture:
             patch = picture.subsurface(picture.get_rect().clip(corner, PATCH)).copy()
             patch.set_colorkey(SEE_THROUGH, pygame.RLEACCEL)
             self._patches.append((patch, corner))
-        pixel = target.get_at((0, 0))
         target.blits([(patch, (0, 0), (0, 0, 1, 1)) for patch, _ in self._patches])  # encodes them
-        target.set_at((0, 0), pixel)
 
     def draw_row(self, surface: pygame.Surface, scroll: int, y: int) -> None:
         for x in range(-(scroll % self.width), surface.get_width(), self.width):
@@ -82,4 +86,5 @@ class _ParallaxPicture:
 
 
 _load = assets.cached(2 * len(PARALLAX))(load)
-_picture = assets.cached(KEPT_TARGETS * len(PARALLAX))(_ParallaxPicture)
+_target = lru_cache(KEPT_SIZES)(black)
+_picture = assets.cached(KEPT_SIZES * len(PARALLAX))(_ParallaxPicture)
