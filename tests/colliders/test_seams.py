@@ -55,8 +55,15 @@ def test_an_outline_has_none_where_it_meets_another_material():
 
 def test_a_crest_is_a_seam_unless_the_ramp_has_the_ground_to_join_it():
     assert seams(level("./## /###"), "sweep") == []
-    assert seams(level("./## /#.."), "sweep") == [((2, 0), (-0.383, -0.924))]
+    assert seams(level("./## /#.."), "sweep") == [((2, 0), (-0.707, -0.707))]
     assert seams(level("#Z.. Z..."), "sweep") == []
+
+
+def test_the_foot_of_a_ramp_is_a_seam():
+    assert seams(level("./#\\. #####"), "sweep") == [
+        ((1, 1), (-0.707, -0.707)),
+        ((4, 1), (0.707, -0.707)),
+    ]
 
 
 def test_rows_leaves_walls_and_sweep_leaves_unequal_strips():

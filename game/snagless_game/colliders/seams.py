@@ -1,18 +1,16 @@
-"""Finding the seams that a strategy leaves: joints between shapes on an exposed face, or at
-the crest of a slope.
+"""Finding the seams that a strategy leaves: the places on the surface where one shape ends and
+another begins, so that a mover can catch on a buried side.
 
 Sort the ends of all faces along the lines they lie on, and a running sum tells how many faces
 cover each stretch of each line, looking either way. An end is a joint if faces that look the same
 way cover both sides of it. It is exposed if the air just outside is in no shape.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
-from math import dist, hypot
 
 import numpy as np
 
-from snagless_game.colliders.pieces import Collider
+from snagless_game.colliders.pieces import Collider, Piece
 from snagless_game.tiles import Floats, Mask
 
 DECIMALS = 6  # positions and directions that agree this far are the same
@@ -25,50 +23,49 @@ def exposed_seams(colliders: Iterable[Collider]) -> Floats:
     Sensors have no faces, one-way platforms only ever push up, and an outline's joints have ghost
     vertices, so none of those has seams.
     """
-    faces = _faces(colliders)
-    joints = np.concatenate([_joints(faces), _crests(faces)])
-    point, normal = joints[:, :2], joints[:, 2:]
-    along = normal[:, ::-1] * (-1, 1)
-    probes = np.concatenate([point + PROBE * (normal + side * along / 2) for side in (-1, 1)])
-    seams: Floats = joints[~_inside(probes, faces).reshape(2, -1).any(axis=0)]
-    return seams
-
-
-def _faces(colliders: Iterable[Collider]) -> Floats:
-    """Rows of start, end, and 1 if there is solid behind the face or 0 if it is a bare line."""
-    faces = [
-        (*start, *end, len(piece.points) > 2)
+    pieces = [
+        piece
         for collider in colliders
         for piece in collider.shapes
         if not (piece.sensor or piece.traced or collider.kind.one_way)
-        for start, end in zip(piece.points, piece.points[1:] + piece.points[:1], strict=True)
     ]
-    return np.array(faces, float).reshape(-1, 5)
+    faces = _faces(pieces)
+    joints = _joints(faces)
+    point, normal = joints[:, :2], joints[:, 2:]
+    along = normal[:, ::-1] * (-1, 1)
+    probes = np.concatenate([point + PROBE * (normal + side * along / 2) for side in (-1, 1)])
+    joints = joints[~_inside(probes, faces).reshape(2, -1).any(axis=0)]
+    seen = set(map(tuple, joints[:, :2].round(DECIMALS).tolist()))
+    ends = {(end[0], end[1]): end for end in _ends_of_slopes(faces).round(DECIMALS).tolist()}
+    return np.vstack([joints, *(end for point, end in ends.items() if point not in seen)])
 
 
-def _crests(faces: Floats) -> Floats:
-    """The point and normal of each convex corner at which one shape hands over to another."""
-    step = faces[:, 2:4] - faces[:, :2]
-    headings = (step / np.hypot(*step.T)[:, None]).tolist()
-    if step.size == 0 or (step == 0).any(axis=1).all():  # boxes alone make no crest
-        return np.empty((0, 4))
-    ends, starts = defaultdict(list), defaultdict(list)
-    for row, heading in zip(faces.round(DECIMALS).tolist(), headings, strict=True):
-        starts[row[0], row[1]].append(heading)
-        ends[row[2], row[3]].append(heading)
-    crests = []
-    for point, coming in ends.items():
-        if len(coming) > 1:
-            # Two faces that lie against each other are buried. What is left is the surface.
-            going = starts[point]
-            before = [a for a in coming if not any(dist(a, (-x, -y)) < PROBE for x, y in going)]
-            after = [b for b in going if not any(dist(b, (-x, -y)) < PROBE for x, y in coming)]
-            if len(before) == len(after) == 1:
-                [(ax, ay)], [(bx, by)] = before, after
-                if ax * by - ay * bx > PROBE:
-                    length = hypot(ax + bx, ay + by)
-                    crests.append((*point, (ay + by) / length, -(ax + bx) / length))
-    return np.array(crests).reshape(-1, 4)
+def _faces(pieces: list[Piece]) -> Floats:
+    """Return a row for each face: its start and end, 1 unless it is a bare line, and the corner
+    before its start."""
+    faces = [
+        (*points[n - 1], *points[n], len(points) > 2, *points[n - 2])
+        for points in (piece.points for piece in pieces)
+        for n in range(len(points))
+    ]
+    return np.array(faces, float).reshape(-1, 7)
+
+
+def _ends_of_slopes(faces: Floats) -> Floats:
+    """Return the point and normal of each corner at which an exposed slope meets a buried side.
+
+    That is the foot of a ramp, or a crest where another shape takes over.
+    """
+    polygons = faces[faces[:, 4] > 0]
+    corner = np.tile(polygons[:, :2], (2, 1))
+    # Each corner comes twice: looking along the side that leaves it, and back along the other.
+    along = np.concatenate([polygons[:, 2:4], polygons[:, 5:]]) - corner
+    along /= np.hypot(*along.T)[:, None]
+    normal = along[:, ::-1] * (1, -1) * np.repeat([1, -1], len(polygons))[:, None]
+    beside = corner + PROBE * (along + normal / 16)
+    slopes = np.flatnonzero((along != 0).all(axis=1))
+    is_seam = ~_inside(beside[slopes], faces) & _inside(beside[slopes - len(polygons)], faces)
+    return np.hstack([corner, normal])[slopes[is_seam]]
 
 
 def _joints(faces: Floats) -> Floats:
@@ -78,7 +75,9 @@ def _joints(faces: Floats) -> Floats:
     line = step / np.hypot(*step.T)[:, None] * np.where(forward, 1, -1)[:, None]
     # Passing along a line, a forward face begins at its start and a backward face at its end.
     cover = np.column_stack([forward, ~forward]) * np.where(forward, 1, -1)[:, None]
-    cover = np.hstack([cover, cover[:, ::-1] * faces[:, 4:]])  # looking each way; blocking each way
+    cover = np.hstack(
+        [cover, cover[:, ::-1] * faces[:, 4:5]]
+    )  # looking each way; blocking each way
     point = np.concatenate([faces[:, :2], faces[:, 2:4]])
     line, cover = np.concatenate([line, line]), np.concatenate([cover, np.negative(cover)])
 
@@ -105,7 +104,7 @@ def _inside(points: Floats, faces: Floats) -> Mask:
     for column in np.unique(columns):
         here, near = columns == column, (left < column + 1) & (right > column)
         x, y = points[here, :1], points[here, 1:]
-        x0, y0, x1, y1, _ = faces[near].T
+        x0, y0, x1, y1 = faces[near, :4].T
         above = (
             (left[near] <= x) & (x < right[near]) & (y0 + (x - x0) * ((y1 - y0) / (x1 - x0)) < y)
         )

@@ -38,7 +38,7 @@ def make_shape(body: Body, piece: Piece, scale: Point, at: Point = (0, 0)) -> Sh
         low, high = (top, bottom) if sy > 0 else (bottom, top)
         return _box(body, ((left - x) * sx, (low - y) * sy, (right - x) * sx, (high - y) * sy))
     if isinstance(piece, Capsule):
-        before, start, end, after = _placed(piece.line, scale, at)
+        before, start, end, after = _line_of(piece, scale, at)
         segment = Segment(body, start, end, piece.radius * min(scale[0], abs(scale[1])))
         segment.set_neighbors(before, after)
         return segment
@@ -52,10 +52,20 @@ def reshape(shape: Shape, piece: Piece, scale: Point, at: Point) -> None:
         shape.unsafe_set_vertices(_placed(corners_of(piece), scale, at), Transform.identity())
     else:
         assert isinstance(shape, Segment) and isinstance(piece, Capsule)
-        before, start, end, after = _placed(piece.line, scale, at)
+        before, start, end, after = _line_of(piece, scale, at)
         shape.unsafe_set_endpoints(start, end)
         shape.unsafe_set_radius(piece.radius * min(scale[0], abs(scale[1])))
         shape.set_neighbors(before, after)
+
+
+def _line_of(capsule: Capsule, scale: Point, at: Point) -> list[Point]:
+    """Return a capsule's ghost vertices and ends, rounded to short binary fractions.
+
+    The engine heeds a ghost only where an interpolated point equals the segment's end exactly,
+    and a number whose last bits are 0 more often comes through that arithmetic unchanged.
+    """
+    points = _placed(capsule.line, scale, at)
+    return [(round(x * 2**32) / 2**32, round(y * 2**32) / 2**32) for x, y in points]
 
 
 def _placed(points: Corners, scale: Point, at: Point) -> list[Point]:

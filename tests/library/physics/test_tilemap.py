@@ -10,7 +10,7 @@ from pytest import approx
 
 from snagless import Material, TileMap
 from snagless.geometry.strategies import STRATEGIES
-from versions import HAS_PYMUNK_7, needs_pymunk_7
+from versions import on_collision
 
 EVERYTHING = pymunk.ShapeFilter()
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
@@ -139,7 +139,6 @@ def test_a_new_tile_wakes_what_sleeps_in_its_way():
     assert body.position.x == approx(11, abs=1)
 
 
-@needs_pymunk_7
 @every_strategy
 @pytest.mark.parametrize("phase", ["begin", "pre_solve", "post_solve"])
 def test_a_callback_can_dig_the_tile_that_it_hit(strategy, phase):
@@ -153,50 +152,46 @@ def test_a_callback_can_dig_the_tile_that_it_hit(strategy, phase):
             dug.append(cell)
         unchanged.append(tiles.shapes == before)
 
-    space.on_collision(**{phase: dig})
+    on_collision(space, **{phase: dig})
     run(space, 1)
     assert dug == [(1, 1), (2, 1)] and all(unchanged)
     assert body.position.y > 100
     assert bounds(tiles) == bounds(mapped("... 1.1 1.1", strategy=strategy)[1])
 
 
-@needs_pymunk_7
 def test_an_edit_may_set_off_a_separate_callback_that_edits_again():
     space, tiles = mapped("... 1.1")
     box_at(space, 8, 11)
     run(space, 0.2)
-    space.on_collision(separate=lambda *_: tiles.__setitem__((1, 2), 0))
+    on_collision(space, separate=lambda *_: tiles.__setitem__((1, 2), 0))
     space.add_post_step_callback(lambda *_: tiles.__setitem__((1, 0), 0), None)
     space.step(0.01)
     assert len(space.shapes) == 1 and tiles.shapes == []
 
 
-@needs_pymunk_7
 def test_a_separate_callback_may_edit_when_a_post_step_callback_removes_the_mover():
     space, tiles = mapped(". 1")
     body = box_at(space, 8, 11)
     run(space, 0.2)
-    space.on_collision(separate=lambda *_: tiles.__setitem__((1, 0), 0))
+    on_collision(space, separate=lambda *_: tiles.__setitem__((1, 0), 0))
     space.add_post_step_callback(lambda *_: space.remove(body, *body.shapes), None)
     space.step(0.01)
     assert not space.shapes
 
 
-@needs_pymunk_7
 def test_a_contact_with_another_shape_has_no_cell():
     space, tiles = mapped("... ... 1..")
     box_at(space, 30, 0), box_at(space, 35, 0)
     cells = []
-    space.on_collision(begin=lambda arbiter, *_: cells.append(tiles.cell_of(arbiter)))
+    on_collision(space, begin=lambda arbiter, *_: cells.append(tiles.cell_of(arbiter)))
     run(space, 0.01)
     assert cells == [None]
 
 
-@needs_pymunk_7
 def test_a_contact_that_has_ended_has_no_cell():
     space, tiles = mapped(". 1")
     body, cells = box_at(space, 8, 11), []
-    space.on_collision(separate=lambda arbiter, *_: cells.append(tiles.cell_of(arbiter)))
+    on_collision(space, separate=lambda arbiter, *_: cells.append(tiles.cell_of(arbiter)))
     run(space, 0.1)
     body.velocity = 0, -200
     run(space, 0.1)
@@ -224,11 +219,10 @@ def test_removing_leaves_the_space_as_it_was_found(strategy):
         tiles[0, 0] = 1
 
 
-@needs_pymunk_7
 def test_a_callback_can_remove_the_map():
     space, tiles = mapped(". 1")
     body = box_at(space, 8, 8)
-    space.on_collision(begin=lambda *_: tiles.remove())
+    on_collision(space, begin=lambda *_: tiles.remove())
     run(space, 0.5)
     assert list(space.bodies) == [body]
 
@@ -314,11 +308,3 @@ def test_a_bad_assignment_changes_nothing(index, values):
     with pytest.raises((IndexError, ValueError)):
         tiles[index] = values
     assert (tiles[:].tolist(), tiles.shapes) == ([[1, 1]], shapes)
-
-
-@pytest.mark.skipif(HAS_PYMUNK_7, reason="is about pymunk 6")
-def test_what_needs_pymunk_7_says_so():
-    space = pymunk.Space()
-    with pytest.raises(RuntimeError, match="one-way material needs pymunk 7"):
-        TileMap(space, [[1]], 16, {1: Material(one_way=True)})
-    assert len(space.shapes) == 0
