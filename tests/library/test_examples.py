@@ -72,7 +72,7 @@ def test_the_ball_rolls_down_the_tiled_hillside_to_the_far_wall(capsys):
     pytest.importorskip("pytmx")
     runpy.run_path(str(EXAMPLES / "tiled_layer.py"))
     assert capsys.readouterr().out.splitlines() == [
-        "40 tiles became 6 shapes.",
+        "48 tiles became 9 shapes.",
         "The ball ended in row 4, column 18.",
     ]
 
@@ -97,6 +97,7 @@ def test_the_arcade_player_runs_into_a_dug_hole_and_jumps_out():
     game.close()
 
 
-def test_the_manuals_examples_are_true():
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["library.md", "tiles.md"])
+def test_the_manuals_examples_are_true(page):
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
     assert (failed, attempted > 0) == (0, True)
