@@ -72,6 +72,12 @@ def test_bare_shapes_named_after_a_material_join_the_ground(tmp_path):
     assert [box[1] for box in boxes(load_map(tmp_path, *layers))] == [0, 1]
 
 
+def test_where_some_objects_are_marked_as_solid_the_rest_of_their_layer_is_not(tmp_path):
+    marked = rectangle(0, 2, 1, 1, properties=said(bodyType="static"))
+    level = load_map(tmp_path, objects("Ground", marked, rectangle(2, 2, 1, 1)))
+    assert [box[1] for box in boxes(level)] == [0]
+
+
 def test_what_is_solid_is_told_first_then_the_spawn_and_last_what_is_ignored(tmp_path):
     marks = objects("Things", *(rectangle(1, 0, 1, 1, name=name) for name in ("Spawn", "Player")))
     layers = tiles("Sky", "11 .."), tiles("Coins", "1. .."), marks, tiles("Ground", ".. 11")

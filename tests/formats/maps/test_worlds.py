@@ -81,10 +81,29 @@ def test_of_two_rooms_in_one_spot_only_the_first_is_joined(tmp_path):
     assert "level 'Copy' is not joined on, as it lies over another" in level.guesses
 
 
-@pytest.mark.parametrize("layout", ["LinearHorizontal", "LinearVertical"])
-def test_the_levels_of_a_linear_layout_are_separate_places(tmp_path, layout):
-    path = write_project(tmp_path, room("A", WEST), room("B", EAST, 4), layout=layout)
-    assert [formats.load(path, name).width for name in "AB"] == [4, 4]
+@pytest.mark.parametrize(
+    ("layout", "second", "joined"),
+    [
+        ("LinearHorizontal", EAST, True),
+        ("LinearHorizontal", "...# .P.# ####", False),
+        ("LinearHorizontal", "#..# #..# ####", False),
+        ("LinearVertical", EAST, False),
+    ],
+    ids=["carries on", "has its own start", "is walled off", "is under a floor"],
+)
+def test_a_linear_level_is_joined_only_if_it_carries_on_from_the_last(
+    tmp_path, layout, second, joined
+):
+    path = write_project(
+        tmp_path, room("A", WEST, -1, -1), room("B", second, -1, -1), layout=layout
+    )
+    assert [len(formats.load(path, name).rooms) for name in "AB"] == [2 * joined] * 2
+
+
+def test_a_shaft_of_linear_levels(tmp_path):
+    rooms = room("A", "#P.# ##.#"), room("B", "##.# ####")
+    level = formats.load(write_project(tmp_path, *rooms, layout="LinearVertical"))
+    assert drawn(level) == "#..# ##.# ##.# ####"
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

@@ -174,6 +174,7 @@ class Place(NamedTuple):
     x: float
     y: float
     depth: int = 0  # maps at different depths never join
+    linear: bool = False  # the editor put the maps in a row, so they may not be meant to touch
 
 
 @dataclass(frozen=True, eq=False)

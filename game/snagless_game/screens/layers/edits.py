@@ -72,10 +72,7 @@ class MapEdits:
         user, hints, old_start = self.user, self._opened.file.hints, self.room.level.spawn
         try:
             if (on_disk := Corrections(user.path, hints).text) != self._on_disk:
-                self._texts, self._on_disk = (
-                    [on_disk],
-                    on_disk,
-                )  # it was saved from outside just now
+                self._texts, self._on_disk = [on_disk], on_disk  # saved from outside just now
             texts = next_texts(self._texts)
             if texts[-1].encode() == self._texts[-1].encode():  # a file's name may not be Unicode
                 return

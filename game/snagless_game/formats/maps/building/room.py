@@ -45,6 +45,7 @@ class ImportedRoom(NamedTuple):
     doubts: list[Doubt]
     origin: Pair  # the level's top left corner, in the map's pixels
     cell: Pair  # the size of a cell, in the map's pixels
+    has_start: bool  # the map or the user says where play starts
 
 
 def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -> ImportedRoom:
@@ -100,7 +101,7 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
         doubts=tuple(doubt.text for doubt in doubts),
         files=tuple(dict.fromkeys((*raw.files, user.side_file))),
     )
-    return ImportedRoom(level, layers, doubts, layout.origin, layout.cell)
+    return ImportedRoom(level, layers, doubts, layout.origin, layout.cell, has_start)
 
 
 def _spawn(marks: list[Start], layout: Layout) -> tuple[Point, str]:

@@ -17,7 +17,7 @@ from snagless_game.formats.maps.raw_map import Entry
 from snagless_game.formats.source import MOVING_THINGS
 from snagless_game.level import Level, Room, Thing
 from snagless_game.limits import MAX_CELLS, MAX_MOVING_THINGS, MAX_THINGS, MAX_WORLD_SPAN
-from snagless_game.tiles import KIND, Box, Floats, Integers, Point
+from snagless_game.tiles import KIND, Box, Floats, Integers, Point, where
 
 _NO_ART = Artwork(unpictured=frozenset(KIND))
 
@@ -54,8 +54,11 @@ def join(
             key, tried[index] = ids[index], True
             if not (room := room_of(key)):
                 continue
-            known = placed[here]
+            known, place = placed[here], entries[key].place
             shift = (_corner(room, entries) - _corner(known.room, entries)) / room.cell
+            in_order = (known.room, room) if shift[axis] > 0 else (room, known.room)
+            if place and place.linear and not _carries_on(*in_order, axis):
+                continue
             new = _beside(known, room, shift, axis)
             overlaps = (_shared(table[taken], boxes[key]) > slack).all(axis=1).any()
             if room.cell != first.cell:
@@ -83,6 +86,15 @@ def _corner(room: ImportedRoom, entries: Mapping[str, Entry]) -> Floats:
 def _shared(table: Floats, box: Box) -> Floats:
     """How far each box of the table overlaps this one along x and y; negative for a gap."""
     return np.asarray(np.minimum(table[:, 2:], box[2:]) - np.maximum(table[:, :2], box[:2]))
+
+
+def _carries_on(earlier: ImportedRoom, later: ImportedRoom, axis: int) -> bool:
+    """Whether the later level has no start, and the edges that meet have much the same openings."""
+    before, after = earlier.level.cells, later.level.cells
+    edges = (before[-1], after[0]) if axis else (before[:, -1], after[:, 0])
+    one, other = (~where(edge[: min(map(len, edges))], lambda kind: kind.solid) for edge in edges)
+    alike = 2 * (one & other).sum() >= (one | other).sum() > 0
+    return bool(alike and not (one | other).all() and not later.has_start)
 
 
 def _beside(known: _Placed, room: ImportedRoom, shift: Floats, axis: int) -> _Placed:

@@ -150,15 +150,18 @@ def _only_marked(grid: Candidate) -> Candidate:
 
 
 def _objects(judged: JudgedLayer, usable: list[int]) -> Iterator[Candidate]:
-    """An object is judged by its name; or by its layer's, if it has none or that means solid."""
-    layer, whole = judged.layer, judged.verdict
+    """An object is judged by its name; or by its layer's, if it has none or that means solid.
+
+    As with tiles, where the author has marked some objects as solid, the unmarked ones are not.
+    """
+    layer, whole, has_marks = judged.layer, judged.verdict, judged.indices([Clue.COLLISION])
     groups: dict[tuple[Claim, Verdict, str], list[int]] = {}
     for index in usable if _claim(whole) > Claim.SCENERY else ():
         feature, own = layer.features[index], judged.verdicts[index]
         is_named = any(map(words, feature.names)) or type_of(feature.properties)
         claim = _claim(own)
         if (_is_all_solid(judged) and own.meaning not in (Clue.LEDGE, *FLOOR_KINDS)) or (
-            own.meaning == UNKNOWN and not is_named
+            own.meaning == UNKNOWN and not is_named and not has_marks
         ):
             own, claim = whole, _claim(whole)
         elif own.meaning == UNKNOWN:

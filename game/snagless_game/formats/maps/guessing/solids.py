@@ -106,8 +106,10 @@ class Solids:
         for each in found:
             if each.claim != Claim.NAMELESS or each in taken or each.is_hidden:
                 continue
+            if main.is_apart and (each.layer.is_grid or each.layer.is_pictured):
+                continue
             if each.layer.is_grid:
-                is_likely = not main.is_apart and each.floor >= FAIR_SHARE * floor > 0
+                is_likely = each.floor >= FAIR_SHARE * floor > 0
             else:
                 across, down = each.layer.cell
                 sizes = (each.layer.features[index].size for index in each.indices)

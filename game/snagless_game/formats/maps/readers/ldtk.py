@@ -19,7 +19,7 @@ from snagless_game.limits import MAX_NUMBER
 
 DEEPEST_STACK = 8  # tiles in one cell that can have a meaning; all of them are drawn
 _FLIPS = (Flips.NONE, Flips.HORIZONTAL, Flips.VERTICAL, Flips.HORIZONTAL | Flips.VERTICAL)
-_LINEAR = ("LinearHorizontal", "LinearVertical")  # layouts in which a level has no place
+_LINEAR = {"LinearHorizontal": (1, 0), "LinearVertical": (0, 1)}  # the way that each layout runs
 
 
 def levels(path: Path, project: Node) -> dict[str, Entry]:
@@ -27,15 +27,18 @@ def levels(path: Path, project: Node) -> dict[str, Entry]:
     worlds = project.get("worlds") or [project]
     found: dict[str, Entry] = {}
     for world in worlds:
-        name = str(world.get("identifier", ""))
+        name, x, y = str(world.get("identifier", "")), 0.0, 0.0
         for level in world["levels"]:
             level_id = f"{name}/{level['identifier']}" if len(worlds) > 1 else level["identifier"]
             place, size = None, None
             with suppress(KeyError, ValueError):  # it can still be played by itself
                 size = level.pair("pxWid", "pxHei", low=1)
-                if world.get("worldLayout") not in _LINEAR:
-                    x, y = level.pair("worldX", "worldY")
-                    place = Place(name, x, y, level.integer("worldDepth", 0))
+                if way := _LINEAR.get(world.get("worldLayout")):
+                    place = Place(name, x, y, linear=True)
+                    x, y = x + way[0] * size[0], y + way[1] * size[1]
+                else:
+                    depth = level.integer("worldDepth", 0)
+                    place = Place(name, *level.pair("worldX", "worldY"), depth)
             own_file = level.get("externalRelPath")
             file = path.parent / own_file if own_file and "\0" not in own_file else path
             found[str(level_id)] = Entry(partial(_read, path, project, level), file, place, size)
