@@ -10,8 +10,7 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from snagless.character.body_shapes import BODY_SHAPES
-from snagless.geometry.strategies import STRATEGIES
+from snagless import BODY_SHAPES, STRATEGIES
 from snagless_game.escaping import printable
 from snagless_game.interrupts import interruptible
 from snagless_game.level import LevelError

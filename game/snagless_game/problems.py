@@ -7,7 +7,7 @@ from typing import NamedTuple
 from snagless_game.level import Level
 from snagless_game.rails import tracks
 from snagless_game.things import THINGS
-from snagless_game.tiles import Grouping, Kind, kind_at
+from snagless_game.tiles import Kind, kind_at
 
 
 class Problem(NamedTuple):
@@ -48,7 +48,7 @@ def _of_things(level: Level) -> Iterator[Problem]:
 
 def _of_blocks(level: Level) -> Iterator[Problem]:
     for block in level.blocks:
-        if block.kind.grouping is Grouping.TILE:
+        if block.kind.loose:
             text = f"a block of {block.kind.name} cannot be dug or burnt; only tiles can"
             yield Problem(block.x + block.width / 2, block.y + block.height / 2, text)
 

@@ -1,8 +1,7 @@
-"""The kinds of tile: one row each."""
+"""The table of the kinds of tile, and helpers for grids of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,25 +19,12 @@ Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
-class Grouping(Enum):
-    """How neighbouring tiles of one kind share shapes when merging is on."""
-
-    NONE = auto()  # nothing to collide with
-    AREA = auto()  # as the strategy sees fit
-    TILE = auto()  # a body each, so that each can be taken away
-    ROW = auto()  # horizontal strips
-    RUN = auto()  # one body per horizontal run
-    COLUMN = auto()  # vertical strips
-    RAMP = auto()  # diagonal runs
-
-
 @dataclass(frozen=True, eq=False)
 class Kind:
     """One kind of tile. The rest of the code asks these properties, never the name."""
 
     name: str
     glyph: str
-    grouping: Grouping
     colour: Colour  # in overlays and charts
     solid: bool = True  # blocks from every side
     grip: float = 1.0  # share of the usual acceleration, and of a crate's friction
@@ -55,6 +41,11 @@ class Kind:
     polygon: tuple[Point, ...] | None = None  # its outline in the cell, y down; None fills the cell
 
     @property
+    def loose(self) -> bool:
+        """True if play can take one tile of it away, so that each has a body of its own."""
+        return bool(self.strokes or self.falls or self.burns)
+
+    @property
     def code(self) -> int:
         """The number that stands for this kind in a level's cells."""
         return KINDS.index(self)
@@ -67,31 +58,31 @@ CEILING_UP = (0, 0), (1, 0), (0, 1)
 CEILING_DOWN = (0, 0), (1, 0), (1, 1)
 
 KINDS = (
-    Kind("empty", ".", Grouping.NONE, (0, 0, 0), solid=False),
-    Kind("ground", "#", Grouping.AREA, (110, 220, 130)),
-    Kind("ice", "I", Grouping.AREA, (130, 220, 255), grip=0.1),
-    Kind("sand", "S", Grouping.TILE, (250, 215, 110), strokes=1, falls=True),
-    Kind("rock", "R", Grouping.TILE, (190, 160, 235), strokes=3),
-    Kind("wood", "W", Grouping.TILE, (220, 140, 80), burns=True),
-    Kind("platform", "=", Grouping.ROW, (255, 160, 210), solid=False, one_way=True),
-    Kind("spikes", "^", Grouping.ROW, (255, 90, 90), solid=False, impales=True),
-    Kind("conveyor_left", "<", Grouping.RUN, (90, 150, 255), belt=-4.0),
-    Kind("conveyor_right", ">", Grouping.RUN, (90, 190, 235), belt=4.0),
-    Kind("slope_up", "/", Grouping.RAMP, (170, 235, 110), rise=1, polygon=SLOPE_UP),
-    Kind("slope_down", "\\", Grouping.RAMP, (170, 235, 110), rise=-1, polygon=SLOPE_DOWN),
-    Kind("ladder", "H", Grouping.COLUMN, (235, 235, 200), solid=False, climbable=True),
-    Kind("lava", "~", Grouping.ROW, (255, 130, 40), solid=False, harmful=True),
+    Kind("empty", ".", (0, 0, 0), solid=False),
+    Kind("ground", "#", (110, 220, 130)),
+    Kind("ice", "I", (130, 220, 255), grip=0.1),
+    Kind("sand", "S", (250, 215, 110), strokes=1, falls=True),
+    Kind("rock", "R", (190, 160, 235), strokes=3),
+    Kind("wood", "W", (220, 140, 80), burns=True),
+    Kind("platform", "=", (255, 160, 210), solid=False, one_way=True),
+    Kind("spikes", "^", (255, 90, 90), solid=False, impales=True),
+    Kind("conveyor_left", "<", (90, 150, 255), belt=-4.0),
+    Kind("conveyor_right", ">", (90, 190, 235), belt=4.0),
+    Kind("slope_up", "/", (170, 235, 110), rise=1, polygon=SLOPE_UP),
+    Kind("slope_down", "\\", (170, 235, 110), rise=-1, polygon=SLOPE_DOWN),
+    Kind("ladder", "H", (235, 235, 200), solid=False, climbable=True),
+    Kind("lava", "~", (255, 130, 40), solid=False, harmful=True),
     *(
-        Kind(name, glyph, grouping, (255, 90, 90), solid=False, impales=True, points=points)
-        for name, glyph, grouping, points in (
-            ("spikes_down", "V", Grouping.ROW, (0, 1)),
-            ("spikes_left", "(", Grouping.COLUMN, (-1, 0)),
-            ("spikes_right", ")", Grouping.COLUMN, (1, 0)),
+        Kind(name, glyph, (255, 90, 90), solid=False, impales=True, points=points)
+        for name, glyph, points in (
+            ("spikes_down", "V", (0, 1)),
+            ("spikes_left", "(", (-1, 0)),
+            ("spikes_right", ")", (1, 0)),
         )
     ),
     # The diagonal of each letter runs the way that the slope does.
-    Kind("ceiling_slope_up", "Z", Grouping.RAMP, (170, 235, 110), polygon=CEILING_UP),
-    Kind("ceiling_slope_down", "N", Grouping.RAMP, (170, 235, 110), polygon=CEILING_DOWN),
+    Kind("ceiling_slope_up", "Z", (170, 235, 110), polygon=CEILING_UP),
+    Kind("ceiling_slope_down", "N", (170, 235, 110), polygon=CEILING_DOWN),
 )
 KIND = {kind.name: kind for kind in KINDS}
 EMPTY = KIND["empty"]

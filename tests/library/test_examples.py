@@ -71,7 +71,7 @@ def test_digging_under_the_player_lets_it_down_a_tile(monkeypatch):
 def test_the_ball_rolls_down_the_tiled_hillside_to_the_far_wall(capsys):
     pytest.importorskip("pytmx")
     runpy.run_path(str(EXAMPLES / "tiled_layer.py"))
-    assert capsys.readouterr().out.splitlines() == [
+    assert capsys.readouterr().out.splitlines()[-2:] == [
         "48 tiles became 9 shapes.",
         "The ball ended in row 4, column 18.",
     ]

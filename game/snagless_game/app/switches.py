@@ -26,7 +26,8 @@ class Switches:
     def switch(self, app: App, world: World, action: str) -> bool:
         """Apply one of SWITCHES. If it is refused, leave the world as it was and return False."""
         mode = self._after(world.mode, action)
-        app.collect_soon()
+        if mode.strategy != world.mode.strategy:  # the old terrain is about to become garbage
+            app.collect_soon()
         try:
             app.work(f"Building with --merge {mode.strategy}", world.switch, mode, app.progress)
         except LevelError as error:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from snagless import merge, trace
-from snagless.geometry.strategies import STRATEGIES
+from snagless import STRATEGIES, merge, trace
 from snagless_game import formats
 from snagless_game.bench.harness import Harness
 from snagless_game.bench.masks import mask_of

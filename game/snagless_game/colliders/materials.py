@@ -7,16 +7,15 @@ import snagless
 from snagless import Material
 from snagless_game.level import Level
 from snagless_game.sim.roles import Role, filter_of
-from snagless_game.tiles import KINDS, TILE, Grouping, Kind, Point
+from snagless_game.tiles import KINDS, TILE, Kind, Point
 
 FRICTION = 0.6  # between a crate and firm ground; the player has none
-PLATFORM_THICKNESS = 0.25  # tiles; it is decided by height, so this only has to be hit in a fall
+PLATFORM_THICKNESS = 0.25  # tiles; enough that a fall cannot skip over it in one step
 SPIKE_BASE = 0.125  # tiles, under the cell, so that its top is level with the floor beside it
 LAVA_DEPTH = 0.75  # share of the cell; the rest spares feet that overhang the bank
 
 
 def _material(kind: Kind, role: Role, polygon: tuple[Point, ...] | None) -> Material:
-    by_strips = "columns" if kind.climbable else "rows" if kind.belt else None
     return Material(
         friction=FRICTION * kind.grip,
         collision_type=int(role),
@@ -24,7 +23,7 @@ def _material(kind: Kind, role: Role, polygon: tuple[Point, ...] | None) -> Mate
         surface_velocity=(kind.belt * TILE, 0),
         sensor=role is Role.SENSOR,
         one_way=role is Role.ONE_WAY,
-        merge=by_strips or kind.grouping is not Grouping.TILE,  # type: ignore[arg-type]
+        merge="columns" if kind.climbable else "rows" if kind.belt else not kind.loose,
         polygon=polygon,
         grip=kind.grip,
         ladder=kind.climbable,
@@ -37,9 +36,7 @@ def _box(left: float, top: float, right: float, bottom: float) -> tuple[Point, .
 
 
 def _materials(kind: Kind) -> list[Material]:
-    """One for each shape that a tile of this kind has."""
-    if kind.grouping is Grouping.NONE:
-        return []
+    """Return a material for each shape that a tile of this kind has."""
     if kind.solid:
         return [_material(kind, Role.SOLID, kind.polygon)]
     if kind.one_way:
@@ -59,10 +56,12 @@ _KINDS = {(m.name, m.polygon): KINDS[code] for code, each in MATERIALS.items() f
 
 
 def kind_of(material: Material) -> Kind:
+    """Return the kind of tile that a material was made for."""
     return _KINDS[material.name, material.polygon]
 
 
 def off_grid(level: Level) -> list[snagless.Block | snagless.Polygon]:
+    """Return the level's blocks and polygons, as a TileMap takes them."""
     found: list[snagless.Block | snagless.Polygon] = []
     for block in level.blocks:
         x, y, width, height = block.x, block.y, block.width, block.height

@@ -11,7 +11,7 @@ from snagless_game.colliders.materials import MATERIALS, off_grid
 from snagless_game.colliders.pieces import Collider, colliders_of
 from snagless_game.level import Level, LevelError
 from snagless_game.limits import MAX_SHAPES
-from snagless_game.tiles import KINDS, TILE, Cells, Grouping, where
+from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, where
 
 
 def tile_map(
@@ -74,12 +74,12 @@ def is_far_too_intricate(level: Level, cells: Cells, strategy: str) -> bool:
     way, fewest = STRATEGIES[strategy], 0
     for area in (cells[each] for each in level.areas):
         for kind in (KINDS[code] for code in np.flatnonzero(np.bincount(area.ravel()))):
-            if kind.grouping is Grouping.NONE:
+            if kind is EMPTY:
                 continue
             mask = area == kind.code
-            if kind.grouping is Grouping.TILE or not way.merges:
+            if kind.loose or not way.merges:
                 fewest += int(np.count_nonzero(mask))
-            elif mask.size > MAX_SHAPES and kind.grouping is not Grouping.RAMP:
+            elif mask.size > MAX_SHAPES and not kind.polygon:
                 boxes = len(merge(mask, "rows" if strategy == "rows" else "sweep"))
                 fewest += boxes if way.traces else boxes // 2  # ramps and `sizes` may do better
         if way.traces:  # it has a segment for each stretch of wall, and as many again between them

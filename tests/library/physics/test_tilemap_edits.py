@@ -53,11 +53,25 @@ SIZE, ORIGIN = (16, 12), (-5, 7)
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _segments_show_their_ghosts():
+    """pymunk has no way to read a segment's ghost vertices back."""
+    set_neighbors = pymunk.Segment.set_neighbors
+
+    def recorded(segment, *ghosts):
+        set_neighbors(segment, *ghosts)
+        segment.ghosts = ghosts
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pymunk.Segment, "set_neighbors", recorded)
+        yield
+
+
 def described(shape):
     """All that the engine knows of a shape."""
     points = [shape.a, shape.b] if isinstance(shape, pymunk.Segment) else shape.get_vertices()
     points = tuple(sorted(tuple(shape.body.local_to_world(point)) for point in points))
-    ghosts = getattr(shape, "_neighbor_tangents", None) or ()
+    ghosts = getattr(shape, "ghosts", ())
     material = shape.friction, shape.elasticity, shape.sensor, shape.collision_type
     return points, shape.radius, shape.bb, tuple(shape.body.position), material, ghosts
 

@@ -10,7 +10,7 @@ from snagless_game.sim.events import Event
 from snagless_game.sim.terrain import Terrain
 from snagless_game.sim.world import World
 from snagless_game.things import THINGS, Support
-from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Grouping, Point
+from snagless_game.tiles import EMPTY, KINDS, TILE, Cells, Point
 from snagless_game.view import assets
 from snagless_game.view.actors.animations import Depth, Prop, Props, trim
 from snagless_game.view.areas import Nearby, area_of
@@ -113,6 +113,6 @@ def _length(support: Support, row: int, column: int, cells: Cells) -> int:
             break
         kind = KINDS[cells[far_row, column]]
         if kind is not EMPTY:
-            firm = kind.solid and kind.grouping in (Grouping.AREA, Grouping.RAMP)
+            firm = kind.solid and not (kind.loose or kind.belt)
             return step if firm else min(step, support.otherwise)
     return support.otherwise

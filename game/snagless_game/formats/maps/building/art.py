@@ -10,7 +10,7 @@ from snagless_game.formats.maps.guessing.verdicts import JudgedLayer
 from snagless_game.formats.maps.raw_map import Coverage, MapLayer, RawMap
 from snagless_game.limits import MAX_CELLS
 from snagless_game.things import THINGS
-from snagless_game.tiles import KIND, KINDS, Floats, Grouping, Integers, Kind, Mask
+from snagless_game.tiles import KIND, KINDS, Floats, Integers, Kind, Mask
 
 # We draw a kind of terrain ourselves if the map's art shows less than this share of it. The share
 # is small for solids, since art often shows only their edges. Whatever kills must be shown in full.
@@ -18,7 +18,7 @@ SOLID_SHOWN, OTHER_SHOWN = 0.1, 0.5
 SAMPLE = 2_000  # cells of a harmless kind that are looked at
 
 _STILL_THINGS = ("torch", "lamp", "crystal", "goal", "checkpoint")
-_LOOSE_KINDS = frozenset(kind.name for kind in KINDS if kind.grouping is Grouping.TILE)
+_LOOSE_KINDS = frozenset(kind.name for kind in KINDS if kind.loose)
 _LIVE = _LOOSE_KINDS | (THINGS.keys() - _STILL_THINGS)  # these move or vanish, so we draw them
 
 
