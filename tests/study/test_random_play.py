@@ -75,6 +75,7 @@ def test_mixed_ground_and_rock_give_the_path_of_plain_ground_only_with_the_guard
 def test_a_real_lip_stops_the_player_and_is_no_snag(strategy, pixels):
     lip = f"[[block]]\nx = 5\ny = {1 - pixels / TILE}\nwidth = 2\nheight = {pixels / TILE}"
     world = world_of(f"P.......\n########\n---\n{lip}", Mode(strategy))
+    world.player.step_height = 0  # or it would walk up the lower ones
     for _ in range(120):
         world.step(Controls.RIGHT)
     assert world.player.position.x + 5 == pytest.approx(5 * TILE, abs=0.2)
