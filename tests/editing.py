@@ -3,10 +3,15 @@
 import pygame
 
 from driving import Driver
-from snagless_game.formats.text.writer import rows_of
+from snagless_game.editor.document.draft import new_id
+from snagless_game.formats.text.grid import rows_of
 
 ROOM = "; a room\n........\n........\n.P......\n########\n"
 PAINTED = ROOM.replace(".P......", ".P...#..")
+
+
+def add_item(draft, item):
+    draft.update({new_id(item): item})
 
 
 class Editing(Driver):
@@ -16,19 +21,19 @@ class Editing(Driver):
         self.app.say = self.said.append
         self.tap("e")
         self.editor = self.app.screens[-1]
-        self.space = self.editor.space
+        self.state = self.editor.state
 
     @property
     def rows(self):
-        return rows_of(self.space.draft.grid)
+        return rows_of(self.state.draft.grid)
 
     @property
     def level(self):
-        return self.space.draft.level()
+        return self.state.draft.level()
 
     def point(self, place):
         """Whole numbers stand for the middle of a cell."""
-        x, y = self.space.viewport.point_of([n + 0.5 * isinstance(n, int) for n in place])
+        x, y = self.state.viewport.point_of([n + 0.5 * isinstance(n, int) for n in place])
         return round(x), round(y)
 
     def hover(self, place):
@@ -63,5 +68,6 @@ class Editing(Driver):
     def settle(self):
         """Wait for the trail and the arcs."""
         self.wait(0.15)
-        while self.editor.previews.is_busy:
+        previews = self.editor.previews
+        while previews.arcs.is_busy or (previews.shown_trail and previews.trail.is_busy):
             self.wait(0.05)

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygame import Rect
 
+from editing import add_item
 from snagless_game.alignment import align
 from snagless_game.editor.document.draft import Draft
 from snagless_game.editor.document.merge import merge
-from snagless_game.formats.text.writer import NAMES, grid_of, rows_of
+from snagless_game.formats.text.grid import NAMES, grid_of, rows_of
 from snagless_game.level import LevelError, PointLight
 
 GEM, ICE = NAMES.index("gem"), NAMES.index("ice")
@@ -33,8 +34,8 @@ def draft_of(rows):
 
 def merged(base, mine, theirs):
     result = draft_of(theirs)
-    doubts = merge(draft_of(base), draft_of(mine), (0, 0), result)
-    return rows_of(result.grid), doubts.conflicts + doubts.guesses
+    report = merge(draft_of(base).version, draft_of(mine).version, result)
+    return rows_of(result.grid), report.conflicts + report.unclear
 
 
 def lines_after_a_save(chance, count, spare):
@@ -68,15 +69,15 @@ def test_a_merge_is_the_outside_save_of_a_level_that_had_my_edits(seed):
     mine, grown = draft_of(base), int(chance.integers(3))
     mine.paint(my_cells, GEM)
     row, column = my_cells[0].tolist()
-    mine.add(PointLight(column + 0.5, row + 0.25))
+    add_item(mine, PointLight(column + 0.5, row + 0.25))
     mine.resize(Rect(-grown, 0, width + grown, height))
 
     result = draft_of(rows_of(theirs[np.ix_(rows, columns)]))
     if not all(row in rows and column in columns for row, column in my_cells):
         with pytest.raises(LevelError, match="lost rows or columns"):
-            merge(draft_of(base), mine, mine.shift, result)
+            merge(draft_of(base).version, mine.version, result)
         return
-    assert merge(draft_of(base), mine, mine.shift, result) == ([], [])
+    assert merge(draft_of(base).version, mine.version, result) == ([], [])
     margin = result.area.width - len(columns)  # their new columns may fill what I added
     assert 0 <= margin <= grown and not result.grid[:, :margin].any()
     assert rows_of(result.grid[:, margin:]) == rows_of(expected[np.ix_(rows, columns)])
@@ -120,7 +121,7 @@ def test_what_i_painted_in_one_piece_is_not_split():
 
 @given(st.integers(0, 10**6))
 def test_painting_alone_moves_nothing(seed):
-    chance, old = np.random.default_rng(seed), grid_of("\n".join(HEADROOM))
+    chance, old = np.random.default_rng(seed), grid_of(HEADROOM)
     new, (row, column) = old.copy(), chance.integers(old.shape)
     new[row : row + chance.integers(1, 4), column : column + chance.integers(1, 9)] = (
         chance.integers(3)

@@ -72,7 +72,7 @@ class Film:
             self.shoot(1, self._event(pygame.MOUSEMOTION))
 
     def point_of(self, cell):
-        return self.editor.space.viewport.point_of((cell[0] + 0.5, cell[1] + 0.5))
+        return self.editor.state.viewport.point_of((cell[0] + 0.5, cell[1] + 0.5))
 
     def stroke(self, start, *cells):
         self.move(self.point_of(start), 45)
@@ -94,7 +94,7 @@ def main():
         os.environ["XDG_STATE_HOME"] = folder  # for the recovery copy
         (path := Path(folder, "gap.txt")).write_text(LEVEL, "utf-8")
         film = Film(path)
-        film.editor.space.shown -= {"jumps"}
+        film.editor.state.shown -= {"jumps"}
         film.shoot(16)
         film.stroke((8, 13), (17, 13))
         film.stroke((17, 14), (8, 14))
@@ -103,10 +103,10 @@ def main():
         film.shoot(10)
         film.choose("platform")
         film.stroke((23, 10), (29, 10))
-        film.editor.space.shown |= {"jumps"}
+        film.editor.state.shown |= {"jumps"}
         film.move(film.point_of((19, 10)), 30)
         film.shoot(20)
-        film.space.document.save()
+        film.editor.state.document.save()
     save_gif(film.frames, FOLDER / "edit.gif", RATE, LIMIT)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from snagless_game.editor.document.draft import Draft
 from snagless_game.editor.document.merge import merge
-from snagless_game.formats.text.writer import NAMES, grid_of, rows_of
+from snagless_game.formats.text.grid import NAMES, rows_of
 from snagless_game.level import LevelError
 
 MERGES, EDITS = 120, 5
@@ -60,7 +60,7 @@ def outcome(old, axes, chance):
     mine, theirs = draft_of(old), draft_of(new)
     mine.paint(cells, MARK)
     try:
-        doubts = merge(draft_of(old), mine, (0, 0), theirs)
+        report = merge(draft_of(old).version, mine.version, theirs)
     except LevelError:
         return "refused"
     found = np.argwhere(theirs.grid == MARK).tolist()
@@ -68,7 +68,7 @@ def outcome(old, axes, chance):
         return "right"
     if all(any(are_twins(new, cell, other) for other in found) for cell in right):
         return "on a twin line"
-    return "wrong, and said so" if doubts.guesses else "wrong, silently"
+    return "wrong, and said so" if report.unclear else "wrong, silently"
 
 
 def are_twins(grid, one, other):
@@ -79,7 +79,7 @@ def are_twins(grid, one, other):
 
 def main(seed=0):
     paths = sorted((Path(__file__).parents[1] / "levels").glob("[0-9]*.txt"))
-    grids = [grid_of(path.read_text("utf-8")) for path in paths]
+    grids = [Draft(path.read_text("utf-8"), path).grid for path in paths]
     grids = [np.where(grid == MARK, 0, grid) for grid in grids]
     print(f"{f'of {MERGES} merges':14}", *OUTCOMES, sep=" | ")
     for name, axes in AXES.items():

@@ -1,6 +1,6 @@
-"""Where did this cell go? Lines up a level's grid with a newly saved one.
+"""Lines up a level's old grid with a new one, to tell where each cell went.
 
-A save may add and delete rows and columns, and repaint cells, all at once. Along each axis, the
+A save may add and delete lines (rows or columns), and repaint cells, all at once. Along each axis,
 lines are paired as a diff pairs lines of text, by the Needleman-Wunsch algorithm. Comparing two
 rows needs the columns to be paired already, and the other way round, so the axes take turns.
 
@@ -21,10 +21,10 @@ LINE_COST = 0.5  # to add or delete one line
 GAP_COST = 0.5  # more, once for each stretch of such lines
 DRIFT = 64  # lines that the terrain may have moved by, beyond the change in size
 MOST_PAIRS = 10_000_000  # to compare along one axis
-TURNS = 4
+TURNS = 4  # of each axis, at most
 SAMPLE = 128  # rows and columns, from the top left, that give the first guess at the columns
 REACH = 16  # lines within which terrain counts as near a cell
-CLEARLY = 1.5  # times nearer than any other, for a cell to stay with that terrain
+CLEARLY = 1.5  # a gap's place is clear if every other place has this many times the strain
 
 
 class Gap(NamedTuple):
@@ -55,7 +55,7 @@ class Lines:
         self.new = self.moved(self.old)
 
     def moved(self, lines: Integers) -> Integers:
-        """A deleted line gives the one that took its place. Those outside move with the edge."""
+        """The new number of each old line. A deleted one gives the line that took its place."""
         moved: Integers = lines + self._offsets.take(lines, mode="clip")
         return moved
 
@@ -64,11 +64,11 @@ class Lines:
 
 
 class Alignment(NamedTuple):
-    """Cells are arrays of (row, column)."""
+    """Where the old grid's rows and columns went. Its methods take arrays of (row, column)."""
 
     rows: Lines
     columns: Lines
-    unclear: Mask  # for each cell that matters: it could as well have gone somewhere else
+    unclear: Mask  # for each cell given to `align`, whether it could as well have gone elsewhere
 
     def moved(self, cells: Integers) -> Integers:
         return np.column_stack([self.rows.moved(cells[:, 0]), self.columns.moved(cells[:, 1])])
@@ -78,7 +78,7 @@ class Alignment(NamedTuple):
 
 
 def align(old: Cells, new: Cells, cells: Integers) -> Alignment:
-    """Line up two grids, for the sake of these cells of the old one.
+    """Line up two grids. Where lines are alike, keep these old cells with the terrain near them.
 
     >>> old, new = np.c_[[1, 0, 0, 0, 1]], np.c_[[1, 0, 0, 0, 0, 1]]  # a room is made taller
     >>> cells = np.array([(1, 0), (3, 0)])  # one under the ceiling, and one on the floor
@@ -95,6 +95,7 @@ def align(old: Cells, new: Cells, cells: Integers) -> Alignment:
 
 
 def _by_turns(old: Cells, new: Cells) -> tuple[Lines, Lines]:
+    """Pair the rows and the columns in turn, until the pairing stops changing."""
     right = _likeliest_shift(old, new)
     was, now = old[:, max(-right, 0) :], new[:, max(right, 0) :]
     width = min(was.shape[1], now.shape[1])
@@ -113,7 +114,8 @@ def _likeliest_shift(old: Cells, new: Cells) -> int:
     size = np.add(old.shape, new.shape).tolist()
     spectrum = np.fft.rfft2(new > 0, size) * np.fft.rfft2(old > 0, size).conj()
     likeness = np.fft.irfft2(spectrum / (abs(spectrum) + 1), size).max(axis=0)
-    return max(range(1 - old.shape[1], new.shape[1]), key=lambda right: likeness[right])
+    shifts = np.arange(1 - old.shape[1], new.shape[1])
+    return int(shifts[likeness[shifts].argmax()])
 
 
 def _pair(old: Cells, new: Cells) -> Lines:
@@ -126,10 +128,13 @@ def _pair(old: Cells, new: Cells) -> Lines:
 
 
 def _cheapest_gaps(old: Cells, new: Cells) -> list[Gap]:
-    """`best[i, k]` is the least cost of turning i old rows into i + `offsets[k]` new ones."""
+    """Find the cheapest rows to add and delete, by dynamic programming in a band of offsets.
+
+    `best[i, k]` is the least cost of turning i old rows into i + `offsets[k]` new ones.
+    """
     growth, shared = len(new) - len(old), min(len(old), len(new))
     # To drift by a line and back costs more than any pairing, so few changes allow little drift.
-    drift = min(DRIFT, np.count_nonzero(_differences(old, new, 0, shared, 0)))
+    drift = min(DRIFT, int(np.count_nonzero(_differences(old, new, 0, shared, 0))))
     offsets = np.arange(min(growth, 0) - drift, max(growth, 0) + drift + 1)
     if not shared or len(old) * len(offsets) > MOST_PAIRS:
         return [Gap(shared, growth)] if growth else []
@@ -181,9 +186,9 @@ def _trace_back(best: Floats, costs: Floats, first: int, last: int) -> list[Gap]
 def _slide(
     old: Cells, new: Cells, rows: Lines, columns: Lines, cells: Integers, upright: bool
 ) -> tuple[Lines, Mask]:
-    """Move each gap, among the rows where it fits as well, to where it parts the cells least.
+    """Among rows that are alike, a gap fits in several places. Move each to the least strain.
 
-    The mask is of the cells whose row is in doubt.
+    Also returns a mask of the cells whose new row is unclear.
     """
     was, now = old[:, columns.old], new[:, columns.new]
     gaps, unclear, offset, start = list[Gap](), np.zeros(len(cells), bool), 0, 0
@@ -204,11 +209,11 @@ def _slide(
         gaps.append(Gap(line, gap.change))
         offset, start = offset + gap.change, line + skip
     rows = Lines(len(old), gaps)
-    return rows, unclear | np.isin(cells[:, 0], _strays(was, now, rows))
+    return rows, unclear | np.isin(cells[:, 0], _swapped(was, now, rows))
 
 
-def _strays(old: Cells, new: Cells, rows: Lines) -> list[int]:
-    """The rows that were taken for repainted, although the very same row is elsewhere."""
+def _swapped(old: Cells, new: Cells, rows: Lines) -> list[int]:
+    """The old rows that were paired as if repainted, but may instead have changed places."""
     olds, news = [row.tobytes() for row in old], [row.tobytes() for row in new]
     movable = {row for row, count in Counter(olds).items() if count == 1}.intersection(news)
     pairs = zip(rows.old.tolist(), rows.new.tolist(), strict=True)
@@ -218,10 +223,11 @@ def _strays(old: Cells, new: Cells, rows: Lines) -> list[int]:
 def _strain(
     grid: Cells, cells: Integers, first: int, last: int, skip: int, upright: bool
 ) -> Floats:
-    """For a gap at each row from `first` to `last`: the strongest bond that it would break.
+    """Score a gap of `skip` deleted rows at each row from `first` to `last`. Lower is better.
 
-    A cell's bond to terrain is 1 over the distance, and twice that to a floor. Two of the cells
-    that touch are held tighter than that, and deleting a cell is worst of all.
+    The strain is the strongest bond that the gap would break. A cell's bond to terrain is 1 over
+    the distance to it, and twice that to a floor. The bond between two of the cells that touch is
+    stronger still, and deleting one of the cells is worst of all.
     """
     rows, columns, count = cells[:, 0] - first, cells[:, 1], last + skip - first
     to_earlier, to_later = np.zeros((2, count + 1))  # by row; the second is one place further on
@@ -253,11 +259,11 @@ def _distance_to_terrain(grid: Cells) -> Floats:
 
 
 def _differences(old: Cells, new: Cells, start: int, end: int, offset: int) -> Integers:
-    """In how many cells each of these old rows differs from the new row at an offset."""
+    """For each old row from `start` to `end`, count the cells unlike those `offset` rows on."""
     counts: Integers = (old[start:end] != new[start + offset : end + offset]).sum(1, np.int32)
     return counts
 
 
 def _leading(flags: Mask) -> int:
-    """How many are true before the first that is not."""
+    """Count the true values before the first false one."""
     return len(flags) if flags.all() else int(flags.argmin())

@@ -1,4 +1,4 @@
-"""A level as its file gives it. Play never changes one. Positions are in tiles, y down."""
+"""A level as it was read from its file. Play never changes one. Positions are in tiles, y down."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -115,9 +115,9 @@ class Level:
     theme: str = DEFAULT_THEME
     ambient: float = DEFAULT_AMBIENT  # 0 is pitch dark, 1 needs no light
     tuning: Tuning = field(default_factory=Tuning)
-    part_tiles: int = 0  # cells of a map that only `blocks` or `polygons` make solid
+    part_tiles: int = 0  # a map's partly solid cells, which are in `blocks` or `polygons`
     artwork: Artwork | None = None
-    guesses: tuple[str, ...] = ()  # what was taken for what, and what was ignored
+    guesses: tuple[str, ...] = ()  # a sentence for each thing that the reader assumed or ignored
     doubts: tuple[str, ...] = ()  # the guesses that were too weak to trust without asking
     files: tuple[Path, ...] = ()  # everything it was read from, its own file first
 
@@ -134,7 +134,7 @@ class Level:
 
     @property
     def areas(self) -> list[tuple[slice, slice]]:
-        """The slice of `cells` for each room. Going by these skips the space between rooms."""
+        """The slices of `cells` for each room, so that loops can skip the space between rooms."""
         boxes = [(room.x, room.y, room.width, room.height) for room in self.rooms]
         return [
             (slice(y, y + height), slice(x, x + width))

@@ -1,4 +1,4 @@
-"""Writing files so that a crash, a full disk or a slip of the hand leaves the old one whole."""
+"""Writes files safely: a crash, a full disk or a mistyped name leaves the old file whole."""
 
 import os
 import shutil
@@ -6,7 +6,6 @@ import stat
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -24,7 +23,7 @@ Result = TypeVar("Result")
 
 
 class OutsideSave(NamedTuple):
-    """A file as another program left it. A slow one may be caught with only a part written."""
+    """A file's bytes as another program saved them. We may read a slow save when half written."""
 
     content: bytes
     time: float
@@ -34,50 +33,51 @@ class OutsideSave(NamedTuple):
         return cls(content, time.monotonic())
 
     def is_start_of(self, later: "OutsideSave") -> bool:
+        """Whether this looks like the first piece of the later save."""
         is_longer = 0 < len(self.content) < len(later.content)
         is_soon = later.time - self.time < BETWEEN_PIECES
         return is_longer and is_soon and later.content.startswith(self.content)
 
 
-def patiently(act: Callable[[Path], Result], path: Path) -> Result:
-    """Read or write a file, and try again for a moment if access to it is denied."""
+def patiently(act: Callable[..., Result], *arguments: object) -> Result:
+    """Call a function that reads or writes a file. Retry for a moment if access is denied."""
     for pause in RETRY_PAUSES:
         try:
-            return act(path)
+            return act(*arguments)
         except LevelError as error:
             if not isinstance(error.__cause__, PermissionError):
                 raise
         time.sleep(pause)
-    return act(path)
+    return act(*arguments)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    patiently(partial(_write, content.encode() if isinstance(content, str) else content), path)
+    patiently(_write, path, content.encode() if isinstance(content, str) else content)
 
 
-def _write(content: bytes, path: Path) -> None:
+def _write(path: Path, content: bytes) -> None:
     target = Path(os.path.realpath(path))  # through a link, not over it
     if os.path.lexists(target) and not target.is_file():
         raise LevelError(path, "cannot write it: it is not an ordinary file")
     if not is_writable(target):
         raise LevelError(path, "cannot write it: it is read-only")
-    draft = unused_name(target.with_name(f".{target.name}.tmp"))
+    temporary = unused_name(target.with_name(f".{target.name}.tmp"))
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         with suppress(OSError):  # the file is new, or on a share that has no permissions to set
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
     except OSError as error:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
         raise LevelError(path, f"cannot write it: {error.strerror}") from error
 
 
 def is_writable(path: Path) -> bool:
-    """A rename replaces even a read-only file, and root may write anywhere: so ask first."""
+    """Check before writing, since a rename would replace even a read-only file."""
     try:
         return bool(path.stat().st_mode & WRITE_BITS) and os.access(path, os.W_OK)
     except OSError:
@@ -96,7 +96,7 @@ def refuse_own_file(
 ) -> None:
     """Raise if writing there would destroy an input, a level or a part of one.
 
-    An earlier output of the same kind, which may be replaced, is known by how it `begins`.
+    An existing file may be replaced only if it `begins` as this kind of output does.
     """
     if any(_is_same(output, path) for path in level.files):
         raise LevelError(output, "the level is read from this file; choose another place")
@@ -127,7 +127,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 
 def _map_that_uses(picture: Path, level: Level) -> Path | None:
-    """One that lies with the level's files, with the picture, or in the folder above that."""
+    """Find a map that names the picture, beside the level or the picture, or one folder up."""
     picture = picture.resolve()
     names = [f"{before}{picture.name.lower()}".encode() for before in '"/\\>']
     for folder in {*picture.parents[:2], *(path.parent for path in level.files)}:

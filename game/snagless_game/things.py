@@ -26,7 +26,7 @@ class Support(NamedTuple):
     picture: str
     down: int  # 1 for a pole, -1 for a chain
     longest: int
-    otherwise: int  # its length when it finds nothing
+    otherwise: int  # its length if there is no floor or ceiling within `longest`
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +38,10 @@ class ThingKind:
     aliases: str = ""  # words for it in other editors' maps
     glow: Glow | None = None
     support: Support | None = None
-    sparks: float = 0.0  # how thickly it throws them
+    sparks: float = 0.0  # how many sparks it throws, relative to other things
     trigger_height: int = 0  # cells, from its own upwards, in which the player sets it off
     moves: bool = False  # it costs time in every tick, and is drawn where the World has it
-    perilous: bool = False  # no place to start
+    perilous: bool = False  # a guessed spawn keeps away from it
     decorative: bool = False  # it is only seen, and makes no difference to play
 
 

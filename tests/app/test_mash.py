@@ -121,7 +121,7 @@ def edit_with(*brushes):
     def edit(game):
         game.play.on_action("edit")
         if game.top == "Editor":
-            game.app.screens[-1].space.choose(brushes[game.world.tick % len(brushes)])
+            game.app.screens[-1].state.choose(brushes[game.world.tick % len(brushes)])
 
     return edit
 

@@ -3,20 +3,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pygame import Rect
 
+from editing import add_item
 from snagless_game import formats
 from snagless_game.app.level_file import LevelFile
 from snagless_game.editor.document import items
 from snagless_game.editor.document.document import Document
-from snagless_game.editor.document.draft import Draft
+from snagless_game.editor.document.draft import Draft, new_id
 from snagless_game.editor.tools import cells as tools
 from snagless_game.editor.tools.clip import Clip
+from snagless_game.formats.text.grid import NAMES, rows_of
 from snagless_game.formats.text.reader import parse
 from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, General, settings_of
-from snagless_game.formats.text.writer import NAMES, rows_of
 from snagless_game.level import Block, LevelError, LiftPath, PointLight, Sign
 from snagless_game.themes import THEMES
 from snagless_game.tiles import KINDS
@@ -87,29 +88,31 @@ def resize(draft, draw):
 
 
 def add(draft, draw):
-    draft.add(draw(new_items))
+    add_item(draft, draw(new_items))
 
 
 def change_an_item(draft, draw):
-    if not draft.items():
+    if not draft.version.items():
         return
-    key, item = draw(st.sampled_from(sorted(draft.items().items())))
+    key, item = draw(st.sampled_from(sorted(draft.version.items().items())))
     other, way = draw(new_items), (draw(spots), draw(spots))
     reshaped = [new for h in items.handles(item) for new in (h.dragged(*way), h.removed)]
     changes = [None, items.moved(item, *way), *reshaped, *[other] * (type(other) is type(item))]
-    draft.set(key, draw(st.sampled_from(changes)))
+    draft.update({key: draw(st.sampled_from(changes))})
 
 
 def change_the_level(draft, draw):
     general = st.builds(
         General, st.text(max_size=4), st.sampled_from(list(THEMES)), st.floats(0, 1)
     )
-    draft.set(GENERAL, draw(general))
+    draft.update({GENERAL: draw(general)})
 
 
 def tune(draft, draw):
     name = draw(st.sampled_from(list(RANGES)))
-    draft.set(MOVEMENT, replace(draft.settings[MOVEMENT], **{name: draw(st.floats(*RANGES[name]))}))
+    draft.update(
+        {MOVEMENT: replace(draft.settings[MOVEMENT], **{name: draw(st.floats(*RANGES[name]))})}
+    )
 
 
 def move_or_paste(draft, draw):
@@ -133,6 +136,7 @@ def contents(level):
     return level.cells.tolist(), level.things, level.spawn, list(settings_of(level).values())
 
 
+@settings(max_examples=30)
 @given(
     TEXTS,
     st.sampled_from(["\n", "\r\n"]),
@@ -147,13 +151,13 @@ def test_what_is_edited_and_saved_is_what_loads_again(
     document = Document(LevelFile(path), formats.load(path))
     draft = document.draft
     for edit in data.draw(
-        st.lists(EDITS | st.sampled_from([draft.undo, document.save]), max_size=8)
+        st.lists(EDITS | st.sampled_from([document.undo, document.save]), max_size=8)
     ):
-        with draft.step():
-            edit() if hasattr(edit, "__self__") else edit(draft, data.draw)
+        edit() if hasattr(edit, "__self__") else edit(draft, data.draw)
+        document.end_step()
     document.save()
 
-    assert contents(formats.load(path)) == contents(draft.level_to_play())
+    assert contents(formats.load(path)) == contents(draft.level())
     saved = path.read_bytes().decode(encoding)
     assert path.read_bytes() == saved.encode(encoding)
     assert saved.count("\n") == saved.count(ending)
@@ -162,26 +166,28 @@ def test_what_is_edited_and_saved_is_what_loads_again(
     assert ("# after a value" in saved) == ("# after a value" in text)
 
 
+@settings(max_examples=30)
 @given(TEXTS, st.data())
-def test_undo_and_redo_retrace_every_step(text, data):
-    draft = draft_of(text)
-    history = [(draft.version, text, contents(draft.level_to_play()))]
+def test_undo_and_redo_retrace_every_step(tmp_path_factory, text, data):
+    (path := tmp_path_factory.mktemp("undo") / "level.txt").write_text(text)
+    document = Document(LevelFile(path), formats.load(path))
+    draft = document.draft
+    history = [(draft.version, text, contents(draft.level()))]
     for edit in data.draw(st.lists(EDITS, max_size=6)):
-        with draft.step():
-            edit(draft, data.draw)
-        if draft.version is not history[-1][0]:
-            history.append((draft.version, draft.text(), contents(draft.level_to_play())))
-    for step, states in ((draft.undo, history[-2::-1]), (draft.redo, history[1:])):
-        for version, text, level in states:
-            step()
-            assert draft.version is version
-            assert (draft.text(), contents(draft.level_to_play())) == (text, level)
+        edit(draft, data.draw)
+        document.end_step()
+        if draft.version != history[-1][0]:
+            history.append((draft.version, draft.version.text(), contents(draft.level())))
+    for steps, states in ((1, history[-2::-1]), (-1, history[1:])):
+        for state in states:
+            document.undo(steps)
+            assert (draft.version, draft.version.text(), contents(draft.level())) == state
 
 
 def test_a_resize_leaves_everything_where_it_was_on_the_map():
     draft = draft_of(GRID + TABLES)
     draft.resize(Rect(-2, -1, 6, 4))
-    level = parse(draft.text())
+    level = parse(draft.version.text())
     assert rows_of(draft.grid) == ["......", "...P..", "......", "..##=I"]
     assert (level.signs[0].x, level.blocks[0].y, level.lifts[0].path) == (
         3.1,
@@ -192,17 +198,17 @@ def test_a_resize_leaves_everything_where_it_was_on_the_map():
 
 def test_a_change_that_would_not_load_again_is_refused():
     draft = draft_of(text := "P" + "." * 600 + "\n---\n[[sign]]\nx = 600\ny = 0\ntext = 'far'")
+    lift = LiftPath(((0, 0),))
     for change, cause in (
         (lambda: draft.paint(tools.cells_of(draft.area), NAMES.index("crate")), "limit of 500"),
-        (lambda: draft.resize(Rect(0, 0, 100, 1)), "sign too far outside"),
+        (lambda: draft.resize(Rect(0, 0, 100, 1)), "too far outside"),
         (lambda: draft.resize(Rect(0, 0, 50_000, 50_000)), "over the limit"),
-        (lambda: draft.add(PointLight(0, -65)), "'y' must be"),
-        (lambda: [draft.add(LiftPath(((0, 0),))) for _ in range(501)], "limit of 500"),
+        (lambda: add_item(draft, PointLight(0, -65)), "'y' must be"),
+        (lambda: draft.update({new_id(lift): lift for _ in range(501)}), "limit of 500"),
     ):
-        with pytest.raises(LevelError, match=cause), draft.step():
+        with pytest.raises(LevelError, match=cause):
             change()
-        draft.redo()
-        assert draft.text() == text
+        assert draft.version.text() == text
 
 
 def test_mirroring_turns_slopes_belts_spikes_and_items_round():

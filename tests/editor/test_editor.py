@@ -11,7 +11,7 @@ from snagless_game.colliders import plan
 from snagless_game.controls import Controls
 from snagless_game.editor import create_level
 from snagless_game.editor.keys import COMMANDS
-from snagless_game.formats.text.writer import GLYPHS
+from snagless_game.formats.text.grid import GLYPHS
 from snagless_game.level import Block, LevelError, LiftPath, PointLight, Sign
 from snagless_game.sim.grid import cell_at
 from snagless_game.tiles import KIND, TILE
@@ -42,7 +42,7 @@ def test_each_tool_does_its_job_and_is_one_step_to_undo(room):
     assert room.rows == ["########", "...PII~~", "....II~~", ".#####.."]
     room.tap(*"zzzzzz", mod=KMOD_CTRL)
     assert room.rows == ROOM.splitlines()[1:]
-    assert not room.space.document.unsaved
+    assert not room.state.document.unsaved
     room.tap("y", mod=KMOD_CTRL)
     assert room.rows[0] == "########"
 
@@ -51,7 +51,7 @@ def test_resizing_by_key_or_by_edge_leaves_the_map_still_on_screen(room):
     spawn = room.point((1, 2))
     room.tap("left", mod=KMOD_CTRL)
     room.tap("right", mod=KMOD_CTRL | KMOD_SHIFT)
-    x, y = room.space.viewport.on_screen(room.space.draft.area).midtop
+    x, y = room.state.viewport.on_screen(room.state.draft.area).midtop
     room.drag_on_screen((x, y - 4), (x, y - 4 - 2 * TILE))
     assert room.rows == [*["........"] * 4, "..P.....", ".#######"]
     assert room.point((2, 4)) == spawn
@@ -63,12 +63,12 @@ def test_zoom_keeps_the_cell_under_the_pointer(tmp_path):
     game = Editing(tmp_path / "wide.txt", ("." * 400 + "\n") * 140 + "P")
     game.drag_on_screen((600, 60), (-2000, 900), button=2)
     game.send(pygame.MOUSEMOTION, pos=(203, 103))
-    cell = game.space.cell
+    cell = game.state.cell
     for turn, zoom in ((1, 2), (1, 2), (-1, 1), (-1, 0.5), (-1, 0.25)):
         game.send(pygame.MOUSEWHEEL, y=turn)
-        assert (game.space.viewport.zoom, game.space.cell) == (zoom, cell)
+        assert (game.state.viewport.zoom, game.state.cell) == (zoom, cell)
     game.hold("right", 0.1)
-    assert game.space.cell[1] > cell[1]
+    assert game.state.cell[1] > cell[1]
 
 
 def test_a_play_test_starts_at_the_cursor_and_the_edits_outlive_it(painted):
@@ -78,7 +78,7 @@ def test_a_play_test_starts_at_the_cursor_and_the_edits_outlive_it(painted):
     assert painted.top == "Play"
     assert tuple(painted.world.player.position) == pytest.approx((5.5 * TILE, 2 * TILE - 7), abs=1)
     painted.tap("e")
-    assert painted.space.document.unsaved
+    assert painted.state.document.unsaved
     painted.send(pygame.MOUSEMOTION, pos=painted.point((5, 1)))
     painted.tap("e", mod=KMOD_SHIFT)
     assert painted.world.player.position.x == pytest.approx(1.5 * TILE)
@@ -92,7 +92,7 @@ def test_a_play_test_from_deep_in_rock_does_not_bury_the_player(tmp_path):
     assert not game.world.terrain.kind_at(cell_at(*game.world.player.position)).solid
 
 
-def test_large_strokes_catch_up_and_reach_the_game_only_with_a_test(hall):
+def test_strokes_reach_the_game_only_with_a_test(hall):
     terrain = hall.world.terrain
     hall.brush("rock")
     hall.tap("3")
@@ -144,8 +144,10 @@ def test_a_sign_is_placed_typed_moved_and_deleted(hall):
     assert hall.level.signs[0].x == 7.25
     hall.tap("delete")
     assert not hall.level.signs
-    hall.ctrl(*"zzz")
-    assert hall.level.signs == (Sign(5, 3, "Sign"),)
+    hall.ctrl(*"zz")
+    assert hall.level.signs == (Sign(5, 3, "Hello, wör\nd"),)
+    hall.ctrl("z")
+    assert not hall.level.signs
 
 
 def test_a_block_is_dragged_out_resized_and_changed(hall):
@@ -213,7 +215,7 @@ def test_a_selection_is_moved_mirrored_and_pasted_with_its_items(tmp_path):
     game.drag((1, 1), (9, 1))
     game.ctrl("f", "c")
     assert game.rows[:2] == [".....<\\.", ".....)P."]
-    assert "x = 7.5  # glow" in game.space.draft.text()
+    assert "x = 7.5  # glow" in game.state.draft.version.text()
     assert clipboard.get_text().startswith("<\\.\n)P.\n")
     game.ctrl("v", "f")
     game.drag((1, 1))
@@ -236,10 +238,12 @@ def test_text_from_another_program_is_pasted_or_refused(room):
 def test_what_will_not_work_is_marked_until_it_does(hall):
     hall.brush("rail")
     hall.drag((5, 5))
+    hall.wait(0.1)
     hall.tap("9")
     assert "no lift uses this rail" in hall.said[-1]
     hall.brush("lift")
     hall.drag((6, 5))
+    hall.wait(0.1)
     assert hall.editor.previews.problems == []
 
 
@@ -249,10 +253,10 @@ def test_its_keys_keep_clear_of_a_layouts_movement_keys(room, monkeypatch):
     monkeypatch.setattr(keyboard, "layout", lambda: azerty)
     room.hover((1, 2))
     room.tap("q", ")")
-    assert (room.space.brush, room.space.viewport.zoom) == ("ground", 0.5)
+    assert (room.state.brush, room.state.viewport.zoom) == ("ground", 0.5)
     room.hover((1, 2))
     room.tap("a")
-    assert room.space.brush == "spawn"
+    assert room.state.brush == "spawn"
     assert COMMANDS["sample"].label(room.app.preferences) == "A"
 
 

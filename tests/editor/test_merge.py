@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygame import Rect
 
+from editing import add_item
 from snagless_game.editor.document.draft import Draft
 from snagless_game.editor.document.merge import merge
+from snagless_game.formats.text.grid import NAMES, rows_of
 from snagless_game.formats.text.settings_writer import GENERAL, EntryId
-from snagless_game.formats.text.writer import NAMES, rows_of
 from snagless_game.level import LevelError, PointLight, Sign
 
 GRID = "#......#\n#..==..#\n#P....G#\n########\n"
@@ -31,7 +32,7 @@ def painted(*strokes, text=BASE):
 
 def merged(mine, their_text, base=BASE):
     theirs = draft_of(their_text)
-    conflicts, guesses = merge(draft_of(base), mine, mine.shift, theirs)
+    conflicts, guesses = merge(draft_of(base).version, mine.version, theirs)
     return theirs, conflicts + [f"perhaps {guess}" for guess in guesses]
 
 
@@ -76,22 +77,22 @@ def test_their_changes_follow_my_resize():
 
 def test_settings_merge_value_by_value_and_keep_their_comments():
     mine = draft_of(BASE)
-    mine.set(EntryId("sign", 0), None)
-    mine.set(EntryId("sign", 1), Sign(6, 2, "two"))
-    mine.set(GENERAL, replace(mine.settings[GENERAL], ambient=0.9))
-    mine.add(PointLight(1, 1))
+    mine.update({EntryId("sign", 0): None})
+    mine.update({EntryId("sign", 1): Sign(6, 2, "two")})
+    mine.update({GENERAL: replace(mine.settings[GENERAL], ambient=0.9)})
+    add_item(mine, PointLight(1, 1))
     first = "---\nname = 'Theirs'  # new\n[[sign]]\nx = 0\ny = 0\ntext = 'zero'\n"
     result, conflicts = merged(mine, BASE.replace("---\n", first).replace("two", "deux"))
     level = result.level()
     assert (level.name, level.ambient, level.lights) == ("Theirs", 0.9, (PointLight(1, 1),))
     assert (level.signs, conflicts) == ((Sign(0, 0, "zero"), Sign(6, 2, "deux")), [])
-    assert "# new" in result.text()
+    assert "# new" in result.version.text()
 
 
 def test_what_both_changed_is_named_and_mine_is_taken():
     mine = painted((2, 2, "ice"), (5, 0, "spawn"), (1, 0, "lava"))
-    mine.set(EntryId("sign", 0), Sign(1, 1, "mine"))
-    mine.set(EntryId("sign", 1), None)
+    mine.update({EntryId("sign", 0): Sign(1, 1, "mine")})
+    mine.update({EntryId("sign", 1): None})
     theirs = BASE.replace("#P...", "#.R.P").replace("#......#", "#~.....#").replace("'\n", "!'\n")
     result, conflicts = merged(mine, theirs)
     assert conflicts == ["cell 2, 2", "the spawn", "sign's text", "a sign that you deleted"]

@@ -73,7 +73,9 @@ def test_a_run_with_digging_and_falling_sand_is_played_again_as_it_went():
     trail.update(load(locate(name)), Mode(), seconds=1e9)
     assert trail.trace is not last.run.trace
     assert trail.trace.count("win") == 1
-    assert trail.trace.points == pytest.approx(last.run.trace.points[: trail.trace.ticks], abs=1)
+    assert trail.trace.points == pytest.approx(
+        last.run.trace.points[: len(trail.trace.points)], abs=1
+    )
 
 
 def test_a_run_that_strays_far_still_finds_the_ground(tmp_path):

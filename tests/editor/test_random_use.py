@@ -66,7 +66,7 @@ def test_the_terrain_and_the_text_always_agree_with_the_draft(tmp_path, seed):
             game.app.pop_to(game.play)
             game.tap("e")
     game.wait(0.2)
-    level, terrain = parse(game.space.draft.text()), game.editor.picture.terrain
+    level, terrain = parse(game.state.draft.version.text()), game.editor.picture.terrain
     assert (terrain.cells == level.cells).all()
     assert terrain.level.things == level.things
     assert list(settings_of(terrain.level).values())[2:] == list(settings_of(level).values())[2:]

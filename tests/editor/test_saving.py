@@ -25,7 +25,7 @@ def test_a_save_is_not_taken_for_an_outside_change(painted):
     assert painted.path.read_text() == PAINTED
     assert painted.said == ["Saved room.txt"]
     painted.tap("z", mod=KMOD_CTRL)
-    assert painted.space.document.unsaved
+    assert painted.state.document.unsaved
 
 
 def test_an_outside_change_is_followed_when_nothing_is_unsaved(room):
@@ -88,7 +88,7 @@ def test_leaving_with_unsaved_edits_asks(painted, way, answer, text):
 def test_the_question_can_be_backed_out_of(painted, way):
     leave_by(painted, way)
     painted.choose("Stay here")
-    assert painted.play.opened.file.path == painted.path and painted.space.document.unsaved
+    assert painted.play.opened.file.path == painted.path and painted.state.document.unsaved
 
 
 def test_a_failed_save_does_not_leave(painted, data_folder):
@@ -115,7 +115,7 @@ def test_save_as_moves_the_level_to_a_new_file(painted, keys):
     painted.tap("return")
     attic = painted.path.with_name("attic.txt")
     assert (painted.path.read_text(), attic.read_text()) == (ROOM, PAINTED)
-    assert painted.play.opened.file.path == attic and not painted.space.document.unsaved
+    assert painted.play.opened.file.path == attic and not painted.state.document.unsaved
 
 
 def test_a_share_that_refuses_chmod_is_saved_to_in_place(painted, monkeypatch):
@@ -230,11 +230,10 @@ def test_an_outside_save_and_unsaved_edits_give_one_level(painted, when):
     painted.path.write_text(ROOM.replace("room\n.", "hall\n*"))
     if when != "before it is noticed":
         painted.wait(0.4)
-        assert (painted.world.level.places("gem"), painted.world.level.solid_cells) == (
-            [(0.5, 0.5)],
-            9,
-        )
-    if when == "in a play test":
+        if when == "in the editor":
+            painted.tap("escape")
+        level = painted.world.level
+        assert (level.places("gem"), level.solid_cells) == ([(0.5, 0.5)], 9)
         painted.tap("e")
     painted.save()
     assert painted.path.read_text() == PAINTED.replace("room\n.", "hall\n*")
@@ -252,9 +251,9 @@ def test_where_both_changed_one_cell_the_other_version_is_kept_beside_the_level(
 
 def restarted_after_a_kill(game, other_level):
     game.wait(0.6)
-    game.space.document._recovery._writer.shutdown()
+    game.state.document._recovery._writer.shutdown()
     assert list(recovery.abandoned()) == []  # its editor is still running
-    game.space.document._recovery._lock.release(force=True)  # as the system does at a kill
+    game.state.document._recovery._lock.release(force=True)  # as the system does at a kill
     game = Driver(other_level, "P\n#")
     offer_recovery(game.app, game.play)
     return game

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snagless_game import formats
-from snagless_game.formats.text.reader import parse
+from snagless_game.formats.text.grid import NAMES, grid_of
+from snagless_game.formats.text.reader import parse, split
 from snagless_game.formats.text.settings_writer import (
     GENERAL,
     MOVEMENT,
@@ -15,7 +16,7 @@ from snagless_game.formats.text.settings_writer import (
     General,
     settings_of,
 )
-from snagless_game.formats.text.writer import NAMES, dumps, grid_of, rewrite
+from snagless_game.formats.text.writer import dumps, rewrite
 from snagless_game.level import Block, LiftPath, PointLight, Polygon, Sign, Thing
 from snagless_game.limits import MAX_BLOCKS
 from snagless_game.tiles import KIND
@@ -29,20 +30,20 @@ UNTIDY = '; top\n\n p  t\n; between\n\n#i##  \n\n ---\n; x = 1\nname = "x = 1"  
 def with_settings(text, changes):
     old = settings_of(parse(text))
     new = {key: entry for key, entry in (old | changes).items() if entry}
-    return rewrite(text, grid_of(text), (0, 0), old, new)
+    return rewrite(text, grid_of(split(text).rows), (0, 0), old, new)
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_only_the_row_that_changed_is_written_differently(ending):
     text = UNTIDY.replace("\n", ending)
-    grid = grid_of(text)
+    grid = grid_of(split(text).rows).copy()
     assert rewrite(text, grid, (0, 0), {}, {}) == text
     grid[0, 0] = NAMES.index("gem")
     assert rewrite(text, grid, (0, 0), {}, {}) == text.replace(" p  t", "*P..T")
 
 
 def test_a_comment_between_rows_stays_between_them_when_the_grid_grows():
-    grid = np.pad(grid_of("P\n; floor\n#"), 1)
+    grid = np.pad(grid_of(["P", "#"]), 1)
     assert rewrite("P\n; floor\n#", grid, (1, 1), {}, {}) == "...\n.P.\n; floor\n.#.\n..."
 
 

@@ -9,7 +9,7 @@ from snagless_game.app.shell import App
 from snagless_game.app.widgets.dialogs import NameBox, Question
 from snagless_game.app.widgets.menu import MenuItem
 from snagless_game.editor.document.document import Document
-from snagless_game.editor.document.draft import Shift, minus
+from snagless_game.editor.document.draft import Shift, Version, shift_between
 from snagless_game.formats import is_text
 from snagless_game.formats.text.settings_writer import MOVEMENT
 from snagless_game.level import Level, LevelError
@@ -31,13 +31,14 @@ class Game(Protocol):
 
 
 class Session:
-    """It lasts for as long as the level is open, so that the edits outlive each play test."""
+    """A session lasts for as long as the level is open, so the edits outlive each play test."""
 
     def __init__(self, app: App, game: Game) -> None:
         self._app, self.game = app, game
         self.document = app.work("Opening the editor", Document, game.file, game.world.level)
-        self._mark_as_played(game.world.level)
-        self._given_up: object = None  # the edits that the user has chosen to throw away
+        self._played_level = game.world.level
+        self._played_version: Version | None = None  # the draft's, when the game was last given it
+        self._given_up: Version | None = None  # the edits that the user has chosen to throw away
         self._question: Question | None = None
         self.take_tuning()
         if not is_text(game.file.path):
@@ -50,20 +51,23 @@ class Session:
     def take_tuning(self) -> None:
         """Make the movement that the player has tuned an edit like any other."""
         self.catch_up()
-        self.document.draft.set(MOVEMENT, self.game.world.player.tuning)
+        self.document.draft.update({MOVEMENT: self.game.world.player.tuning})
         self._mark_as_played(self.game.world.level)
 
     def follow(self, level: Level) -> Level:
-        """The file has been read again. Returns the level to play, which has any unsaved edits."""
+        """Merge an outside save, which gave this level. Returns it with any unsaved edits."""
         if news := self._app.work("Reading the level", self.document.follow, level):
             self._app.say(news)
-        self._mark_as_played(
-            self.document.draft.level_to_play() if self.document.unsaved else level
-        )
+        self._mark_as_played(self.document.draft.level() if self.document.unsaved else level)
+        return self._played_level
+
+    def hold_back(self) -> Level:
+        """Leave the game with the level that it has, until play resumes. Returns that level."""
+        self._played_level, self._played_version = self.game.world.level, None
         return self._played_level
 
     def catch_up(self) -> None:
-        """Follow a level that the game has read while there were no edits to merge with it."""
+        """Take in any outside save that the game has reloaded while the editor was not in use."""
         if self.game.world.level is not self._played_level:
             self.follow(self.game.world.level)
 
@@ -73,12 +77,9 @@ class Session:
 
     def resume(self) -> bool:
         """Let play go on from where it was, with the edits."""
-        draft, shift = self.document.draft, None
-        if self._played_state == self.document.state:
-            return True
-        if self._played_state[0] is draft:  # so it is known how far the terrain has moved
-            shift = minus(draft.shift, self._played_shift)
-        return self._hand_over(lambda level: self.game.resume(level, shift))
+        old, new = self._played_version, self.document.draft.version
+        shift = shift_between(old, new) if old and old.original is new.original else None
+        return old == new or self._hand_over(lambda level: self.game.resume(level, shift))
 
     def save(self) -> bool:
         try:
@@ -99,12 +100,12 @@ class Session:
         `leave` is called if the answer allows it. Leaving again while the question shows, as by
         closing the window twice, is not stopped: the edits then wait in their recovery copy.
         """
-        is_settled = not self.document.unsaved or self._given_up == self.document.state
+        is_settled = not self.document.unsaved or self._given_up == self.document.draft.version
         if is_settled or self._question in self._app.screens:
             return False
 
         def give_up() -> None:
-            self._given_up = self.document.state
+            self._given_up = self.document.draft.version
             leave()
 
         self._question = Question(
@@ -120,18 +121,18 @@ class Session:
         return True
 
     def close(self) -> None:
-        self.document.close(keeps_edits=self._given_up != self.document.state)
+        self.document.close(keeps_edits=self._given_up != self.document.draft.version)
 
     def _hand_over(self, play: Callable[[Level], bool]) -> bool:
-        self.document.draft.end_step()
-        if is_taken := play(level := self.document.draft.level_to_play()):
+        self.document.end_step()
+        if is_taken := play(level := self.document.draft.level()):
             self._mark_as_played(level)
         return is_taken
 
     def _mark_as_played(self, level: Level) -> None:
         """Note that the game has the edits as they are now, in this level."""
-        self._played_level, self._played_state = level, self.document.state
-        self._played_shift = self.document.draft.shift
+        self._played_level = level
+        self._played_version = self.document.draft.version
 
     def _save(self, new_path: Path | None = None) -> None:
         self.catch_up()

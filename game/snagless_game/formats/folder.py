@@ -8,6 +8,7 @@ from pathlib import Path
 from snagless_game.formats.maps.readers import tiled_world
 from snagless_game.formats.source import files_in, read_bytes, read_text
 from snagless_game.formats.text import reader
+from snagless_game.formats.text.grid import GLYPHS
 from snagless_game.level import LevelError
 
 EDITOR_SUFFIXES = {".tmx", ".tmj", ".world", ".ldtk", ".oel"}
@@ -48,7 +49,7 @@ def _is_level(path: Path) -> bool:
 def _is_drawing(text: str) -> bool:
     """Whether nine tenths of its grid are glyphs. That allows for typing slips, but not prose."""
     characters = "".join("".join(reader.split(text).rows).upper().split())
-    unknown = characters.translate(dict.fromkeys(map(ord, reader.GLYPHS)))
+    unknown = characters.translate(dict.fromkeys(map(ord, GLYPHS.values())))
     return bool(characters) and len(unknown) <= len(characters) / 10
 
 

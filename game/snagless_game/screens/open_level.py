@@ -14,10 +14,10 @@ from snagless_game.app.shell import App
 from snagless_game.app.switches import Switches, described
 from snagless_game.formats.source import read_bytes
 from snagless_game.level import Level, LevelError
-from snagless_game.saving import OutsideSave
+from snagless_game.saving import OutsideSave, patiently
 from snagless_game.screens import hud
 from snagless_game.sim.mode import Mode
-from snagless_game.sim.reload import Played, reload
+from snagless_game.sim.reload import Played, Shift, reload
 from snagless_game.sim.world import World
 from snagless_game.tiles import Point
 from snagless_game.tuning import Tuning
@@ -39,10 +39,9 @@ class OpenLevel:
         self.is_fair_run = True  # it may set a best time: a whole run with no edit, tuning or help
         self.saved_tuning = level.tuning  # the movement that the file has
         self.changes = 0  # counts the restarts and reloads
-        self.has_moved = False  # a button has been pressed since the last of those
         # A file that is caught half written can be a legal level. When the rest arrives, play goes
-        # on from how it stood before the first piece.
-        self._last_save: tuple[OutsideSave, list[Played]] | None = None
+        # on from how it stood before this first piece.
+        self._first_piece: tuple[OutsideSave, Played] | None = None
         self._watcher = Watcher(level.files)
         self._build(level, mode)
         app.note_opened(file)
@@ -90,7 +89,7 @@ class OpenLevel:
         self.is_fair_run = not (position or self.is_tuned or self.is_edited)
         return True
 
-    def resume(self, level: Level, shift: tuple[int, int] | None) -> bool:
+    def resume(self, level: Level, shift: Shift | None) -> bool:
         """Go on playing from the same place, in the editor's version of the level."""
         if not self._try(partial(reload, self.world, shift=shift), level, level.tuning):
             return False
@@ -128,7 +127,7 @@ class OpenLevel:
     def reload(self, merge: Callable[[Level], Level] | None = None) -> None:
         """Read the file again, and go on playing in it. `merge` adds any unsaved edits."""
         try:
-            level = self._app.work(f"Reading {self.file.path.name}", self.file.load)
+            level = self._app.work(f"Reading {self.file.path.name}", patiently, self.file.load)
             self._app.say(f"Reloaded {self.file.path.name}")
             self._apply(level, merged := merge(level) if merge else level)
         except LevelError as error:
@@ -158,16 +157,17 @@ class OpenLevel:
     def _apply(self, saved: Level, level: Level) -> None:
         """Play on in `level`, which is the saved one with any unsaved edits."""
         world, path = self.world, self.file.path
-        save = OutsideSave.now(read_bytes(path) if formats.is_text(path) else b"")
-        played = [Played(world)]
-        if self._last_save and self._last_save[0].is_start_of(save):
-            played = self._last_save[1] + (played if self.has_moved else [])
+        save = OutsideSave.now(patiently(read_bytes, path) if formats.is_text(path) else b"")
+        played = Played(world)
+        if self._first_piece and self._first_piece[0].is_start_of(save):
+            played = self._first_piece[1]
         # Tuned values stay, except those that the save changed. Edits already include them.
         old = asdict(self.saved_tuning)
         news = {name: value for name, value in asdict(saved.tuning).items() if value != old[name]}
         tuning = replace(world.player.tuning, **news) if level is saved else level.tuning
-        self._change(lambda level: reload(world, level, *played), level, tuning)
-        self._last_save, self.saved_tuning = (save, played), saved.tuning
+        self._change(lambda level: reload(world, level, played), level, tuning)
+        self._first_piece = (save, played) if played.had_more_than(saved) else None
+        self.saved_tuning = saved.tuning
         self.error, self.is_fair_run = None, False
 
     def _try(self, change: Callable[[Level], object], level: Level, tuning: Tuning) -> bool:
@@ -181,7 +181,7 @@ class OpenLevel:
     def _change(self, change: Callable[[Level], object], level: Level, tuning: Tuning) -> None:
         world, app, terrain = self.world, self._app, self.world.terrain
         app.work(f"Building {level.name[:32]}", change, level)
-        world.player.tuning, self.has_moved, self._last_save = tuning, False, None
+        world.player.tuning, self._first_piece = tuning, None
         self.changes += 1
         if world.terrain is not terrain:
             app.collect_soon()

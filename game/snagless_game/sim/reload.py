@@ -1,7 +1,7 @@
-"""Play goes on in a level that has just been saved.
+"""Lets play go on in a new version of the level.
 
-The new level is started afresh, and then what play had changed in the old one is done to it again,
-wherever the save has moved it to. So a reload can differ from a fresh load in nothing else.
+The new version is started afresh. Then each change that play had made to the old one is made again,
+at the place to which the save has moved it. So a reload differs from a fresh load in nothing else.
 """
 
 from collections.abc import Iterator
@@ -12,33 +12,34 @@ import numpy as np
 from pymunk import Vec2d
 
 from snagless_game.alignment import align
-from snagless_game.level import Level, LiftPath
+from snagless_game.formats.text.grid import NAMES
+from snagless_game.level import Level
 from snagless_game.sim.lift import THICKNESS, Lift
 from snagless_game.sim.mover import Mover
 from snagless_game.sim.world import World
-from snagless_game.things import THINGS
-from snagless_game.tiles import KINDS, TILE, Cell, Cells, Point
+from snagless_game.tiles import TILE, Cell, Cells, Integers, Point
 
 RIDING = 3.0  # px between a mover's feet and a deck, within which it stands on that deck
-THING_CODES = {name: code for code, name in enumerate(THINGS, len(KINDS))}
 
 Shift = tuple[int, int]  # tiles to the right and down
 
 
-def reload(world: World, level: Level, *played: "Played", shift: Shift | None = None) -> None:
-    """Go on from the world as it is now, or else from these moments of play, taken in turn.
+def reload(
+    world: World, level: Level, played: "Played | None" = None, shift: Shift | None = None
+) -> None:
+    """Switch the world to this level, and keep what play has changed up to now or to `played`.
 
-    The editor knows how far its edits have moved the terrain, and gives that as `shift`.
+    The editor knows how far its resizing has moved the terrain, and gives that as `shift`.
+    Without it, the two grids are compared.
     """
-    played = played or (Played(world),)
+    played = played or Played(world)
     world.restart(level, world.player)
-    for each in played:
-        each.redo(world, shift)
+    played.redo(world, shift)
 
 
 def moved_position(old: Level, new: Level, position: Point) -> Vec2d:
     """Where a position in one version of a level is in another. Both are in px."""
-    return _Moves(old, new, [_cell_of(Vec2d(*position) / TILE)], None).of_pixel(position)
+    return _Moves(old, new, [_cell_of(Vec2d(*position) / TILE)]).of_pixel(position)
 
 
 class Played:
@@ -68,8 +69,12 @@ class Played:
         self._beetles = {beetle.place: (beetle.position, beetle.facing) for beetle in world.beetles}
         self._lifts = [copy(lift) for lift in world.lifts]
 
+    def had_more_than(self, level: Level) -> bool:
+        """Whether a level has less in it than the played one, as a half-written file would."""
+        return bool((_amounts(self._level) > _amounts(level)).any())
+
     def redo(self, world: World, shift: Shift | None) -> None:
-        """Do all this again in a world that has just started another version of the level."""
+        """Make the same changes in a world that has just started another version of the level."""
         moves = _Moves(self._level, world.level, self._cells(), shift)
         world.tick, world.deaths, world.snags, world.meter.seams, has_won = self._counts
         world.pickups.goal_reached = has_won
@@ -82,7 +87,7 @@ class Played:
         rooms.follow(world.level, world.player.position)
 
     def _cells(self) -> list[Cell]:
-        """All that has to be found in the new level."""
+        """Every cell whose new place is needed."""
         pixels = [self._player[0], self._rooms.entry, self._test_start]
         pixels += [position for position, _ in (*self._crates.values(), *self._beetles.values())]
         places = [(x / TILE, y / TILE) for x, y in filter(None, pixels)]
@@ -92,7 +97,7 @@ class Played:
         return [*map(_cell_of, places), *self._tiles, *self._damage, *self._burning]
 
     def _redo_terrain(self, world: World, moves: "_Moves") -> None:
-        """Only where the save has left the tile as it was."""
+        """Dig, damage and ignite again, but not where the save has changed the tile."""
         if tiles := {moves.same_tile[c]: n for c, n in self._tiles.items() if c in moves.same_tile}:
             world.terrain[tuple(np.transpose(list(tiles)))] = list(tiles.values())
             world.sand.loose.update(tiles)
@@ -136,14 +141,15 @@ class Played:
                 world.place(mover, mover.position, velocity)
 
     def _redo_lifts(self, world: World, moves: "_Moves") -> list[tuple[Lift, Lift]]:
-        """Put each lift as far into its trip as it was. Returns the old ones with the new."""
-
-        def difference(old: LiftPath, new: LiftPath) -> tuple[bool, float]:
-            starts = old.path[0], moves.of(old.path[0]) or old.path[0]
-            return old != new, min(dist(start, new.path[0]) for start in starts)
-
+        """Put each lift as far into its trip as it was. Returns pairs of old and new lifts."""
         decks, olds, news = [], dict(enumerate(self._lifts)), dict(enumerate(world.lifts))
-        pairs = [(difference(olds[i].path, news[j].path), i, j) for i in olds for j in news]
+        # Pair the lifts whose paths are the same, and then those whose starts are nearest.
+        same = {lift.path: j for j, lift in news.items()}
+        pairs = [(-1.0, i, same[old.path]) for i, old in olds.items() if old.path in same]
+        for i, old in olds.items():
+            if old.path not in same:
+                start = moves.of(old.path.path[0]) or old.path.path[0]
+                pairs += [(dist(start, new.path.path[0]), i, j) for j, new in news.items()]
         for _, i, j in sorted(pairs):
             if i in olds and j in news:
                 old, fresh = olds.pop(i), news.pop(j)
@@ -157,14 +163,13 @@ class Played:
 class _Moves:
     """Where some cells of the old level are in the new one."""
 
-    def __init__(self, old: Level, new: Level, cells: list[Cell], shift: Shift | None) -> None:
+    def __init__(
+        self, old: Level, new: Level, cells: list[Cell], shift: Shift | None = None
+    ) -> None:
         self.kept: dict[Cell, Cell] = {}  # those whose row and column are still there
         self.same_tile: dict[Cell, Cell] = {}  # those of them that the save did not repaint
-        self._nearest: dict[Cell, Cell] = {}  # also those that are deleted, or outside
-        if shift:
-            found = [(cell, (cell[0] + shift[1], cell[1] + shift[0]), False) for cell in cells]
-        else:
-            found = list(_aligned(old, new, cells))
+        self._nearest: dict[Cell, Cell] = {}  # every cell; a deleted one goes to its neighbour
+        found = _shifted(cells, *shift) if shift else _aligned(old, new, cells)
         for cell, place, is_deleted in found:
             self._nearest[cell] = place
             if not is_deleted and old.holds(*cell[::-1]) and new.holds(*place[::-1]):
@@ -178,6 +183,7 @@ class _Moves:
         return place + self._step(cell) if cell in self.kept else None
 
     def of_pixel(self, position: Point) -> Vec2d:
+        """Where a position in px now is."""
         return position + self._step(_cell_of(Vec2d(*position) / TILE)) * TILE
 
     def _step(self, cell: Cell) -> Vec2d:
@@ -185,10 +191,15 @@ class _Moves:
         return Vec2d(column - cell[1], row - cell[0])
 
 
+def _shifted(cells: list[Cell], right: int, down: int) -> Iterator[tuple[Cell, Cell, bool]]:
+    return (((row, column), (row + down, column + right), False) for row, column in cells)
+
+
 def _aligned(old: Level, new: Level, cells: list[Cell]) -> Iterator[tuple[Cell, Cell, bool]]:
-    """Each cell, where it went, and whether it was deleted. Each room is lined up by itself."""
+    """Yield each cell, where it went, and whether it was deleted. Rooms are aligned one by one."""
     wanted, rooms = np.array(cells), dict(zip(_room_ids(new), new.areas, strict=True))
     corners = np.array([[(side.start, side.stop - 1) for side in area] for area in old.areas])
+    # The room that each cell is in, or else is nearest to.
     homes = np.argmin([abs(wanted - wanted.clip(*room.T)).sum(axis=1) for room in corners], axis=0)
     for home in np.unique(homes).tolist():
         if area := rooms.get(_room_ids(old)[home], None if new.rooms else new.areas[0]):
@@ -201,12 +212,18 @@ def _aligned(old: Level, new: Level, cells: list[Cell]) -> Iterator[tuple[Cell, 
 
 
 def _ride(mover: Mover, position: Vec2d, old: Lift, new: Lift) -> Vec2d | None:
-    """Its place on the new lift, if it stood on the old one."""
+    """The mover's position on the new lift, if it stood on the old one."""
     across, down = position - old.position
     is_over = abs(across) < (old.width + mover.width) / 2
     if not is_over or abs(down + (mover.height + THICKNESS) / 2) > RIDING:
         return None
     return new.position + (across * min(new.width / old.width, 1), down)
+
+
+def _amounts(level: Level) -> Integers:
+    return np.array(
+        [np.count_nonzero(level.cells), len(level.things), len(level.blocks), len(level.lifts)]
+    )
 
 
 def _room_ids(level: Level) -> list[str]:
@@ -218,7 +235,7 @@ def _grid(level: Level, area: tuple[slice, slice]) -> Cells:
     grid, (rows, columns) = level.cells[area].copy(), area
     for name, x, y in (("spawn", *level.spawn), *level.things):
         if rows.start <= y < rows.stop and columns.start <= x < columns.stop:
-            grid[int(y) - rows.start, int(x) - columns.start] = THING_CODES[name]
+            grid[int(y) - rows.start, int(x) - columns.start] = NAMES.index(name)
     return grid
 
 

@@ -19,8 +19,8 @@ class Handle(NamedTuple):
     """A spot on the selected item that can be dragged."""
 
     place: Point
-    dragged: Callable[[float, float], LevelItem]  # the item, once the handle has gone that far
-    adds: bool = False  # it makes a new point in a path
+    dragged: Callable[[float, float], LevelItem]  # gives the item after a drag right and down
+    adds: bool = False  # dragging it adds a point to a lift's path
     removed: LevelItem | None = None  # the item without this point
 
 

@@ -24,8 +24,8 @@ class Edits(NamedTuple):
     path: str  # of the level's file
     level_id: str | None
     base: str  # the level's text as it was last read or saved
-    shift: Shift  # where that text's corner is in `text`
-    text: str
+    shift: Shift  # where that text's top left corner is in `text`
+    text: str  # the level with the edits
 
     def packed(self) -> str:
         """A line of JSON, then both texts as they are. Escaping large ones would cost a frame."""
@@ -44,7 +44,7 @@ def folder() -> Path:
 
 
 class RecoveryCopy:
-    """It is written on another thread, so that a slow disk holds up no frame."""
+    """One editor's copy. It is written on another thread, so a slow disk delays no frame."""
 
     def __init__(self) -> None:
         self._path = folder() / f"{uuid4().hex}.edits"
@@ -52,6 +52,7 @@ class RecoveryCopy:
         self._last: Future[str] | None = None
 
     def keep(self, edits: Callable[[], Edits]) -> None:
+        """`edits` is called on the other thread too, since making a large text is slow."""
         self._last = self._writer.submit(self._write, edits)
 
     def abandon(self) -> bool:
@@ -65,7 +66,7 @@ class RecoveryCopy:
         discard(self._path)
 
     def trouble(self) -> str:
-        """Why the last copy could not be written. Each failure is told once."""
+        """Say why the last copy could not be written. Each failure is returned only once."""
         if not (self._last and self._last.done()):
             return ""
         last, self._last = self._last, None

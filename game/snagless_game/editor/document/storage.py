@@ -1,4 +1,4 @@
-"""Where a level's text goes when it is saved: over its own file only if nothing is lost by that."""
+"""Saves a level's text: over its own file if that loses nothing, and otherwise as a copy."""
 
 import json
 import os
@@ -24,7 +24,7 @@ def data_folder() -> Path:
 
 
 class Storage:
-    """`text` is the level as it was read or last saved: the file's own text, if that loads."""
+    """`text` is the level as last read or saved. A map or a broken file is converted to text."""
 
     def __init__(self, path: Path, level: Level) -> None:
         self.path = path
@@ -40,18 +40,19 @@ class Storage:
         return data_folder() if _is_installed(self.path) else self.path.parent
 
     def has_new_level(self) -> bool:
+        """Whether another program has since saved a level that loads."""
         return self._changed_on_disk() and self._level_on_disk() is not None
 
-    def save(self, text: str, copies: dict[str, str]) -> str:
-        """Write over the file, or else to a copy that takes its place. Returns what was done.
+    def save(self, text: str, backups: dict[str, str]) -> str:
+        """Write over the file, or else make a copy and edit that from now on. Returns a message.
 
-        `copies` are other versions to keep beside it, by the word that is added to their names.
+        `backups` are other texts to write beside it. Each key is added to that file's name.
         """
         if obstacle := self._obstacle():
             copy = write_copy(self.path, self._stem, text)
         else:
             try:
-                return self._write_over(text, copies)
+                return self._write_over(text, backups)
             except LevelError as error:
                 # A copy beside it could not be saved over either, and each save would add another.
                 obstacle = f"could not be saved ({error.cause})"
@@ -64,7 +65,7 @@ class Storage:
         return self._move_to(path.absolute(), text, "Saved as")
 
     def left_out(self) -> str:
-        """A line that lists what the text lacks of another editor's map."""
+        """A line for the user, about what was lost in converting another editor's map to text."""
         return f"\nNot kept as it was: {', '.join(self._losses)}" if self._losses else ""
 
     def _move_to(self, path: Path, text: str, news: str) -> str:
@@ -74,6 +75,7 @@ class Storage:
         return report
 
     def _obstacle(self) -> str:
+        """Why the file must not be written over, or an empty string."""
         if not is_text(self.path):
             return "is another editor's file"
         if _is_installed(self.path):
@@ -82,9 +84,9 @@ class Storage:
             return "has changed on disk"
         return "" if is_writable(self.path) else "is read-only"
 
-    def _write_over(self, text: str, copies: dict[str, str]) -> str:
+    def _write_over(self, text: str, backups: dict[str, str]) -> str:
         report = f"Saved {self.path.name}"
-        for tag, version in copies.items():
+        for tag, version in backups.items():
             report += f"\nAlso kept: {write_copy(self.path, f'{self._stem}-{tag}', version)}"
         content = text.encode(json.detect_encoding(self.on_disk or b""))
         write_atomically(self.path, content)
@@ -94,7 +96,7 @@ class Storage:
     def _level_on_disk(self) -> bytes | None:
         if is_text(self.path):
             with suppress(LevelError):
-                parse(decoded(self.path, content := read_bytes(self.path)))
+                parse(decoded(self.path, content := patiently(read_bytes, self.path)))
                 return content
         return None
 

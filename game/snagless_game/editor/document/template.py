@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from snagless_game.formats import is_text
-from snagless_game.formats.text.writer import GLYPHS
+from snagless_game.formats.text.grid import GLYPHS
 from snagless_game.level import LevelError
 from snagless_game.saving import write_atomically
 

@@ -11,8 +11,8 @@ from snagless_game.app.preferences import Preferences
 from snagless_game.editor.keys import COMMANDS, GROUPS, TOOLS
 from snagless_game.editor.previews.arcs import RUNNING, STANDING
 from snagless_game.editor.previews.trace import MARKS
+from snagless_game.editor.state import EditorState
 from snagless_game.editor.tools import brushes
-from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import GENERAL
 from snagless_game.tiles import Colour
 from snagless_game.view import palette
@@ -41,8 +41,8 @@ class Remark(NamedTuple):
 
 
 class Bars:
-    def __init__(self, space: Workspace, keys: Preferences) -> None:
-        self._space, self._keys = space, keys
+    def __init__(self, state: EditorState, keys: Preferences) -> None:
+        self._state, self._keys = state, keys
         self.buttons: dict[str, Rect] = {}  # by command, as last drawn
         self.slots: dict[str, Rect] = {}  # by brush
 
@@ -53,28 +53,28 @@ class Bars:
         return _name_at(self.slots, point)
 
     def draw_top(self, surface: pygame.Surface) -> None:
-        space, area = self._space, self._space.viewport.area
+        state, area = self._state, self._state.viewport.area
         self.buttons = {}
         surface.fill(palette.PANEL, (0, 0, area.width, area.top))
         surface.fill(palette.EDGE, (0, area.top - 1, area.width, 1))
         x = 3
         for tool in TOOLS:
-            chosen = tool == space.tool and not (tool == "paint" and space.brush in brushes.ITEMS)
+            chosen = tool == state.tool and not (tool == "paint" and state.brush in brushes.ITEMS)
             x = self._draw_button(surface, tool, x, 1, chosen).right + 1
         x = area.right - 2 - sum(self._button_width(name) + 1 for name in SWITCHES)
         for name in SWITCHES:
-            is_on = space.selection == GENERAL if name == "tune" else name in space.shown
+            is_on = state.selection == GENERAL if name == "tune" else name in state.shown
             x = self._draw_button(surface, name, x, 1, is_on).right + 1
         x, width = 3, min((area.width - 6 - 2 * GAP) // len(brushes.BRUSHES), 24)
         for group in brushes.GROUPS:
             for brush in group:
                 self.slots[brush] = slot = Rect(x, 17, width, 20)
-                self._draw_frame(surface, slot, brush == space.brush)
+                self._draw_frame(surface, slot, brush == state.brush)
                 picture = brushes.picture_of(brush)
                 surface.blit(picture, picture.get_rect(center=slot.center))
                 x = slot.right
             x += GAP
-        if hovered := self.brush_at(space.point):
+        if hovered := self.brush_at(state.point):
             draw_tip(surface, *brushes.described(hovered), self.slots[hovered].midbottom)
 
     def draw_foot(
@@ -83,8 +83,8 @@ class Bars:
         status: tuple[Iterable[Remark], Iterable[Remark]],
         hints: Iterable[Remark],
     ) -> None:
-        """The status has a left half and a right half."""
-        area = self._space.viewport.area
+        """Draw the status line, which has a left half and a right half, and the hints below it."""
+        area = self._state.viewport.area
         surface.fill(palette.PANEL, (0, area.bottom, area.width, surface.get_height()))
         surface.fill(palette.EDGE, (0, area.bottom, area.width, 1))
         for remarks, y in (status[0], area.bottom + 1), (hints, area.bottom + 15):
@@ -137,7 +137,7 @@ class Bars:
         return button
 
     def _draw_frame(self, surface: pygame.Surface, box: Rect, chosen: bool) -> None:
-        if chosen or box.collidepoint(self._space.point):
+        if chosen or box.collidepoint(self._state.point):
             pygame.draw.rect(surface, palette.INK, box, border_radius=2)
             edge = palette.ACCENT if chosen else palette.EDGE
             pygame.draw.rect(surface, edge, box, 1, border_radius=2)

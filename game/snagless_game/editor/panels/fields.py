@@ -13,7 +13,7 @@ from snagless_game.app.widgets.slider import Slider
 from snagless_game.formats.text.reader import LIFT_SPEEDS, LIFT_WIDTHS, LIGHT_RADII
 from snagless_game.formats.text.settings_writer import Entry, General, colour_text
 from snagless_game.formats.toml_table import hex_colour
-from snagless_game.level import Block, LiftPath, PointLight, Sign
+from snagless_game.level import Block, LevelError, LiftPath, PointLight, Sign
 from snagless_game.themes import THEMES
 from snagless_game.tiles import KINDS, Colour
 from snagless_game.tuning import RANGES
@@ -28,7 +28,7 @@ VALUE = BAR + 38  # px from the right of a row to where its value begins
 
 @dataclass(frozen=True)
 class Field:
-    """This plainest kind of field is a number that is typed."""
+    """A number that is typed. The other kinds of field build on this one."""
 
     name: str
     height = ROW
@@ -45,11 +45,11 @@ class Field:
         return f"{value:.8g}"
 
     def parsed(self, text: str) -> Any:
-        """If the text will not do, raises a ValueError that says what would."""
+        """Turn typed text into a value, or raise a LevelError that says what is wanted."""
         try:
             return float(text.replace(",", "."))
         except ValueError:
-            raise ValueError("a number") from None
+            raise LevelError("", f"'{self.name}' must be a number") from None
 
     def clicked(self, value: Any, control: Rect, point: tuple[int, int]) -> Any:
         return value
@@ -60,6 +60,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Amount(Field):
+    """A number with a slider."""
+
     slider: Slider
 
     def typed_area(self, row: Rect) -> Rect:
@@ -71,7 +73,7 @@ class Amount(Field):
     def parsed(self, text: str) -> float:
         low, high, _ = self.slider
         if not low <= (value := super().parsed(text)) <= high:
-            raise ValueError(f"a number from {low:g} to {high:g}")
+            raise LevelError("", f"'{self.name}' must be a number from {low:g} to {high:g}")
         return float(value)
 
     def clicked(self, value: float, control: Rect, point: tuple[int, int]) -> float:
@@ -83,7 +85,9 @@ class Amount(Field):
 
 @dataclass(frozen=True)
 class Choice(Field):
-    options: Mapping[Any, str]
+    """One of several options, with an arrow at each side."""
+
+    options: Mapping[Any, str]  # the label of each value
 
     def typed_area(self, row: Rect) -> Rect:
         return Rect(0, 0, 0, 0)
@@ -103,7 +107,7 @@ class Choice(Field):
 
 
 @dataclass(frozen=True)
-class Words(Field):
+class Text(Field):
     lines: int = 1
 
     @property
@@ -121,7 +125,7 @@ class Words(Field):
 
 
 @dataclass(frozen=True)
-class Tint(Field):
+class ColourPicker(Field):
     """A colour, picked from a rainbow that grows paler downwards."""
 
     height = ROW + 28
@@ -134,7 +138,7 @@ class Tint(Field):
 
     def parsed(self, text: str) -> Colour:
         if not (colour := hex_colour(text)):
-            raise ValueError("like #ff8040")
+            raise LevelError("", f"'{self.name}' must be like #ff8040")
         return colour
 
     def clicked(self, value: Colour, control: Rect, point: tuple[int, int]) -> Colour:
@@ -155,14 +159,14 @@ def fields_of(entry: Entry) -> list[Field]:
     match entry:
         case General():
             themes = Choice("theme", {name: name for name in THEMES})
-            return [Words("name"), themes, Amount("ambient", Slider(0, 1, 0.05))]
+            return [Text("name"), themes, Amount("ambient", Slider(0, 1, 0.05))]
         case Sign():
-            return [Words("text", lines=5), *place]
+            return [Text("text", lines=5), *place]
         case Block():
             kinds = Choice("kind", {kind: kind.name.replace("_", " ") for kind in KINDS[1:]})
             return [kinds, Choice("merge", yes_or_no), *place, Field("width"), Field("height")]
         case PointLight():
-            return [Tint("colour"), Amount("radius", Slider(*LIGHT_RADII, 0.5)), *place]
+            return [ColourPicker("colour"), Amount("radius", Slider(*LIGHT_RADII, 0.5)), *place]
         case LiftPath():
             width, speed = Slider(*LIFT_WIDTHS, 1), Slider(*LIFT_SPEEDS, 0.5)
             return [Amount("width", width), Amount("speed", speed), Choice("loop", yes_or_no)]

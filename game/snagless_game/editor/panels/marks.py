@@ -6,7 +6,7 @@ from pygame import Rect, Vector2
 from snagless_game.app.viewport import Viewport
 from snagless_game.editor.document import items
 from snagless_game.editor.panels.bars import draw_tip
-from snagless_game.editor.workspace import Workspace
+from snagless_game.editor.state import EditorState
 from snagless_game.formats.text.settings_writer import LevelItem
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.problems import Problem
@@ -14,19 +14,19 @@ from snagless_game.tiles import Colour
 from snagless_game.view import palette
 
 
-def draw_items(surface: pygame.Surface, space: Workspace) -> None:
-    hovered = space.item_under_mouse() if space.grabs_items else None
-    for entry_id, item in space.items_in_view():
+def draw_items(surface: pygame.Surface, state: EditorState) -> None:
+    hovered = state.item_under_mouse() if state.grabs_items else None
+    for entry_id, item in state.items_in_view():
         if isinstance(item, Sign):
-            surface.blit(space.picture_of(item), space.boxes(item)[0])
+            surface.blit(state.picture_of(item), state.boxes(item)[0])
         elif isinstance(item, PointLight):
-            centre = space.viewport.point_of((item.x, item.y))
+            centre = state.viewport.point_of((item.x, item.y))
             for radius, colour in (5, palette.INK), (4, item.colour), (1, palette.WHITE):
                 pygame.draw.circle(surface, colour, centre, radius)
-        if entry_id == hovered or (space.grabs_items and isinstance(item, Block | LiftPath)):
-            _outline(surface, space, item, palette.WHITE if entry_id == hovered else palette.DIM)
-    if selected := space.selected_item:
-        _draw_selected(surface, space, selected)
+        if entry_id == hovered or (state.grabs_items and isinstance(item, Block | LiftPath)):
+            _outline(surface, state, item, palette.WHITE if entry_id == hovered else palette.DIM)
+    if selected := state.selected_item:
+        _draw_selected(surface, state, selected)
 
 
 def draw_problems(
@@ -47,20 +47,20 @@ def draw_problems(
         draw_tip(surface, near[0], "", near[1])
 
 
-def _outline(surface: pygame.Surface, space: Workspace, item: LevelItem, colour: Colour) -> None:
-    for box in space.boxes(item):
-        space.viewport.outline(surface, box, colour)
+def _outline(surface: pygame.Surface, state: EditorState, item: LevelItem, colour: Colour) -> None:
+    for box in state.boxes(item):
+        state.viewport.outline(surface, box, colour)
 
 
-def _draw_selected(surface: pygame.Surface, space: Workspace, item: LevelItem) -> None:
-    viewport, grabbed = space.viewport, space.handle_under_mouse()
+def _draw_selected(surface: pygame.Surface, state: EditorState, item: LevelItem) -> None:
+    viewport, grabbed = state.viewport, state.handle_under_mouse()
     if isinstance(item, PointLight):
         centre = viewport.point_of((item.x, item.y))
         pygame.draw.circle(surface, item.colour, centre, item.radius * viewport.scale, 1)
     elif isinstance(item, LiftPath) and len(item.path) > 1:
-        middles = [Vector2(box.center) for box in space.boxes(item)]
+        middles = [Vector2(box.center) for box in state.boxes(item)]
         pygame.draw.lines(surface, palette.COOL, item.loop, middles)
-    _outline(surface, space, item, palette.COOL)
+    _outline(surface, state, item, palette.COOL)
     for handle in reversed(items.handles(item)):
         box = Rect(viewport.point_of(handle.place), (0, 0)).inflate(7, 7)
         colour = palette.ACCENT if grabbed and grabbed.place == handle.place else palette.COOL

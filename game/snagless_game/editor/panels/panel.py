@@ -1,8 +1,8 @@
 """The panel that changes a level's settings or one of its items. Play shows it for the movement."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import pygame
 from pygame import Rect
@@ -11,24 +11,14 @@ from snagless_game.app import widgets
 from snagless_game.app.keyboard import has_ctrl, key_name
 from snagless_game.app.widgets.text_box import TextBox, draw_text_field
 from snagless_game.editor.keys import DIRECTIONS
-from snagless_game.editor.panels.fields import ROW, Amount, Choice, Field, Words, fields_of
-from snagless_game.formats.text.settings_writer import MOVEMENT, Entry, EntryId, Settings
-from snagless_game.level import LevelError
+from snagless_game.editor.panels.fields import ROW, Amount, Choice, Field, Text, fields_of
+from snagless_game.formats.text.settings_writer import MOVEMENT, EntryId, Settings
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 
 NARROW, WIDE = 150, 196  # px; the movement's names need the wider panel
 PADDING = 6  # px
 NOTCHES = 40  # presses of Shift and an arrow, from one end of a slider to the other
-
-
-class Subject(Protocol):
-    """What a panel changes. A Draft is one."""
-
-    @property
-    def settings(self) -> Settings: ...
-    def set(self, entry_id: EntryId, entry: Entry) -> None: ...
-    def end_step(self) -> None: ...
 
 
 class Row(NamedTuple):
@@ -38,29 +28,34 @@ class Row(NamedTuple):
 
 
 class Panel:
-    """A value that is refused raises a LevelError."""
+    """It passes each changed entry to `on_change`. A value that is refused raises a LevelError."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    def __init__(self, on_change: Callable[[Settings], None]) -> None:
+        self._on_change = on_change
+        self._entries: Settings = {}
         self.area, self.rows = Rect(0, 0, 0, 0), list[Row]()
         self.box: TextBox | None = None  # what is being typed
         self.held: Row | None = None  # the row that is being typed in, or dragged
         self._chosen = 0  # among the movement's rows, the one that Shift and the arrows change
 
-    def lay_out(self, ids: Sequence[EntryId], room: Rect, on_left: bool = False) -> None:
+    def lay_out(self, entries: Settings, room: Rect, on_left: bool = False) -> None:
         """Show these entries in a top corner of the room. With none, the panel is closed."""
-        width = WIDE if MOVEMENT in ids else NARROW
+        width = WIDE if MOVEMENT in entries else NARROW
         x, y, self.rows = room.x if on_left else room.right - width, room.y + 4, []
-        for entry_id in ids:
+        for entry_id, entry in entries.items():
             y += ROW + 1  # for its heading
-            for field in fields_of(self.subject.settings[entry_id]):
+            for field in fields_of(entry):
                 area = Rect(x + PADDING, y, width - 2 * PADDING, field.height)
                 self.rows.append(Row(entry_id, field, area))
                 y += field.height
-        self.area = Rect(x, room.y, width, y + 4 - room.y if ids else 0)
+        self.area = Rect(x, room.y, width, y + 4 - room.y if entries else 0)
+        self._entries = entries
+        if held := self.held:  # an outside save may have renumbered its entry, or deleted it
+            self.held = next((row for row in self.rows if row.field == held.field), None)
+            self.box = self.box if self.held else None
 
     def on_event(self, event: pygame.event.Event) -> bool:
-        """True if the event was meant for the panel."""
+        """Returns True if the panel has used the event."""
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.let_go()
             self._press(event.pos)
@@ -82,17 +77,11 @@ class Panel:
         self.held, self.box = row, TextBox(row.field.text(self._value(row)))
 
     def let_go(self) -> None:
-        """Finish typing or dragging, as one step of the history."""
-        (row, box), self.held, self.box = (self.held, self.box), None, None
-        if not row:
-            return
-        try:
-            if box and box.text != row.field.text(self._value(row)):
-                self._set(row, row.field.parsed(box.text))
-        except ValueError as wanted:
-            raise LevelError("", f"'{row.field.name}' must be {wanted}") from wanted
-        finally:
-            self.subject.end_step()
+        """Finish typing or dragging."""
+        row, box = self.held, self.box
+        self.held = self.box = None
+        if row and box and box.text != row.field.text(self._value(row)):
+            self._set(row, row.field.parsed(box.text))
 
     def draw(self, surface: pygame.Surface) -> None:
         if not self.rows:
@@ -106,7 +95,7 @@ class Panel:
                 draw_text(surface, heading, (area.x, area.y - ROW + 1), palette.ACCENT)
             colour = palette.TEXT if row in chosen else palette.DIM
             draw_text(surface, field.name.replace("_", " "), (area.x, area.y + 2), colour)
-            if self.box and self.held and self.held[:2] == row[:2]:
+            if self.box and row == self.held:
                 self.box.draw(surface, field.typed_area(area))
             elif field.typed_area(area):
                 draw_text_field(surface, field.typed_area(area), field.text(value))
@@ -143,26 +132,26 @@ class Panel:
         """Words show in the level as they are typed. A number or a colour waits to be finished."""
         key = key_name(event) if event.type == pygame.KEYDOWN else ""
         if key in ("return", "enter") and event.mod & pygame.KMOD_SHIFT:
-            if isinstance(row.field, Words) and row.field.lines > 1:
+            if isinstance(row.field, Text) and row.field.lines > 1:
                 box.insert("\n")
         elif key in ("return", "enter", "escape"):
             self.let_go()
         elif key == "tab":
             self.let_go()
             rows = [each for each in self.rows if each.field.typed_area(each.area)]
-            index = [each[:2] for each in rows].index(row[:2])
-            self.type_in(rows[(index + 1) % len(rows)])
+            self.type_in(rows[(rows.index(row) + 1) % len(rows)])
         else:
             box.on_event(event)
-        if isinstance(row.field, Words):
+        if isinstance(row.field, Text):
             self._set(row, box.text)
 
     def _movement_rows(self) -> list[Row]:
         return [row for row in self.rows if row.entry_id == MOVEMENT]
 
     def _value(self, row: Row) -> Any:
-        return getattr(self.subject.settings[row.entry_id], row.field.name)
+        return getattr(self._entries[row.entry_id], row.field.name)
 
     def _set(self, row: Row, value: Any) -> None:
-        entry = self.subject.settings[row.entry_id]
-        self.subject.set(row.entry_id, replace(entry, **{row.field.name: value}))
+        self._on_change(
+            {row.entry_id: replace(self._entries[row.entry_id], **{row.field.name: value})}
+        )

@@ -4,8 +4,8 @@ from pygame import Rect
 
 from snagless_game.editor.panels.bars import Remark
 from snagless_game.editor.previews.trail import Trail
+from snagless_game.editor.state import EditorState
 from snagless_game.editor.tools import brushes, drags
-from snagless_game.editor.workspace import Workspace
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.terrain import Terrain
 from snagless_game.view import palette
@@ -31,24 +31,25 @@ def of_level(mode: Mode, terrain: Terrain, trail: Trail | None, problems: int) -
     if trail:
         snags, deaths, wins = map(trail.trace.count, ("snag", "die", "win"))
         story = f"trail: {counted(snags, 'snag')}, {counted(deaths, 'death')}"
-        remarks.append(Remark(f"{story}, wins" if wins else story, palette.COOL))
+        colour = palette.DIM if trail.is_busy else palette.COOL
+        remarks.append(Remark(f"{story}, wins" if wins else story, colour))
     if problems:
         remarks.append(Remark(counted(problems, "problem"), palette.EMBER, "problem"))
     return remarks
 
 
-def of_file(space: Workspace) -> list[Remark]:
+def of_file(state: EditorState) -> list[Remark]:
     """The file's name, the level's size and the cursor's place, from right to left."""
-    name, unsaved = space.document.storage.path.name, space.document.unsaved
+    name, unsaved = state.document.storage.path.name, state.document.unsaved
     name = name if len(name) <= LONGEST_NAME else f"…{name[1 - LONGEST_NAME :]}"
     return [
         Remark(f"{name} *" if unsaved else name, palette.ACCENT if unsaved else palette.TEXT),
-        Remark("{} × {}".format(*space.draft.area.size)),  # noqa: RUF001
-        Remark("{1}, {0}".format(*space.cell) if space.cell else "", palette.TEXT),
+        Remark("{} × {}".format(*state.draft.area.size)),  # noqa: RUF001
+        Remark("{1}, {0}".format(*state.cell) if state.cell else "", palette.TEXT),
     ]
 
 
-def hints(space: Workspace, drag: drags.Drag | None, typing: bool) -> list[Remark]:
+def hints(state: EditorState, drag: drags.Drag | None, typing: bool) -> list[Remark]:
     if typing:
         return [
             Remark("Enter finishes. In a sign, Shift+Enter breaks the line, and {jump} names a key")
@@ -59,26 +60,26 @@ def hints(space: Workspace, drag: drags.Drag | None, typing: bool) -> list[Remar
             Remark("cancel", command="menu"),
             Remark("click to paste"),
         ]
-    if isinstance(space.selection, Rect):
+    if isinstance(state.selection, Rect):
         return [
             *_buttons("copy", "cut", "paste", "mirror", "flip", "delete"),
             Remark("drag to move"),
         ]
-    if space.selected_item:
+    if state.selected_item:
         return [
             *_buttons("edit", "copy", "delete", "menu"),
-            Remark(ADVICE[space.selected_id.table]),
+            Remark(ADVICE[state.selected_id.table]),
         ]
     usual = _buttons("edit", "save", "undo", "redo", "help")
-    if space.tool == "select":
+    if state.tool == "select":
         return [*usual, Remark("drag over cells, or click a sign, block, light or lift")]
-    if not space.grabs_items and (item_id := space.item_under_mouse()):
+    if not state.grabs_items and (item_id := state.item_under_mouse()):
         return [*usual, Remark(f"to change this {item_id.table}", command="select")]
-    name, remark = brushes.described(space.brush)
+    name, remark = brushes.described(state.brush)
     brush = (
-        f"{name}: {remark}" if space.brush in brushes.ITEMS else f"{name}; the right button erases"
+        f"{name}: {remark}" if state.brush in brushes.ITEMS else f"{name}; the right button erases"
     )
-    return [*usual, Remark(brush if space.tool not in ("erase", "pick") else "")]
+    return [*usual, Remark(brush if state.tool not in ("erase", "pick") else "")]
 
 
 def _buttons(*commands: str) -> list[Remark]:

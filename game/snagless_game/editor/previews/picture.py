@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-import numpy as np
 import pygame
 from pygame import Rect
 
@@ -19,58 +18,47 @@ from snagless_game.view.stage import Stage
 from snagless_game.view.surfaces import black
 
 REACH = 4 * TILE  # px to each side within which a tile can change the picture
-CELLS_PER_FRAME = 32  # a larger edit reaches the terrain over several frames
-MOST_SPREAD = 90 * CELLS_PER_FRAME  # an edit larger than this is made at once, under a progress bar
 
 
 class Picture:
-    """It follows edits that keep the level's size."""
+    """A level of another size needs a new Picture."""
 
     def __init__(self, app: App, level: Level) -> None:
-        self._app, self._level, self.terrain = app, level, Terrain(level)
+        self._app, self.terrain = app, Terrain(level)
         self._stage, self._colliders = Stage(self.terrain), ColliderLayer()
         self._strategy = ""  # the last one that was tried
-        self._pending: Integers = np.empty(0, np.intp)  # cells to assign, in the flattened grid
         self._full_size = self._scaled = black((0, 0))
         self._drawn: object = None
-        self._changed = NOWHERE  # px of the level
+        self._changed = NOWHERE  # the px of the level whose tiles changed since the last draw
         self.terrain.subscribe(self._on_change)
 
-    @property
-    def is_behind(self) -> bool:
-        return self.terrain.level is not self._level
-
     def follow(self, level: Level, strategy: str) -> None:
-        """Call this on every frame."""
-        if level is not self._level:
-            self._level, self._pending = level, np.flatnonzero(level.cells != self.terrain.cells)
-        if len(self._pending) > MOST_SPREAD:
-            self._app.work("Merging", self._assign, len(self._pending))
-        elif self.is_behind:
-            self._assign(CELLS_PER_FRAME)
+        """Bring the terrain and its shapes up to date. Call this on every frame."""
+        if level is not self.terrain.level:
+            self._app.work("Merging", self.terrain.adopt, level)
         if strategy != self._strategy:
             self._strategy = strategy
             with suppress(LevelError):  # there are too many shapes, which the status line says
                 self._app.work("Merging", self.terrain.build, strategy, self._app.progress)
 
     def draw(self, surface: pygame.Surface, viewport: Viewport, lit: bool) -> None:
-        """Zoomed out, the whole view is slow to draw, so then only what has changed is."""
+        """A zoomed-out view is slow to draw, so then only the strip that changed is redrawn."""
         level, view, area = self.terrain.level, viewport.view, viewport.area
         things = level.spawn, level.things, level.lifts, level.theme
-        state = view, area, things, lit and (level.lights, level.ambient)
+        wanted = view, area, things, lit and (level.lights, level.ambient)
         if self._full_size.get_size() != view.size:
             self._full_size = black(view.size)
-        if viewport.zoom >= 1 or state != self._drawn or (lit and self._changed):
+        if viewport.zoom >= 1 or wanted != self._drawn or (lit and self._changed):
             self._stage.draw_layout(self._full_size, view.topleft, lit)
             self._scaled = _scaled(self._full_size, viewport.zoom)
         elif strip := Rect(self._changed.x, view.y, self._changed.w, view.h).clip(view):
-            strip.move_ip(-view.x, -view.y)  # it runs from top to bottom, for poles and chains
+            strip.move_ip(-view.x, -view.y)  # full height, since poles and chains reach far
             self._full_size.set_clip(strip)
             self._stage.draw_layout(self._full_size, view.topleft, lit)
             self._full_size.set_clip(None)
             part = _scaled(self._full_size.subsurface(strip), viewport.zoom)
             self._scaled.blit(part, (strip.x * viewport.zoom, 0))
-        self._drawn, self._changed = state, NOWHERE
+        self._drawn, self._changed = wanted, NOWHERE
         inside = viewport.on_screen(Rect((0, 0), viewport.level_size)).clip(area)
         if inside != area:
             surface.fill(palette.INK, area)
@@ -82,12 +70,6 @@ class Picture:
             lens = Lens(viewport.scale, view.left / TILE, view.top / TILE)
             focus = mouse[0], mouse[1] - area.y
             self._colliders.draw(surface.subsurface(area), self.terrain, lens, focus)
-
-    def _assign(self, count: int) -> None:
-        batch, self._pending = np.split(self._pending, [count])
-        self.terrain[np.divmod(batch, self._level.width)] = self._level.cells.take(batch)
-        if not len(self._pending):
-            self.terrain.adopt(self._level)
 
     def _on_change(self, rows: Integers, columns: Integers) -> None:
         box = bounds_of(rows, columns).inflate(2 * REACH, 0)

@@ -1,7 +1,6 @@
 """The last run's path over the level. After each edit its buttons are played again."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, field
 
 import pygame
@@ -9,7 +8,7 @@ from pymunk import Vec2d
 
 from snagless_game.app.viewport import Viewport
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor.previews.sandbox import Sandbox, Work, advance, around, sector_of
+from snagless_game.editor.previews.sandbox import Sandbox, Work, advance
 from snagless_game.editor.previews.trace import Trace
 from snagless_game.level import Level
 from snagless_game.sim.events import Event
@@ -18,18 +17,23 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Point
 from snagless_game.tuning import Tuning
 from snagless_game.view import palette
+from snagless_game.view.areas import area_of
 
 LONGEST_RUN = 5 * 60 * TICK_RATE  # ticks; then a new run begins
 LINGER = 10 * TICK_RATE  # ticks played again after the last button: a fall, or a ride
 PATIENCE = 30  # frames for which a replay goes on although the level has changed again
+REACH = 16 * TILE  # px around the player that must be loaded
+FAINT = 72, 124, 156
 
 
 @dataclass
 class Run:
+    """A stretch of play, with all that is needed to play it again."""
+
     level: Level
     mode: Mode
     tuning: Tuning
-    test_start: Point | None  # px; as in World
+    test_start: Point | None  # px; where a death returns the player to, in a play test
     start: Point | None  # px; None is the spawn, wherever that is moved to
     velocity: Vec2d
     held: list[Controls] = field(default_factory=list)
@@ -45,7 +49,7 @@ class LastRun:
         self._expected: object = None
 
     def step(self, world: World, controls: Controls) -> list[Event]:
-        """Step the world, and take note."""
+        """Step the world, and record the tick."""
         player, run = world.player, self._current
         if not run or self._expected != _state(world) or len(run.held) == LONGEST_RUN:
             from_spawn = (player.position / TILE).get_distance(world.level.spawn) < 0.5
@@ -62,13 +66,15 @@ class LastRun:
 
 
 class Trail:
+    """`trace` is from the last replay that finished. It is faint while another is under way."""
+
     def __init__(self, run: Run) -> None:
-        self.run, self.trace = run, run.trace
+        self.run, self.trace, self._new_trace = run, run.trace, Trace()
+        self.played: tuple[Level, Mode] | None = None  # in which the latest replay began
+        self._sandbox, self._frames = Sandbox(), 0
         self._work: Work | None = None
-        self._sandbox: Sandbox | None = None
-        self._played: tuple[Level, Mode] | None = None  # what the trace shows
-        self._age = 0
-        self._visited = {sector_of(x, y) for x, y in (run.trace.points[::8] / TILE).tolist()}
+        corners = run.trace.points.min(axis=0) / TILE, run.trace.points.max(axis=0) / TILE
+        self._area = area_of(corners, 2 * REACH)
 
     @property
     def is_busy(self) -> bool:
@@ -79,55 +85,43 @@ class Trail:
         run = self.run
         run.start = run.start and moved(run.start)
         run.test_start = run.test_start and moved(run.test_start)
-        self.trace, self._work, self._played = Trace(), None, None
-
-    def accept(self, level: Level) -> None:
-        """This level plays just as the run's own did, so the run need not be played again."""
-        self._played = level, self.run.mode
+        self.trace, self._work, self.played = Trace(), None, None
 
     def update(self, level: Level, mode: Mode, seconds: float) -> None:
         """Go on playing the run again, for about that many seconds."""
-        self._age += 1
-        if (level, mode) != self._played and (not self._work or self._age > PATIENCE):
-            self._played, self._work, self._age = (level, mode), self._replay(level, mode), 0
+        self._frames += 1
+        if (level, mode) != self.played and (not self._work or self._frames > PATIENCE):
+            self.played, self._work, self._frames = (level, mode), self._replay(level, mode), 0
         if self._work and not advance(self._work, seconds):
             self._work = None
 
     def draw(self, surface: pygame.Surface, viewport: Viewport) -> None:
-        self.trace.draw(surface, viewport, palette.COOL)
+        if self.is_busy:
+            self.trace.draw_line(surface, viewport, FAINT)
+        trace = self._new_trace if self.is_busy else self.trace
+        trace.draw_line(surface, viewport, palette.COOL)
+        trace.draw_marks(surface, viewport)
 
     def _replay(self, level: Level, mode: Mode) -> Work:
-        if not (self._sandbox and self._sandbox.suits(level, mode)):
-            self._sandbox = Sandbox(level, mode)
+        run, self._new_trace = self.run, Trace()
+        yield from self._sandbox.start(level, mode, self._area)
+        world = self._sandbox.world
+        if world.terrain.overflow:
+            return
+        world.test_start = run.test_start
+        if run.start:
+            world.place(world.player, run.start, run.velocity)
+        last_press = next(tick for tick in reversed(range(len(run.held))) if run.held[tick])
+        for controls in run.held[: last_press + LINGER]:
+            needed = area_of([world.player.position / TILE], REACH)
+            if not self._area.contains(needed):  # load more, and begin again
+                self._area.union_ip(needed.inflate(4 * REACH, 4 * REACH))
+                yield from self._replay(level, mode)
+                return
+            events = world.step(controls)
+            self._new_trace.note(world.player.position, events)
             yield
-        run, world = self.run, self._sandbox.world
-        self._visited.add(sector_of(*level.spawn))
-        if self.trace is run.trace:  # play may still add to that one
-            self.trace = deepcopy(run.trace)
-        while True:
-            yield from self._sandbox.start(level, around(self._visited, 2))
-            if world.terrain.overflow:
-                return
-            world.test_start = run.test_start
-            if run.start:
-                world.place(world.player, run.start, run.velocity)
-            safe = around(self._visited, 1)
-            self.trace.rewind()
-            for controls in _until_idle(run.held):
-                events = world.step(controls)
-                self.trace.note(world.player.position, events)
-                yield
-                if (here := sector_of(*world.player.position / TILE)) not in safe:
-                    self._visited.add(here)  # it has strayed: load more, and begin again
-                    break
-            else:
-                self.trace.end()
-                return
-
-
-def _until_idle(held: list[Controls]) -> list[Controls]:
-    pressed = next(tick for tick in range(len(held), 0, -1) if held[tick - 1])
-    return held[: pressed + LINGER]
+        self.trace = self._new_trace
 
 
 def _state(world: World) -> object:

@@ -2,8 +2,8 @@
 
 import pygame
 
+from snagless_game.formats.text.grid import GLYPHS, NAMES
 from snagless_game.formats.text.settings_writer import LevelItem
-from snagless_game.formats.text.writer import GLYPHS, NAMES
 from snagless_game.level import Block, LiftPath, PointLight, Sign
 from snagless_game.tiles import EMPTY, KIND, KINDS, TILE
 from snagless_game.view import assets, palette

@@ -3,9 +3,7 @@
 import numpy as np
 from pygame import Rect
 
-from snagless_game.tiles import Cells, Integers
-
-Cell = tuple[int, int]  # row, column
+from snagless_game.tiles import Cell, Cells, Integers
 
 
 def line(start: Cell, end: Cell) -> Integers:
@@ -22,7 +20,7 @@ def line(start: Cell, end: Cell) -> Integers:
 
 
 def spanned(corner: Cell, opposite: Cell) -> Rect:
-    """The area between two cells, and with both in it."""
+    """The smallest area that holds both cells."""
     return Rect(corner[::-1], (1, 1)).union(opposite[::-1], (1, 1))
 
 
@@ -49,7 +47,10 @@ def flood(grid: Cells, start: Cell) -> Integers:
 
 
 def resized(area: Rect, edges: tuple[int, int], moves: tuple[int, int]) -> Rect:
-    """The area with some edges moved. Along x and y, -1 is the near edge and 1 the far one."""
+    """Move edges of an area by `moves`, which is (right, down).
+
+    `edges` is (x, y). In each, -1 is the left or top edge, 1 is the other, and 0 is neither.
+    """
     corner, size = [0, 0], list(area.size)
     for axis in (0, 1):
         size[axis] = max(1, size[axis] + edges[axis] * moves[axis])

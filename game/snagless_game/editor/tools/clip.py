@@ -1,4 +1,4 @@
-"""A rectangle lifted out of a level, to be moved, mirrored, or carried on the clipboard."""
+"""A clip: a rectangle of a level, to be moved, mirrored, or carried on the clipboard."""
 
 from dataclasses import dataclass, replace
 
@@ -6,11 +6,12 @@ import numpy as np
 from pygame import Rect
 
 from snagless_game.editor.document import items
-from snagless_game.editor.document.draft import SPAWN, Draft, Shift, slices
+from snagless_game.editor.document.draft import Draft, Shift, new_id, slices
 from snagless_game.editor.tools.cells import cells_of
-from snagless_game.formats.text.reader import parse
+from snagless_game.formats.text.grid import NAMES, SPAWN, grid_of, rows_of
+from snagless_game.formats.text.reader import parse, split
 from snagless_game.formats.text.settings_writer import EntryId, LevelItem, settings_of
-from snagless_game.formats.text.writer import NAMES, grid_of, rewrite, rows_of
+from snagless_game.formats.text.writer import rewrite
 from snagless_game.level import Block, LevelError, LiftPath
 from snagless_game.tiles import EMPTY, KINDS, Cells, mirrored
 
@@ -26,7 +27,7 @@ class Clip:
         """The area's cells, and the items whose centres are in it."""
         inside = {
             entry_id: items.moved(item, -area.x, -area.y)
-            for entry_id, item in draft.items().items()
+            for entry_id, item in draft.version.items().items()
             if area.collidepoint(np.floor(items.centre(item)).tolist())
         }
         return cls(draft.grid[slices(area)].copy(), inside)
@@ -43,7 +44,7 @@ class Clip:
     def parsed(cls, text: str) -> "Clip":
         """Read any text that would load as a level. Items over an empty grid come without it."""
         try:
-            settings, grid = settings_of(parse(text)), grid_of(text)
+            settings, grid = settings_of(parse(text)), grid_of(split(text).rows)
         except LevelError as error:
             raise LevelError("", f"the clipboard holds no level text: {error.cause}") from error
         found = {id_: item for id_, item in settings.items() if isinstance(item, LevelItem)}
@@ -57,7 +58,7 @@ class Clip:
         return rewrite("\n".join([*rows_of(self.grid), ""]), self.grid, (0, 0), {}, self.items)
 
     def mirrored(self, down: bool) -> "Clip":
-        """Left for right, or else upside down. Slopes, belts and spikes turn round."""
+        """Swap left and right or, with `down`, top and bottom. Slopes, belts and spikes turn."""
         turned = [mirrored(kind, not down, down).code for kind in KINDS]
         codes = np.array([*turned, *range(len(KINDS), len(NAMES))], np.uint8)
         return Clip(
@@ -70,8 +71,7 @@ class Clip:
         """Take it out of the draft that it was copied from."""
         if self.has_cells:
             draft.paint(cells_of(Rect(corner, self.size)), EMPTY.code)
-        for entry_id in self.items:
-            draft.set(entry_id, None)
+        draft.update(dict.fromkeys(self.items))
 
     def stamp(self, draft: Draft, corner: Shift, is_copy: bool) -> None:
         """Put it down. A copy adds new items, and leaves the level's spawn where it is."""
@@ -80,9 +80,8 @@ class Clip:
             codes[codes == SPAWN] = EMPTY.code
         if self.has_cells:
             draft.paint(cells_of(Rect(corner, self.size)), codes)
-        for entry_id, item in sorted(self.items.items()):
-            placed = items.moved(item, *corner)
-            draft.add(placed) if is_copy else draft.set(entry_id, placed)
+        placed = [(id_, items.moved(item, *corner)) for id_, item in sorted(self.items.items())]
+        draft.update({new_id(item) if is_copy else id_: item for id_, item in placed})
 
 
 def _mirrored_item(item: LevelItem, down: bool, size: int) -> LevelItem:
@@ -93,5 +92,5 @@ def _mirrored_item(item: LevelItem, down: bool, size: int) -> LevelItem:
         return replace(item, path=tuple(map(tuple, path.round(10).tolist())))
     if isinstance(item, Block):
         item = replace(item, kind=mirrored(item.kind, not down, down))
-    way = size - 2 * items.centre(item)[axis]
-    return items.moved(item, 0, way) if down else items.moved(item, way, 0)
+    offset = size - 2 * items.centre(item)[axis]
+    return items.moved(item, 0, offset) if down else items.moved(item, offset, 0)

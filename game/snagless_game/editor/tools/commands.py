@@ -1,53 +1,51 @@
-"""The commands that need only the workspace: its tools, its selection and its document."""
+"""The commands that need only the state: its tools, its selection and its document."""
 
 from pygame import Rect
 
 from snagless_game.app import clipboard
 from snagless_game.editor.keys import DIRECTIONS, TOOLS
+from snagless_game.editor.state import EditorState
 from snagless_game.editor.tools.cells import resized
 from snagless_game.editor.tools.clip import Clip
-from snagless_game.editor.workspace import Workspace
 from snagless_game.formats.text.settings_writer import GENERAL
 
 
-def obey(space: Workspace, command: str, key: str) -> None:
-    """`key` is the one that was pressed, if any."""
-    draft = space.draft
+def obey(state: EditorState, command: str, key: str) -> None:
+    """Carry out a command. `key` tells which side to grow or shrink."""
+    draft = state.draft
     match command:
         case _ if command in TOOLS:
-            space.use(command)
+            state.use(command)
         case "sample":
-            space.sample()
+            state.sample()
         case "previous" | "next":
-            space.step_brush(1 if command == "next" else -1)
+            state.step_brush(1 if command == "next" else -1)
         case "tune":
-            space.selection = None if space.selection == GENERAL else GENERAL
+            state.selection = None if state.selection == GENERAL else GENERAL
         case "undo":
-            space.document.undo()
+            state.document.undo()
         case "redo":
-            space.document.redo()
+            state.document.undo(-1)
         case "grow" | "shrink":
             x, y = DIRECTIONS[key]
-            with draft.step():
-                draft.resize(resized(draft.area, (x, y), (x, y) if command == "grow" else (-x, -y)))
+            draft.resize(resized(draft.area, (x, y), (x, y) if command == "grow" else (-x, -y)))
         case "all":
-            space.tool, space.selection = "select", draft.area
+            state.tool, state.selection = "select", draft.area
         case "copy" | "cut" | "delete" | "mirror" | "flip":
-            _on_selection(space, command)
+            _on_selection(state, command)
 
 
-def _on_selection(space: Workspace, command: str) -> None:
-    draft = space.draft
-    if isinstance(area := space.selection, Rect):
+def _on_selection(state: EditorState, command: str) -> None:
+    draft = state.draft
+    if isinstance(area := state.selection, Rect):
         clip, corner = Clip.copied(draft, area), area.topleft
-    elif item := space.selected_item:
-        clip, corner = Clip.of_item(space.selected_id, item)
+    elif item := state.selected_item:
+        clip, corner = Clip.of_item(state.selected_id, item)
     else:
         return
     if command in ("copy", "cut"):
         clipboard.put_text(clip.text())
-    with draft.step():
-        if command in ("cut", "delete"):
-            clip.erase(draft, corner)
-        elif command in ("mirror", "flip"):
-            clip.mirrored(down=command == "flip").stamp(draft, corner, is_copy=False)
+    if command in ("cut", "delete"):
+        clip.erase(draft, corner)
+    elif command in ("mirror", "flip"):
+        clip.mirrored(down=command == "flip").stamp(draft, corner, is_copy=False)

@@ -1,14 +1,13 @@
-"""Our own format: a grid of glyphs, then optionally a line `---` and TOML settings."""
+"""Reads a text level: a grid of glyphs, then optionally a line `---` and TOML settings."""
 
-from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from snagless_game.formats.source import check_count, check_lines, check_size, check_things
 from snagless_game.formats.spawn import find_spawn
+from snagless_game.formats.text.grid import GLYPHS, SPAWN, UNKNOWN, grid_of, terrain_of, things_of
 from snagless_game.formats.toml_table import Table
 from snagless_game.level import (
     DEFAULT_AMBIENT,
@@ -19,12 +18,10 @@ from snagless_game.level import (
     LiftPath,
     PointLight,
     Sign,
-    Thing,
 )
 from snagless_game.limits import MAX_BLOCKS, MAX_THINGS
 from snagless_game.themes import DEFAULT_THEME, THEMES
-from snagless_game.things import THINGS
-from snagless_game.tiles import EMPTY, KINDS, Point, nonzero
+from snagless_game.tiles import EMPTY, KINDS, Cells, Point
 
 COMMENT = ";"
 DIVIDER = "---"
@@ -34,22 +31,12 @@ LIFT_WIDTHS = 0.5, 64  # tiles
 LIFT_SPEEDS = 0.1, 20  # tiles per second
 LIGHT_RADII = 0.5, 24  # tiles
 
-_THING_NAMES = tuple(THINGS)
-_SPAWN = len(KINDS) + _THING_NAMES.index("spawn")  # things' codes start here
-_UNKNOWN = 255
-GLYPHS = [kind.glyph for kind in KINDS] + [thing.glyph for thing in THINGS.values()]
 _BLOCK_KINDS = {kind.name: kind for kind in KINDS if kind is not EMPTY}
-
-# Each character's code. Kinds of tile have the low codes, and things follow them.
-_CODES = bytearray([_UNKNOWN] * 256)
-_CODES[ord(" ")] = EMPTY.code
-for _code, _glyph in enumerate(GLYPHS):
-    _CODES[ord(_glyph)] = _CODES[ord(_glyph.lower())] = _code
 
 
 @dataclass(frozen=True)
-class Document:
-    """A file taken apart, so that its grid can be replaced and all the rest kept."""
+class Parts:
+    """A level's text taken apart, so that its grid can be replaced and all the rest kept."""
 
     lines: list[str]  # everything above the divider: comments, blank lines and rows
     row_lines: list[int]  # which of `lines` are the grid's rows
@@ -61,40 +48,38 @@ class Document:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines as a text editor numbers them. `str.splitlines` would break at form feeds too."""
+    """Split lines as a text editor does. `str.splitlines` would break at form feeds too."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.removeprefix("\ufeff").split("\n")
 
 
-def split(text: str) -> Document:
+def split(text: str) -> Parts:
     lines, settings = split_lines(text), None
     stripped = [line.strip() for line in lines]
     if DIVIDER in stripped:
         divider = stripped.index(DIVIDER)
         lines, settings = lines[:divider], "\n".join(lines[divider + 1 :])
-    rows = deque(number for number in range(len(lines)) if stripped[number][:1] != COMMENT)
-    for end, drop in (0, rows.popleft), (-1, rows.pop):
-        while rows and not stripped[rows[end]]:
-            drop()
-    return Document(lines, list(rows), settings)
+    rows = [number for number in range(len(lines)) if not stripped[number].startswith(COMMENT)]
+    filled = [index for index, number in enumerate(rows) if stripped[number]]
+    return Parts(lines, rows[filled[0] : filled[-1] + 1] if filled else [], settings)
 
 
 def parse(text: str, source: Path | str = "<text>") -> Level:
-    """The level that the text draws. A `source` that is a Path is recorded as its file.
+    """Read a level from its text. Errors name `source`; if it is a Path, it is the level's file.
 
     >>> level = parse("P.*\\n##I")
     >>> level.spawn, level.solid_cells, level.places("gem")
     ((0.5, 0.5), 3, [(2.5, 0.5)])
     """
     check_lines(source, text)
-    document = split(text)
-    codes = _read_grid(document, source)
-    height, width = codes.shape
-    cells = terrain_of(codes)
-    things = _things(codes, source)
+    parts = split(text)
+    grid = _read_grid(parts, source)
+    height, width = grid.shape
+    check_count(source, int(np.count_nonzero(grid > SPAWN)), MAX_THINGS, "things")
+    cells, things = terrain_of(grid), things_of(grid)
 
-    settings = _read_settings(document, source)
+    settings = _read_settings(parts, source)
     settings.allow("name", "ambient", "theme", "block", "sign", "lift", "light", "movement")
     block_tables = settings.tables("block")
     check_count(source, len(block_tables), MAX_BLOCKS, "blocks")
@@ -104,10 +89,10 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
     lights = tuple(_light(table, width, height) for table in settings.tables("light"))
     check_things(source, things, len(lifts), len(lights))
 
-    spawn, guesses = _marked_spawn(codes, document, source), []
+    spawn, guesses = _marked_spawn(grid, parts, source), []
     if spawn is None:
         spawn, reason = find_spawn(cells, blocks, things)
-        guesses.append(f"no {THINGS['spawn'].glyph} in the grid: {reason}")
+        guesses.append(f"no {GLYPHS['spawn']} in the grid: {reason}")
     stem = Path(source).stem
     return Level(
         id=stem,
@@ -127,24 +112,17 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
     )
 
 
-def terrain_of(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """A grid of codes with each thing replaced by an empty cell."""
-    return codes * (codes < len(KINDS))
-
-
-def _read_grid(document: Document, source: Path | str) -> NDArray[np.uint8]:
-    rows = document.rows
+def _read_grid(parts: Parts, source: Path | str) -> Cells:
+    rows = parts.rows
     if not rows:
         raise LevelError(source, "there is no grid; draw one, such as a row of # below a P", 1, 1)
-    width = max(map(len, rows))
-    check_size(source, width, len(rows))
-    characters = "".join([row.ljust(width) for row in rows]).encode("ascii", "replace")
-    codes = np.frombuffer(characters.translate(_CODES), np.uint8).reshape(len(rows), width)
-    if codes.max() == _UNKNOWN:
-        row, column = divmod(int(codes.argmax()), width)
+    check_size(source, max(map(len, rows)), len(rows))
+    grid = grid_of(rows)
+    if grid.max() == UNKNOWN:
+        row, column = divmod(int(grid.argmax()), grid.shape[1])
         cause = _why_unknown(rows[row], column)
-        raise LevelError(source, cause, document.row_lines[row] + 1, column + 1)
-    return codes
+        raise LevelError(source, cause, parts.row_lines[row] + 1, column + 1)
+    return grid
 
 
 def _why_unknown(row: str, column: int) -> str:
@@ -155,30 +133,22 @@ def _why_unknown(row: str, column: int) -> str:
         return f"a comment needs a line of its own, starting with {COMMENT}"
     if glyph in '-["' or " = " in row:
         return f"unknown glyph {glyph!r}; settings go below a line of exactly {DIVIDER}"
-    return f"unknown glyph {glyph!r}; the glyphs are {' '.join(GLYPHS)}"
+    return f"unknown glyph {glyph!r}; the glyphs are {' '.join(GLYPHS.values())}"
 
 
-def _things(codes: NDArray[np.uint8], source: Path | str) -> tuple[Thing, ...]:
-    placed = codes > _SPAWN
-    check_count(source, int(np.count_nonzero(placed)), MAX_THINGS, "things")
-    rows, columns = nonzero(placed)
-    names = (_THING_NAMES[code - len(KINDS)] for code in codes[rows, columns].tolist())
-    return tuple(map(Thing, names, (columns + 0.5).tolist(), (rows + 0.5).tolist()))
-
-
-def _marked_spawn(codes: NDArray[np.uint8], document: Document, source: Path | str) -> Point | None:
-    marks = [divmod(int(index), codes.shape[1]) for index in np.flatnonzero(codes == _SPAWN)[:2]]
+def _marked_spawn(grid: Cells, parts: Parts, source: Path | str) -> Point | None:
+    marks = [divmod(int(index), grid.shape[1]) for index in np.flatnonzero(grid == SPAWN)[:2]]
     if len(marks) > 1:
-        first, second = [(document.row_lines[row] + 1, column + 1) for row, column in marks]
+        first, second = [(parts.row_lines[row] + 1, column + 1) for row, column in marks]
         cause = f"a second spawn; the first is at line {first[0]}, column {first[1]}"
         raise LevelError(source, cause, *second)
     return next(((column + 0.5, row + 0.5) for row, column in marks), None)
 
 
-def _read_settings(document: Document, source: Path | str) -> Table:
-    text = document.settings or ""
+def _read_settings(parts: Parts, source: Path | str) -> Table:
+    text = parts.settings or ""
     lines = ("" if line.lstrip().startswith(COMMENT) else line for line in text.split("\n"))
-    return Table.parse("\n".join(lines), source, first_line=len(document.lines) + 2)
+    return Table.parse("\n".join(lines), source, first_line=len(parts.lines) + 2)
 
 
 def _position(table: Table, width: int, height: int) -> Point:
@@ -220,4 +190,4 @@ def _light(table: Table, width: int, height: int) -> PointLight:
     )
 
 
-TABLE_READERS = {"block": _block, "sign": _sign, "lift": _lift, "light": _light}
+ITEM_READERS = {"block": _block, "sign": _sign, "lift": _lift, "light": _light}

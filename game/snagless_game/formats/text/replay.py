@@ -50,7 +50,7 @@ def heading_of(path: Path | str) -> Heading:
 
 
 def dumps_heading(title: str, layout: str, ending: str) -> str:
-    """The `title` holds the flags to replay with."""
+    """Write the comments at the top of a recording. `title` holds the flags to replay with."""
     return f"{COMMENT} {title}\n{COMMENT} layout: {layout}\n{COMMENT} ending: {ending}\n"
 
 

@@ -45,7 +45,7 @@ GENERAL, MOVEMENT = EntryId(""), EntryId("movement")
 TABLES = {Block: "block", Sign: "sign", LiftPath: "lift", PointLight: "light"}
 
 _HEADER = re.compile(r"""\s*\[\[?\s*(["']?)(\w+)\1\s*\]\]?\s*(#.*)?""")
-_DISGUISE = "#\ue000"  # for a comment of ours, which TOML does not know
+_DISGUISE = "#\ue000"  # stands for the `;` of a comment while tomlkit has the text
 
 
 def settings_of(level: Level) -> dict[EntryId, Entry]:
@@ -57,7 +57,7 @@ def settings_of(level: Level) -> dict[EntryId, Entry]:
 
 
 def toml_values(entry: Entry) -> dict[str, Any]:
-    """What the reader would turn into this entry."""
+    """The entry as TOML values, which the reader would turn back into it."""
     values = {name: _plain(value) for name, value in vars(entry).items() if name != "start"}
     if isinstance(entry, PointLight):
         values["colour"] = colour_text(entry.colour)
@@ -69,7 +69,7 @@ def colour_text(colour: Colour) -> str:
 
 
 def edited(text: str, old: Settings, new: Settings) -> str:
-    """The TOML that gave `old`, changed so that it gives `new`. No line of comment is lost.
+    """Change TOML text that reads as `old` so that it reads as `new`. Comment lines are kept.
 
     >>> old = {EntryId("sign", 0): Sign(1, 2, "hi"), EntryId("sign", 1): Sign(3, 4, "bye")}
     >>> text = "[[sign]]\\nx = 1  # left\\ny = 2\\ntext = 'hi'\\n; Last\\n[[sign]]\\nx = 3\\n"
@@ -99,7 +99,7 @@ def edited(text: str, old: Settings, new: Settings) -> str:
 
 
 def _sections(text: str) -> Iterator[tuple[EntryId, str]]:
-    """Each table's lines, with the blank lines and comments that lead up to it."""
+    """Split the text into tables. Each takes the blank lines and comments just above it."""
     key, lines, seen = GENERAL, list[str](), Counter[str]()
     for line in text.removesuffix("\n").split("\n") if text else ():
         if (header := _HEADER.fullmatch(line)) and _is_whole("".join(lines)):
@@ -114,7 +114,7 @@ def _sections(text: str) -> Iterator[tuple[EntryId, str]]:
 
 
 def _is_whole(toml: str) -> bool:
-    """False inside a string of several lines, where a line may only look like a header."""
+    """False if the text stops inside a multi-line string, where a line can look like a header."""
     try:
         tomllib.loads(toml if '"""' in toml or "'''" in toml else "")
     except tomllib.TOMLDecodeError:
@@ -132,6 +132,7 @@ def _end_of_values(lines: list[str]) -> int:
 def _edited_section(
     text: str, key: EntryId, home: EntryId, before: Entry | None, after: Entry | None
 ) -> str:
+    """Change one entry. `home` is the section that holds it: its own, or the top if inline."""
     document = tomlkit.parse(text)
     table: Any = document[key.table] if key.table else document
     if key in (GENERAL, MOVEMENT):
@@ -166,6 +167,7 @@ def _assign(table: Any, name: str, value: Any) -> None:
 
 
 def _changes(before: Entry | None, after: Entry) -> dict[str, Any]:
+    """The values that must be written. A new entry leaves out flags that have their default."""
     was = toml_values(before) if before else {"merge": True, "loop": False}
     return {name: value for name, value in toml_values(after).items() if value != was.get(name)}
 

@@ -1,4 +1,4 @@
-"""Writing our own format: changes into an old file's text, or any Level as a new file."""
+"""Writes a text level, either by changing an old file's text or from any Level."""
 
 import math
 from collections import Counter
@@ -8,12 +8,12 @@ from itertools import product
 import numpy as np
 
 from snagless_game.formats.source import check_size
+from snagless_game.formats.text.grid import NAMES, rows_of
 from snagless_game.formats.text.reader import (
     DIVIDER,
     LIFT_SPEEDS,
     LIFT_WIDTHS,
     MARGIN,
-    MAX_BLOCKS,
     SMALLEST_BLOCK,
     split,
     split_lines,
@@ -27,57 +27,41 @@ from snagless_game.formats.text.settings_writer import (
     settings_of,
 )
 from snagless_game.level import Block, Level, LiftPath, Thing
-from snagless_game.things import THINGS
-from snagless_game.tiles import EMPTY, KINDS, Cells
+from snagless_game.limits import MAX_BLOCKS
+from snagless_game.tiles import EMPTY, Cells
 from snagless_game.tuning import Tuning
 
-# All that a cell of the grid can hold, by name. A grid's codes index these, so kinds keep theirs.
-GLYPHS = {kind.name: kind.glyph for kind in KINDS} | {n: kind.glyph for n, kind in THINGS.items()}
-NAMES = tuple(GLYPHS)
-
-_ALPHABET, _CODES = "".join(GLYPHS.values()).encode(), bytes(range(len(GLYPHS)))
 _NEAREST_FIRST = sorted(product(range(-3, 4), repeat=2), key=lambda step: math.hypot(*step))
 
 
-def grid_of(text: str) -> Cells:
-    """The codes of the grid in a text that parses."""
-    rows = split(text).rows
-    width = max(map(len, rows))
-    glyphs = "".join(_spelt_out(row, width) for row in rows).encode()
-    codes = bytearray(glyphs.translate(bytes.maketrans(_ALPHABET, _CODES)))
-    return np.frombuffer(codes, np.uint8).reshape(len(rows), width)
-
-
-def rows_of(grid: Cells) -> list[str]:
-    table = bytes.maketrans(_CODES, _ALPHABET)
-    return [row.tobytes().translate(table).decode() for row in grid]
-
-
 def rewrite(text: str, grid: Cells, shift: tuple[int, int], old: Settings, new: Settings) -> str:
-    """The text with another grid, in which the old top left corner is at `shift`, and with
-    `new` for its `old` settings. Comments, line endings and the spelling of untouched rows stay.
+    """Put a new grid and `new` settings into a text whose settings are `old`.
 
-    >>> print(rewrite("; hall\\np\\n#", grid_of("..\\n.P\\n##"), (1, 1), {}, {}))
+    `shift` is the (x, y) in the new grid of the old grid's top left corner. Comments, line endings
+    and the spelling of untouched rows are kept.
+
+    >>> from snagless_game.formats.text.grid import grid_of
+    >>> print(rewrite("; hall\\np\\n#", grid_of(["..", ".P", "##"]), (1, 1), {}, {}))
     ; hall
     ..
     .P
     ##
     """
-    document, rows = split(text), rows_of(grid)
-    groups = [[line] for line in document.lines]
+    parts, rows = split(text), rows_of(grid)
+    groups = [[line] for line in parts.lines]  # what each old line becomes
     # A short or blank row keeps its meaning only while the grid keeps its size.
-    resized = grid.shape != (len(document.rows), max(map(len, document.rows)))
-    for index, number in enumerate(document.row_lines, shift[1]):
+    resized = grid.shape != (len(parts.rows), max(map(len, parts.rows)))
+    for index, number in enumerate(parts.row_lines, shift[1]):
         if not 0 <= index < len(rows):
             groups[number] = []
         elif resized or any(shift) or _spelt_out(groups[number][0], grid.shape[1]) != rows[index]:
             groups[number] = [rows[index]]
-    groups[document.row_lines[0]][:0] = rows[: max(shift[1], 0)]
-    groups[document.row_lines[-1]] += rows[max(shift[1] + len(document.row_lines), 0) :]
+    groups[parts.row_lines[0]][:0] = rows[: max(shift[1], 0)]
+    groups[parts.row_lines[-1]] += rows[max(shift[1] + len(parts.row_lines), 0) :]
     lines = [line for group in groups for line in group]
-    if document.settings is not None:
-        divider, *below = split_lines(text)[len(document.lines) :]
-        lines += [divider, edited(document.settings, old, new)] if old != new else [divider, *below]
+    if parts.settings is not None:
+        divider, *below = split_lines(text)[len(parts.lines) :]
+        lines += [divider, edited(parts.settings, old, new)] if old != new else [divider, *below]
     elif old != new:
         lines += [DIVIDER, edited("", old, new)]
     newline = next((ending for ending in ("\r\n", "\r") if ending in text), "\n")
@@ -85,7 +69,7 @@ def rewrite(text: str, grid: Cells, shift: tuple[int, int], old: Settings, new: 
 
 
 def dumps(level: Level) -> tuple[str, list[str]]:
-    """A text of the level, and what of the level it does not hold."""
+    """Write any level as text. Also returns a list of what the text format could not keep."""
     check_size(level.source, level.width, level.height)
     grid, losses = level.cells.copy(), Counter[str]()
     for thing in (Thing("spawn", *level.spawn), *level.things):
@@ -100,11 +84,11 @@ def dumps(level: Level) -> tuple[str, list[str]]:
     losses["the borders of rooms"] = len(level.rooms)
 
     settings = settings_of(replace(level, blocks=blocks, lifts=lifts))
-    toml = edited("", {GENERAL: General("\0"), MOVEMENT: Tuning()}, settings)
-    lost = [f"{what} ({count:,})" for what, count in losses.items() if count]
-    return "\n".join([*rows_of(grid), DIVIDER, toml]), ["the map's art"] * bool(
-        level.artwork
-    ) + lost
+    defaults: Settings = {GENERAL: General("\0"), MOVEMENT: Tuning()}  # any name differs from this
+    toml = edited("", defaults, settings)
+    lost = ["the map's art"] if level.artwork else []
+    lost += [f"{what} ({count:,})" for what, count in losses.items() if count]
+    return "\n".join([*rows_of(grid), DIVIDER, toml]), lost
 
 
 def _spelt_out(row: str, width: int) -> str:
@@ -112,7 +96,7 @@ def _spelt_out(row: str, width: int) -> str:
 
 
 def _place(thing: Thing, grid: Cells) -> str | None:
-    """Put a thing in its cell, or else in the nearest empty one. Says if it had to."""
+    """Put a thing in its cell, or else in the nearest empty one. If so, returns what went wrong."""
     height, width = grid.shape
     for down, right in _NEAREST_FIRST:
         row, column = math.floor(thing.y) + down, math.floor(thing.x) + right

@@ -12,7 +12,7 @@ from snagless_game.screens.play.screen import Play
 
 
 def offer_recovery(app: App, play: Play) -> None:
-    """Restoring one leaves any others for the next start."""
+    """Ask about each recovery copy in turn. Once one is restored, the rest wait for next time."""
     for copy, edits in recovery.abandoned():
         app.push(Recovery(app, play, copy, edits))
 
@@ -45,7 +45,7 @@ class Recovery(Menu):
                 raise LevelError(path, "it no longer opens")
             app.pop_to(play)
             document = play.edit().session.document
-            app.say(app.work("Restoring the edits", document.restore, self._edits))
+            app.say(app.work("Restoring the edits", document.recover, self._edits))
         except LevelError as trouble:
             try:
                 copy = write_copy(path, f"{path.stem}-unsaved", self._edits.text)

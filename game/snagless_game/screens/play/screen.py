@@ -234,7 +234,7 @@ class Play(Screen):
         if self.script or self.clock.is_slowed:
             opened.is_fair_run = False
         if controls:
-            opened.has_moved, opened.is_played_by_hand = True, not self.script
+            opened.is_played_by_hand = not self.script
         events = self._editing.last_run.step(self.world, controls)
         if self.recorder:
             self.recorder.note(self.world, controls)

@@ -8,7 +8,7 @@ import pygame
 from snagless_game.app import clipboard, widgets
 from snagless_game.app.shell import App
 from snagless_game.editor.panels.panel import Panel
-from snagless_game.formats.text.settings_writer import MOVEMENT, Entry, EntryId
+from snagless_game.formats.text.settings_writer import MOVEMENT, Settings
 from snagless_game.level import LevelError
 from snagless_game.screens.hud import TOP_BAR
 from snagless_game.tuning import Tuning
@@ -35,18 +35,10 @@ def copy_settings(tuning: Tuning) -> str:
 
 class Tuner:
     def __init__(self, app: App) -> None:
-        self._app, self.settings = app, {MOVEMENT: Tuning()}
-        self.panel = Panel(self)
-
-    def set(self, entry_id: EntryId, entry: Entry) -> None:
-        assert isinstance(entry, Tuning)
-        self.settings[entry_id] = entry
-
-    def end_step(self) -> None:
-        """Play has no history."""
+        self._app, self._tuning, self.panel = app, Tuning(), Panel(self._on_change)
 
     def on_event(self, event: pygame.event.Event, tuning: Tuning, saved: Tuning) -> Tuning:
-        """Returns the movement values after the event."""
+        """Returns `tuning` as the event has changed it. `saved` is what the level's file has."""
         if event.type == pygame.KEYDOWN and event.key == pygame.K_DELETE and not self.panel.box:
             return saved
         self._show(tuning)
@@ -54,7 +46,7 @@ class Tuner:
             self.panel.on_event(event)
         except LevelError as error:
             self._app.say(f"Not done: {error.cause}")
-        return self.settings[MOVEMENT]
+        return self._tuning
 
     def draw(self, surface: pygame.Surface, tuning: Tuning) -> None:
         self._show(tuning)
@@ -67,5 +59,10 @@ class Tuner:
             widgets.key_hints(surface, [hint], x + 6, y + 6 + row * HINT_HEIGHT)
 
     def _show(self, tuning: Tuning) -> None:
-        self.settings[MOVEMENT] = tuning
-        self.panel.lay_out([MOVEMENT], self._app.surface.get_rect(y=TOP_BAR).inflate(-8, -8))
+        self._tuning, screen = tuning, self._app.surface.get_rect(y=TOP_BAR)
+        self.panel.lay_out({MOVEMENT: tuning}, screen.inflate(-8, -8))
+
+    def _on_change(self, entries: Settings) -> None:
+        tuning = entries[MOVEMENT]
+        assert isinstance(tuning, Tuning)
+        self._tuning = tuning

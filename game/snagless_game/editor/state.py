@@ -1,4 +1,4 @@
-"""What the mouse works with: the document, the view, the tool, the brush and the selection."""
+"""The state that the editor's parts share: the document, view, tool, brush and selection."""
 
 from pygame import Rect, Surface, Vector2
 
@@ -7,11 +7,10 @@ from snagless_game.editor.document import items
 from snagless_game.editor.document.document import Document
 from snagless_game.editor.document.draft import Draft
 from snagless_game.editor.tools.brushes import BRUSHES, ITEMS
-from snagless_game.editor.tools.cells import Cell
+from snagless_game.formats.text.grid import NAMES
 from snagless_game.formats.text.settings_writer import EntryId, LevelItem
-from snagless_game.formats.text.writer import NAMES
 from snagless_game.level import LiftPath, PointLight, Sign
-from snagless_game.tiles import TILE
+from snagless_game.tiles import TILE, Cell
 from snagless_game.view.actors.signs import WIDTH, NameKeys, sign_picture
 from snagless_game.view.areas import Nearby, area_of
 
@@ -20,7 +19,7 @@ NOWHERE = -99, -99
 GRAB = 5  # screen px from a handle or a light within which a press takes hold of it
 
 
-class Workspace:
+class EditorState:
     def __init__(self, document: Document, name_keys: NameKeys) -> None:
         self.document, self.viewport, self.name_keys = document, Viewport(ZOOMS), name_keys
         self.tool, self.brush = "paint", "ground"
@@ -29,7 +28,7 @@ class Workspace:
         self.fine = False  # Shift is held, so items snap to pixels
         self.selection: Rect | EntryId | None = None  # cells, or one entry of the settings
         self._index, self._items = Nearby(_reach), list[tuple[EntryId, LevelItem]]()
-        self._listed: object = None  # what `_items` was made from
+        self._listed: object = None  # the settings that `_items` was made from
 
     @property
     def draft(self) -> Draft:
@@ -62,6 +61,7 @@ class Workspace:
 
     @property
     def grabs_items(self) -> bool:
+        """Whether a press on a sign, block, light or lift takes hold of it, and does not paint."""
         return self.tool == "select" or (self.brush in ITEMS and self.tool != "erase")
 
     def use(self, tool: str) -> None:
@@ -80,14 +80,13 @@ class Workspace:
         self.choose(BRUSHES[(BRUSHES.index(self.brush) + step) % len(BRUSHES)])
 
     def sample(self) -> None:
+        """Take what is under the mouse as the brush."""
         if cell := self.cell:
             self.choose(NAMES[self.draft.grid[cell]])
 
     def items_in_view(self) -> list[tuple[EntryId, LevelItem]]:
-        level = self.draft.level()
-        now = self.draft, level.blocks, level.lifts, level.lights, level.signs
-        if self._listed != now:
-            self._listed, self._items = now, list(self.draft.items().items())
+        if self._listed is not self.draft.settings:
+            self._listed, self._items = self.draft.settings, [*self.draft.version.items().items()]
         return self._index.within(self._items, self.viewport.view)
 
     def picture_of(self, sign: Sign) -> Surface:
