@@ -22,8 +22,11 @@ def has_floor_under(place: Point, cells: Cells, parts: Parts = ()) -> bool:
     return bool(covered(cells, parts, lambda kind: kind.solid or kind.one_way)[below].any())
 
 
-def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
-    """The marked point if the player fits there and lands safely, or else the nearest floor."""
+def clear_spawn(marked: Point, cells: Cells, parts: Parts = (), room_below: bool = False) -> Point:
+    """The marked point if the player fits there and lands safely, or else the nearest floor.
+
+    With a room below this one, it is safe to fall out of the bottom.
+    """
     danger, footing, standing = _floors(cells, parts)
     taken = covered(cells, parts, lambda kind: kind.solid or kind.harmful)
     (x, y), (height, width) = marked, cells.shape
@@ -31,7 +34,7 @@ def clear_spawn(marked: Point, cells: Cells, parts: Parts = ()) -> Point:
     across, down = span(x - wide / 2, wide), span(y - tall / 2, tall)
     below = np.s_[down.start :, across]
     landings = np.flatnonzero((footing[below] | danger[below]).any(axis=1))
-    lands = len(landings) > 0 and not danger[below][landings[0]].any()
+    lands = not danger[below][landings[0]].any() if len(landings) else room_below
     fits = 0 < x < width and 0 < y < height and not taken[down, across].any()
     if (fits and lands) or not standing.any():
         return marked

@@ -37,6 +37,13 @@ def test_rooms_join_where_they_lie_and_play_starts_in_the_one_with_the_player(tm
     assert level.places("gem") == [(5.5, 1.5)]
 
 
+def test_a_start_over_a_shaft_stays_there_only_if_a_room_lies_below(tmp_path):
+    top, under = room("Top", "#...P# #....# ####.#"), room("Under", "#....# ######", 0, 3)
+    level = formats.load(write_project(tmp_path, top, under))
+    assert (level.spawn, level.doubts) == ((4.5, 0.5), ())
+    assert formats.load(write_project(tmp_path, top)).spawn == (3.5, 1.5)
+
+
 def test_any_room_can_be_started_in_or_had_by_itself(tmp_path):
     path = write_project(tmp_path, room("West", WEST), room("East", EAST, 4))
     level = formats.load(path, "east")

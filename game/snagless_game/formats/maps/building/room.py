@@ -58,10 +58,10 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
 
     main_layer = solids.main.layer if solids.main and not user.solid else ""
     layout = Layout(raw, layers, main_layer)
-    spawn, spawn_note = _spawn(marks, layout)
+    spawn, spawn_note = _spawn(marks, layout, around.has_room_below)
     if raw.endless and spawn[1] < 0:  # an infinite map's only floor is its top row
         layout = Layout(_with_sky(raw), layers, main_layer)
-        spawn, spawn_note = _spawn(marks, layout)
+        spawn, spawn_note = _spawn(marks, layout, around.has_room_below)
 
     missing = {path.name: f"{path.name} {MISSING}" for path in raw.missing}
     doubts = [Doubt(note) for name, note in missing.items() if not user.mentions(name)]
@@ -79,7 +79,9 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
     if not any(layer.indices({*FLOOR_KINDS, "lift"}) for layer in layers):
         # Only the room that opens must have a floor. Another may be an open shaft.
         doubts = [] if around.main else [Doubt("nothing in it was found to be solid")]
-    elif not (on_edge or has_floor_under(spawn, layout.cells, layout.parts)):
+    elif not (
+        on_edge or around.has_room_below or has_floor_under(spawn, layout.cells, layout.parts)
+    ):
         doubts.append(Doubt("there is no safe floor to start on"))
 
     ambient = _ambient(raw) if user.ambient is None else user.ambient
@@ -104,7 +106,7 @@ def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -
     return ImportedRoom(level, layers, doubts, layout.origin, layout.cell, has_start)
 
 
-def _spawn(marks: list[Start], layout: Layout) -> tuple[Point, str]:
+def _spawn(marks: list[Start], layout: Layout, room_below: bool) -> tuple[Point, str]:
     """Where play starts, and a line that tells the user why."""
     if not marks:
         spawn, reason = find_spawn(layout.cells, layout.parts, layout.things)
@@ -115,7 +117,7 @@ def _spawn(marks: list[Start], layout: Layout) -> tuple[Point, str]:
     elif len(marks) > 1:
         note += f", the likeliest of {len(marks):,} spawns"
     marked = layout.in_tiles(marks[0].centre)
-    spawn = clear_spawn(marked, layout.cells, layout.parts)
+    spawn = clear_spawn(marked, layout.cells, layout.parts, room_below)
     return spawn, note if spawn == marked else f"{note}, moved to the nearest safe floor"
 
 
