@@ -30,8 +30,19 @@ def types_of(key: Any) -> tuple[int | None, int | None]:
     return key if isinstance(key, tuple) else (key, None)
 
 
+def would_crash_on_wildcard(space: Space) -> bool:
+    """pymunk 6 crashes when a contact ends that is older than the first wildcard handler."""
+    has_wildcard = any(types_of(key)[1] is None for key in handlers(space))
+    return IS_PYMUNK_6 and space.current_time_step > 0 and not has_wildcard
+
+
 def add_wildcard_handler(space: Any, collision_type: int) -> None:
     """Make sure that there is a handler for this type against any other."""
+    if would_crash_on_wildcard(space):  # so end every contact first; the next step renews them
+        for shape in space.shapes:
+            if shape.space is space and shape.body.body_type != Body.STATIC:
+                space.remove(shape)
+                space.add(shape)
     if IS_PYMUNK_6:
         space.add_wildcard_collision_handler(collision_type)
     else:

@@ -119,6 +119,9 @@ class Hooks:
 
     def wrap_handlers(self) -> None:
         """Wrap the callbacks that could see a listener's contacts, and unwrap all others."""
+        if engine.would_crash_on_wildcard(self.space) and engine.is_locked(self.space):
+            self.defer(self.wrap_handlers)
+            return
         ours = {kind for each in self.listeners for kind in each.collision_types}
         for kind in ours:
             engine.add_wildcard_handler(self.space, kind)

@@ -134,3 +134,36 @@ def test_ctrl_c_during_a_callback_is_raised_when_the_step_ends():
         run(space, 1)
     body.position_func = lambda *_: None
     run(space, 1)
+
+
+@pytest.mark.parametrize("joins", ["between steps", "in a handler", "from another space"])
+def test_contacts_that_are_older_than_the_guard_may_end(joins):
+    """Left to itself, pymunk 6 crashes on those once it is given a wildcard handler."""
+    space, events = world(WALL), []
+    space.sleep_time_threshold = 0.2
+    crate, sleeper = pymunk.Body(1, math.inf), pymunk.Body(1, math.inf)
+    crate.position, sleeper.position = (10, 43), (30, 43)
+    boxes = [pymunk.Poly.create_box(each, (10, 10)) for each in (crate, sleeper)]
+    space.add(crate, sleeper, *boxes)
+    run(space, 30)
+    assert sleeper.is_sleeping
+
+    elsewhere = world()
+    body, shape = add_box(elsewhere, (60, 42))
+    shape.collision_type = 1
+    elsewhere.remove(body, shape)
+    space.add(body, shape)
+    on_collision(space, 1, 0, separate=lambda *_: events.append(-1))
+    on_collision(space, 1, 0, begin=lambda *_: events.append(1))
+    if joins == "between steps":
+        guard(space, body)
+    elif joins == "in a handler":
+        on_collision(space, 1, 0, post_solve=lambda *_: guard(space, body))
+    for step in range(4):
+        crate.position = 10, 20 if step % 2 == 0 else 43.2
+        run(space, 1)
+    sleeper.position = 30, 20
+    body.velocity = 2900, 0
+    run(space, 5)
+    assert body.position.x == pytest.approx(75, abs=0.5)
+    assert sum(events) == len(space.shape_query(shape))

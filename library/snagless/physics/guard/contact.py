@@ -101,7 +101,7 @@ def _known_face(space: Space, mover: Mover, shape: Shape) -> Face | None:
 
 def _is_over(space: Space, mover: Mover, surface: Face) -> bool:
     """True if the mover's deepest part is sunk in shapes that are known to form this surface."""
-    if not 0 <= mover.penetration(surface) <= mover.size / 2:
+    if not -mover.skin <= mover.penetration(surface) <= mover.size / 2:
         return False
     first, last = mover.sunk_span(surface)
     has_first = has_last = False
