@@ -482,3 +482,11 @@ def test_a_one_way_platform_overhead_is_no_footing_from_which_to_mount_a_wall(is
     runner = arena.runner((93.1 if is_round else 95.1, -6.9), speed=100, is_round=is_round)
     arena.run(10)
     assert [position.y for position in runner.path] == pytest.approx([-6.9] * 10)
+
+
+def test_a_mover_that_barely_clips_a_corner_from_the_air_is_stopped_by_the_face_that_it_entered():
+    arena = Arena([rectangle(-32, -16, 0, 0)])
+    arena.space.gravity = 0, 0
+    runner = arena.runner((5.9, 6.33), speed=None, velocity=(-135, 66))
+    arena.run(2)
+    assert runner.body.velocity == pytest.approx((0, 66), abs=0.01)

@@ -85,6 +85,9 @@ def _entry(
     else:
         time, spot = GRAZES if obstacle.depth(end) > -mover.skin else MISSES, end
     face, second = obstacle.nearest_faces(spot)
+    if time == GRAZES and not (mover.faces or surface):  # it has clipped a corner from the air
+        clipped = obstacle.crossing(start, end, mover.skin)
+        face = clipped[2] if clipped and clipped[0] >= 0 else face
     if surface and not span and depth(second, spot) - depth(face, spot) <= mover.flush:
         # At its very corner either face would do. The foot of a slope is a slope, and not a wall.
         face = max(face, second, key=lambda each: max(0, *[cosine(each, p) for p in surface]))
