@@ -6,8 +6,7 @@ from itertools import groupby, pairwise, repeat, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from snagless.character.body_shapes import BODY_SHAPES
-from snagless.geometry.strategies import STRATEGIES
+from snagless import BODY_SHAPES, STRATEGIES
 from snagless_game.controls import Controls
 from snagless_game.formats.source import check_lines, read_text, suggest
 from snagless_game.formats.text.reader import COMMENT, split_lines
