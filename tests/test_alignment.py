@@ -108,10 +108,27 @@ def test_each_edit_keeps_to_the_ceiling_or_the_floor_that_it_touches(added, colu
     assert merged(room(5), room(5, "L", "*"), room(5 + added)) == (room(5 + added, "L", "*"), [])
 
 
-def test_an_edit_in_a_row_that_has_changed_places_is_in_doubt():
+@pytest.mark.parametrize("order", [(0, 1, 3, 2, 4), (0, 1, 2, 4, 3)])
+def test_an_edit_goes_with_a_platform_that_is_moved_by_a_row(order):
+    def reordered(rows):
+        return [*(rows[n] for n in order), *rows[5:]]
+
     mine = [*HEADROOM[:3], "#....===.*.#", *HEADROOM[4:]]
-    theirs = [*HEADROOM[:2], HEADROOM[3], HEADROOM[2], *HEADROOM[4:]]
-    assert merged(HEADROOM, mine, theirs)[1] == ["cell 9, 3"]
+    assert merged(HEADROOM, mine, reordered(HEADROOM)) == (reordered(mine), [])
+
+
+def test_an_edit_in_a_row_that_has_changed_places_with_a_far_one_is_in_doubt():
+    mine = [*HEADROOM[:3], "#....===.*.#", *HEADROOM[4:]]
+    theirs = [HEADROOM[3], *HEADROOM[1:3], HEADROOM[0], *HEADROOM[4:]]
+    result = draft_of(theirs)
+    assert merge(draft_of(HEADROOM).version, draft_of(mine).version, result).unclear == [
+        "cell 9, 3"
+    ]
+
+
+def test_a_level_with_one_busy_row_can_lose_sky_and_gain_ground():
+    base, mine = ["......", "......", "P...G.", "######"], ["......", "......", "P.*.G.", "######"]
+    assert merged(base, mine, [*base[1:], "######"]) == ([*mine[1:], "######"], [])
 
 
 def test_what_i_painted_in_one_piece_is_not_split():

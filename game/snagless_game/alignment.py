@@ -18,13 +18,15 @@ from snagless_game.tiles import Cells, Floats, Integers, Mask
 # Pairing two lines costs from 0, if they are the same, to just under 1. So a line that was painted
 # over is always cheaper to pair than to delete and add again.
 LINE_COST = 0.5  # to add or delete one line
-GAP_COST = 0.5  # more, once for each stretch of such lines
+GAP_COST = 0.1  # more, once for each stretch of such lines
 DRIFT = 64  # lines that the terrain may have moved by, beyond the change in size
 MOST_PAIRS = 10_000_000  # to compare along one axis
 TURNS = 4  # of each axis, at most
 SAMPLE = 128  # rows and columns, from the top left, that give the first guess at the columns
 REACH = 16  # lines within which terrain counts as near a cell
 CLEARLY = 1.5  # a gap's place is clear if every other place has this many times the strain
+
+Shift = tuple[int, int]  # tiles to the right and down, when all cells have moved alike
 
 
 class Gap(NamedTuple):
@@ -85,7 +87,7 @@ def align(old: Cells, new: Cells, cells: Integers) -> Alignment:
     >>> align(old, new, cells).moved(cells).tolist()
     [[1, 0], [4, 0]]
     """
-    if old.shape == new.shape and np.count_nonzero(old != new) <= 4:  # no gaps could be cheaper
+    if old.shape == new.shape and np.count_nonzero(old != new) <= 2:  # no gaps could be cheaper
         return Alignment(Lines(len(old), []), Lines(len(old.T), []), np.zeros(len(cells), bool))
     rows, columns = _by_turns(old, new)
     cells = cells.clip(0, np.subtract(old.shape, 1))
@@ -164,6 +166,9 @@ def _pairing_costs(old: Cells, new: Cells, offsets: Integers) -> Floats:
     noise = np.median(costs.min(axis=1))
     possible = np.isfinite(costs)
     costs[possible] /= costs[possible] + noise + 1
+    # If a platform changes places with a blank row, this tie-break pairs the platform with itself.
+    edges = np.count_nonzero(old[:, 1:] != old[:, :-1], axis=1)
+    costs -= (costs == 0) * edges[:, None] * 1e-6
     return costs
 
 
