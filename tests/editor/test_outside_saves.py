@@ -96,6 +96,15 @@ def test_the_selected_item_stays_selected(signed):
     assert signed.state.selected_item.text == "old"
 
 
+def test_selected_cells_stay_selected_as_they_move(room):
+    room.tap("6")
+    room.drag((0, 2), (2, 3))
+    save_outside(room, ROOM.replace("room\n", "room\n*.......\n"))
+    room.ctrl("left")
+    room.tap("down", mod=pygame.KMOD_CTRL | pygame.KMOD_SHIFT)
+    assert room.state.selection == pygame.Rect(1, 3, 3, 1)
+
+
 def test_an_edit_whose_place_cannot_be_told_keeps_both_versions_and_says_so(tmp_path):
     text = "#########\n#P......#\n#########\n"
     game = Editing(tmp_path / "hall.txt", text.replace("P......", "P.....G"))

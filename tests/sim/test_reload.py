@@ -189,6 +189,26 @@ def test_a_rider_stays_on_a_lift_that_the_save_changed(saved):
     assert world.deaths == 0 and world.player.floors == [world.lifts[-1].shape]
 
 
+def test_each_of_many_lifts_goes_on_from_where_it_was_when_a_row_is_added():
+    rows = "P" + "\n".join(["." * 12, *(f".M{'+' * n}\n" for n in range(2, 9))]) + "#"
+    world = world_of(rows)
+    play(world, "40")
+    before = [lift.position for lift in world.lifts]
+    reload(world, level(f".\n{rows}"))
+    moves = [lift.position - was for lift, was in zip(world.lifts, before, strict=True)]
+    assert moves == [pytest.approx((0, 16), abs=1)] * 7
+
+
+def test_a_save_that_changes_most_cells_is_played_on_in_a_new_terrain(monkeypatch):
+    monkeypatch.setattr("snagless_game.sim.terrain.MANY_CHANGES", 5)
+    world = world_of("......\n......\nP*....\n######")
+    play(world, "30 right")
+    terrain = world.terrain
+    reload(world, level("......\nP*....\n######\n######"))
+    assert world.terrain is not terrain
+    assert (world.player.position.y // 16, world.pickups.taken) == (1, {(1.5, 1.5)})
+
+
 @settings(max_examples=8)
 @given(st.integers(0, 1000))
 def test_a_reload_before_any_play_equals_a_fresh_load(seed):

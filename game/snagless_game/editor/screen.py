@@ -28,7 +28,7 @@ from snagless_game.editor.tools.brushes import NEW_SIGN
 from snagless_game.editor.tools.clip import Clip
 from snagless_game.editor.tools.drags import Carry
 from snagless_game.editor.tools.mouse import MouseTool
-from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, Settings
+from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, EntryId, Settings
 from snagless_game.level import Level, LevelError, Sign
 from snagless_game.sim.reload import moved_position
 from snagless_game.tiles import TILE
@@ -157,27 +157,31 @@ class Editor(Screen):
         """Bring all that is shown up to date with the draft."""
         state, screen, level = self.state, self.app.surface.get_rect(), self.state.draft.level()
         self._follow_terrain()
-        if level.cells.shape != self.picture.terrain.cells.shape:
+        if not self.picture.terrain.can_adopt(level):
             self.app.collect_soon()
-            if isinstance(state.selection, Rect):
-                state.selection = None
             self.picture = Picture(self.app, level)
         self.picture.follow(level, self.session.game.world.mode.strategy)
         state.viewport.fit(Rect(0, TOP, screen.w, screen.h - TOP - FOOT), state.draft.area.size)
         self._lay_out_panel()
 
     def _follow_terrain(self) -> None:
-        """If a resize or an outside save has moved the terrain, move the view and the trail too."""
+        """If a resize or an outside save has moved the terrain, move what is shown on it too."""
         state, old, new = self.state, self._shown, self.state.draft.version
         self._shown = new
         if new.original is not old.original:
             moved = partial(moved_position, self.picture.terrain.level, state.draft.level())
-            state.selection = dict(pair_entries(old.settings, new.settings)).get(state.selected_id)
-        elif new.shift != old.shift:
+            if isinstance(state.selection, EntryId):
+                state.selection = dict(pair_entries(old.settings, new.settings)).get(
+                    state.selection
+                )
+        elif (new.shift, new.area) != (old.shift, old.area):
             moved = partial(add, Vec2d(*shift_between(old, new)) * TILE)
         else:
             return
         state.viewport.centre = Vector2(moved(Vec2d(*state.viewport.centre)))
+        if isinstance(area := state.selection, Rect):
+            corner = moved(Vec2d(*area.topleft) * TILE) // TILE
+            state.selection = Rect(corner, area.size).clip(state.draft.area) or None
         if self.previews.trail:
             self.previews.trail.move(moved)
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
+from snagless_game.alignment import Shift
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.shell import App
 from snagless_game.app.widgets.dialogs import NameBox, Question
 from snagless_game.app.widgets.menu import MenuItem
 from snagless_game.editor.document.document import Document
-from snagless_game.editor.document.draft import Shift, Version, shift_between
+from snagless_game.editor.document.draft import Version, shift_between
 from snagless_game.formats import is_text
 from snagless_game.formats.text.settings_writer import MOVEMENT
 from snagless_game.level import Level, LevelError

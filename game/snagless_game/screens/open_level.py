@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import shorten
 
 from snagless_game import formats
+from snagless_game.alignment import Shift
 from snagless_game.app.campaign import Campaign
 from snagless_game.app.level_file import LevelFile, Watcher
 from snagless_game.app.shell import App
@@ -17,7 +18,7 @@ from snagless_game.level import Level, LevelError
 from snagless_game.saving import OutsideSave, patiently
 from snagless_game.screens import hud
 from snagless_game.sim.mode import Mode
-from snagless_game.sim.reload import Played, Shift, reload
+from snagless_game.sim.reload import Played, reload
 from snagless_game.sim.world import World
 from snagless_game.tiles import Point
 from snagless_game.tuning import Tuning

@@ -11,7 +11,7 @@ from math import dist, floor
 import numpy as np
 from pymunk import Vec2d
 
-from snagless_game.alignment import align
+from snagless_game.alignment import Shift, align
 from snagless_game.formats.text.grid import NAMES
 from snagless_game.level import Level
 from snagless_game.sim.lift import THICKNESS, Lift
@@ -20,8 +20,6 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import TILE, Cell, Cells, Integers, Point
 
 RIDING = 3.0  # px between a mover's feet and a deck, within which it stands on that deck
-
-Shift = tuple[int, int]  # tiles to the right and down
 
 
 def reload(

@@ -29,6 +29,7 @@ from snagless_game.tiles import (
 )
 
 MANY_SHAPES = 50_000  # with a body each, about 170 MB
+MANY_CHANGES = 20_000  # cells; replacing a shape takes four times as long as making one
 
 Listener = Callable[[Integers, Integers], object]  # told the rows and columns that changed
 Progress = Callable[[float], None]  # told the share that is built, now and then
@@ -143,6 +144,12 @@ class Terrain:
             return False
         self[cell] = EMPTY.code
         return True
+
+    def can_adopt(self, level: Level) -> bool:
+        """Whether a level is so like this one that `adopt` is quicker than a new Terrain."""
+        if level.cells.shape != self.cells.shape:
+            return False
+        return len(_differences(self.level.cells, level.cells, level.areas)[0]) < MANY_CHANGES
 
     def adopt(self, level: Level) -> None:
         """Take a level of the same size, changing only what differs from `self.level`."""

@@ -136,7 +136,7 @@ class World:
 
         A reload passes the player, who then goes on from where they are.
         """
-        if level and level.cells.shape != self.level.cells.shape:
+        if level and not self.terrain.can_adopt(level):
             terrain = Terrain(level)
             terrain.build(self.mode.strategy)
             self.terrain = terrain

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pygame import Rect
 
+from snagless_game.alignment import Shift
 from snagless_game.editor.document.items import moved
 from snagless_game.formats.source import check_counts, check_size
 from snagless_game.formats.spawn import find_spawn
@@ -32,8 +33,6 @@ from snagless_game.level import Level, LevelError, Polygon
 from snagless_game.limits import MAX_SETTINGS_LENGTH
 from snagless_game.tiles import EMPTY, Cells, Integers
 
-Shift = tuple[int, int]  # tiles to the right and down
-
 _new_numbers = count(MAX_SETTINGS_LENGTH)  # for added items; no table in a file has one so high
 
 
@@ -54,6 +53,10 @@ class Version(NamedTuple):
     settings: Settings
     shift: Shift = (0, 0)  # how far resizing has moved the original's top left corner
 
+    @property
+    def area(self) -> Rect:
+        return Rect(0, 0, len(self.rows[0]), len(self.rows))
+
     def grid(self) -> Cells:
         return np.frombuffer(b"".join(self.rows), np.uint8).reshape(len(self.rows), -1)
 
@@ -67,7 +70,7 @@ class Version(NamedTuple):
     def resized(self, area: Rect) -> "Version":
         """Crop or extend the grid to an area. Items keep their places among the tiles."""
         old, new = self.grid(), np.zeros((area.height, area.width), np.uint8)
-        if kept := area.clip((0, 0), old.shape[::-1]):
+        if kept := area.clip(self.area):
             new[slices(kept.move(-area.x, -area.y))] = old[slices(kept)]
         items = self.items() if area.x or area.y else {}
         items = {id_: moved(item, -area.x, -area.y) for id_, item in items.items()}
@@ -87,7 +90,7 @@ class Draft:
 
     @property
     def area(self) -> Rect:
-        return Rect((0, 0), self.grid.shape[::-1])
+        return self.version.area
 
     @property
     def settings(self) -> Settings:
@@ -164,10 +167,9 @@ class Draft:
 
     def check_fit(self, version: Version) -> None:
         """Raise if a resized version is too large, or leaves an item too far outside its grid."""
-        area = Rect(0, 0, len(version.rows[0]), len(version.rows))
-        check_size(self.source, *area.size)
+        check_size(self.source, *version.area.size)
         try:
-            self._check_items(version.settings, area)
+            self._check_items(version.settings, version.area)
         except LevelError as error:
             cause = f"a sign, block, light or lift would be too far outside: {error.cause}"
             raise LevelError(self.source, cause) from error

@@ -49,7 +49,7 @@ def merge(base: Version, mine: Version, theirs: Draft) -> MergeReport:
         return MergeReport([], [])
     old_grid, my_grid = base.grid(), mine.grid()
     right, down = shift_between(base, mine)
-    my_area = Rect((-right, -down), my_grid.shape[::-1])  # measured in the old grid
+    my_area = mine.area.move(-right, -down)  # measured in the old grid
     to_old = my_area.y, my_area.x
 
     # Find my edits, by comparing with a base of my size, and where each goes in their grid.

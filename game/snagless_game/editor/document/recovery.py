@@ -14,7 +14,7 @@ from uuid import uuid4
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_state_path
 
-from snagless_game.editor.document.draft import Shift
+from snagless_game.alignment import Shift
 from snagless_game.formats.source import files_in
 from snagless_game.level import LevelError
 from snagless_game.saving import make_folder, write_atomically

@@ -21,7 +21,7 @@ REACH = 4 * TILE  # px to each side within which a tile can change the picture
 
 
 class Picture:
-    """A level of another size needs a new Picture."""
+    """A level that its terrain cannot adopt, such as one of another size, needs a new Picture."""
 
     def __init__(self, app: App, level: Level) -> None:
         self._app, self.terrain = app, Terrain(level)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pygame import Rect
 
+from snagless_game.alignment import Shift
 from snagless_game.editor.document import items
-from snagless_game.editor.document.draft import Draft, Shift, new_id, slices
+from snagless_game.editor.document.draft import Draft, new_id, slices
 from snagless_game.editor.tools.cells import cells_of
 from snagless_game.formats.text.grid import NAMES, SPAWN, grid_of, rows_of
 from snagless_game.formats.text.reader import parse, split

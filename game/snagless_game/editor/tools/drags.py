@@ -6,7 +6,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Vector2
 
-from snagless_game.editor.document.draft import Shift, slices
+from snagless_game.alignment import Shift
+from snagless_game.editor.document.draft import slices
 from snagless_game.editor.document.items import moved
 from snagless_game.editor.state import EditorState
 from snagless_game.editor.tools.brushes import picture_of
