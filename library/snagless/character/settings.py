@@ -20,7 +20,10 @@ def number(name: str, value: object, low: float, high: float = inf) -> float:
 
 
 class Setting:
-    """A number that is checked whenever it is set. `per` makes its default follow the size."""
+    """A number that is checked whenever it is set.
+
+    If `per` is "width" or "height", the default is a multiple of that side of the character.
+    """
 
     def __init__(self, default: float, low: float = 0, high: float = inf, per: str = "") -> None:
         self.default, self.low, self.high, self.per = default, low, high, per
@@ -54,20 +57,20 @@ class Settings:
     fall_gravity = Setting(1.3, POSITIVE)  # each gravity is a multiple of the rise's
     release_gravity = Setting(2.8, POSITIVE)  # rising with jump let go
     apex_gravity = Setting(0.55, POSITIVE)  # at the top of a jump, with jump held
-    apex_share = Setting(0.15, high=1)  # the top is where it has under this share of launch speed
+    apex_share = Setting(0.15, high=1)  # the top is where it is under this share of launch speed
     fall_speed = Setting(24, POSITIVE, per="height")
     # Forgiveness
     coyote_time = Setting(0.1)  # it can still jump this long after leaving the ground
     jump_buffer = Setting(0.12)  # a jump pressed this long before landing still happens
-    corner_correction = Setting(0.4, per="width")  # a jump slips round a corner clipped by this
+    corner_correction = Setting(0.4, per="width")  # how far a jump can slip round a corner
     # Walls, ladders and platforms
     wall_slide_speed = Setting(5, per="height")
     wall_jump_push = Setting(10, per="height")
     climb_speed = Setting(6, per="height")
     can_drop = Setting(True, high=1)  # down and jump drop it through a one-way platform
-    may_sink = Setting(False, high=1)  # it enters what it hits by a step's travel, as bodies do
+    may_sink = Setting(False, high=1)  # it enters what it hits by up to a step's travel
 
-    def __init__(self, width: float, height: float, **chosen: float) -> None:
+    def __init__(self, width: float, height: float, chosen: dict[str, float]) -> None:
         self.width, self.height = width, height
         known = {name: each for name, each in vars(Settings).items() if isinstance(each, Setting)}
         for name in chosen.keys() - known.keys():
@@ -77,17 +80,13 @@ class Settings:
             scale = getattr(self, setting.per) if setting.per else 1
             setattr(self, name, chosen.get(name, setting.default * scale))
 
-    def _arc(self) -> tuple[float, float]:
-        """Return the launch speed and gravity that reach jump_height in rise_time.
+    def _jump_arc(self, height: float | None = None) -> tuple[float, float]:
+        """Return the launch speed of a jump, and the gravity that makes jump_height take rise_time.
 
-        With no hang at the top these are the usual 2h/t and 2h/t². One who cannot jump still
-        falls, as if their jump were as high as themselves.
+        With an apex_gravity of 1 these are the usual 2h/t and 2h/t². A character that cannot jump
+        still falls, as if its jump were as high as itself.
         """
         share, hang = self.apex_share, 1 / self.apex_gravity - 1
-        time = self.rise_time / (1 + share * hang)
-        speed = 2 * (self.jump_height or self.height) / (1 + share * share * hang) / time
-        return speed, speed / time
-
-    def _launch_speed(self, height: float) -> float:
-        """Return the speed at which a jump of any height begins."""
-        return self._arc()[0] * sqrt(height / (self.jump_height or self.height))
+        usual, time = self.jump_height or self.height, self.rise_time / (1 + share * hang)
+        speed = 2 * usual / (1 + share * share * hang) / time
+        return speed if height is None else speed * sqrt(height / usual), speed / time
