@@ -4,7 +4,10 @@ Rays find the ground where the feet will be after the next move, and the body is
 `knee` is `step_height` above the floor. What is lower is a lip, and what is higher is a wall.
 """
 
+from collections.abc import Iterator
 from math import copysign, inf
+
+from pymunk import Shape, Vec2d
 
 from snagless.character.ride import Ride
 from snagless.character.surroundings import LEVEL, STILL, UP, Hit, Surface, Surroundings
@@ -78,11 +81,13 @@ def _ground_at(around: Surroundings, x: float, rise: float, drop: float) -> Surf
     rise = min(rise + feet - knee, 2 * around.half_height)
     left = _wall_before(around, x - around.half_width, knee, -1)
     right = _wall_before(around, x + around.half_width, knee, 1)
+    if right - left < 2 * around.half_width:  # it is squeezed, so there is nowhere to go
+        return None
     x = min(max(x, left + around.half_width), right - around.half_width)
 
     found = []  # by a ray down through each corner of the underside
     for corner_x, corner_y in around.lower_corners:
-        foot_x, foot_y = max(x + corner_x, left + radius), around.y + corner_y
+        foot_x, foot_y = x + corner_x, around.y + corner_y
         start = foot_x, foot_y - rise
         if radius and not around.cast(start, (foot_x, foot_y + 2 * radius + drop), solids):
             continue  # a round foot that hangs over a ledge slips off it
@@ -90,14 +95,9 @@ def _ground_at(around: Surroundings, x: float, rise: float, drop: float) -> Surf
             if hit.normal.y <= around.floor_tilt or _is_lip(around, hit, knee):
                 found.append(Surface(hit.shape, hit.normal, foot_y - hit.y))
 
-    # A shape's highest point may lie between those rays.
-    left, right = max(x - around.half_sole, left), x + around.half_sole
-    for shape in solids:
-        if left < right and -drop <= feet - (top := around.top(shape)) <= rise:
-            y = (top + around.epsilon) * around.down
-            across = shape.segment_query((left, y), (right, y))
-            if across and across.shape:  # pymunk 6 reports a miss with no shape
-                found.append(Surface(shape, UP, feet - top))
+    for shape in solids:  # whose highest point may lie between those rays
+        if -drop <= feet - around.top(shape) <= rise:
+            found += _rests_on_top(around, shape, x)
 
     for each in sorted(found, key=lambda each: -each.depth):
         is_step_up = each.depth > feet - floor_y + around.clearance
@@ -105,6 +105,18 @@ def _ground_at(around: Surroundings, x: float, rise: float, drop: float) -> Surf
         if not (is_step_up and solid_side(each.shape)) or around.touches(each.shape):
             return each
     return None
+
+
+def _rests_on_top(around: Surroundings, shape: Shape, x: float) -> Iterator[Surface]:
+    """Yield where the sole or a bevel of a body at x would meet a shape's highest point."""
+    top, half_core = around.top(shape), around.half_width - around.radius
+    y = (top + around.epsilon) * around.down
+    for end in -half_core, half_core:
+        hit = shape.segment_query((x, y), (x + end, y)) if end else None
+        if hit and hit.shape:  # pymunk 6 reports a miss with no shape
+            up_the_bevel = max(abs(end) * hit.alpha - around.half_sole, 0)
+            normal = Vec2d(-copysign(1, end), -1).normalized() if up_the_bevel else UP
+            yield Surface(shape, normal, around.feet - up_the_bevel - top)
 
 
 def _wall_before(around: Surroundings, x: float, y: float, side: int) -> float:
