@@ -106,7 +106,7 @@ class SnagMeter:
                 self._counted = None
 
     def _is_still_at(self, snag: Snag, shape: Shape, faces: Iterable[Face]) -> bool:
-        """Once the mover has let go of the shape, another stop there is another snag."""
+        """True until the mover lets go of the shape. After that, a stop there is another snag."""
         touches = any(face.shape is shape for face in faces)
         return touches and dist(snag.point, self._position) <= self._tile
 

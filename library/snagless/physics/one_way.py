@@ -5,7 +5,7 @@ normal points sideways. A platform is a shape whose `one_way` attribute holds th
 (0, -1) or (0, 1). A height here is y times that sign.
 
 An edit replaces shapes, and so does a copy of the space. So a body remembers by height what it
-stands on and what it is dropping through, under public names, which pymunk copies.
+stands on and what it is dropping through.
 """
 
 from collections import Counter
@@ -91,6 +91,8 @@ def uninstall(space: Space, collision_type: int) -> None:
 
 
 class _Platforms(Listener):
+    """Decides the contacts of the one-way platforms in one space."""
+
     def __init__(self, hooks: Hooks) -> None:
         super().__init__(hooks)
         self.users: Counter[int] = Counter()  # how many maps and shapes have each collision type
@@ -102,7 +104,7 @@ class _Platforms(Listener):
             return solid
         if arbiter.is_first_contact:
             _decisions(mover).pop(platform, None)
-        # pymunk 7 keeps a refusal until the shapes part. One that is not ours stands.
+        # pymunk 7 keeps a refusal until the shapes part. Ours may be taken back, the game's not.
         if solid or _decisions(mover).get(platform) is False:
             solid = _is_supported(arbiter, self.hooks.space, platform, mover)
             if solid:
@@ -111,7 +113,7 @@ class _Platforms(Listener):
 
 
 def _is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape) -> bool:
-    """Whether the mover stands on the platform or is landing on it."""
+    """True if the mover stands on the platform or is landing on it."""
     decisions, body = _decisions(mover), body_of(mover)
     if arbiter.is_first_contact:
         box = mover.bb
@@ -125,6 +127,7 @@ def _is_supported(arbiter: Arbiter, space: Space, platform: Shape, mover: Shape)
 
 
 def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
+    """True if the mover came from above, or from level ground, and is not dropping through."""
     up, box, body, slop = _up(platform), mover.bb, body_of(mover), space.collision_slop
     climb = up * body.velocity.y * space.current_time_step
     solid = [each for each in body.shapes if each.space and not each.sensor]
@@ -135,7 +138,7 @@ def _catches(space: Space, platform: Shape, mover: Shape) -> bool:
     if is_dropping_through(body, platform):
         has_jumped = climb > slop or feet[0] > _top_under(platform, box, up)
         if has_jumped or not _was_above(space, platform, mover, up * (feet[-1] + slop)):
-            vars(body)[DROPPING].remove(platform_key(platform))  # it is over
+            vars(body)[DROPPING].remove(platform_key(platform))  # the drop has ended
         above &= has_jumped
     elif not above and platform not in _decisions(mover):
         above = _was_held_at_its_height(space, platform, mover, climb)
@@ -152,7 +155,7 @@ def _feet_before_turning(space: Space, mover: Shape, up: float) -> float:
 
 
 def _was_held_at_its_height(space: Space, platform: Shape, mover: Shape, climb: float) -> bool:
-    """Whether its feet are low only because they had sunk into a platform that this replaces."""
+    """True if its feet are low only because they had sunk into a platform that this replaces."""
     up, box, body = _up(platform), mover.bb, body_of(mover)
     if not (floor := vars(body).get(FLOOR)):
         return False
@@ -163,7 +166,7 @@ def _was_held_at_its_height(space: Space, platform: Shape, mover: Shape, climb: 
 
 
 def _was_above(space: Space, platform: Shape, mover: Shape, feet_y: float) -> bool:
-    """Whether feet that were at this y before the step were above the platform as it then was."""
+    """True if feet that were at this y before the step were above the platform as it then was."""
     up, box, dt = _up(platform), mover.bb, space.current_time_step
     # On a tilted platform, the surface that counts is where the mover's flat underside was.
     if (hull := local_hull(mover)).radius or len(hull.corners) > 4:
@@ -214,7 +217,7 @@ def _can_stand(shape: Shape) -> bool:
 
 
 def _top_under(shape: Shape, box: BB, up: float, shift: float = 0.0) -> float:
-    """The height of the shape beneath a box's two sides, whichever is higher."""
+    """Return the height of the shape's top under a box's left or right side, whichever is more."""
     left, low, right, high = shape.bb
     top, bottom = (high, low) if up > 0 else (low, high)
     margin = LEEWAY * (box.top - box.bottom)
@@ -235,6 +238,6 @@ def _up(platform: Shape) -> float:
 
 
 def _decisions(mover: Shape) -> dict[Shape, bool]:
-    """Whether each platform that it touches has caught it, and so is solid until they part."""
+    """Return whether each platform that it touches has caught it. One that has stays solid."""
     decisions: dict[Shape, bool] = vars(mover).setdefault("_snagless.platforms", {})
     return decisions

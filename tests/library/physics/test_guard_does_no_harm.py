@@ -167,3 +167,13 @@ def test_contacts_that_are_older_than_the_guard_may_end(joins):
     run(space, 5)
     assert body.position.x == pytest.approx(75, abs=0.5)
     assert sum(events) == len(space.shape_query(shape))
+
+
+def test_a_body_with_feelers_that_have_no_area_is_guarded_by_its_other_shapes():
+    space = world(WALL)
+    body, _ = add_box(space, (10, 20))
+    space.add(pymunk.Segment(body, (-3, 0), (3, 0), 0))
+    guard(space, body)
+    body.velocity = 2900, 0
+    run(space, 5)
+    assert body.position.x == pytest.approx(75, abs=0.5)

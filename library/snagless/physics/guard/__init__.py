@@ -19,14 +19,15 @@ from pymunk import Body, Shape, Space
 
 from snagless.physics import engine
 from snagless.physics.guard.attach import GUARDED, GuardedBody
+from snagless.physics.guard.mover import can_be_mover
 from snagless.physics.shapes import Solid, body_of
 
 
 def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "Guard":
     """From now on this shape neither catches on seams nor passes through static terrain.
 
-    Given a body, it guards each shape that is not a sensor, later ones too. `solid(other)` can say
-    that a shape, such as a one-way platform, is not terrain: the guard leaves those contacts alone.
+    Given a body, it guards each solid shape that has an area, including those added later. If
+    `solid(other)` is False for a shape, such as a ladder, the guard leaves those contacts alone.
     Here a box lands on a floor of separate tiles, and slides on:
 
     >>> import math, pymunk, snagless
@@ -49,22 +50,18 @@ def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "
     engine.check()
     if not isinstance(space, Space):
         raise TypeError(f"the guard's first argument must be a Space, not a {type(space).__name__}")
-    if isinstance(shape, Body):
-        shapes = [each for each in shape.shapes if not each.sensor]
-        if not shapes:
-            raise ValueError("cannot guard a body with no solid shapes: make its shapes first")
-    elif isinstance(shape, Shape):
-        shapes = [shape]
-    else:
+    if not isinstance(shape, Shape | Body):
         raise TypeError(f"cannot guard a {type(shape).__name__}: give a pymunk Shape or Body")
-    for each in shapes:
-        if body_of(each).body_type != Body.DYNAMIC:
-            raise ValueError("cannot guard a static or kinematic body: contacts do not move it")
-        if each.sensor:
-            raise ValueError("cannot guard a sensor: contacts do not move it")
-        if not each.area > 0:
-            raise ValueError(f"cannot guard a {type(each).__name__} with no area: give it a radius")
-    body = body_of(shapes[0])
+    body = shape if isinstance(shape, Body) else body_of(shape)
+    if body.body_type != Body.DYNAMIC:
+        raise ValueError("cannot guard a static or kinematic body: contacts do not move it")
+    if isinstance(shape, Body):
+        if not any(map(can_be_mover, body.shapes)):
+            raise ValueError("cannot guard a body with no solid shapes that have an area")
+    elif shape.sensor:
+        raise ValueError("cannot guard a sensor: contacts do not move it")
+    elif not can_be_mover(shape):
+        raise ValueError(f"cannot guard a {type(shape).__name__} with no area: give it a radius")
     guarded = vars(body).get(GUARDED) or GuardedBody(body)
     guarded.choose(space, shape, solid)
     return Guard(body, shape)
@@ -77,6 +74,6 @@ class Guard:
         self._body, self._chosen = body, chosen
 
     def remove(self) -> None:
-        """From now on the engine alone moves it."""
+        """Stop guarding. The body gets its own `position_func` back."""
         if guarded := vars(self._body).get(GUARDED):
             guarded.remove(self._chosen)

@@ -12,8 +12,8 @@ from pymunk import Body, Shape, Space
 
 from snagless.physics import engine
 from snagless.physics.engine import PositionFunc
-from snagless.physics.guard.mover import Mover
-from snagless.physics.guard.spatial_hash import allow_spatial_hash, refuse_spatial_hash
+from snagless.physics.guard.mover import Mover, can_be_mover
+from snagless.physics.guard.spatial_hash import allow_spatial_hash, is_checked, refuse_spatial_hash
 from snagless.physics.guard.step import MOVER, Aiming, Motion
 from snagless.physics.hooks import Hooks, hooks_of
 from snagless.physics.shapes import Solid
@@ -41,6 +41,7 @@ class GuardedSpace(Aiming):
                 body.wrap_position_func(self.hooks.space)
 
     def release(self, body: "GuardedBody") -> None:
+        """Forget a body. After the last one, stop listening to contacts."""
         self.bodies.pop(body, None)
         if not self.bodies:
             allow_spatial_hash(self.hooks.space)
@@ -55,8 +56,8 @@ class GuardedBody:
         self.body, self._motion = body, Motion(body)
         self._chosen: dict[Shape | Body, Solid | None] = {}  # the arguments of `guard`
         self._hook = partial(self._move, None)  # its argument is the game's own position_func
-        self._was_called = True  # the hook, in the last step
-        self._missed_in: int | None = None  # the step before which the hook was last found idle
+        self._was_called = True  # whether the engine called the hook in the last step
+        self._missed_in: int | None = None  # the step count when it was last found not to have
         self._space: ref[GuardedSpace] | None = None
         self._shapes: list[tuple[Shape, bool, int]] = []  # each with its `sensor` and its type
 
@@ -97,9 +98,10 @@ class GuardedBody:
         engine.set_position_func(self.body, self._hook)
 
     def _was_reset(self, space: Space) -> bool:
-        """True if the game has gone back to the default, of which some pymunks leave no trace.
+        """True if the game has set the default `position_func` again.
 
-        That shows only when a step has passed in which the engine should have called the hook.
+        pymunk 6.9 and 7.0.0 do not record that. It shows only as a step in which the body was
+        awake and yet the hook was not called.
         """
         body, earlier, now = self.body, self._missed_in, engine.steps_taken(space)
         is_due = body.space is space and not body.is_sleeping and body.body_type != Body.STATIC
@@ -107,6 +109,7 @@ class GuardedBody:
         return is_due and earlier is not None and earlier + 1 == now
 
     def _move(self, theirs: PositionFunc | None, body: Body, dt: float) -> None:
+        """The hook, which the engine calls in place of the game's own function, `theirs`."""
         is_current = self._chosen and theirs is self._hook.args[0]  # the game may call an old hook
         if is_current and (space := body.space) and self._follow(space):
             self._motion.move(theirs, space, dt)
@@ -118,7 +121,7 @@ class GuardedBody:
         self._was_called, self._missed_in = True, None
         guarded = self._space and self._space()
         if not guarded or guarded.hooks.space is not space:
-            if "use_spatial_hash" not in vars(space):  # we can look for one only between steps
+            if not is_checked(space):  # the check for a spatial hash must wait for the step's end
                 space.add_post_step_callback(lambda *_: refuse_spatial_hash(space), GUARDED)
                 return False
             guarded = self._enter(space)
@@ -131,6 +134,7 @@ class GuardedBody:
         return True
 
     def _enter(self, space: Space) -> GuardedSpace:
+        """Register the body with this space, and with no other."""
         guarded, left = hooks_of(space).listener(GuardedSpace), self._space and self._space()
         if left and left is not guarded:
             left.release(self)
@@ -141,10 +145,10 @@ class GuardedBody:
 
     def _find_movers(self, guarded: GuardedSpace) -> None:
         old = {mover.shape: mover for mover in self._motion.movers}
-        self._forget(None)
+        self._drop_movers()
         for shape in self.body.shapes:
             chosen = shape if shape in self._chosen else self.body
-            if chosen in self._chosen and not shape.sensor and shape.area > 0:
+            if chosen in self._chosen and can_be_mover(shape):
                 mover = vars(shape)[MOVER] = old.get(shape) or Mover(shape, self._chosen[chosen])
                 self._motion.movers.append(mover)
                 guarded.listen_to(shape.collision_type)
@@ -152,9 +156,14 @@ class GuardedBody:
                     if hasattr(type(shape), name):
                         vars(shape)[name] = partial(_reshape, shape, name)
 
-    def _forget(self, chosen: Shape | Body | None) -> None:
-        """Take back a choice, and let go of the shapes until they are next looked for."""
-        self._chosen = {k: v for k, v in self._chosen.items() if chosen not in (k, self.body)}
+    def _forget(self, chosen: Shape | Body) -> None:
+        """Take back one call of `guard`. The whole body stands for all of its shapes."""
+        if chosen is self.body:
+            self._chosen.clear()
+        self._chosen.pop(chosen, None)
+        self._drop_movers()
+
+    def _drop_movers(self) -> None:
         for mover in self._motion.movers:
             for name in MOVER, *RESHAPERS:
                 vars(mover.shape).pop(name, None)

@@ -22,7 +22,7 @@ STEADY = 0.99  # the cosine of 8 degrees: a loose body may rock this far and sti
 def aim(
     arbiter: Arbiter, space: Space, mover: Mover, shape: Shape, normal: Point, sign: int
 ) -> None:
-    """Correct a contact whose `normal` points at the mover if `sign` is 1, and away if it is -1."""
+    """Correct one contact. `sign` is 1 if the engine's `normal` points at the mover, else -1."""
     mover.contacts[shape] = True
     nx, ny = sign * normal[0], sign * normal[1]
     face = mover.faces.get(shape)
@@ -45,7 +45,7 @@ def aim(
     is_wrong = nx * face.x + ny * face.y <= PARALLEL
     if is_wrong or mover.turns:
         pieces = [each for each in mover.faces.values() if each.cosine(face) > PARALLEL]
-        # The engine cuts a side short at a seam, which would prop a turning mover up on nothing.
+        # A contact point at a seam would give a turning mover a torque that a slab does not.
         if is_wrong or (len(pieces) > 1 and mover.arm):
             points = [pair[::sign] for pair in _manifold(mover, face, pieces)]
             engine.set_contact(arbiter, (sign * face.x, sign * face.y), points)
@@ -56,12 +56,12 @@ def aim(
 
 
 def _is_cut(mover: Mover, face: Face) -> bool:
-    """True if a seam could cut the mover's lowest side short, and so prop it up on nothing."""
+    """True if the engine may have put a contact point at a seam, and not at the mover's corner."""
     x, y = mover.centre
     if face.low + mover.arm < y * face.x - x * face.y < face.high - mover.arm:
         return False
-    first, last = mover.sunk_span(face)
-    _, (_, other_deep) = mover.lowest_side(face)
+    _, (_, other_deep) = side = mover.lowest_side(face)
+    first, last = mover.sunk_span(side)
     if other_deep < 0:  # it is on one corner
         return first <= face.low or face.high <= last
     return last <= face.low or face.high <= first
@@ -71,7 +71,7 @@ def _face_of_loose_body(space: Space, mover: Mover, shape: Shape, normal: Point)
     """Return the surface behind which a loose body is hidden, or None if the engine is right."""
     if shape.sensor or (mover.solid and not mover.solid(shape)):
         return None
-    if not mover.form.radius:  # a side that faces the centre of a sharp polygon cannot be hidden
+    if not mover.form.radius:  # a side straight ahead of a sharp polygon's centre is not hidden
         aside = (shape.point_query(mover.centre).point - mover.centre).cross(normal)
         if abs(aside) < mover.inradius - mover.deepest:
             mover.faces[shape] = Face(*normal, -inf, -inf, inf, None, True, True, True)
@@ -101,9 +101,10 @@ def _known_face(space: Space, mover: Mover, shape: Shape) -> Face | None:
 
 def _is_over(space: Space, mover: Mover, surface: Face) -> bool:
     """True if the mover's deepest part is sunk in shapes that are known to form this surface."""
-    if not -mover.skin <= mover.penetration(surface) <= mover.size / 2:
+    (_, deep), _ = side = mover.lowest_side(surface)
+    if not -mover.skin <= deep <= mover.size / 2:
         return False
-    first, last = mover.sunk_span(surface)
+    first, last = mover.sunk_span(side)
     has_first = has_last = False
     for shape, face in mover.faces.items():
         is_under = face.low < last and first < face.high and face.cosine(surface) > PARALLEL
@@ -116,7 +117,7 @@ def _is_over(space: Space, mover: Mover, surface: Face) -> bool:
 def _planned_face(space: Space, mover: Mover, shape: Shape) -> Face | None:
     """Work out the whole surface that the mover touches, and return the shape's part of it."""
     before = mover.before
-    if not is_static(shape) and mover.is_terrain(shape):  # as a moving platform saw it
+    if not is_static(shape) and mover.is_terrain(shape):  # where it was, relative to the platform
         velocity = body_of(shape).velocity_at_world_point(mover.centre)
         before = velocity * space.current_time_step + before
     if before != mover.planned_from:  # one plan serves all the contacts of a step
@@ -129,7 +130,7 @@ def _planned_face(space: Space, mover: Mover, shape: Shape) -> Face | None:
 
 
 def _facing_centre(mover: Mover, faces: Faces) -> Faces:
-    """Turn any face that would drag the centre of a squeezed mover out through a static wall."""
+    """Aim at the mover's centre any face that would push a squeezed mover through a wall."""
     centre, walls = mover.centre, [shape for shape in faces if faces[shape].bounds]
     if dragging := [shape for shape in walls if faces[shape].height(centre) <= mover.skin]:
         nearest = min((shape.point_query(centre) for shape in walls), key=lambda hit: hit.distance)

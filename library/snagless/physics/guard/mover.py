@@ -1,4 +1,4 @@
-"""A guarded shape: its form, its tolerances, where it is, and what lies around it."""
+"""A guarded shape, which is called a mover, and the faces that push it."""
 
 from collections.abc import Iterable
 from math import cos, dist, hypot, inf, sin
@@ -20,7 +20,7 @@ from snagless.physics.shapes import (
 
 FLUSH = 1 / 40  # of the mover's size: a lower step is a flaw in the map, not a lip
 SKIN = 1e-6  # of the mover's size: far above the error of floats, far below anything visible
-DEEPEST = 0.9  # of the inradius: any deeper, and a thin wall could push it out on the far side
+DEEPEST = 0.9  # of the inradius: a mover that sinks further may leave a thin wall by its far side
 
 
 class Face(NamedTuple):
@@ -33,7 +33,7 @@ class Face(NamedTuple):
     high: float
     bounds: BB | None  # of the shape if it is static, to tell when it has changed
     is_loose: bool  # True if the shape can be pushed, as a crate can
-    is_stable: bool  # False if the answer rests on a neighbour, so must be found at each step
+    is_stable: bool  # True if later steps may reuse it; False if it depends on a neighbour
     hides_shape: bool  # True if all of the shape is behind the surface
 
     def height(self, point: Point) -> float:
@@ -45,6 +45,7 @@ class Face(NamedTuple):
 
 
 Faces = dict[Shape, Face]
+Side = tuple[Point, Point]  # for each end: its place along a surface, and its penetration
 
 
 class Mover:
@@ -68,19 +69,21 @@ class Mover:
         self.form = form = local_hull(self.shape).placed(-x, -y)
         self.size = size_of(self.shape)
         self.skin, self.flush = self.size * SKIN, self.size * FLUSH
+        # The inradius reaches from the centre to the nearest side, the arm to the furthest corner.
         self.inradius = min([form.support(*each) for each in form.normals()], default=form.radius)
-        self.deepest = DEEPEST * self.inradius
         self.arm = max(hypot(*corner) for corner in form.corners)  # 0 for a circle
+        self.deepest = DEEPEST * self.inradius
         self._hull, self._hull_angle = form, 0.0
         self._side_for, self._side = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 0.0)
 
     def begin_step(self, before: Point, centre: Point, angle: float) -> None:
-        """Move on, and keep the faces of only those shapes that were solid in the last step."""
+        """Take the new position, and forget the faces of shapes that it has ceased to touch."""
         contacts, self.contacts = self.contacts, {}
         if before != self.centre and dist(before, self.centre) > self.deepest:
             contacts = {}  # it has been teleported
         if self.passable or False in contacts.values():
-            # pymunk 6 says no more of a contact that a `begin` has turned down.
+            # A shape stays passable while it is near, since pymunk 6 reports no more of a contact
+            # that a `begin` has turned down.
             box = self.shape.bb
             self.passable = {each for each in self.passable if each.bb.intersects(box)}
             self.passable -= contacts.keys()
@@ -98,21 +101,19 @@ class Mover:
             self._hull_angle = self.angle
         return self._hull
 
-    def lowest_side(self, face: Face) -> tuple[Point, Point]:
-        """Return the ends of its side that faces a surface, the deeper first.
-
-        Each end is given as its place along the surface and its penetration.
-        """
+    def lowest_side(self, face: Face) -> Side:
+        """Return the ends of its side that faces a surface, the deeper first."""
         nx, ny, level = face[:3]
-        if self._side_for != (key := (nx, ny, self.angle if self.arm else 0)):
+        key = nx, ny, self.angle * self.arm // self.skin  # the same while it only trembles
+        if key != self._side_for:
             self._side_for, self._side = key, self.form.side_facing(nx, ny, self.angle)
         (x, y), (start, reach, end, other_reach) = self.centre, self._side
         middle, height = y * nx - x * ny, x * nx + y * ny - level
         return (middle + start, reach - height), (middle + end, other_reach - height)
 
-    def sunk_span(self, face: Face) -> tuple[float, float]:
+    def sunk_span(self, side: Side) -> tuple[float, float]:
         """Return from where to where, along a surface, its lowest side is sunk in it."""
-        (start, deep), (end, other_deep) = self.lowest_side(face)
+        (start, deep), (end, other_deep) = side
         if not self.turns and other_deep < deep - self.skin:
             end = start  # it stands on a corner, and will stay so
         elif other_deep < 0 <= deep:
@@ -156,6 +157,11 @@ class Mover:
     def obstacles(self, shapes: list[Shape]) -> list[Obstacle]:
         """Return an obstacle for each of these shapes that is terrain."""
         return [self.obstacle(shape) for shape in shapes if self.is_terrain(shape)]
+
+
+def can_be_mover(shape: Shape) -> bool:
+    """True if the shape is solid and has an area, as a segment with no radius has not."""
+    return not shape.sensor and shape.area > 0
 
 
 def is_upward(space: Space, face: Face) -> bool:

@@ -23,7 +23,7 @@ from snagless.physics.placement import way_out
 from snagless.physics.shapes import Point
 
 BURIED_REACH = 8  # sizes of the mover: how far to look for a way out of the rock
-GRAZES, MISSES = 2, 3  # times that sort after every real entry, which is from 0 to 1
+GRAZES, MISSES = 2, 3  # stand for times of entry, and sort after the real ones, which are 0 to 1
 
 
 def plan_by_sliding(space: Space, mover: Mover, touching: Faces, before: Point) -> Faces:
@@ -57,7 +57,7 @@ def plan_by_sliding(space: Space, mover: Mover, touching: Faces, before: Point) 
     faces = {}
     for each in terrain:
         planes = [plane for plane in surface if each.is_behind(plane, flush)]
-        nx, ny, level = plane = (planes or surface)[0]  # sinking may have reached it
+        nx, ny, level = plane = (planes or surface)[0]  # with no plane, it is met only by sinking
         is_stable = all(cosine(plane, other) > PARALLEL for other in planes)
         level -= mover.hull.support(-nx, -ny)
         faces[each.shape] = mover.face_of(each.shape, each.hull, (nx, ny), level, is_stable)
@@ -95,7 +95,7 @@ def _entry(
 
 
 def _out_of_the_rock(space: Space, mover: Mover, terrain: list[Obstacle]) -> Faces:
-    """Push a buried mover towards the nearest free spot. With none, side with the engine."""
+    """Push a buried mover towards the nearest free spot, or else out of each shape alone."""
     free = way_out(space, mover, mover.centre, BURIED_REACH * mover.size)
     away = free and (Vec2d(*free) - mover.centre).normalized()
     return {

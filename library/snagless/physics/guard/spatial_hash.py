@@ -1,4 +1,4 @@
-"""The guard queries the space during a step. With a spatial hash, that hangs the engine."""
+"""Refuse a space with a spatial hash, which hangs the engine if it is queried during a step."""
 
 from typing import NoReturn
 
@@ -8,10 +8,14 @@ SPECK = 1e-6  # far smaller than any cell of a spatial hash
 
 
 def refuse_spatial_hash(space: Space) -> None:
-    """Raise if the space has one, and from now on if it is given one."""
-    if "use_spatial_hash" not in vars(space) and _uses_spatial_hash(space):
+    """Raise ValueError if the space has a spatial hash, and make `use_spatial_hash` raise too."""
+    if not is_checked(space) and _uses_spatial_hash(space):
         _refuse()
     vars(space)["use_spatial_hash"] = _refuse
+
+
+def is_checked(space: Space) -> bool:
+    return "use_spatial_hash" in vars(space)
 
 
 def allow_spatial_hash(space: Space) -> None:
@@ -23,7 +27,7 @@ def _refuse(*_args: object, **_kwargs: object) -> NoReturn:
 
 
 def _uses_spatial_hash(space: Space) -> bool:
-    """pymunk does not say. But nudge a shape unannounced, and only a hash still finds it."""
+    """pymunk does not say, so move a tiny shape without reindexing: only a hash still finds it."""
     body = Body(body_type=Body.STATIC)
     speck = Circle(body, SPECK, (5 * SPECK, 5 * SPECK))
     space.add(body, speck)

@@ -22,7 +22,7 @@ from snagless.physics.shapes import Point
 
 MOVER = "_snagless.mover"  # on a guarded shape: its Mover, which a copy of the space makes afresh
 DASH = 4  # sizes of the mover: a position_func that moves it further than this has teleported it
-RETREATS = 1 / 2, 1 / 4, 1 / 8, 1 / 32, 1 / 256, 0  # fractions of a step
+RETREATS = 1 / 2, 1 / 4, 1 / 8, 1 / 32, 1 / 256, 0  # fractions of a step to try, if it is too long
 
 
 class Delay(NamedTuple):
@@ -66,14 +66,14 @@ class Motion:
                 self._delay = Delay(lost, body.position, stops)
 
     def _has_teleported(self, start: Vec2d, dt: float) -> bool:
-        """True if the game moved it further than a dash, or time at four times its pace, would."""
+        """True if the game has moved it by over a dash, beyond up to four steps of its velocity."""
         usual, size = self.body.velocity * dt, max((each.size for each in self.movers), default=0)
         return (self.body.position - start - 2 * usual).length > 2 * usual.length + DASH * size
 
     def _catch_up(self, delay: Delay, start: Vec2d) -> Vec2d | None:
-        """If a handler has let it through what stopped it, move it on. Return what is still lost.
+        """Make up the distance lost at shapes that a handler then let the body through.
 
-        It goes at no more than twice its speed, so that it is not seen to jump.
+        It goes at up to twice its speed, so that it is not seen to jump. Return what is still lost.
         """
         step, lost = self.body.position - start, delay.lost
         were_solid = {mover.contacts.get(shape) for mover, shape in delay.stops}
@@ -92,7 +92,7 @@ class Motion:
         if body.body_type != Body.DYNAMIC:
             return []
         movers = [each for each in self.movers if each.shape.space]
-        pressing = body.velocity * dt
+        pressing = body.velocity * dt  # the part of the step that is not the solver's pushing out
         for mover in movers:
             spin = abs(turn) * (mover.arm + dist(mover.centroid, body.center_of_gravity))
             (x, y), shapes = sweep(space, mover, pressing, spin)

@@ -53,7 +53,7 @@ def sweep(space: Space, mover: Mover, pressing: Vec2d, spin: float) -> tuple[Poi
     room = mover.deepest  # how far it can go without our having to look for new walls
 
     def hold(wall: Plane, shape: Shape, pressed: float = 0.0) -> None:
-        """Let it sink as the engine would, unless that is too deep or the game is pressing it."""
+        """Add a wall. The mover may sink into it as usual, but not too deep, nor if pressed."""
         was, now = depth(wall, start), depth(wall, end)
         allowed = max(was, mover.deepest)
         if now > allowed + mover.skin:
@@ -62,6 +62,7 @@ def sweep(space: Space, mover: Mover, pressing: Vec2d, spin: float) -> tuple[Poi
             allowed = min(allowed, max(now - pressed, space.collision_slop + mover.flush))
         walls[wall] = limits[wall[0], wall[1], wall[2] - allowed] = shape
 
+    # First the walls that it is touching already.
     end = goal
     for shape, face in mover.faces.items():
         is_there = face.bounds and shape.space is space and shape.bb == face.bounds
@@ -73,6 +74,8 @@ def sweep(space: Space, mover: Mover, pressing: Vec2d, spin: float) -> tuple[Poi
             else:
                 room = 0
     end, impact = _within(limits, start, goal, mover.skin), None
+
+    # Then those that it would hit. A steep impact ends its step, and a glancing one turns it.
     if dist(start, end) > room:
         for _ in range(TURNS):
             if not (hit := _first_impact(space, mover, walls, end)):
@@ -87,6 +90,7 @@ def sweep(space: Space, mover: Mover, pressing: Vec2d, spin: float) -> tuple[Poi
                 impact = impact or hit
         else:
             return point, [shape]
+
     # Only a contact can turn its velocity, so it may not slide right off what it has hit.
     if impact and not any(
         each.depth(start) < 0 < each.depth(end) for each in _in_the_way(space, mover, end, end)
@@ -106,7 +110,7 @@ def _first_impact(
 ) -> tuple[Point, Plane, Shape] | None:
     """Return the point and face at which the step first enters something that no wall hides."""
     start, flush = mover.before, mover.flush
-    # Had it not sunk, it would meet a gentle slope by its face, and later than by its buried end.
+    # Lift the path out of the floor, or else it would meet a gentle slope by its buried end.
     lifted_start, lifted_end = (project(each, list(walls), mover.skin) for each in (start, end))
     obstacles = [
         each
