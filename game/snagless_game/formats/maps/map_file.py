@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from snagless_game.formats.maps.building import world
-from snagless_game.formats.maps.building.room import ImportedRoom, Surroundings, build
+from snagless_game.formats.maps.building.room import FromOtherRooms, ImportedRoom, build
 from snagless_game.formats.maps.guessing.by_name import propose
 from snagless_game.formats.maps.guessing.corrections import SIDE_SUFFIX, Corrections, Hints
 from snagless_game.formats.maps.guessing.solids import MainSolid, Solids
@@ -75,7 +75,7 @@ class MapFile:
         if len(self.ids) == 1 and not any(any(layer.counts) for layer in raw.layers):
             raise LevelError(raw.files[0], "it has no tiles and no objects")
         main = None if level_id == group.opening else group.main
-        around = Surroundings(main, self._has_room_below(level_id), group.warnings)
+        around = FromOtherRooms(main, self._has_room_below(level_id), group.warnings)
         return build(level_id, raw, group.user, around)
 
     def room(self, level_id: str) -> Level:

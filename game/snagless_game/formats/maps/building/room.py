@@ -31,7 +31,7 @@ NEAR = 2  # tiles by which a marked start may miss its floor
 MISSING = "is missing, and with it any shapes, properties and pictures that it holds"
 
 
-class Surroundings(NamedTuple):
+class FromOtherRooms(NamedTuple):
     """What a room needs to know of the other rooms in its file or world."""
 
     main: MainSolid | None  # None for the room that chooses it
@@ -48,7 +48,7 @@ class ImportedRoom(NamedTuple):
     has_start: bool  # the map or the user says where play starts
 
 
-def build(level_id: str, raw: RawMap, user: Corrections, around: Surroundings) -> ImportedRoom:
+def build(level_id: str, raw: RawMap, user: Corrections, around: FromOtherRooms) -> ImportedRoom:
     proposed = propose(raw, user)
     solids = Solids(proposed, around.main, guessing=not user.solid)
     layers = [settle(layer, solids.verdicts[layer]) for layer in proposed]
