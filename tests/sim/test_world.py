@@ -276,7 +276,20 @@ def test_switching_the_guard_or_the_players_shape_rebuilds_nothing():
     for mode in Mode(guarded=False), Mode(player="capsule"), Mode():
         world.switch(mode)
         assert world.space is space and set(world.terrain.kinds) == shapes
-        assert {bool(each.guard) for each in (world.player, *world.crates)} == {mode.guarded}
+        assert bool(world.player.guard) == mode.guarded
+
+
+@pytest.mark.parametrize("others", [1, 400])
+def test_a_crate_is_guarded_once_it_has_been_pushed_and_the_rest_pay_nothing(others):
+    world = world_of("P.C" + "." * 37 + "#" + ".C" * others + "\n" + "R" * (41 + 2 * others))
+    play(world, "900 right")
+    pushed, *rest = sorted(world.crates, key=lambda crate: crate.position.x)
+    assert pushed.guard and pushed.position.x / TILE > 25
+    assert not any(crate.guard for crate in rest)
+    assert pushed.shape.collision_type not in {crate.shape.collision_type for crate in rest}
+    for mode in Mode(guarded=False), Mode():
+        world.switch(mode)
+        assert bool(pushed.guard) == mode.guarded
 
 
 def test_walks_over_a_crate_that_is_sunk_in_a_pit():

@@ -6,6 +6,7 @@ from math import inf
 import pymunk
 from pymunk import Vec2d
 
+from snagless import guard
 from snagless_game.controls import TICK
 from snagless_game.sim.grid import cell_at, standing_at
 from snagless_game.sim.mover import Mover
@@ -14,6 +15,7 @@ from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Cell, Integers, Point
 
 FALL_SPEED = 320.0  # px/s
+SLID = 0.01  # px: a crate that is this far to one side of its home has been pushed
 VISITS_PER_TICK = 32  # a larger number of crates are checked in turns
 
 
@@ -34,11 +36,23 @@ class Crate(Mover):
         """Take a new body in this space, at the place and speed of the last one."""
         body = pymunk.Body(mass=1, moment=inf)
         body.position, body.velocity = self.position, self.velocity
-        self.body, self.guard = body, None
+        self._space, self.body, self.guard = space, body, None
         self.shape = pymunk.Poly.create_box(body, (self.width, self.height))
         self.shape.friction = 1.0  # the engine multiplies it by the floor's
         mark(self.shape, Role.CRATE)
         space.add(body, self.shape)
+
+    def update_guard(self, is_on: bool) -> None:
+        """Guard it once it has slid sideways. Until then it meets no seam, and need cost nothing.
+
+        The guard is called for every contact of a guarded shape's type, so that type is its own.
+        """
+        if is_on and not self.guard and abs(self.position.x - self.home[0]) > SLID:
+            self.shape.collision_type = int(Role.CRATE | Role.GUARDED)
+            self.guard = guard(self._space, self.shape)
+        elif self.guard and not is_on:
+            self.guard.remove()
+            self.guard, self.shape.collision_type = None, int(Role.CRATE)
 
     def leave(self, space: pymunk.Space) -> None:
         space.remove(self.shape, self.body)
@@ -67,13 +81,14 @@ class Crates(list[Crate]):
                 crate.body.sleep()
                 self._asleep_on[cell] = crate
 
-    def step(self) -> list[Crate]:
-        """Limit the falling speed of the next few crates, and return those of them that move."""
+    def step(self, guarded: bool) -> list[Crate]:
+        """Guard the next few crates and limit their fall. Return those of them that move."""
         if self._turn >= len(self):
             self._turn = 0
         moving = []
         for crate in self[self._turn : self._turn + VISITS_PER_TICK]:
             if not crate.body.is_sleeping:
+                crate.update_guard(guarded)
                 vx, vy = crate.velocity
                 if vy > FALL_SPEED:
                     crate.body.velocity = vx, FALL_SPEED

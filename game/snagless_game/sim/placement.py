@@ -34,7 +34,7 @@ class Placement:
             return [
                 shape.bb.bottom  # pymunk names a box's sides for y up
                 for shape in space.bb_query(_box(mover, at, -1), MOVERS)
-                if shape.collision_type == Role.CRATE and shape is not mover.shape
+                if shape.collision_type & Role.CRATE and shape is not mover.shape
             ]
 
         def is_free(at: Point) -> bool:

@@ -11,6 +11,7 @@ class Role(IntFlag):
     SENSOR = auto()
     PLAYER = auto()
     CRATE = auto()
+    GUARDED = auto()  # added to the collision type of a crate that is guarded
 
 
 _SOLID_ONLY = 1 << 8  # a category that no marked shape keeps

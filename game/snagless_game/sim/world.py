@@ -215,14 +215,12 @@ class World:
 
     def _apply_cures(self) -> None:
         self.space.collision_slop = self.mode.slop
-        for mover in *self.crates, self.player:
-            self._set_guard(mover)
+        for crate in self.crates:
+            crate.update_guard(self.mode.guarded)
+        if self.player.guard:
+            self.player.guard.remove()
+        self.player.guard = guard(self.space, self.player.shape) if self.mode.guarded else None
         self.meter = SnagMeter(self.space, self.player.shape, TILE, border=is_wall)
-
-    def _set_guard(self, mover: Mover) -> None:
-        if mover.guard:
-            mover.guard.remove()
-        mover.guard = guard(self.space, mover.shape) if self.mode.guarded else None
 
     def _size_solver(self) -> None:
         """A tall pile needs more passes than pymunk's ten, or it sways and is slow to sleep."""
@@ -249,7 +247,6 @@ class World:
                 case "crate":
                     crates.append(Crate((thing.x, thing.y)))
                     crates[-1].enter(self.space)
-                    self._set_guard(crates[-1])
                 case "beetle":
                     beetles.append(Beetle((thing.x, thing.y)))
         self.fire.light(hearths)
@@ -267,7 +264,7 @@ class World:
             self._events.append(Event("snag", snag.point))
 
     def _move_crates(self) -> None:
-        if not (moving := self.crates.step()):
+        if not (moving := self.crates.step(self.mode.guarded)):
             return
         places = [crate.position for crate in moving]
         xs, ys = zip(*places, strict=True)

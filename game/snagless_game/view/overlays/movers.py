@@ -19,7 +19,7 @@ def movers_in(terrain: Terrain, area: pygame.Rect) -> list[tuple[Piece, Colour]]
     """Those that touch an area, which is in world px."""
     box = pymunk.BB(area.left, area.top, area.right, area.bottom)
     return [
-        (_piece(shape), COLOURS.get(shape.collision_type, LIFT_COLOUR))
+        (_piece(shape), COLOURS.get(shape.filter.categories, LIFT_COLOUR))
         for shape in terrain.space.bb_query(box, MOVING)
         if shape not in terrain.kinds
     ]
