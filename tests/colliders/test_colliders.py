@@ -7,7 +7,7 @@ from hypothesis import given
 from drawn_levels import blocks_of, grids, level
 from drawn_masks import ring_edges, signed_area, winding
 from snagless import STRATEGIES
-from snagless.geometry import offgrid
+from snagless.geometry import blocks as merging_blocks
 from snagless_game.bench.masks import checkerboard
 from snagless_game.colliders.materials import SPIKE_BASE
 from snagless_game.colliders.pieces import as_json
@@ -79,22 +79,22 @@ def test_tiles_and_blocks_are_covered(strategy, cells, blocks):
 
 
 @every_merging_strategy
-@pytest.mark.parametrize("spare_cells", [offgrid.SPARE_CELLS, 10], ids=["whole", "in parts"])
+@pytest.mark.parametrize("spare_cells", [merging_blocks.SPARE_CELLS, 10], ids=["whole", "in parts"])
 @given(grids("empty", "ground"), blocks_of("ground"))
 def test_merged_blocks_overlap_nothing(strategy, spare_cells, cells, blocks):
     drawing = Level("", "", cells, (0, 0), blocks=blocks)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(offgrid, "SPARE_CELLS", spare_cells)
+        patch.setattr(merging_blocks, "SPARE_CELLS", spare_cells)
         found = colliders(drawing, strategy)
     assert np.array_equal(depth(found, X, Y), as_drawn(drawing, X, Y))
 
 
 def test_thousands_of_blocks_are_cut_in_parts_of_bounded_size():
     corners = np.random.default_rng(0).uniform(0, 255, (2000, 2))
-    parts = offgrid.cut_grids(
+    parts = merging_blocks.cut_grids(
         np.zeros((256, 256), bool), (0, 0), np.hstack([corners, corners + 0.5]), True
     )
-    assert max(cells.size for cells, _, _ in parts) < 2 * offgrid.SPARE_CELLS
+    assert max(cells.size for cells, _, _ in parts) < 2 * merging_blocks.SPARE_CELLS
 
 
 def test_with_merging_off_every_tile_and_block_is_a_body():

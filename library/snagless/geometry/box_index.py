@@ -8,27 +8,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
-from typing import Any
 
-Box = tuple[Any, ...]  # left, top, right, bottom, and then anything
+from snagless.geometry.pieces import Piece
 
-FINEST = 8  # tiles
-STEP = 4  # from one grid's squares to the next
+FINEST = 8  # tiles along a square of the finest grid
+STEP = 4  # each grid's squares are this many times as wide as the last one's
 
 
 class BoxIndex:
+    """A set of tuples that each start with a box: left, top, right and bottom."""
+
     def __init__(self) -> None:
-        self._grids: defaultdict[int, defaultdict[tuple[float, float], list[Box]]]
+        self._grids: defaultdict[int, defaultdict[tuple[float, float], list[Piece]]]
         self._grids = defaultdict(partial(defaultdict, list))
 
     def __bool__(self) -> bool:
-        """False if it has never held a box."""
+        """Return True if it has ever held a box."""
         return bool(self._grids)
 
-    def __iter__(self) -> Iterator[Box]:
+    def __iter__(self) -> Iterator[Piece]:
         return (box for grid in self._grids.values() for square in grid.values() for box in square)
 
-    def toggle(self, boxes: Iterable[Box]) -> None:
+    def toggle(self, boxes: Iterable[Piece]) -> None:
         """Remove each box that is here, and add each that is not."""
         grids, was_empty = self._grids, not self
         for box in boxes:
@@ -41,10 +42,10 @@ class BoxIndex:
             else:
                 square.append(box)
 
-    def touching(self, rect: Box) -> list[Box]:
+    def touching(self, rect: Piece) -> list[Piece]:
         """Return the boxes that overlap the rectangle, or meet it at an edge or a corner."""
         left, top, right, bottom = rect
-        near: list[Iterable[Box]] = []
+        near: list[Iterable[Piece]] = []
         for side, grid in self._grids.items():
             xs = range(int((left - 1) // side) - 1, int(right // side) + 1)
             ys = range(int((top - 1) // side) - 1, int(bottom // side) + 1)

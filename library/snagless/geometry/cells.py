@@ -10,7 +10,7 @@ from snagless.geometry.masks import Integers, as_grid
 from snagless.geometry.pieces import Rect
 
 
-class Cells:
+class CellValues:
     """The values of a map's cells.
 
     A huge and mostly empty map takes little memory: the array keeps the narrow type that it was
@@ -24,16 +24,17 @@ class Cells:
             np.copyto(self.values[band], given[band], where=given[band] != 0)
 
     def tiles(self) -> tuple[Integers, Integers]:
-        """The rows and columns of the cells that are not empty."""
+        """Return the rows and columns of the cells that are not empty."""
         width = max(self.values.shape[1], 1)
         places = [np.flatnonzero(self.values[b] != 0) + b.start * width for b in self._bands()]
         return np.divmod(np.concatenate(places), width)
 
     def _bands(self) -> list[slice]:
-        """A few rows at a time, so that no mask is as large as the grid."""
+        """Split the rows into bands, so that no temporary array is as large as the grid."""
         return [slice(top, top + 256) for top in range(0, len(self.values) or 1, 256)]
 
     def read(self, index: Any) -> NDArray[np.int64]:
+        """Return a copy of `cells[index]`."""
         if index is None:  # numpy would take it for every cell
             raise IndexError("None is no cell: cell_at gives it for a point outside the map")
         return np.array(self.values[index], np.int64)
@@ -66,7 +67,7 @@ def runs_of(rows: Integers, columns: Integers) -> list[Rect]:
 
 
 def _whole_numbers(values: ArrayLike) -> NDArray[np.integer]:
-    """The values as an array of integers. numpy alone would round 0.5 to 0, and read "1" as 1."""
+    """Convert to integers strictly: numpy alone would round 0.5 to 0, and read "1" as 1."""
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
         raise ValueError(f"cells must be whole numbers, not {array.dtype.name}")
@@ -79,5 +80,5 @@ def _whole_numbers(values: ArrayLike) -> NDArray[np.integer]:
 
 @lru_cache(maxsize=8)
 def _coordinates(shape: tuple[int, ...]) -> list[Integers]:
-    """Each cell's row and each cell's column, as views that take no room."""
+    """Return a grid of each cell's row and one of its column, as views that take no memory."""
     return [np.broadcast_to(each, shape) for each in np.indices(shape, sparse=True)]

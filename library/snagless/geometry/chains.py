@@ -21,7 +21,6 @@ from snagless.geometry.pieces import (
     Piece,
     Point,
     Rect,
-    box_around,
     corners_of,
     grown,
     turn,
@@ -32,7 +31,7 @@ from snagless.geometry.surface import Face, Surface, angle, unit
 # one step of a fast fall. It also rounds off ledges, so it is no larger than that needs.
 RADIUS = 1 / 4
 THINNEST = RADIUS / 256
-MOST_ROUNDING = 1 / 3  # tiles of a side that a rounded corner may take, or it is made thinner
+MOST_ROUNDING = 1 / 3  # tiles; a capsule is made thinner if its corner would round off more
 STRAIGHT = 1e-6  # radians
 
 
@@ -59,7 +58,7 @@ class Outline:
         # A capsule depends on what lies within a cell of it, and a tile may overhang its cell.
         reach = 2 if any(layer.overhangs for layer in self._layers) else 1
         near = [grown(rect, reach) for rect in edited]
-        # Tiles that differ only in their outline share segments, which go to the first one's layer.
+        # Tiles that differ only in their polygon share segments, which go to the first one's layer.
         first_of = {layer.substance: n for n, layer in reversed(list(enumerate(self._layers)))}
         for island, toggled in traced.items():
             if island not in self._islands:
@@ -117,10 +116,14 @@ class Chains:
         heading, (lead, coming), (trail, going) = _joints(
             before.heading, first.heading, after.heading, self._stretch
         )
-        box, others = box_around([first.start, last.end]), []
+        box = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+        others = []  # the faces on its solid side, which it must not stick out of
         if not self.surface.has_only_whole_cells(box):  # the terrain may be thinner than a capsule
-            near = self.surface.faces_in(grown(box, 2 * RADIUS))
-            others = [((a[0] * sx, a[1] * sy), (b[0] * sx, b[1] * sy)) for a, b, _, _ in near]
+            others = [
+                ((a[0] * sx, a[1] * sy), (b[0] * sx, b[1] * sy))
+                for a, b, _, _ in self.surface.faces_in(grown(box, 2 * RADIUS))
+                if turn(first.start, last.end, a) > 0 or turn(first.start, last.end, b) > 0
+            ]
         radius, length = RADIUS, dist(start, end)
         while True:
             a = _moved(start, heading, lead * radius, radius)
@@ -155,6 +158,7 @@ def _joints(
 
 
 def _moved(point: Point, heading: Point, forwards: float, inwards: float) -> Point:
+    """Move a point along a heading, and to the right of it, where the solid is."""
     (x, y), (dx, dy) = point, heading
     return x + dx * forwards - dy * inwards, y + dy * forwards + dx * inwards
 

@@ -18,18 +18,18 @@ FLAT = 1e-9  # a turn smaller than this is float noise on a straight line
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    """Positive where direction b turns the way an island's loop does from direction a."""
+    """Return the 2-D cross product, which is positive where b turns right from a, with y down."""
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
 @lru_cache(maxsize=1024)
 def convex_parts(points: Corners) -> tuple[Corners, ...]:
-    """`convex_pieces` in tuples. A tileset has few polygons, and a map uses them often."""
+    """Return `convex_pieces` as tuples, cached because a map repeats a few polygons."""
     return tuple(tuple(map(tuple, piece.tolist())) for piece in convex_pieces(points))
 
 
 def convex_pieces(points: ArrayLike) -> list[Floats]:
-    """Convex polygons that cover the given one exactly; an empty list if it is flat or tangled."""
+    """Return convex polygons that cover this one, or none if it is flat or crosses itself."""
     ring = _corners_only(np.array(points, float).reshape(-1, 2))
     if len(ring) < 3 or _crosses_itself(ring):
         return []
@@ -45,7 +45,7 @@ def _turns(ring: Floats) -> Floats:
 
 
 def _corners_only(ring: Floats) -> Floats:
-    """Without repeated points, points along a straight line, and spurs that go out and back."""
+    """Drop repeated points, points along a straight line, and spurs that go out and back."""
     while True:
         ring = ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)]
         turning = abs(_turns(ring)) > FLAT
@@ -65,34 +65,35 @@ def _crosses_itself(ring: Floats) -> bool:
 
 
 def _triangles(ring: Floats) -> list[list[int]]:
-    """Indices into the ring; empty if it runs out of ears, as one that touches itself can."""
-    left = deque(range(len(ring)))
+    """Clip ears, and return their corners' indices. A ring that touches itself may give none."""
+    remaining = deque(range(len(ring)))
     uncut = np.ones(len(ring), bool)
     triangles = []
     misses = 0
-    while len(left) > 2:
-        ear = [left[-1], left[0], left[1]]
+    while len(remaining) > 2:
+        ear = [remaining[-1], remaining[0], remaining[1]]
         a, b, c = ring[ear]
         turn = cross(b - a, c - b)
         if abs(turn) <= FLAT or (turn > 0 and not _holds_any(ring[ear], ring[uncut])):
-            uncut[left.popleft()] = False
-            triangles += [ear] if turn > FLAT else []
+            uncut[remaining.popleft()] = False
+            if turn > FLAT:
+                triangles.append(ear)
             misses = 0
-        elif (misses := misses + 1) > len(left):
+        elif (misses := misses + 1) > len(remaining):
             return []
-        left.rotate(-1)
+        remaining.rotate(-1)
     return triangles
 
 
 def _holds_any(triangle: Floats, points: Floats) -> bool:
-    """Whether any point, other than the triangle's own corners, is inside it or on its edge."""
+    """Return True if a point other than the triangle's own corners is in it or on its edge."""
     for start, end in zip(triangle, triangle[[1, 2, 0]], strict=True):
         points = points[cross(end - start, points - start) >= -FLAT]
     return bool((points[:, None] != triangle).any(axis=2).all(axis=1).any())
 
 
 def _rejoined(ring: Floats, triangles: list[list[int]]) -> list[list[int]]:
-    """Each ear joined to the earlier pieces on its two outer sides, where that stays convex."""
+    """Join each ear to the earlier pieces on its two outer sides, where that stays convex."""
     pieces: dict[tuple[int, int], list[int]] = {}  # by the cut that each still has open
     done = []
     for a, b, c in triangles:

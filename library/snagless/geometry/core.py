@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from snagless.geometry.pieces import TINY, Convex, Owner, Piece, corners_of, grown
+from snagless.geometry.pieces import TINY, Owner, Piece, as_tuples, convex, corners_of, grown
 from snagless.geometry.rectangles import labelled_boxes
 from snagless.geometry.surface import Surface
 
@@ -21,6 +21,8 @@ _CENTRES = (np.arange(CHUNK * FINE) + 0.5) / FINE
 
 
 class Core:
+    """The boxes inside one island."""
+
     def __init__(self, shape: tuple[int, ...], depth: float) -> None:
         """The map has this `shape`, and the boxes keep `depth` tiles under its surface."""
         self._shape, self._depth = shape, depth
@@ -79,7 +81,9 @@ class Core:
                 painted[at] = 0
         boxes, numbers = labelled_boxes(painted)
         meanings, found = list(labels), set[tuple[int, Piece]]()
-        for box, label in zip((boxes / FINE + (x, y, x, y)).tolist(), numbers, strict=True):
+        for box, label in zip(
+            as_tuples(boxes / FINE + (x, y, x, y)), numbers.tolist(), strict=True
+        ):
             substance, owner = meanings[label - 1]
-            found.add((substance, Convex._make((*box, corners_of(box), owner))))
+            found.add((substance, convex(corners_of(box), owner) if owner else box))
         return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from snagless.geometry import offgrid
+from snagless.geometry.blocks import TRANSPOSED, areas, is_affordable, strips
 from snagless.geometry.masks import Floats, Mask
 from snagless.geometry.pieces import (
     SQUARE,
@@ -22,22 +22,26 @@ from snagless.geometry.strategies import Cover
 
 
 class Merging(Enum):
+    """How the tiles of one layer merge."""
+
     AREAS = auto()  # into boxes of any size
     ROWS = auto()  # into horizontal strips
     COLUMNS = auto()  # into vertical strips
-    RAMPS = auto()  # see ramps.py
+    RAMPS = auto()  # into ramps and hills: see ramps.py
     SINGLY = auto()  # not at all, but they share a body
     BODY_EACH = auto()  # not at all, and each has its own body
 
 
 @dataclass(frozen=True)
 class Layer:
+    """What the geometry needs to know of one material."""
+
     parts: tuple[Corners, ...] = (SQUARE,)  # one tile's convex parts, as fractions of its cell
     merging: Merging = Merging.AREAS
     cover: Cover = sweep  # turns a mask into boxes
-    substance: int = 0  # equal for materials that differ only in their outline
+    substance: int = 0  # equal for materials that differ only in their polygon
     island: int = 0  # layers with the same number, other than 0, are traced as one
-    rank: tuple[float, str] = (0, "")  # where two overlap, the higher has the surface
+    rank: tuple[float, str] = (0, "")  # where two layers lie flush, the higher is the one exposed
 
     @cached_property
     def is_whole(self) -> bool:
@@ -51,6 +55,7 @@ class Layer:
 
     @cached_property
     def makes_boxes(self) -> bool:
+        """True if its tiles merge into boxes."""
         return self.merging in (Merging.AREAS, Merging.ROWS, Merging.COLUMNS)
 
     @cached_property
@@ -60,25 +65,27 @@ class Layer:
 
     def is_local(self, blocks: Floats, shape: tuple[int, ...]) -> bool:
         """True if an edit changes only the boxes that touch it, given these blocks and grid."""
-        if self.cover not in (rows, sweep) or len(blocks) == 0:
-            return self.cover in (rows, sweep)
+        if self.cover not in (rows, sweep):
+            return False
+        if len(blocks) == 0:
+            return True
         # Above and below the grid there are no rows, so a block's strips end at any other block.
         overhang = blocks[:, 1].min() < 0 or blocks[:, 3].max() > shape[0]
         by_rows = self.merging is Merging.AREAS and self.cover is rows
-        return offgrid.is_affordable(shape, blocks) and not (by_rows and overhang)
+        return is_affordable(shape, blocks) and not (by_rows and overhang)
 
     def boxes(self, mask: Mask, corner: tuple[int, int], blocks: Floats, halve: bool) -> Floats:
-        """Boxes that cover the blocks, and a mask whose first cell is at `corner` (x, y)."""
+        """Return boxes that cover the blocks, and a mask whose first cell is at `corner`."""
         if self.merging is Merging.COLUMNS:
-            turned = blocks[:, offgrid.TRANSPOSED]
-            found = offgrid.strips(mask.T, corner[::-1], turned, halve, self.cover)
-            return found[:, offgrid.TRANSPOSED]
+            turned = blocks[:, TRANSPOSED]
+            found = strips(mask.T, corner[::-1], turned, halve, self.cover)
+            return found[:, TRANSPOSED]
         if self.merging is Merging.ROWS:
-            return offgrid.strips(mask, corner, blocks, halve, self.cover)
-        return offgrid.areas(mask, corner, blocks, halve, self.cover)
+            return strips(mask, corner, blocks, halve, self.cover)
+        return areas(mask, corner, blocks, halve, self.cover)
 
     def fitted(self, boxes: Iterable[Piece], owner: Owner | None = None) -> Iterable[Piece]:
-        """The pieces that a tile's outline makes when it is stretched over each box."""
+        """Return the pieces that a tile's polygon makes when it is stretched over each box."""
         if self.is_whole and owner is None:
             return boxes
         return [
@@ -96,6 +103,6 @@ class Layer:
 
 
 def rectangle_in(parts: tuple[Corners, ...]) -> Piece | None:
-    """The box that a tile's parts are, if they are one upright rectangle."""
+    """Return a tile's bounding box if its parts are one upright rectangle, or else None."""
     box = box_around(parts[0])
     return box if len(parts) == 1 and set(parts[0]) == set(corners_of(box)) else None

@@ -11,7 +11,7 @@ Floats = NDArray[np.float64]
 
 
 def as_grid(grid: ArrayLike, name: str) -> NDArray[Any]:
-    """Any 2-D array-like of numbers, as an array. An empty list is an empty grid."""
+    """Convert any 2-D array-like of numbers to an array. An empty list is an empty grid."""
     try:
         array = np.asarray(grid)
     except ValueError as error:
@@ -30,6 +30,6 @@ def as_mask(mask: ArrayLike) -> Mask:
 
 
 def holding(grid: NDArray[Any], numbers: list[int]) -> Mask:
-    """The cells that hold any of these numbers."""
+    """Return a mask of the cells that hold any of these numbers."""
     mask: Mask = grid == numbers[0] if len(numbers) == 1 else np.isin(grid, numbers)
     return mask

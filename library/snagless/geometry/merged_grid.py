@@ -15,10 +15,10 @@ from itertools import product
 
 import numpy as np
 
+from snagless.geometry.blocks import NO_BLOCKS
 from snagless.geometry.box_index import BoxIndex
 from snagless.geometry.layers import Layer
 from snagless.geometry.masks import Floats, Integers, Mask, holding
-from snagless.geometry.offgrid import NO_BLOCKS
 from snagless.geometry.pieces import Changes, Piece, Rect, as_tuples, cells_around, grown
 from snagless.geometry.ramps import Grid, Ramps
 from snagless.geometry.rectangles import unit_boxes
@@ -28,9 +28,10 @@ WIDEST = 2048  # cells; a layer that must be merged whole is merged in squares o
 
 
 class MergedGrid:
-    """Each cell holds the number of a tile, and `tiles[number]` lists that tile's layers.
+    """A grid of tile numbers, and the pieces that they merge into.
 
-    Most tiles have one layer. One with several shapes, such as spikes on a base, has one for each.
+    `tiles[number]` lists a tile's layers. Most tiles have one. A tile with several shapes, such as
+    spikes on a base, has a layer for each.
     """
 
     def __init__(
@@ -43,7 +44,7 @@ class MergedGrid:
             for number in numbers:
                 self._tiles_in[number].append(tile)
         simple = {tile: (n[0], layers[n[0]]) for tile, n in enumerate(tiles) if len(n) == 1}
-        self._ramps = Ramps(self._grid, simple)
+        self._ramps = Ramps(self._grid, len(tiles), simple)
         self._boxes: defaultdict[int, BoxIndex] = defaultdict(BoxIndex)
         self._blocks: dict[int, Floats] = {}
         self._lone: set[tuple[int, Piece]] = set()  # off-grid pieces that merge with nothing
@@ -87,7 +88,7 @@ class MergedGrid:
         return edited
 
     def take_changes(self) -> tuple[Changes, list[Rect]]:
-        """The pieces that have come or gone since the last call, and where the edits were."""
+        """Return the pieces that came or went since the last call, and where the edits were."""
         while self._stale:
             number = self._stale.pop()
             self._toggle(number, set(self._boxes[number]) ^ set(self._merge_whole(number)))
@@ -125,7 +126,7 @@ class MergedGrid:
         return list(map(cells_around, groups))
 
     def _merge_again(self, number: int, rect: Rect) -> None:
-        """Do this module's three steps for one layer."""
+        """Merge one layer again round an edit, by the three steps at the top of this module."""
         layer, blocks = self._layers[number], self._blocks.get(number, NO_BLOCKS)
         if number in self._stale or not self._is_local.get(number, layer.is_local(NO_BLOCKS, ())):
             self._stale.add(number)
@@ -156,11 +157,13 @@ class MergedGrid:
                 yield from as_tuples(self._layers[number].boxes(mask, (left, top), here, True))
 
     def _mask(self, number: int, window: Rect) -> Mask:
+        """Return a layer's cells within a window, but for those that a ramp has taken over."""
         left, top, right, bottom = window
         cells = self._grid[top : max(bottom, 0), left : max(right, 0)]
         return holding(cells, self._tiles_in[number])
 
     def _toggle(self, number: int, boxes: Collection[Piece]) -> None:
+        """Remove each of these boxes that a layer has, and add each that it lacks."""
         if (layer := self._layers[number]).makes_boxes:
             self._boxes[number].toggle(boxes)
         self._changes[number].symmetric_difference_update(layer.fitted(boxes))
@@ -181,7 +184,7 @@ def _distinct(tiles: Integers) -> set[int]:
 
 
 def _nearby(pieces: set[Piece]) -> list[set[Piece]]:
-    """The pieces in groups that lie close together."""
+    """Split pieces into groups that lie close together."""
     groups = defaultdict(set)
     for piece in pieces:
         groups[piece[0] // CLUSTER, piece[1] // CLUSTER].add(piece)
@@ -189,7 +192,7 @@ def _nearby(pieces: set[Piece]) -> list[set[Piece]]:
 
 
 def _clusters(rows: Integers, columns: Integers) -> Iterator[tuple[Integers | slice, Rect]]:
-    """The cells in groups that lie close together, each with the rectangle round it."""
+    """Yield groups of cells that lie close together: their indices, and their bounds."""
 
     def around(group: Integers | slice) -> Rect:
         ys, xs = rows[group], columns[group]

@@ -24,7 +24,7 @@ Changes = dict[int, set[Piece]]  # for each layer, the pieces that have come or 
 Owner = tuple[float, ...]
 
 SQUARE: Corners = (0, 0), (1, 0), (1, 1), (0, 1)
-TINY = 1e-7  # tiles; a smaller difference is the error of floats
+TINY = 1e-7  # tiles; a smaller difference is rounding error
 
 
 class Convex(NamedTuple):
@@ -68,7 +68,7 @@ def box_around(points: Iterable[Point]) -> tuple[float, float, float, float]:
 
 
 def cells_around(pieces: Iterable[Piece]) -> Rect:
-    """The smallest rectangle of whole cells that holds all the pieces."""
+    """Return the smallest rectangle of whole cells that holds all the pieces."""
     lefts, tops, rights, bottoms, *_ = zip(*pieces, strict=False)
     return floor(min(lefts)), floor(min(tops)), ceil(max(rights)), ceil(max(bottoms))
 
@@ -78,7 +78,7 @@ def grown(box: Piece, by: float) -> Piece:
 
 
 def stretched(corners: Corners, box: Piece) -> Corners:
-    """Corners that are given as fractions of a cell, fitted to a box."""
+    """Fit corners that are given as fractions of a cell to a box."""
     left, top, right, bottom = box
     return tuple((left + x * (right - left), top + y * (bottom - top)) for x, y in corners)
 
@@ -93,7 +93,7 @@ def area(corners: Sequence[Point]) -> float:
 
 
 def turn(a: Point, b: Point, c: Point) -> float:
-    """Positive if the path a, b, c turns right, as at a convex corner; 0 if it goes straight."""
+    """Return a number that is positive if the path a, b, c turns right, and 0 if it is straight."""
     cross = (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
     return cross if abs(cross) > TINY else 0
 

@@ -22,7 +22,6 @@ from numpy.typing import NDArray
 
 from snagless.geometry.box_index import BoxIndex
 from snagless.geometry.layers import Layer, Merging
-from snagless.geometry.masks import holding
 from snagless.geometry.pieces import (
     TINY,
     Convex,
@@ -44,7 +43,7 @@ FLOOR, CEILING = 1, -1  # which way a surface faces: the step in rows from it to
 
 
 class Profile(NamedTuple):
-    """The part of a tile's outline that a floor, or a ceiling, runs along."""
+    """The part of a tile's polygon that a floor, or a ceiling, runs along."""
 
     number: int  # of its layer
     layer: Layer
@@ -64,20 +63,24 @@ class Step(NamedTuple):
 
 
 class Ramp(NamedTuple):
+    """One convex polygon that stands for a stretch of a ridge, and the ground under it."""
+
     number: int  # of the layer of its first slope
     piece: Convex
     taken: Taken
 
 
 class Ramps:
-    def __init__(self, grid: Grid, tiles: Mapping[int, tuple[int, Layer]]) -> None:
-        """`tiles` gives, for each tile that has just one layer, that layer and its number."""
+    """The ramps of one grid."""
+
+    def __init__(self, grid: Grid, count: int, tiles: Mapping[int, tuple[int, Layer]]) -> None:
+        """Of `count` tiles, `tiles` holds those with one layer: that layer's number, and itself."""
         self._grid = grid
         # For each ridge: its box, the cells of its slopes, and its ramps.
         self._ridges = {FLOOR: BoxIndex(), CEILING: BoxIndex()}
         substances = {each.substance for _, each in tiles.values() if each.merging is Merging.RAMPS}
         joining = Merging.RAMPS, Merging.AREAS, Merging.ROWS
-        self.tiles = {
+        self.tiles = {  # those that can be part of a ramp, with their profiles
             tile: _profiles(number, layer)
             for tile, (number, layer) in tiles.items()
             if layer.substance in substances and layer.merging in joining
@@ -86,13 +89,13 @@ class Ramps:
         self._whole = {
             tile: self._substances[tile] for tile in self.tiles if tiles[tile][1].is_whole
         }
-        self._slopes = {
-            facing: [t for t, each in self.tiles.items() if facing in each and each[facing].sloped]
-            for facing in (FLOOR, CEILING)
-        }
+        self._is_slope = {facing: np.zeros(count, bool) for facing in (FLOOR, CEILING)}
+        for tile, profiles in self.tiles.items():
+            for facing, profile in profiles.items():
+                self._is_slope[facing][tile] = profile.sloped
 
     def join(self, window: Piece) -> set[Ramp]:
-        """Follow afresh each ridge that touches the window. Returns the ramps that came or went."""
+        """Follow afresh each ridge that touches the window. Return the ramps that came or went."""
         old_floors = self._ridges[FLOOR].touching(window)
         floors = self._follow(FLOOR, window, old_floors)
         changed = _ramps_in(old_floors) ^ floors
@@ -107,14 +110,13 @@ class Ramps:
 
     def _follow(self, facing: int, window: Piece, old: list[Piece]) -> set[Ramp]:
         """Replace the old ridges with those that pass through their slopes, or the window's."""
-        x, y, slopes = max(window[0], 0), max(window[1], 0), self._slopes[facing]
-        if not slopes:
-            return set()
-        inside = np.argwhere(holding(abs(self._grid[y : window[3], x : window[2]]), slopes))
-        starts = chain(map(tuple, (inside + (y, x)).tolist()), *(ridge[4] for ridge in old))
+        x, y, is_slope = max(window[0], 0), max(window[1], 0), self._is_slope[facing]
+        rows, columns = is_slope[abs(self._grid[y : window[3], x : window[2]])].nonzero()
+        inside = zip((rows + y).tolist(), (columns + x).tolist(), strict=True)
+        starts = chain(inside, *(ridge[4] for ridge in old))
         new, seen = [], set[tuple[int, int]]()
         for cell in starts:
-            if cell not in seen and self._tile_at(*cell) in slopes:
+            if cell not in seen and is_slope[self._tile_at(*cell)]:
                 ridge = self._ridge_through(cell, facing)
                 cells = tuple(step[:2] for step in ridge if step.profile.sloped)
                 seen.update(cells)
@@ -132,6 +134,8 @@ class Ramps:
             cells[:] = -abs(cells) if taken else abs(cells)
 
     def _ridge_through(self, cell: tuple[int, int], facing: int) -> list[Step]:
+        """Follow the surface both ways from a sloped tile."""
+
         def onwards(step: Step, way: int) -> Iterator[Step]:
             while (beside := self._beside(step, facing, way)) and (
                 self._beside(beside, facing, -way) == step  # so it is the same from either end
@@ -143,10 +147,10 @@ class Ramps:
         return [*reversed(list(onwards(start, -1))), start, *onwards(start, 1)]
 
     def _beside(self, step: Step, facing: int, way: int) -> Step | None:
-        """The next tile of the ridge, or with a `way` of -1 the one before."""
+        """Return the next tile of the ridge, or with a `way` of -1 the one before."""
         x, y = step.path[-1 if way > 0 else 0]
+        column = floor(x) if way == facing else ceil(x) - 1
         for row in {floor(y), ceil(y) - 1}:
-            column = floor(x) if way == facing else ceil(x) - 1
             other = (row, column) != step[:2] and self._step_at(row, column, facing)
             if other and other.profile.layer.substance == step.profile.layer.substance:
                 first, second = (step.path, other.path)[::way]
@@ -158,13 +162,13 @@ class Ramps:
         """Return a cell's part of the surface, or None if it has none that a ridge can use."""
         if not (profile := self.tiles.get(self._free_tile_at(row, column, facing), {}).get(facing)):
             return None
-        is_covered = self._substances.get(self._tile_at(row - facing, column))
-        path = profile.covered if is_covered == profile.layer.substance else profile.bare
-        placed = tuple([(column + x, row + y) for x, y in path])
-        return Step(row, column, placed, profile) if path else None
+        on_top = self._substances.get(self._tile_at(row - facing, column))
+        if not (path := profile.covered if on_top == profile.layer.substance else profile.bare):
+            return None
+        return Step(row, column, tuple([(column + x, row + y) for x, y in path]), profile)
 
     def _free_tile_at(self, row: int, column: int, facing: int) -> int:
-        """The tile in a cell, or 0 if it is wanted for a ceiling and a floor has taken it."""
+        """Return the tile in a cell. A ceiling sees 0 where a floor's ramp has taken the cell."""
         tile = self._tile_at(row, column)
         return 0 if tile and facing == CEILING and self._grid.item(row, column) < 0 else tile
 
@@ -247,7 +251,7 @@ def _profiles(number: int, layer: Layer) -> dict[int, Profile]:
 
 
 def _path(run: Sequence[Corners]) -> Corners:
-    """The corners along some sides, or none if there is a gap between them."""
+    """Return the corners along some sides, or none if there is a gap between them."""
     is_unbroken = run and all(a[1] == b[0] for a, b in pairwise(run))
     return (run[0][0], *(end for _, end in run)) if is_unbroken else ()
 

@@ -7,7 +7,7 @@ from snagless.geometry.masks import Integers, Mask
 
 
 def tiles(mask: Mask) -> Integers:
-    """A box for each solid cell, in reading order."""
+    """Return a box for each solid cell, in reading order."""
     top, left = np.nonzero(mask)
     return unit_boxes(left, top)
 
@@ -17,7 +17,7 @@ def unit_boxes(left: Integers, top: Integers) -> Integers:
 
 
 def rows(mask: Mask) -> Integers:
-    """A box for each horizontal run, in reading order.
+    """Return a box for each horizontal run, in reading order.
 
     With an empty cell added at both ends of each row, the places where a cell differs from the
     one before it alternate: a run starts, that run ends, the next starts.
@@ -30,7 +30,7 @@ def rows(mask: Mask) -> Integers:
 
 
 def sweep(mask: Mask) -> Integers:
-    """Each row's runs, with runs of equal extent joined down the rows."""
+    """Return each row's runs, with runs of equal extent joined down the rows."""
     return join_stacked(rows(mask), np.ones(mask.shape[0] + 1, bool))
 
 
@@ -51,7 +51,7 @@ def join_stacked(boxes: Integers, may_join: Mask) -> Integers:
 
 
 def labelled_boxes(labels: NDArray[np.int32]) -> tuple[Integers, Integers]:
-    """`sweep` for a grid of labels, of which 0 is empty: the boxes, and the label of each."""
+    """Sweep a grid of labels, of which 0 is empty. Return the boxes, and the label of each."""
     stride = labels.shape[1] + 1
     padded = np.zeros((len(labels) + 1, stride), labels.dtype)
     padded[:-1, 1:] = labels

@@ -22,9 +22,9 @@ STRIP_SIZES = tuple(size for size in SIZES if size[1] == 1)
 
 
 def by_sizes(mask: Mask, sizes: tuple[tuple[int, int], ...] = SIZES) -> Integers:
-    """The boxes, in the order in which they were claimed."""
+    """Return the boxes, in the order in which they were claimed."""
     free = mask.T.copy()  # [column, row], so that memory order is the order of the scan
-    table = summed_areas(free)
+    table = _summed_areas(free)
     boxes = [np.empty((0, 4), np.intp)]
     for width, height in sizes:
         bands = table[width:] - table[:-width]
@@ -35,11 +35,11 @@ def by_sizes(mask: Mask, sizes: tuple[tuple[int, int], ...] = SIZES) -> Integers
         boxes.append(np.column_stack([left, top, left + width, top + height]))
         across, down = np.ogrid[:width, :height]
         free[left[:, None, None] + across, top[:, None, None] + down] = False
-        table = summed_areas(free)
+        table = _summed_areas(free)
     return np.concatenate(boxes)
 
 
-def summed_areas(mask: Mask) -> NDArray[np.int32]:
+def _summed_areas(mask: Mask) -> NDArray[np.int32]:
     """Return a table that counts the solid cells above and to the left of each grid point."""
     table = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)
     table[1:, 1:] = mask
@@ -48,7 +48,7 @@ def summed_areas(mask: Mask) -> NDArray[np.int32]:
 
 
 def _first_come(fits: Mask, width: int, height: int) -> tuple[Integers, Integers]:
-    """The columns and rows of the spots that no earlier spot of this size overlaps."""
+    """Return the columns and rows of the spots that no earlier spot of this size overlaps."""
     if width == height == 1:
         columns, rows = np.nonzero(fits)
         return columns, rows

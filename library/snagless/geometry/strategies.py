@@ -15,9 +15,11 @@ Cover = Callable[[Mask], Integers]  # a mask -> boxes of left, top, right, botto
 
 @dataclass(frozen=True)
 class Strategy:
+    """One way to merge tiles."""
+
     name: str
     summary: str
-    areas: Cover
+    areas: Cover  # for tiles that may merge in both directions
     strips: Cover = rows  # for tiles that may merge only along a row
     merges: bool = True  # False: a body for every tile
     traces: bool = False  # True: the boxes only serve to find the outline
@@ -47,7 +49,7 @@ def strategy_named(name: str) -> Strategy:
 
 
 def merge(mask: ArrayLike, strategy: str = "sweep") -> Integers:
-    """Rectangles that cover a mask's non-zero cells exactly: an (n, 4) array of x, y, w, h.
+    """Return rectangles that cover a mask's non-zero cells: an (n, 4) array of x, y, w, h.
 
     The strategy is "sweep", "rows", "sizes" or "off". For the outline, call `trace`.
 

@@ -1,4 +1,4 @@
-"""The surface of a heap of convex solids: the parts of their sides that no other solid buries.
+"""The surface of a set of convex solids: the parts of their sides that no other solid buries.
 
 Each side is clipped against the solids that touch it, by Cyrus and Beck's method, so it makes no
 difference whether they are boxes or slopes, on the grid or off it, side by side or overlapping.
@@ -46,6 +46,8 @@ class Face(NamedTuple):
 
 
 class Surface:
+    """The faces of one island, which can be found by place or followed from one to the next."""
+
     def __init__(self) -> None:
         self._solids: dict[tuple[int, Piece], Solid] = {}
         self._index = BoxIndex()
@@ -77,7 +79,7 @@ class Surface:
         return [entry[4] for entry in self._index.touching(box)]
 
     def faces_in(self, box: Piece) -> list[Face]:
-        """The faces whose bounding boxes touch this box."""
+        """Return the faces whose bounding boxes touch this box."""
         left, top, right, bottom = box
         return [
             face
@@ -92,7 +94,7 @@ class Surface:
         return self._starting.get(point, [])
 
     def beside(self, face: Face, way: int) -> Face | None:
-        """The next face along the surface, or with a `way` of -1 the one before.
+        """Return the next face along the surface, or with a `way` of -1 the one before.
 
         Where two solids touch at just a point, the sharpest turn keeps to the same solid.
         """
@@ -103,13 +105,14 @@ class Surface:
 
     def _set_faces(self, solid: Solid, faces: list[Face]) -> None:
         """Replace a solid's faces, and file the new ones under their two ends."""
-        for table, end in (self._starting, 0), (self._ending, 1):
-            for face in solid.faces:
-                table[point := face[:2][end]].remove(face)
+        for face in solid.faces:
+            for table, point in (self._starting, face.start), (self._ending, face.end):
+                table[point].remove(face)
                 if not table[point]:
                     del table[point]
-            for face in faces:
-                table.setdefault(face[:2][end], []).append(face)
+        for face in faces:
+            self._starting.setdefault(face.start, []).append(face)
+            self._ending.setdefault(face.end, []).append(face)
         solid.faces = faces
 
     def _exposed(self, solid: Solid) -> Iterator[Face]:
@@ -137,7 +140,7 @@ class Surface:
 def _buried(
     start: Point, end: Point, heading: Point, solid: Solid, other: Solid
 ) -> tuple[float, float] | None:
-    """The part of a solid's side that another hides, as shares of the way along it."""
+    """Return the part of a solid's side that another hides, as shares of the way along it."""
     (ax, ay), (bx, by), enters, leaves = start, end, 0.0, 1.0
     for nx, ny, offset in other.planes:
         first, last = nx * ax + ny * ay - offset, nx * bx + ny * by - offset
@@ -164,6 +167,6 @@ def unit(x: float, y: float) -> Point:
 
 
 def angle(first: Point, second: Point) -> float:
-    """The turn from one heading to another, in radians. It is positive at a convex corner."""
+    """Return the turn from one heading to another, in radians: positive at a convex corner."""
     (ax, ay), (bx, by) = first, second
     return atan2(ax * by - ay * bx, ax * bx + ay * by)

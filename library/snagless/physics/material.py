@@ -18,12 +18,12 @@ from snagless.geometry.rectangles import rows
 from snagless.geometry.strategies import Strategy
 
 SLOPES: dict[int, Corners] = {0: SQUARE, 1: ((0, 1), (1, 0), (1, 1)), -1: ((0, 1), (0, 0), (1, 1))}
-ON_SHAPES = "friction elasticity collision_type filter surface_velocity sensor grip ladder"
+NOT_ON_SHAPES = "one_way", "merge", "slope", "polygon", "name"  # other fields are copied to them
 
 
 @dataclass(frozen=True)
 class Material:
-    """What a tile is made of, and its outline. Tiles of equal materials merge.
+    """What a tile is made of, and its shape. Tiles of equal materials merge.
 
     The first six fields are those of `pymunk.Shape`. The corners of a `polygon` are fractions of
     the cell, from its top left with y down. This is the lower half of a 1:2 slope:
@@ -38,7 +38,7 @@ class Material:
     surface_velocity: tuple[float, float] = (0, 0)
     sensor: bool = False
     one_way: bool = False  # solid only from above
-    merge: bool | Literal["rows", "columns"] = True  # else a body for each tile, or each strip
+    merge: bool | Literal["rows", "columns"] = True  # False: a body for each tile
     slope: int = 0  # 1 climbs to the right at 45 degrees, and -1 to the left
     polygon: Sequence[Point] | None = None
     grip: float = 1  # how well a Character's feet hold; ice has about 0.1
@@ -77,9 +77,9 @@ class Material:
 
     @cached_property
     def _settings(self) -> list[tuple[str, object]]:
-        """Those of a shape's properties that are not as pymunk makes them."""
+        """The properties to set on each shape: those that differ from their defaults."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
-        return [(f.name, v) for f, v in values if f.name in ON_SHAPES.split() and v != f.default]
+        return [(f.name, v) for f, v in values if f.name not in NOT_ON_SHAPES and v != f.default]
 
 
 Materials = Material | Sequence[Material]  # several give a tile several shapes
@@ -94,13 +94,16 @@ def apply(material: Material, shapes: Sequence[Shape], y_up: bool) -> None:
 
 
 def parts_of(material: Material) -> tuple[Corners, ...]:
-    """Its outline in convex parts. A rectangle starts at its top left, however it was given."""
+    """Return a tile's convex parts. A rectangle starts at its top left, however it was given."""
     parts = convex_parts(tuple(material.polygon or SLOPES[material.slope]))
     return (corners_of(box),) if (box := rectangle_in(parts)) else parts
 
 
 class MaterialTable:
-    """Numbers the distinct materials as layers, and the distinct sets of them as tiles."""
+    """Turns a map's materials into the numbers that the geometry works with.
+
+    Each distinct material is a layer, and each distinct list of layers is a tile.
+    """
 
     def __init__(self, materials: Mapping[int, Materials], strategy: Strategy) -> None:
         if not isinstance(materials, Mapping):
@@ -109,7 +112,7 @@ class MaterialTable:
         self.layers: list[Layer] = []
         self._strategy, self._is_listing = strategy, True
         self._numbers: dict[Material, int] = {}
-        self._by_outline: dict[tuple[int, frozenset[frozenset[Point]]], int] = {}
+        self._by_polygon: dict[tuple[int, frozenset[frozenset[Point]]], int] = {}
         self._substances: dict[Material, int] = {}
         self._islands: dict[ShapeFilter, int] = {}
         tiles, table = {(): 0, self.numbers_of(Material(), ""): 1}, {0: 0}
@@ -127,7 +130,7 @@ class MaterialTable:
         return np.where(self._values[place] == values, self._tile_numbers[place], 1)
 
     def numbers_of(self, given: Materials, name: str) -> tuple[int, ...]:
-        """The layers of one or more materials. A material that is new gets a new layer."""
+        """Return the layers of one or more materials. `name` is what an error calls them."""
         materials: Any = given if isinstance(given, list | tuple) else [given]
         if not all(isinstance(each, Material) for each in materials):
             raise TypeError(f"{name} must be a Material, or a list of them, not {given!r}")
@@ -141,10 +144,10 @@ class MaterialTable:
         strategy, parts, number = self._strategy, parts_of(material), len(self.layers)
         plain = replace(material, slope=0, polygon=None)
         substance = self._substances.setdefault(plain, len(self._substances))
-        # One outline can be given in several ways, as a slope or from any of its corners.
+        # One polygon can be given in several ways, as a slope or from any of its corners.
         key = substance, frozenset(map(frozenset, parts))
-        if self._by_outline.setdefault(key, number) != number:
-            return self._by_outline[key]
+        if self._by_polygon.setdefault(key, number) != number:
+            return self._by_polygon[key]
         island = 0
         if strategy.traces and not (material.sensor or material.one_way):
             # What one mover passes through must not hide the ground behind it from another.
@@ -153,7 +156,7 @@ class MaterialTable:
         cover = strategy.areas if merging is Merging.AREAS else rows
         if merging is Merging.ROWS and material.merge is True and parts != (SQUARE,):
             cover = strategy.strips
-        # A material that only off-grid terrain has must rank the same whenever it was first seen.
+        # Materials rank in the order listed. The rest are met in any order, so they go by name.
         rank = (number if self._is_listing else math.inf), repr(material)
         self.materials.append(material)
         self.layers.append(Layer(parts, merging, cover, substance, island, rank))
@@ -185,7 +188,7 @@ def as_corners(points: Any, name: str) -> Corners:
 
 
 def pair(value: Any, name: str) -> tuple[float, float]:
-    """Two finite numbers, or an error that names the argument."""
+    """Return two finite numbers, or raise an error that names the argument."""
     try:
         x, y = value
         if math.isfinite(x) and math.isfinite(y):

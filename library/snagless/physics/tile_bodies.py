@@ -14,10 +14,12 @@ from snagless.physics.tile_shapes import make_shape, reshape
 Progress = Callable[[int, int], object]  # told how many shapes are made, and how many there will be
 
 BATCH = 1000  # shapes between two reports of progress
-TOUCHING = 1 / 64  # tiles
+TOUCHING = 1 / 64  # tiles; a mover this near to a shape may have a contact with it
 
 
 class TileBodies:
+    """Keeps one shape in the space for each piece, and makes and removes their bodies."""
+
     def __init__(self, space: Space, origin: Point, scale: Point, table: MaterialTable) -> None:
         """`origin` is the top left corner of row 0, and `scale` is negative in y if y points up."""
         self.space, self.origin, self.scale, self._table = space, origin, scale, table
@@ -25,10 +27,10 @@ class TileBodies:
         self.pieces: dict[Shape, Piece] = {}
         self.body_count = 0
         self._shapes: defaultdict[int, dict[Piece, Shape]] = defaultdict(dict)
-        # The bodies that may carry several shapes: by key, their keys, and how many each carries.
+        # For bodies that may carry several shapes: each by its key, the reverse, and its shapes.
         self._shared: dict[Hashable, Body] = {}
         self._keys: dict[Body, Hashable] = {}
-        self._loads = Counter[Body]()
+        self._shape_counts = Counter[Body]()
         self._spare: list[Body] = []  # a tile that goes hands its body to one that comes
 
     def update(self, changes: Changes, progress: Progress | None = None) -> bool:
@@ -37,12 +39,13 @@ class TileBodies:
         The engine never rebalances its tree of shapes, and pieces in reading order would grow it
         into a list. A set's order is as good as a shuffle, and is the same in every run.
         """
-        old, new = list[Shape](), dict[int, list[Piece]]()
+        old, new = dict[int, list[Shape]](), dict[int, list[Piece]]()
         for number, pieces in changes.items():
             held = self._shapes[number]
-            new[number] = [piece for piece in pieces if piece not in held] if held else list(pieces)
-            old += [held.pop(piece) for piece in pieces if piece in held] if held else []
-        self._remove(gone := [shape for shape in old if not self._reshaped(shape, new)])
+            new[number] = [piece for piece in pieces if piece not in held]
+            old[number] = [held.pop(piece) for piece in pieces if piece in held] if held else []
+        gone = [shape for number in old for shape in self._reshape(number, old[number], new)]
+        self._remove(gone)
         made, total = 0, sum(map(len, new.values()))
         for number, coming in new.items():
             for start in range(0, len(coming), BATCH):
@@ -53,13 +56,13 @@ class TileBodies:
         spare, self._spare = self._spare, []
         self.space.remove(*spare)
         self.body_count -= len(spare)
-        return len(gone) < len(old)
+        return len(gone) < sum(map(len, old.values()))
 
     def clear(self) -> None:
         """Take every shape and body out of the space."""
         shapes, ours = list(self.pieces), {shape.body for shape in self.pieces}
-        for table in self.numbers, self.pieces, self._shapes, self._shared, self._keys, self._loads:
-            table.clear()
+        self.numbers, self.pieces, self._shapes = {}, {}, defaultdict(dict)
+        self._shared, self._keys, self._shape_counts = {}, {}, Counter()
         self.body_count = 0
         self.space.remove(*[shape for shape in shapes if shape.space])
         # The engine looks for a body from the front of its list, and fills the gap from the back.
@@ -78,55 +81,63 @@ class TileBodies:
         return (bb[0] - x) / sx, top, (bb[2] - x) / sx, bottom
 
     def movers_near(self, box: Piece) -> list[Shape]:
-        """The shapes that touch a box, in tiles, and are not static."""
+        """Return the shapes that touch a box, in tiles, and are not static."""
         near = self.space.bb_query(self.to_space(grown(box, TOUCHING)), ShapeFilter())
         others = (shape for shape in near if shape not in self.pieces)
         return [shape for shape in others if shape.body and shape.body.body_type != Body.STATIC]
 
-    def _reshaped(self, shape: Shape, new: dict[int, list[Piece]]) -> bool:
-        """If something touches an old shape, turn it into the new piece that takes its place there.
+    def _reshape(self, number: int, old: list[Shape], new: dict[int, list[Piece]]) -> list[Shape]:
+        """Turn a layer's old shapes that movers touch into new pieces, and return the others.
 
-        Removing it would end the contact, and a player would be off the ground for a step.
+        Removing a shape would end its contacts, and a player would be off the ground for a step.
         """
-        number, piece, layers = self.numbers[shape], self.pieces[shape], self._table.layers
-        layer, owner = layers[number], layers[number].owner_of(piece)
-        if not shape.space or (owner and not isinstance(piece, Capsule)):
-            return False
-        heirs = [n for n in new if new[n] and layers[n].substance == layer.substance]
-        if not (movers := heirs and self.movers_near(piece)):
-            return False
-        spots = [_overlap(piece, grown(self.to_tiles(each.bb), TOUCHING)) for each in movers]
-        best = max(
-            (
-                (score, heir, other)
-                for heir in heirs
-                for other in new[heir]
-                if isinstance(other, Capsule) == isinstance(piece, Capsule)
-                and layers[heir].owner_of(other) == owner
-                and (score := sum(_size(_overlap(spot, other)) for spot in spots))
-            ),
-            key=lambda found: found[0],
-            default=None,
-        )
-        if best:
-            _, heir, other = best
-            new[heir].remove(other)
-            reshape(shape, other, self.scale, _centre(owner))
-            self.space.reindex_shape(shape)
-            self._shapes[heir][other], self.numbers[shape], self.pieces[shape] = shape, heir, other
-        return best is not None
+        layer, layers = self._table.layers[number], self._table.layers
+        alike = {n: new[n] for n in new if new[n] and layers[n].substance == layer.substance}
+        if not alike or (layer.merging is Merging.BODY_EACH and not layer.island):
+            return old
+        others = []
+        for shape in old:
+            if found := self._successor(shape, alike):
+                new_number, piece = found
+                new[new_number].remove(piece)
+                self._shapes[new_number][piece] = shape
+                self.numbers[shape], self.pieces[shape] = new_number, piece
+                reshape(shape, piece, self.scale, _centre(layers[new_number].owner_of(piece)))
+                self.space.reindex_shape(shape)
+            else:
+                others.append(shape)
+        return others
+
+    def _successor(self, shape: Shape, new: dict[int, list[Piece]]) -> tuple[int, Piece] | None:
+        """Return the new piece that best takes a shape's place under its movers, with its layer."""
+        old, layers = self.pieces[shape], self._table.layers
+        owner = layers[self.numbers[shape]].owner_of(old)
+        if not shape.space or (owner and not isinstance(old, Capsule)):
+            return None
+        movers = self.movers_near(old)
+        spots = [_overlap(old, grown(self.to_tiles(each.bb), TOUCHING)) for each in movers]
+        scores = {
+            (number, piece): score
+            for number in (new if movers else ())
+            for piece in new[number]
+            if isinstance(piece, Capsule) == isinstance(old, Capsule)
+            and layers[number].owner_of(piece) == owner
+            and (score := sum(_size(_overlap(spot, piece)) for spot in spots))
+        }
+        return max(scores, key=scores.__getitem__, default=None)
 
     def _remove(self, shapes: list[Shape]) -> None:
+        """Remove shapes, and put aside each body that is left with none."""
         # The game may have removed one itself, as it would a coin.
         self.space.remove(*[shape for shape in shapes if shape.space])
         for shape in shapes:
             del self.numbers[shape], self.pieces[shape]
             body, shape.body = shape.body, None  # or else the body would keep it for ever
             if body in self._keys:
-                self._loads[body] -= 1
-                if self._loads[body]:
+                self._shape_counts[body] -= 1
+                if self._shape_counts[body]:
                     continue
-                del self._shared[self._keys.pop(body)], self._loads[body]
+                del self._shared[self._keys.pop(body)], self._shape_counts[body]
             if body and body.space:
                 self._spare.append(body)
             else:
@@ -162,7 +173,7 @@ class TileBodies:
         if (body := self._shared.get(key)) is None:
             body = self._shared[key] = self._new_body(at)
             self._keys[body] = key
-        self._loads[body] += shapes
+        self._shape_counts[body] += shapes
         return body
 
     def _new_body(self, at: Point) -> Body:
@@ -179,7 +190,7 @@ class TileBodies:
 
 
 def _centre(owner: tuple[float, ...]) -> Point:
-    """Where an owner's body stands, in tiles: at a tile's centre, or else at the map's corner."""
+    """Return where an owner's body stands: at its tile's centre, or else at the map's corner."""
     return (owner[1] + 0.5, owner[0] + 0.5) if len(owner) == 2 else (0, 0)
 
 

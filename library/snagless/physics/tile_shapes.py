@@ -1,8 +1,9 @@
-"""Pieces as pymunk shapes."""
+"""Turning pieces into pymunk shapes."""
 
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import remainder
 from numbers import Real
 from typing import Any
 
@@ -16,12 +17,14 @@ from snagless.geometry.pieces import Capsule, Corners, Piece, Point, as_tuples, 
 from snagless.geometry.strategies import strategy_named
 from snagless.physics.material import pair
 
+GRAIN = 2.0**-32  # a capsule's coordinates are multiples of this
+
 _box: Callable[[Body, Any], Poly] = Poly.create_box_bb  # a tuple is quicker to make than a BB
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Building makes many objects and no garbage. Scanning them as they pile up is not linear."""
+    """Pause the garbage collector, which would scan a build's objects again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -32,7 +35,7 @@ def collector_paused() -> Iterator[None]:
 
 
 def make_shape(body: Body, piece: Piece, scale: Point, at: Point = (0, 0)) -> Shape:
-    """The shape for a piece, on a body that stands at `at`, in tiles."""
+    """Return the shape for a piece, on a body that stands at `at`, in tiles."""
     if len(piece) == 4:
         (left, top, right, bottom), (sx, sy), (x, y) = piece, scale, at
         low, high = (top, bottom) if sy > 0 else (bottom, top)
@@ -59,13 +62,13 @@ def reshape(shape: Shape, piece: Piece, scale: Point, at: Point) -> None:
 
 
 def _line_of(capsule: Capsule, scale: Point, at: Point) -> list[Point]:
-    """Return a capsule's ghost vertices and ends, rounded to short binary fractions.
+    """Return a capsule's ghost vertices and ends, rounded to multiples of GRAIN.
 
     The engine heeds a ghost only where an interpolated point equals the segment's end exactly,
     and a number whose last bits are 0 more often comes through that arithmetic unchanged.
     """
     points = _placed(capsule.line, scale, at)
-    return [(round(x * 2**32) / 2**32, round(y * 2**32) / 2**32) for x, y in points]
+    return [(x - remainder(x, GRAIN), y - remainder(y, GRAIN)) for x, y in points]
 
 
 def _placed(points: Corners, scale: Point, at: Point) -> list[Point]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pymunk import BB, Arbiter, Body, SegmentQueryInfo, Shape, Space, Vec2d
 
-from snagless.geometry.cells import Cells, runs_of
+from snagless.geometry.cells import CellValues, runs_of
 from snagless.geometry.chains import RADIUS, Outline
 from snagless.geometry.masks import Integers
 from snagless.geometry.merged_grid import MergedGrid
@@ -19,10 +19,10 @@ from snagless.physics import one_way
 from snagless.physics.engine import is_locked, is_touching
 from snagless.physics.hooks import hooks_of
 from snagless.physics.material import Material, Materials, MaterialTable, pair
+from snagless.physics.off_grid import Block, Polygon, blocks_and_pieces
 from snagless.physics.placement import nearest_free
 from snagless.physics.shapes import body_of
 from snagless.physics.tile_bodies import Progress, TileBodies
-from snagless.physics.tile_extras import Block, Polygon, sort_out
 from snagless.physics.tile_shapes import as_size, collector_paused
 
 Cell = tuple[int, int]  # row, column
@@ -66,10 +66,11 @@ class TileMap:
     ) -> None:
         if not isinstance(space, Space):
             raise TypeError(f"space must be a pymunk.Space, not {space!r}")
-        (width, height), (x, y) = size, _ = as_size(tile_size), pair(origin, "origin")
-        self._given, way = (tile_size, origin), strategy_named(strategy)
+        size = width, height = as_size(tile_size)
+        x, y = pair(origin, "origin")
+        self._tile_size, self._origin, way = tile_size, origin, strategy_named(strategy)
         self._table = table = MaterialTable({} if materials is None else materials, way)
-        self._cells = Cells(cells)
+        self._cells = CellValues(cells)
         self._grid = MergedGrid(self.shape, table.tiles, table.layers)
         self._outline = Outline(table.layers, self.shape, size) if way.traces else None
         top = y + self.shape[0] * height if y_up else y
@@ -80,7 +81,7 @@ class TileMap:
         self._progress = progress
         self._merge(*self._cells.tiles())
         self._set_off_grid(off_grid)
-        hooks_of(space)  # from now on, it can put work off until a step ends
+        hooks_of(space)  # installed now, so that an edit during a step can wait for its end
         self._catch_up()
 
     @property
@@ -91,11 +92,13 @@ class TileMap:
 
     @property
     def tile_size(self) -> float | tuple[float, float]:
-        return self._given[0]
+        """As it was given."""
+        return self._tile_size
 
     @property
     def origin(self) -> Point:
-        return self._given[1]
+        """As it was given."""
+        return self._origin
 
     @property
     def shapes(self) -> list[Shape]:
@@ -113,13 +116,13 @@ class TileMap:
         return self._off_grid
 
     @off_grid.setter
-    def off_grid(self, extras: Iterable[Block | Polygon]) -> None:
+    def off_grid(self, terrain: Iterable[Block | Polygon]) -> None:
         self._refuse_if_removed()
-        self._filled += self._set_off_grid(extras)
+        self._filled += self._set_off_grid(terrain)
         self._catch_up()
 
     def __getitem__(self, index: Any) -> Any:
-        """A number, or a read-only copy: `tiles[row][column] = 0` would change no shape."""
+        """Return a number, or a copy that is read-only so that `tiles[row][column] = 0` fails."""
         found = self._cells.read(index)
         found.flags.writeable = False
         return found if found.ndim else int(found)
@@ -133,7 +136,7 @@ class TileMap:
         self._catch_up()
 
     def cell_at(self, point: Point) -> Cell | None:
-        """The row and column at a point, or None if it is outside the map."""
+        """Return the row and column at a point, or None if it is outside the map."""
         (x, y), (sx, sy), (height, width) = self._bodies.origin, self._bodies.scale, self.shape
         row, column = (point[1] - y) / sy, (point[0] - x) / sx
         if sy < 0:  # a cell owns its edges of least x and y
@@ -141,7 +144,7 @@ class TileMap:
         return (int(row), int(column)) if 0 <= row < height and 0 <= column < width else None
 
     def cell_of(self, hit: Arbiter | SegmentQueryInfo | None) -> Cell | None:
-        """The tile that a contact or a ray has hit, or None if it has hit none of this map's."""
+        """Return the tile that a contact or a ray has hit, or None if it is not this map's."""
         if hit is None or (isinstance(hit, Arbiter) and not is_touching(hit)):
             return None
         if isinstance(hit, Arbiter):
@@ -168,12 +171,12 @@ class TileMap:
         return self.cell_at(inside.clamp_vect(point - normal * nudge))
 
     def bb_of(self, cell: Cell) -> BB:
-        """The box that a cell fills."""
+        """Return the box that a cell fills."""
         row, column = cell
         return self._bodies.to_space((column, row, column + 1, row + 1))
 
     def cells_in(self, bb: BB) -> list[Cell]:
-        """The map's cells that a box overlaps, in reading order. To touch one is not enough."""
+        """Return the cells that a box overlaps, and not merely touches, in reading order."""
         (left, top, right, bottom), (height, width) = self._bodies.to_tiles(bb), self.shape
 
         def spanned(low: float, high: float, size: int) -> range:
@@ -184,12 +187,12 @@ class TileMap:
         return list(product(spanned(top, bottom, height), spanned(left, right, width)))
 
     def material_of(self, shape: Shape) -> Material | None:
-        """What a shape is made of, or None if it is not one of this map's."""
+        """Return what a shape is made of, or None if it is not one of this map's."""
         number = self._bodies.numbers.get(shape)
         return None if number is None else self._table.materials[number]
 
     def corners_of(self, shape: Shape) -> tuple[Point, ...]:
-        """In tiles: a polygon's corners, or the ends of the surface that a segment stands for."""
+        """Return a shape's corners, in tiles. For a segment, they are the ends of its surface."""
         return corners_of(self._bodies.pieces[shape])
 
     def remove(self) -> None:
@@ -204,11 +207,11 @@ class TileMap:
     def _merge(self, rows: Integers, columns: Integers) -> None:
         self._grid.assign(rows, columns, self._table.tiles_for(self._cells.values[rows, columns]))
 
-    def _set_off_grid(self, extras: Iterable[Block | Polygon]) -> list[Rect]:
-        """Return where the terrain has changed."""
-        extras = tuple(extras)
-        edited = self._grid.set_off_grid(*sort_out(extras, self._table))
-        self._off_grid = extras
+    def _set_off_grid(self, terrain: Iterable[Block | Polygon]) -> list[Rect]:
+        """Replace the blocks and polygons, and return the rectangles in which they changed."""
+        terrain = tuple(terrain)
+        edited = self._grid.set_off_grid(*blocks_and_pieces(terrain, self._table))
+        self._off_grid = terrain
         return edited
 
     def _catch_up(self) -> None:
@@ -239,10 +242,9 @@ class TileMap:
             return False
         if self._outline:
             changes = self._outline.follow(changes, edited)
-        if self._bodies.update(changes, progress):
-            disturbed += (
-                edited  # the engine wakes what slept on a removed shape, not a reshaped one
-            )
+        was_reshaped = self._bodies.update(changes, progress)
+        if was_reshaped:  # the engine wakes only what slept on a shape that was removed
+            disturbed += edited
         for material in map(self._table.materials.__getitem__, changes):
             if material.one_way and material.collision_type not in self._one_way_types:
                 self._one_way_types.add(material.collision_type)

@@ -7,9 +7,9 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from snagless.geometry.blocks import snapped
 from snagless.geometry.convex import convex_parts
 from snagless.geometry.masks import Floats
-from snagless.geometry.offgrid import snapped
 from snagless.geometry.pieces import Corners, Owner, Piece, Point, as_tuples, convex
 from snagless.physics.material import Materials, MaterialTable, as_corners, pair
 
@@ -32,7 +32,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Polygon:
-    """Free-form terrain on a body of its own. One that is open, flat or tangled is a line."""
+    """Free-form terrain on a body of its own. It is a line if it is open or crosses itself."""
 
     material: Materials
     points: Sequence[Point]
@@ -42,19 +42,19 @@ class Polygon:
         vars(self)["points"] = as_corners(self.points, "points")
 
 
-def sort_out(
-    extras: Iterable[Block | Polygon], table: MaterialTable
+def blocks_and_pieces(
+    terrain: Iterable[Block | Polygon], table: MaterialTable
 ) -> tuple[dict[int, Floats], set[tuple[int, Piece]]]:
-    """For each layer, the blocks that merge with it; and the pieces that merge with nothing."""
+    """Return the blocks that merge with each layer, and the pieces that merge with nothing."""
     boxes = defaultdict(list)
     lone, seen = set[tuple[int, Piece]](), Counter[Piece]()
 
     def owner(number: int, numbers: Iterable[float]) -> Owner:
-        """Equal things are counted, so that each has a body of its own."""
+        """Return a key for a body. It ends in a count, so that duplicates get a body each."""
         seen[number, key := tuple(numbers)] += 1
         return *key, seen[number, key]
 
-    for each in extras:
+    for each in terrain:
         if not isinstance(each, Block | Polygon):
             raise TypeError(f"off_grid holds Blocks and Polygons, not {each!r}")
         for number in table.numbers_of(each.material, "material"):
@@ -75,10 +75,12 @@ def sort_out(
 
 
 def _parts(polygon: Polygon) -> Iterator[Corners]:
+    """Yield a polygon's convex parts or, if it has no clear inside, its sides."""
     points = tuple(polygon.points)
     (x0, y0), closed = points[0], polygon.closed
+    # Measured from its first corner, so that copies of one polygon share a cached answer.
     parts = convex_parts(tuple((x - x0, y - y0) for x, y in points)) if closed else ()
     yield from (tuple((round(x + x0, 9), round(y + y0, 9)) for x, y in part) for part in parts)
     if not parts:
-        lines = pairwise(points + points[:closed])
+        lines = pairwise((*points, points[0]) if closed else points)
         yield from {frozenset(line): line for line in lines if line[0] != line[1]}.values()

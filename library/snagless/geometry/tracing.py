@@ -22,7 +22,7 @@ Narrow = NDArray[np.unsignedinteger]  # no wider than needed: the time goes in m
 
 
 def trace(mask: ArrayLike) -> list[Integers]:
-    """The closed loops round a mask's non-zero cells, each a (k, 2) array of x, y corners.
+    """Return the closed loops round a mask's non-zero cells, each a (k, 2) array of x, y.
 
     The first corner is not repeated at the end. An island's signed area is positive and a
     hole's is negative. Cells that touch only at a corner are not joined there.
@@ -44,10 +44,11 @@ def trace(mask: ArrayLike) -> list[Integers]:
 
 
 def _corners(mask: Mask) -> tuple[Narrow, Narrow, Integers, Integers]:
-    """The corners' x and y in reading order, so that 2i and 2i + 1 make horizontal edge i.
+    """Find the corners in reading order, so that corners 2i and 2i + 1 make horizontal edge i.
 
-    Then the corner at which each such edge ends: the right one, if it has solid under it. Last,
-    the first corner of each pair at which a top right cell touches a bottom left one.
+    Return their x and their y; the corner at which each edge ends, which is the right-hand one if
+    the edge has solid under it; and the first corner of each pair at which a top right cell
+    touches a bottom left one.
     """
     stride = mask.shape[1] + 2
     cells = np.pad(mask, 1).ravel()  # a grid point goes by the index of the cell to its top left
@@ -63,7 +64,7 @@ def _corners(mask: Mask) -> tuple[Narrow, Narrow, Integers, Integers]:
 
 
 def _partners_in_column(x: Narrow, crossed: Integers) -> Integers:
-    """For each corner, the one at the other end of its vertical edge."""
+    """Return, for each corner, the one at the other end of its vertical edge."""
     narrowest = np.min_scalar_type(x.max(initial=0))  # 16 bits or fewer get numpy's radix sort
     by_column = np.argsort(x.astype(narrowest), kind="stable")
     # Of two corners on one point, the first has the edge to the left and would get the one above.
@@ -78,7 +79,7 @@ def _partners_in_column(x: Narrow, crossed: Integers) -> Integers:
 
 
 def _cycles(following: Integers) -> tuple[Integers, Integers]:
-    """A permutation's cycles laid end to end, each from its lowest member, and their bounds.
+    """Return a permutation's cycles end to end, each from its lowest member, and their bounds.
 
     Each member holds the lowest member it has seen behind it and how far back that was, packed
     into one integer. Each pass looks twice as far back, until nobody learns anything new.

@@ -4,7 +4,8 @@ Add a grid line at every edge of every block, and tiles and blocks alike are who
 uneven grid. Any strategy can then merge that mask, knowing nothing of blocks.
 
 Here a block is a row of left, top, right and bottom, and `corner` is the x and y of a mask's first
-cell.
+cell. Thousands of blocks would cut a grid too finely to fit in memory. With `halve`, such a grid is
+merged in parts, at the price of a seam between them.
 """
 
 from collections.abc import Iterator
@@ -24,7 +25,7 @@ TRANSPOSED = [1, 0, 3, 2]  # picks a box's edges with x and y exchanged
 
 
 def snapped(blocks: Floats) -> Floats:
-    """The blocks with nearly equal edges made equal, and nearly whole ones made whole."""
+    """Make nearly equal edges equal and nearly whole ones whole, and drop empty blocks."""
     sides = np.where(abs(blocks - blocks.round()) < NOISE, blocks.round(), blocks.round(9))
     lines = np.unique(sides)
     lines = lines[np.diff(lines, prepend=-np.inf) >= NOISE]
@@ -33,8 +34,7 @@ def snapped(blocks: Floats) -> Floats:
 
 
 def is_affordable(shape: tuple[int, ...], blocks: Floats) -> bool:
-    """True if a grid can be cut whole. Each block adds rows and columns, so thousands of them
-    would need billions of cells."""
+    """True if a grid that is cut at these blocks is small enough to merge without halving."""
     ys, xs = (np.union1d(np.arange(shape[axis] + 1), blocks[:, 1 - axis :: 2]) for axis in (0, 1))
     return len(xs) * len(ys) <= 2 * (shape[0] + 1) * (shape[1] + 1) + SPARE_CELLS
 
@@ -42,7 +42,7 @@ def is_affordable(shape: tuple[int, ...], blocks: Floats) -> bool:
 def areas(
     mask: Mask, corner: tuple[int, int], blocks: Floats, halve: bool, cover: Cover
 ) -> NDArray[Any]:
-    """Boxes that cover the mask and the blocks."""
+    """Return boxes that cover the mask and the blocks."""
     if len(blocks) == 0:
         return cover(mask) + corner * 2
     found = []
@@ -58,7 +58,7 @@ def areas(
 def strips(
     mask: Mask, corner: tuple[int, int], blocks: Floats, halve: bool, cover: Cover
 ) -> NDArray[Any]:
-    """Boxes that are merged along rows only: with what touches and has the same top and bottom.
+    """Return boxes that are merged only sideways, with what has the same top and bottom.
 
     Each distinct top and bottom is a lane, and the lanes are merged as the rows of a mask.
     """
@@ -78,10 +78,7 @@ def strips(
 def cut_grids(
     mask: Mask, corner: tuple[int, int], blocks: Floats, halve: bool
 ) -> Iterator[tuple[Mask, Floats, Floats]]:
-    """The mask and the blocks as an uneven grid: its cells, and the x and y of its lines.
-
-    With `halve`, it is halved until its parts are small, at the price of a joint between parts.
-    """
+    """Yield the uneven grid, or its parts: the solid cells, and the x and y of the lines."""
     xs, ys = corner[0] + np.arange(mask.shape[1] + 1.0), corner[1] + np.arange(len(mask) + 1.0)
     padded = np.pad(mask, 1)
 
