@@ -38,7 +38,7 @@ class Kind:
     burns: bool = False
     belt: float = 0.0  # tiles per second, to the right
     rise: int = 0  # a slope climbs this many tiles for each one to the right
-    polygon: tuple[Point, ...] | None = None  # its outline in the cell, y down; None fills the cell
+    polygon: tuple[Point, ...] | None = None  # its corners in the cell, y down; None fills the cell
 
     @property
     def loose(self) -> bool:
@@ -89,17 +89,17 @@ EMPTY = KIND["empty"]
 
 
 def where(cells: Cells, test: Callable[[Kind], object]) -> Mask:
-    """The mask of the cells whose kind passes the test."""
+    """Return a mask of the cells whose kind passes the test."""
     return np.array([bool(test(kind)) for kind in KINDS]).take(cells)
 
 
 def nonzero(mask: Mask) -> tuple[Integers, Integers]:
-    """A mask's rows and columns. `np.nonzero` is several times slower on a 2-D array."""
+    """Return a mask's rows and columns. `np.nonzero` is several times slower on a 2-D array."""
     return np.divmod(np.flatnonzero(mask), max(mask.shape[1], 1))
 
 
 def distinct(rows: Integers, columns: Integers) -> tuple[Integers, Integers]:
-    """The same cells, each once, in reading order."""
+    """Return the same cells, each once, in reading order."""
     if len(rows) < 2:
         return rows, columns
     width = columns.max() + 1
@@ -108,13 +108,13 @@ def distinct(rows: Integers, columns: Integers) -> tuple[Integers, Integers]:
 
 
 def kind_at(cells: Cells, row: int, column: int) -> Kind:
-    """Outside the grid, all is empty."""
+    """Return the kind in a cell. Outside the grid it is EMPTY."""
     height, width = cells.shape
     return KINDS[cells[row, column]] if 0 <= column < width and 0 <= row < height else EMPTY
 
 
 def mirrored(kind: Kind, across: bool = False, down: bool = False, diagonal: bool = False) -> Kind:
-    """What spikes, a slope or a belt become when flipped. The diagonal flip comes first.
+    """Return what spikes, a slope or a belt become when flipped, diagonally first.
 
     >>> mirrored(KIND["slope_up"], across=True).name, mirrored(KIND["spikes"], down=True).name
     ('slope_down', 'spikes_down')

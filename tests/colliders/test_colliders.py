@@ -36,7 +36,7 @@ def depth(found, x, y):
     """How many shapes of solid kinds each point is in."""
     pieces = [piece for collider in found if collider.kind.solid for piece in collider.shapes]
     edges = [e for p in pieces if not p.traced for e in ring_edges(p.points)]
-    edges += [p.points for collider in found for p in collider.shapes if p.core]
+    edges += [p.points for collider in found for p in collider.shapes if p.capsule]
     return winding(edges, x, y)
 
 
@@ -110,7 +110,7 @@ def test_ground_and_ice_merge_apart_each_on_one_body():
 
 def test_an_outline_has_a_segment_for_each_edge_holes_included():
     found = colliders(level("###. #.#. ###. ...#"), "outline")
-    assert [sum(bool(piece.core) for piece in each.shapes) for each in found] == [12]
+    assert [sum(bool(piece.capsule) for piece in each.shapes) for each in found] == [12]
 
 
 @every_strategy

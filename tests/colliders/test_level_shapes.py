@@ -32,7 +32,7 @@ def test_an_outlines_capsules_reach_its_surface_and_never_stand_proud(cells, blo
         piece.points
         for each in colliders(drawing, "outline")
         for piece in each.shapes
-        if piece.core
+        if piece.capsule
     ]
     edges, space = np.multiply(faces, TILE), space_of(drawing, "outline")
     for start, end in np.reshape(edges, (-1, 2, 2)):  # the ends may be rounded off

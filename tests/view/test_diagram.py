@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 import pytest
 
-from snagless_game.colliders.pieces import Piece
+from snagless_game.colliders.pieces import ColliderShape
 from snagless_game.colliders.plan import colliders
 from snagless_game.formats.text import reader as text
 from snagless_game.level import Level
@@ -41,8 +41,8 @@ def test_a_picture_stays_within_bounds_whatever_the_level(shape, kind):
 
 def test_a_vast_slope_is_cut_to_the_surface_without_bending():
     layer, far = blank((20, 20)), 10**9
-    slope = Piece(((-far, -far), (far, far), (-far, far)))
-    diagram.draw_pieces(layer, [(slope, (255, 0, 0))], diagram.Lens(1))
+    slope = ColliderShape(((-far, -far), (far, far), (-far, far)))
+    diagram.draw_shapes(layer, [(slope, (255, 0, 0))], diagram.Lens(1))
     assert (pygame.surfarray.array_alpha(layer) > 0).tolist() == np.triu(np.ones((20, 20))).tolist()
 
 

@@ -173,6 +173,12 @@ class App:
         """
         self._collection = _collect if self.screens else gc.freeze
 
+    def collect_now(self) -> None:
+        """Run the collection that `collect_soon` asked for, before a new World adds to its work."""
+        if self._collection:
+            self._collection()
+            self._collection = gc.freeze
+
     def work(self, label: str, job: Callable[..., Result], *arguments: object) -> Result:
         """Do something that may be slow, such as building a World, and keep the window alive.
 

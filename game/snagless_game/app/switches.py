@@ -28,8 +28,14 @@ class Switches:
         mode = self._after(world.mode, action)
         if mode.strategy != world.mode.strategy:  # the old terrain is about to become garbage
             app.collect_soon()
+
+        def progress(share: float) -> None:
+            if share == 0:  # the old shapes are gone, and the new are not made yet
+                app.collect_now()
+            app.progress(share)
+
         try:
-            app.work(f"Building with --merge {mode.strategy}", world.switch, mode, app.progress)
+            app.work(f"Building with --merge {mode.strategy}", world.switch, mode, progress)
         except LevelError as error:
             app.say_refused(error)
             return False

@@ -1,7 +1,6 @@
 """Building a level's TileMap, within the limit on shapes."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 import pymunk
@@ -21,7 +20,7 @@ def tile_map(
     strategy: str,
     progress: Callable[[int, int], object] = lambda made, total: None,
 ) -> TileMap:
-    """Raises LevelError, before it makes any shape, if there would be too many."""
+    """Build a level's TileMap, or raise LevelError, having made nothing, if it is too large."""
 
     def within_limit(made: int, total: int) -> None:
         if is_too_many(total):
@@ -37,6 +36,7 @@ def tile_map(
 
 
 def colliders(level: Level, strategy: str) -> list[Collider]:
+    """Return a level's collision shapes as plain data."""
     tiles = tile_map(pymunk.Space(), level, level.cells, strategy)
     found = colliders_of(tiles, tiles.shapes, STRATEGIES[strategy].traces)
     tiles.remove()  # left to itself, pymunk frees many bodies slowly
@@ -44,20 +44,19 @@ def colliders(level: Level, strategy: str) -> list[Collider]:
 
 
 class _Counted(Exception):  # noqa: N818 (it is no error)
-    pass
+    """Stops a build, and carries the number of shapes that it would have made."""
 
 
 def count_shapes(level: Level, strategy: str) -> int:
-    """It stops the build as soon as the number is known."""
-    counts = [0]
+    """Return how many shapes a level needs, by stopping its build before any is made."""
 
     def stop(_made: int, total: int) -> None:
-        counts.append(total)
-        raise _Counted
+        raise _Counted(total)
 
-    with suppress(_Counted):
-        tile_map(pymunk.Space(), level, level.cells, strategy, stop)
-    return counts[-1]
+    try:
+        return tile_map(pymunk.Space(), level, level.cells, strategy, stop).counts[0]
+    except _Counted as counted:
+        return int(counted.args[0])
 
 
 def is_too_many(shapes: int) -> bool:
@@ -70,7 +69,7 @@ def too_many_shapes(level: Level, strategy: str) -> LevelError:
 
 
 def is_far_too_intricate(level: Level, cells: Cells, strategy: str) -> bool:
-    """A quick test, so that a level of millions of shapes is refused before it is merged."""
+    """True if even a low estimate of the shapes is too many. It is far quicker than a build."""
     way, fewest = STRATEGIES[strategy], 0
     for area in (cells[each] for each in level.areas):
         for kind in (KINDS[code] for code in np.flatnonzero(np.bincount(area.ravel()))):
@@ -82,7 +81,7 @@ def is_far_too_intricate(level: Level, cells: Cells, strategy: str) -> bool:
             elif mask.size > MAX_SHAPES and not kind.polygon:
                 boxes = len(merge(mask, "rows" if strategy == "rows" else "sweep"))
                 fewest += boxes if way.traces else boxes // 2  # ramps and `sizes` may do better
-        if way.traces:  # it has a segment for each stretch of wall, and as many again between them
+        if way.traces:  # it needs a segment for each wall, and one to join it to the next
             solid = where(area, lambda kind: kind.solid and not kind.polygon)
             walls = np.diff(solid.view(np.int8))
             fewest += 2 * int(np.count_nonzero((walls[1:] != walls[:-1]) & (walls[1:] != 0)))

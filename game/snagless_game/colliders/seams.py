@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from snagless_game.colliders.pieces import Collider, Piece
+from snagless_game.colliders.pieces import Collider, ColliderShape
 from snagless_game.tiles import Floats, Mask
 
 DECIMALS = 6  # positions and directions that agree this far are the same
@@ -18,18 +18,18 @@ PROBE = 1e-3  # tiles from a joint, outwards and to each side, at which to look 
 
 
 def exposed_seams(colliders: Iterable[Collider]) -> Floats:
-    """A row for each seam: x and y in tiles, then the unit normal of the surface there.
+    """Return a row for each seam: x and y in tiles, then the unit normal of the surface there.
 
     Sensors have no faces, one-way platforms only ever push up, and an outline's joints have ghost
     vertices, so none of those has seams.
     """
-    pieces = [
-        piece
+    shapes = [
+        shape
         for collider in colliders
-        for piece in collider.shapes
-        if not (piece.sensor or piece.traced or collider.kind.one_way)
+        for shape in collider.shapes
+        if not (shape.sensor or shape.traced or collider.kind.one_way)
     ]
-    faces = _faces(pieces)
+    faces = _faces(shapes)
     joints = _joints(faces)
     point, normal = joints[:, :2], joints[:, 2:]
     along = normal[:, ::-1] * (-1, 1)
@@ -40,12 +40,15 @@ def exposed_seams(colliders: Iterable[Collider]) -> Floats:
     return np.vstack([joints, *(end for point, end in ends.items() if point not in seen)])
 
 
-def _faces(pieces: list[Piece]) -> Floats:
-    """Return a row for each face: its start and end, 1 unless it is a bare line, and the corner
-    before its start."""
+def _faces(shapes: list[ColliderShape]) -> Floats:
+    """Return a row of seven numbers for each face.
+
+    They are its start (0, 1), its end (2, 3), whether its shape has an inside (4), and the corner
+    before its start (5, 6).
+    """
     faces = [
         (*points[n - 1], *points[n], len(points) > 2, *points[n - 2])
-        for points in (piece.points for piece in pieces)
+        for points in (shape.points for shape in shapes)
         for n in range(len(points))
     ]
     return np.array(faces, float).reshape(-1, 7)
@@ -69,15 +72,14 @@ def _ends_of_slopes(faces: Floats) -> Floats:
 
 
 def _joints(faces: Floats) -> Floats:
-    """The point and normal of each joint that no other face lies against."""
+    """Return the point and normal of each joint that no other face lies against."""
     step = faces[:, 2:4] - faces[:, :2]
     forward = np.where(step[:, 0] != 0, step[:, 0], step[:, 1]) > 0
     line = step / np.hypot(*step.T)[:, None] * np.where(forward, 1, -1)[:, None]
     # Passing along a line, a forward face begins at its start and a backward face at its end.
     cover = np.column_stack([forward, ~forward]) * np.where(forward, 1, -1)[:, None]
-    cover = np.hstack(
-        [cover, cover[:, ::-1] * faces[:, 4:5]]
-    )  # looking each way; blocking each way
+    # A polygon's face also buries any face that looks the other way.
+    cover = np.hstack([cover, cover[:, ::-1] * faces[:, 4:5]])
     point = np.concatenate([faces[:, :2], faces[:, 2:4]])
     line, cover = np.concatenate([line, line]), np.concatenate([cover, np.negative(cover)])
 
@@ -96,7 +98,7 @@ def _joints(faces: Floats) -> Floats:
 
 
 def _inside(points: Floats, faces: Floats) -> Mask:
-    """Whether each point is in a shape: more floors than ceilings lie straight above it."""
+    """Return which points are in a shape: those with more tops than bottoms above them."""
     faces = faces[faces[:, 0] != faces[:, 2]]
     left, right = np.sort(faces[:, [0, 2]], axis=1).T.copy()
     columns = np.floor(points[:, 0])

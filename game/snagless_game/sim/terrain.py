@@ -54,7 +54,7 @@ class Kinds(Mapping[pymunk.Shape, Kind]):
 
 
 class Terrain:
-    """Until it is built, it is only a grid, and its space is empty."""
+    """A level's cells, and a space that holds their shapes. The space is empty until `build`."""
 
     def __init__(self, level: Level) -> None:
         self.level = level
@@ -70,7 +70,7 @@ class Terrain:
         self.revision = 0  # goes up whenever the shapes may have changed
         self.build_seconds = 0.0  # for display; play never depends on it
         self._tiles: TileMap | None = None
-        self._is_behind = False  # the cells need so many shapes that those were not made
+        self._is_behind = False  # edits went far past the limit, so the shapes stopped following
         self._listeners: list[Callable[[], Listener | None]] = []
 
     @property
@@ -89,21 +89,22 @@ class Terrain:
         return None
 
     def build(self, strategy: str, progress: Progress | None = None) -> None:
-        """Replace the space with a new one that holds today's tiles.
+        """Replace the space with a new one that holds the tiles as they are now.
 
         The old shapes are freed once the new are known to be within the limit, and before those
-        are made, so that a refusal changes nothing and a large level is never held twice.
+        are made, so that a refusal changes nothing and a large level is never held twice. At that
+        moment `progress` is told 0.
         """
         started, space = perf_counter(), pymunk.Space()
 
         def on_progress(made: int, total: int) -> None:
             nonlocal started
+            paused = perf_counter()  # this time is not counted as building
             if made == 0 and self._tiles:
-                started -= perf_counter()
                 self._free_shapes(self._tiles)
-                started += perf_counter()
             if progress:
                 progress(made / total)
+            started += perf_counter() - paused
 
         self._tiles = plan.tile_map(space, self.level, self._cells, strategy, on_progress)
         self.space, self.kinds, self.strategy = space, Kinds(self._tiles), strategy
@@ -115,7 +116,7 @@ class Terrain:
         return kind_at(self.cells, *cell)
 
     def colliders_in(self, left: float, top: float, right: float, bottom: float) -> list[Collider]:
-        """The bodies near an area, in tiles, each with only its shapes that are near it."""
+        """Return the shapes near an area, which is given in tiles, grouped by body."""
         if not (self._tiles and self.strategy) or self.overflow:
             return []
         area = pymunk.BB(left * TILE, top * TILE, right * TILE, bottom * TILE)
@@ -123,8 +124,8 @@ class Terrain:
         return colliders_of(self._tiles, near, STRATEGIES[self.strategy].traces)
 
     def subscribe(self, listener: Listener) -> None:
-        """Have it told of each cell whose kind, damage or overlying blocks change."""
-        is_method = hasattr(listener, "__func__")
+        """Call a listener with the cells whose kind, damage or overlying blocks change."""
+        is_method = hasattr(listener, "__func__")  # held weakly, so that its object can be freed
         self._listeners.append(WeakMethod(listener) if is_method else lambda: listener)
 
     def __setitem__(self, index: Any, codes: ArrayLike) -> None:
@@ -166,7 +167,7 @@ class Terrain:
         self._notify(*distinct(*np.concatenate(changed, axis=1)))
 
     def played_cells(self) -> tuple[Integers, Integers]:
-        """The rows and columns that are no longer as the level has them."""
+        """Return the rows and columns of the cells that play has changed."""
         return _differences(self.cells, self.level.cells, self.level.areas)
 
     def reset(self) -> None:
@@ -178,16 +179,15 @@ class Terrain:
         self._notify(*distinct(*np.concatenate([damaged, changed], axis=1)))
 
     def _free_shapes(self, tiles: TileMap) -> None:
-        """Give the old shapes' memory back now, if there is enough of it to be worth the wait."""
+        """Remove the old shapes, and free their memory at once if there are many."""
         is_large = self.shape_count > MANY_SHAPES
         tiles.remove()
         self.space.step(0)  # pymunk holds removed shapes until a step
-        if is_large:  # each pymunk object is in a cycle, and the app freezes those that it keeps
-            gc.unfreeze()
+        if is_large:  # each pymunk object is in a reference cycle
             gc.collect()
 
     def _assign(self, rows: Integers, columns: Integers, codes: Cells) -> tuple[Integers, Integers]:
-        """Returns the rows and columns that changed."""
+        """Put codes in some cells, and return the rows and columns that changed."""
         before = self._cells[rows, columns]
         self._cells[rows, columns] = codes
         changed = before != self._cells[rows, columns]
@@ -200,15 +200,17 @@ class Terrain:
         return rows, columns
 
     def _update_shapes(self, rows: Integers, columns: Integers) -> None:
+        """Pass changed cells on to the TileMap, unless that would make far too many shapes."""
         if not (self._tiles and self.strategy):
             return
         self.revision += 1
         if self._is_behind or plan.is_too_many(self.shape_count + len(rows)):
             self._is_behind = plan.is_far_too_intricate(self.level, self._cells, self.strategy)
-            for area in [] if self._is_behind else self.level.areas:
+            if self._is_behind:
+                return
+            for area in self.level.areas:  # with any edits that it has missed
                 self._tiles[area] = self._cells[area]
-        if not self._is_behind:
-            self._tiles[rows, columns] = self._cells[rows, columns]
+        self._tiles[rows, columns] = self._cells[rows, columns]
 
     def _notify(self, rows: Integers, columns: Integers) -> None:
         self._listeners = [reference for reference in self._listeners if reference()]
@@ -231,7 +233,7 @@ class Terrain:
 def _differences(
     old: Cells, new: Cells, areas: list[tuple[slice, slice]]
 ) -> tuple[Integers, Integers]:
-    """The rows and columns at which two grids differ, within these areas."""
+    """Return the rows and columns at which two grids differ, within these areas."""
     found = [np.empty((2, 0), np.intp)]
     for area in areas if old is not new else []:
         corner = [area[0].start], [area[1].start]

@@ -25,7 +25,7 @@ from snagless.geometry.pieces import (
     grown,
     turn,
 )
-from snagless.geometry.surface import Face, Surface, angle, unit
+from snagless.geometry.surface import ExposedFace, IslandSurface, angle, unit
 
 # In tiles. Ghost vertices work only while a mover has sunk less than the radius, so it must exceed
 # one step of a fast fall. It also rounds off ledges, so it is no larger than that needs.
@@ -74,7 +74,7 @@ class Chains:
     """A capsule for each edge: a straight run of faces that have one material and one body."""
 
     def __init__(self, stretch: Point) -> None:
-        self.surface = Surface()
+        self.surface = IslandSurface()
         self._stretch = stretch  # from tiles to units that are as long in x as in y
         self._edges = BoxIndex()  # each is a box, then a heading, a substance and a capsule
 
@@ -85,7 +85,7 @@ class Chains:
         for *_, heading, _, capsule in old:  # a slanting edge's box reaches where its faces do not
             starting = self.surface.faces_from(capsule.corners[0])
             faces += [face for face in starting if dist(face.heading, heading) < STRAIGHT]
-        new, seen = set(), set[Face]()
+        new, seen = set(), set[ExposedFace]()
         for face in faces:
             if face not in seen:
                 first, before = self._walk(face, -1, seen)
@@ -95,7 +95,9 @@ class Chains:
         self._edges.toggle(changed := old ^ new)
         return {edge[5:] for edge in changed}
 
-    def _walk(self, face: Face, way: int, seen: set[Face]) -> tuple[Face, Face]:
+    def _walk(
+        self, face: ExposedFace, way: int, seen: set[ExposedFace]
+    ) -> tuple[ExposedFace, ExposedFace]:
         """Return the last face of this one's edge in one direction, and the face beyond it."""
         while True:
             seen.add(face)
@@ -106,7 +108,9 @@ class Chains:
                 return face, beyond
             face = beyond
 
-    def _capsule(self, before: Face, first: Face, last: Face, after: Face) -> Capsule:
+    def _capsule(
+        self, before: ExposedFace, first: ExposedFace, last: ExposedFace, after: ExposedFace
+    ) -> Capsule:
         """Return the thickest capsule that fits under the edge that runs from `first` to `last`.
 
         Its line stops short of a convex corner, and runs on past a concave one, to meet the next.

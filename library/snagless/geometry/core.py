@@ -13,7 +13,7 @@ import numpy as np
 
 from snagless.geometry.pieces import TINY, Owner, Piece, as_tuples, convex, corners_of, grown
 from snagless.geometry.rectangles import labelled_boxes
-from snagless.geometry.surface import Surface
+from snagless.geometry.surface import IslandSurface
 
 CHUNK = 16  # tiles
 FINE = 4  # cells of the fine grid to a tile
@@ -28,7 +28,7 @@ class Core:
         self._shape, self._depth = shape, depth
         self._chunks: dict[tuple[int, int], set[tuple[int, Piece]]] = {}
 
-    def update(self, surface: Surface, edited: list[Piece]) -> set[tuple[int, Piece]]:
+    def update(self, surface: IslandSurface, edited: list[Piece]) -> set[tuple[int, Piece]]:
         """Refill the chunks that these boxes overlap, and return the pieces that came or went."""
         height, width = self._shape
 
@@ -46,7 +46,7 @@ class Core:
                 self._chunks[corner] = new
         return changes
 
-    def _fill(self, surface: Surface, x: int, y: int) -> set[tuple[int, Piece]]:
+    def _fill(self, surface: IslandSurface, x: int, y: int) -> set[tuple[int, Piece]]:
         """Return the boxes of the chunk whose top left corner is here, each with its substance."""
         chunk = x, y, x + CHUNK, y + CHUNK
         if not (solids := surface.solids_in(chunk)):
@@ -79,11 +79,10 @@ class Core:
                 painted[at][abs(depths(at, -dy, dx, dx * ay - dy * ax)) < reach] = 0
             else:
                 painted[at] = 0
-        boxes, numbers = labelled_boxes(painted)
+        fine_boxes, numbers = labelled_boxes(painted)
         meanings, found = list(labels), set[tuple[int, Piece]]()
-        for box, label in zip(
-            as_tuples(boxes / FINE + (x, y, x, y)), numbers.tolist(), strict=True
-        ):
+        boxes = fine_boxes / FINE + (x, y, x, y)
+        for box, label in zip(as_tuples(boxes), numbers.tolist(), strict=True):
             substance, owner = meanings[label - 1]
             found.add((substance, convex(corners_of(box), owner) if owner else box))
         return found

@@ -15,7 +15,7 @@ from snagless.geometry.pieces import TINY, Piece, Point, corners_of, grown, side
 DECIMALS = 6  # points that agree this far are the same
 
 
-class Solid:
+class SolidPiece:
     """One merged piece, and the parts of its sides that are exposed."""
 
     __slots__ = "box", "faces", "is_box", "owner", "planes", "rank", "sides", "substance"
@@ -29,31 +29,31 @@ class Solid:
         # A point's depth behind a side is nx * x + ny * y - offset.
         self.planes = [(-dy, dx, dx * a[1] - dy * a[0]) for a, _, (dx, dy) in self.sides]
         self.is_box = len(piece) == 4 or all(0 in heading for _, _, heading in self.sides)
-        self.faces: list[Face] = []
+        self.faces: list[ExposedFace] = []
 
-    def joins(self, other: "Solid") -> bool:
+    def joins(self, other: "SolidPiece") -> bool:
         """True if one shape can stand for both, because they have one material and one body."""
         return self.substance == other.substance and self.owner == other.owner
 
 
-class Face(NamedTuple):
+class ExposedFace(NamedTuple):
     """An exposed part of a solid's side. The solid is on its right."""
 
     start: Point
     end: Point
     heading: Point  # a unit vector
-    solid: Solid
+    solid: SolidPiece
 
 
-class Surface:
+class IslandSurface:
     """The faces of one island, which can be found by place or followed from one to the next."""
 
     def __init__(self) -> None:
-        self._solids: dict[tuple[int, Piece], Solid] = {}
+        self._solids: dict[tuple[int, Piece], SolidPiece] = {}
         self._index = BoxIndex()
         self._irregular = BoxIndex()  # the solids that are not made of whole cells
-        self._starting: dict[Point, list[Face]] = {}
-        self._ending: dict[Point, list[Face]] = {}
+        self._starting: dict[Point, list[ExposedFace]] = {}
+        self._ending: dict[Point, list[ExposedFace]] = {}
 
     def update(self, toggled: list[tuple[int, Layer, Piece]], edited: list[Piece]) -> None:
         """Remove each piece that is here, and add each that is not. Outside the `edited` boxes,
@@ -64,7 +64,7 @@ class Surface:
                 self._set_faces(solid, [])
                 gone.append(solid)
             else:
-                new.append(self._solids.setdefault((number, piece), Solid(layer, piece)))
+                new.append(self._solids.setdefault((number, piece), SolidPiece(layer, piece)))
         entries: list[Piece] = [(*solid.box, solid) for solid in gone + new]
         self._index.toggle(entries)
         self._irregular.toggle(e for e in entries if not e[4].is_box or any(n % 1 for n in e[:4]))
@@ -75,10 +75,10 @@ class Surface:
         """True if every solid within half a tile of the box is made of whole cells."""
         return not (self._irregular and self._irregular.touching(grown(box, 0.5)))
 
-    def solids_in(self, box: Piece) -> list[Solid]:
+    def solids_in(self, box: Piece) -> list[SolidPiece]:
         return [entry[4] for entry in self._index.touching(box)]
 
-    def faces_in(self, box: Piece) -> list[Face]:
+    def faces_in(self, box: Piece) -> list[ExposedFace]:
         """Return the faces whose bounding boxes touch this box."""
         left, top, right, bottom = box
         return [
@@ -90,10 +90,10 @@ class Surface:
             if (ay <= bottom or by <= bottom) and (ay >= top or by >= top)
         ]
 
-    def faces_from(self, point: Point) -> list[Face]:
+    def faces_from(self, point: Point) -> list[ExposedFace]:
         return self._starting.get(point, [])
 
-    def beside(self, face: Face, way: int) -> Face | None:
+    def beside(self, face: ExposedFace, way: int) -> ExposedFace | None:
         """Return the next face along the surface, or with a `way` of -1 the one before.
 
         Where two solids touch at just a point, the sharpest turn keeps to the same solid.
@@ -103,7 +103,7 @@ class Surface:
             return max(faces, key=lambda other: way * angle(face.heading, other.heading))
         return faces[0] if faces else None
 
-    def _set_faces(self, solid: Solid, faces: list[Face]) -> None:
+    def _set_faces(self, solid: SolidPiece, faces: list[ExposedFace]) -> None:
         """Replace a solid's faces, and file the new ones under their two ends."""
         for face in solid.faces:
             for table, point in (self._starting, face.start), (self._ending, face.end):
@@ -115,7 +115,7 @@ class Surface:
             self._ending.setdefault(face.end, []).append(face)
         solid.faces = faces
 
-    def _exposed(self, solid: Solid) -> Iterator[Face]:
+    def _exposed(self, solid: SolidPiece) -> Iterator[ExposedFace]:
         """Yield what is left of a solid's sides once the buried parts are taken out."""
         near = self._index.touching(grown(solid.box, TINY))
         for start, end, heading in solid.sides:
@@ -131,14 +131,14 @@ class Surface:
             shown, length = 0.0, dist(start, end)
             for enters, leaves in [*sorted(buried), (1.0, 1.0)]:
                 if (enters - shown) * length > 10**-DECIMALS:
-                    yield Face(
+                    yield ExposedFace(
                         _along(start, end, shown), _along(start, end, enters), heading, solid
                     )
                 shown = max(shown, leaves)
 
 
 def _buried(
-    start: Point, end: Point, heading: Point, solid: Solid, other: Solid
+    start: Point, end: Point, heading: Point, solid: SolidPiece, other: SolidPiece
 ) -> tuple[float, float] | None:
     """Return the part of a solid's side that another hides, as shares of the way along it."""
     (ax, ay), (bx, by), enters, leaves = start, end, 0.0, 1.0

@@ -1,4 +1,4 @@
-"""Which of the faces that a mover touches are exposed: the meter's test, by lines of sight."""
+"""The snag meter's test of whether a face that a mover touches is exposed, by lines of sight."""
 
 from typing import NamedTuple
 
@@ -12,14 +12,14 @@ SAMPLES = (0.5, 0, 1, 0.25, 0.75)  # where along a face to look, likeliest first
 SAME = 1 - 1e-9  # the cosine between two normals that differ only by rounding
 
 
-class Face(NamedTuple):
+class ShapeFace(NamedTuple):
     """The side or corner of a shape that reaches furthest along a normal."""
 
     shape: Shape
     normal: Vec2d
 
 
-def is_in_plain_view(space: Space, mover: Shape, solid: Solid | None, face: Face) -> bool:
+def is_in_plain_view(space: Space, mover: Shape, solid: Solid | None, face: ShapeFace) -> bool:
     """True if a flat face lies straight ahead of the mover's middle, which proves it exposed."""
     box = mover.bb
     middle, reach = box.center(), box.right - box.left + box.top - box.bottom
@@ -49,22 +49,22 @@ class Exposure:
         mover: Shape,
         size: float,
         solid: Solid | None,
-        touched: dict[Face, float],
+        touched: dict[ShapeFace, float],
     ) -> None:
         self._space, self._mover, self._solid, self._touched = space, mover, solid, touched
         self._sliver, self._hair = size * SLIVER, size * HAIR
         self._hulls = {
             shape: world_hull(shape) for shape in (mover, *(face.shape for face in touched))
         }
-        self._seen: dict[Face, bool] = {}
+        self._seen: dict[ShapeFace, bool] = {}
         self._sunk, lift = 0.0, Vec2d.zero()
         for face, depth in touched.items():
             lift += face.normal * max(0, depth - lift.dot(face.normal))
             self._sunk = max(self._sunk, depth)
-        self._eye = mover.bb.center() + lift
+        self._eye = mover.bb.center() + lift  # where its middle would be, had it not sunk
 
-    def is_exposed(self, face: Face) -> bool:
-        """It can be seen from the mover's middle, and would be touched had the mover not sunk."""
+    def is_exposed(self, face: ShapeFace) -> bool:
+        """True if the mover's middle can see the face, and it would be touched without sinking."""
         return self._is_seen(face) and not any(
             self._is_behind(face, other) and not self._is_behind(other, face)
             for other in self._touched
@@ -72,35 +72,37 @@ class Exposure:
         )
 
     def real_normals(self) -> list[Vec2d]:
-        """The directions in which exposed faces could push, whether the solver used them or not."""
+        """Return every direction in which an exposed face could push, used or not."""
         overlaps = self._space.shape_query(self._mover)
         raw = [
-            Face(hit.shape, -hit.contact_point_set.normal)
+            ShapeFace(hit.shape, -hit.contact_point_set.normal)
             for hit in overlaps
             if hit.shape in self._hulls
         ]
         sides = [
-            Face(shape, Vec2d(*normal))
+            ShapeFace(shape, Vec2d(*normal))
             for shape, _ in self._touched
             for normal in self._hulls[shape].normals()
         ]
         return [face.normal for face in (*self._touched, *raw, *sides) if self.is_exposed(face)]
 
-    def middle(self, face: Face) -> Vec2d:
+    def middle(self, face: ShapeFace) -> Vec2d:
+        """Return the middle of the part of the face that the mover covers."""
         first, last = self._ends(face, spare=0)
         return (first + last) / 2
 
-    def _is_behind(self, face: Face, other: Face) -> bool:
-        """Is all of one face's shape behind the other face? At a convex corner, both are."""
-        return self._depth(Face(face.shape, other.normal)) - self._depth(other) <= self._sliver
+    def _is_behind(self, face: ShapeFace, other: ShapeFace) -> bool:
+        """True if all of one face's shape is behind the other. At a convex corner, both are."""
+        return self._depth(ShapeFace(face.shape, other.normal)) - self._depth(other) <= self._sliver
 
-    def _is_seen(self, face: Face) -> bool:
+    def _is_seen(self, face: ShapeFace) -> bool:
         if face not in self._seen:
             in_reach = -self._sliver <= self._depth(face) <= self._sunk + self._sliver
             self._seen[face] = in_reach and self._shows_a_sliver(face)
         return self._seen[face]
 
-    def _shows_a_sliver(self, face: Face) -> bool:
+    def _shows_a_sliver(self, face: ShapeFace) -> bool:
+        """True if the mover can see more than a single point of the face."""
         first, last = self._ends(face, spare=self._sunk + 2 * self._sliver)
         spots = dict.fromkeys(first.interpolate_to(last, share) for share in SAMPLES)
         if face.shape.radius:  # only one point of a curve has this normal: come close to it
@@ -115,15 +117,15 @@ class Exposure:
     def _in_sight(self, point: Vec2d) -> bool:
         return not _hits(self._space, self._mover, self._solid, self._eye, point)
 
-    def _depth(self, face: Face) -> float:
+    def _depth(self, face: ShapeFace) -> float:
         return self._reach(*face) + self._reach(self._mover, -face.normal)
 
-    def _ends(self, face: Face, spare: float) -> list[Vec2d]:
-        """The ends of the part of the face that the mover covers, and `spare` beyond."""
+    def _ends(self, face: ShapeFace, spare: float) -> list[Vec2d]:
+        """Return the ends of the part of the face that the mover covers, widened by `spare`."""
         normal, height = face.normal, self._reach(*face)
         low, high = self._hulls[face.shape].span(*normal, height - self._sliver)
-        sole = self._reach(self._mover, -normal) - self._sliver
-        first, last = self._hulls[self._mover].span(*-normal, sole)  # along the opposite tangent
+        nearest = self._reach(self._mover, -normal) - self._sliver
+        first, last = self._hulls[self._mover].span(*-normal, nearest)  # along the opposite tangent
         return [
             normal * height + normal.perpendicular() * min(max(end, low), high)
             for end in (-last - spare, -first + spare)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pymunk import Arbiter, Shape, Space, Vec2d
 
-from snagless.physics.exposure import SAME, Exposure, Face, is_in_plain_view
+from snagless.physics.exposure import SAME, Exposure, ShapeFace, is_in_plain_view
 from snagless.physics.shapes import Solid, body_of, is_solid, size_of
 
 JOLT = 5 / 16  # tiles per second: a smaller change of velocity cannot be felt
@@ -62,7 +62,7 @@ class SnagMeter:
         self._counted = snag.point
         return snag
 
-    def _read_contacts(self) -> tuple[dict[Face, float], list[Vec2d]]:
+    def _read_contacts(self) -> tuple[dict[ShapeFace, float], list[Vec2d]]:
         """Return how much each solid face changed the velocity, and all other contacts' normals."""
         jolts, other_normals = {}, []
 
@@ -71,22 +71,23 @@ class SnagMeter:
             if not is_solid(shape, self._solid):
                 other_normals.append(normal)
             elif own is self._mover:
-                jolts[Face(shape, normal)] = arbiter.total_impulse.dot(normal) / self._body.mass
+                impulse = arbiter.total_impulse.dot(normal)
+                jolts[ShapeFace(shape, normal)] = impulse / self._body.mass
 
         self._body.each_arbiter(read)
         return jolts, other_normals
 
-    def _read_depths(self, faces: Iterable[Face]) -> dict[Face, float]:
+    def _read_depths(self, faces: Iterable[ShapeFace]) -> dict[ShapeFace, float]:
         depths = {}
 
         def read(arbiter: Arbiter) -> None:
-            if (face := Face(arbiter.shapes[1], -arbiter.normal)) in faces:
+            if (face := ShapeFace(arbiter.shapes[1], -arbiter.normal)) in faces:
                 depths[face] = -min(point.distance for point in arbiter.contact_point_set.points)
 
         self._body.each_arbiter(read)
         return depths
 
-    def _follow(self, faces: Iterable[Face]) -> None:
+    def _follow(self, faces: Iterable[ShapeFace]) -> None:
         """Count the seams that the mover has crossed. A teleport crosses none."""
         before, tile = self._position, self._tile
         reach = self._velocity.length * self._space.current_time_step + self._size
@@ -105,12 +106,12 @@ class SnagMeter:
                     self.seams += 1
                 self._counted = None
 
-    def _is_still_at(self, snag: Snag, shape: Shape, faces: Iterable[Face]) -> bool:
+    def _is_still_at(self, snag: Snag, shape: Shape, faces: Iterable[ShapeFace]) -> bool:
         """True until the mover lets go of the shape. After that, a stop there is another snag."""
         touches = any(face.shape is shape for face in faces)
         return touches and dist(snag.point, self._position) <= self._tile
 
-    def _doubtful(self, jolts: dict[Face, float]) -> list[Face]:
+    def _doubtful(self, jolts: dict[ShapeFace, float]) -> list[ShapeFace]:
         """Return the faces that pushed in a direction where no face is known to be exposed."""
         known = self._exposed
         self._exposed = exposed = {
@@ -130,7 +131,7 @@ class SnagMeter:
         return doubtful
 
     def _find_snag(
-        self, jolts: dict[Face, float], other_normals: list[Vec2d]
+        self, jolts: dict[ShapeFace, float], other_normals: list[Vec2d]
     ) -> tuple[Snag, Shape] | None:
         doubtful = self._doubtful(jolts)
         if not doubtful or sum(jolts[face] for face in doubtful) <= JOLT * self._tile:
@@ -142,7 +143,7 @@ class SnagMeter:
         ghosts = [
             face
             for face in doubtful
-            if not any(exposure.is_exposed(Face(shape, face.normal)) for shape, _ in jolts)
+            if not any(exposure.is_exposed(ShapeFace(shape, face.normal)) for shape, _ in jolts)
         ]
         if not ghosts:
             return None

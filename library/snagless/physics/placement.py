@@ -21,7 +21,7 @@ def nearest_free(
     allowed: Callable[[Vec2d], bool] | None = None,
     reach: float | None = None,
 ) -> Vec2d | None:
-    """The nearest position for the shape's body at which it at most touches terrain.
+    """Return the nearest position for the shape's body at which it overlaps no terrain.
 
     Nothing is moved. The answer is None if there is no such place within `reach`. Terrain made
     of segments is hollow, and its inside looks free: `allowed(position)` can rule that out.
@@ -48,7 +48,7 @@ def way_out(
     reach: float,
     allowed: Callable[[Vec2d], bool] | None = None,
 ) -> Point | None:
-    """The nearest point within `reach` that is in no obstacle. Looks close by first."""
+    """Return the nearest point within `reach` that is in no obstacle, looking close by first."""
     radius = min(mover.size, reach)
     while True:
         obstacles = mover.obstacles(mover.near(space, point, point, radius))
@@ -63,7 +63,7 @@ def way_out(
 def _free_spots(
     obstacles: list[Obstacle], point: Point, radius: float, skin: float
 ) -> Iterator[Point]:
-    """Nearest first: the point itself if it is free, then the best places along each face."""
+    """Yield free spots, nearest first: the point itself, then places along obstacles' faces."""
     if all(obstacle.depth(point) <= skin for obstacle in obstacles):
         yield point
     faces = {face for each in obstacles for face in each.faces if abs(depth(face, point)) <= radius}
@@ -78,7 +78,7 @@ def _free_spots(
 def _gaps_along(
     line: Plane, obstacles: list[Obstacle], point: Point, radius: float, skin: float
 ) -> Iterator[Point]:
-    """The spot nearest to the point in each stretch of the line that no obstacle covers."""
+    """Yield the spot nearest to the point in each part of the line that no obstacle covers."""
     nx, ny, _ = line
     away = depth(line, point)
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from pymunk import Body, Circle, Poly, Segment, Shape
 
-Point = tuple[float, float]
-Solid = Callable[[Shape], bool]
+from snagless.geometry.pieces import Point as Point
+
+Solid = Callable[[Shape], bool]  # a game's own test of whether a shape blocks a mover
 
 DROPPING = "snagless.dropping"  # on a body: the keys of the platforms that it is dropping through
-ROUNDING = 1e-7  # of a shape's size: a smaller difference is the error of floats
+ROUNDING = 1e-7  # of a shape's size: a smaller difference is rounding error
 FULL = 1e-12  # of its area: a shape this close to filling its bounding box is that box
-FAR = 1e6  # sizes of a shape: seen from here, its nearest point is its outermost
+FAR = 1e6  # in sizes of a shape; from this far, its nearest point is its outermost
 
 
 class Hull(NamedTuple):
@@ -22,7 +23,7 @@ class Hull(NamedTuple):
     radius: float
 
     def support(self, nx: float, ny: float) -> float:
-        """How far it reaches along a unit normal."""
+        """Return how far it reaches along a unit normal."""
         furthest = -inf
         for x, y in self.corners:
             if (along := x * nx + y * ny) > furthest:
@@ -30,7 +31,7 @@ class Hull(NamedTuple):
         return furthest + self.radius
 
     def span(self, nx: float, ny: float, level: float) -> tuple[float, float]:
-        """The stretch of the tangent (-ny, nx) over which its corners reach `level` on a normal."""
+        """Return the range, along the tangent (-ny, nx), of the corners that reach `level`."""
         low, high, level = inf, -inf, level - self.radius
         for x, y in self.corners:
             if x * nx + y * ny >= level:
@@ -54,7 +55,7 @@ class Hull(NamedTuple):
         return along, down, other[1], other[0]
 
     def normals(self) -> list[Point]:
-        """One for each side, pointing out."""
+        """Return the outward unit normal of each side."""
         sides = zip(self.corners, self.corners[1:] + self.corners[:1], strict=True)
         return [
             ((by - ay) / length, (ax - bx) / length)
@@ -63,12 +64,12 @@ class Hull(NamedTuple):
         ]
 
     def placed(self, x: float, y: float, cos: float = 1.0, sin: float = 0.0) -> "Hull":
-        """Turned about the origin, and then moved."""
+        """Return it turned about the origin, and then moved."""
         corners = [(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in self.corners]
         return Hull(corners, self.radius)
 
     def bounds(self) -> tuple[float, float, float, float]:
-        """In the order of a `BB`."""
+        """Return its left, bottom, right and top, as in a `BB`."""
         (xs, ys), radius = zip(*self.corners, strict=True), self.radius
         return min(xs) - radius, min(ys) - radius, max(xs) + radius, max(ys) + radius
 
@@ -102,18 +103,18 @@ def filters_meet(first: Shape, second: Shape) -> bool:
 
 
 def solid_side(shape: Shape) -> Point | None:
-    """The normal of the only side that blocks, if the shape is marked as a one-way platform."""
+    """Return the normal of a one-way platform's blocking side, or None for any other shape."""
     side = vars(shape).get("one_way")
     return side if isinstance(side, tuple) else None  # a game may have a flag of the same name
 
 
 def platform_top(platform: Shape) -> float:
-    """The height of a one-way platform: y, times the sign of up."""
+    """Return the height of a one-way platform's top, measured upwards."""
     return platform.bb.top if vars(platform)["one_way"][1] > 0 else -platform.bb.bottom
 
 
 def platform_key(platform: Shape) -> float:
-    """What tells a one-way platform from others: its height, unless it can move."""
+    """Return what tells a one-way platform from others: its height, unless it can move."""
     return platform_top(platform) if is_static(platform) else id(platform)
 
 
@@ -123,13 +124,13 @@ def is_dropping_through(body: Body, platform: Shape) -> bool:
 
 
 def size_of(shape: Shape) -> float:
-    """The shorter side of the shape's unturned bounding box: the scale for every tolerance."""
+    """Return the shorter side of the shape's unturned bounding box. Tolerances scale with it."""
     left, bottom, right, top = local_hull(shape).bounds()
     return min(right - left, top - bottom)
 
 
 def local_hull(shape: Shape) -> Hull:
-    """In its body's own coordinates."""
+    """Return a shape's hull in its body's own coordinates."""
     if isinstance(shape, Poly):
         return Hull(list(shape.get_vertices()), shape.radius)
     if isinstance(shape, Segment):
@@ -139,15 +140,15 @@ def local_hull(shape: Shape) -> Hull:
 
 
 def hull(shape: Shape) -> Hull:
-    """Measured from its body's position, along the world's axes."""
+    """Return a shape's hull as it is turned now, measured from its body's position."""
     return local_hull(shape).placed(0, 0, *body_of(shape).rotation_vector)
 
 
 def world_hull(shape: Shape) -> Hull:
-    """Where the engine collides with the shape.
+    """Return a shape's hull in the world, where the engine collides with it.
 
-    For a static shape that is where it was last indexed, even if its body has moved since. An
-    answer that took work is kept on the shape, for as long as nothing about it changes.
+    For a static shape that is where it was last indexed, even if its body has moved since. The
+    hull of one that is not a plain box is cached on the shape, until the shape changes.
     """
     body = body_of(shape)
     if body.body_type != Body.STATIC:
@@ -167,7 +168,10 @@ def world_hull(shape: Shape) -> Hull:
 
 
 def _probed(shape: Shape, size: float, radius: float) -> Hull:
-    """Ask the engine for the corner furthest beyond each side found so far, until none is new."""
+    """Find a shape's hull by point queries, for when its body no longer says where it is.
+
+    This is Quickhull: add the corner furthest beyond each side, until there is none.
+    """
     middle = shape.bb.center()
 
     def outermost(nx: float, ny: float) -> Point:

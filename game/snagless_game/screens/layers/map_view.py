@@ -21,7 +21,7 @@ from snagless_game.view import palette
 from snagless_game.view.areas import squares
 from snagless_game.view.font import draw_text
 from snagless_game.view.overlays.collider_layer import ColliderLayer
-from snagless_game.view.overlays.diagram import Lens, draw_pieces
+from snagless_game.view.overlays.diagram import Lens, draw_shapes
 from snagless_game.view.overlays.movers import movers_in
 from snagless_game.view.surfaces import black, blank
 from snagless_game.view.terrain.map_art import ArtworkPainter
@@ -149,7 +149,7 @@ class MapView:
         """Crates and lifts are drawn as their shapes, and each other thing as a dot."""
         shown, lens = self.viewport.view, self._lens
         movers = movers_in(terrain, shown.move(corner[0] * TILE, corner[1] * TILE))
-        draw_pieces(view, [each for each in movers if each[1] != palette.WHITE], in_world)
+        draw_shapes(view, [each for each in movers if each[1] != palette.WHITE], in_world)
         radius = max(lens.scale // 4, 2)
         for _, x, y in self.room.level.things:
             if shown.collidepoint(x * TILE, y * TILE):

@@ -8,12 +8,12 @@ from weakref import ref
 
 import pygame
 
-from snagless_game.colliders.pieces import Piece
+from snagless_game.colliders.pieces import ColliderShape
 from snagless_game.colliders.seams import exposed_seams
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import Colour, Point
 from snagless_game.view import palette
-from snagless_game.view.overlays.diagram import Lens, Style, coloured, draw_pieces, draw_seams
+from snagless_game.view.overlays.diagram import Lens, Style, coloured, draw_seams, draw_shapes
 from snagless_game.view.surfaces import blank
 
 SIDE = 96  # px on the screen
@@ -26,7 +26,7 @@ WORK_TO_FILL, WORK_TO_UPDATE, WORK_TO_DRAW_A_SHAPE = 8_000, 400, 3
 @dataclass
 class _Square:
     revision: int  # of the terrain, when the square was last known to be right
-    pieces: set[tuple[Piece, Colour]]
+    shapes: set[tuple[ColliderShape, Colour]]
     picture: pygame.Surface
     styles: set[Style]
 
@@ -74,17 +74,17 @@ class ColliderLayer:
         lens = Lens(self._scale, corner[0] / self._scale, corner[1] / self._scale)
         left, top, side = lens.left - APRON, lens.top - APRON, SIDE / lens.scale + 2 * APRON
         colliders = terrain.colliders_in(left, top, left + side, top + side)
-        pieces = coloured(colliders)
-        if old and old.pieces == set(pieces):
+        shapes = coloured(colliders)
+        if old and old.shapes == set(shapes):
             old.revision = terrain.revision
-            return 1 + len(pieces)
+            return 1 + len(shapes)
 
         picture = blank((SIDE, SIDE))
         if self.colliders:
             picture.fill((*palette.INK, VEIL))
-            draw_pieces(picture, pieces, lens)
+            draw_shapes(picture, shapes, lens)
         if self.seams:
             draw_seams(picture, exposed_seams(colliders).tolist(), lens)
-        styles = {Style(colour, piece.sensor) for piece, colour in pieces}
-        self._squares[corner] = _Square(terrain.revision, set(pieces), picture, styles)
-        return WORK_TO_DRAW_A_SHAPE * (1 + len(pieces))
+        styles = {Style(colour, shape.sensor) for shape, colour in shapes}
+        self._squares[corner] = _Square(terrain.revision, set(shapes), picture, styles)
+        return WORK_TO_DRAW_A_SHAPE * (1 + len(shapes))

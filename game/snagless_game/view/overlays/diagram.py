@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
-from snagless_game.colliders.pieces import Collider, Piece
+from snagless_game.colliders.pieces import Collider, ColliderShape
 from snagless_game.colliders.seams import PROBE, exposed_seams
 from snagless_game.level import Level
 from snagless_game.tiles import KIND, KINDS, TILE, Colour, Point
@@ -38,13 +38,15 @@ class Lens(NamedTuple):
         return round((x - self.left) * self.scale), round((y - self.top) * self.scale)
 
 
-def draw_pieces(layer: pygame.Surface, pieces: Iterable[tuple[Piece, Colour]], lens: Lens) -> None:
+def draw_shapes(
+    layer: pygame.Surface, shapes: Iterable[tuple[ColliderShape, Colour]], lens: Lens
+) -> None:
     """Draw solid shapes tinted and edged, and sensors in dashes. The layer must be transparent."""
     bounds = layer.get_rect().inflate(4, 4)
     outlines = [
-        (outline, colour, piece.sensor)
-        for piece, colour in pieces
-        if (outline := _clipped([lens(*point) for point in _surface_of(piece)], bounds))
+        (outline, colour, shape.sensor)
+        for shape, colour in shapes
+        if (outline := _clipped([lens(*point) for point in _surface_of(shape)], bounds))
     ]
     for outline, colour, sensor in outlines:
         if not sensor and len(outline) > 2:
@@ -78,14 +80,14 @@ def legend(styles: set[Style], width: int) -> pygame.Surface:
                 label = f"{name} sensor" if sensor else name
                 if x + 12 + text_width(label) > width:
                     x, y = 1, y + LINE_HEIGHT
-                swatch = Piece(((x, y), (x + 8, y), (x + 8, y + 7), (x, y + 7)), sensor)
-                draw_pieces(key, [(swatch, colour)], Lens(1))
+                swatch = ColliderShape(((x, y), (x + 8, y), (x + 8, y + 7), (x, y + 7)), sensor)
+                draw_shapes(key, [(swatch, colour)], Lens(1))
                 x = draw_text(key, label, (x + 12, y), colour).right + 9
     return key.subsurface((0, 0), key.get_bounding_rect().bottomright)
 
 
-def coloured(colliders: Iterable[Collider]) -> list[tuple[Piece, Colour]]:
-    return [(piece, each.kind.colour) for each in colliders for piece in each.shapes]
+def coloured(colliders: Iterable[Collider]) -> list[tuple[ColliderShape, Colour]]:
+    return [(shape, each.kind.colour) for each in colliders for shape in each.shapes]
 
 
 def seams_inside(level: Level, colliders: Iterable[Collider]) -> list[list[float]]:
@@ -99,20 +101,20 @@ def collider_picture(level: Level, colliders: Sequence[Collider]) -> pygame.Surf
     """A whole level's shapes and exposed seams, under a heading that counts them."""
     fit = LONGEST_SIDE / max(level.width, level.height)
     lens = Lens(min(TILE, floor(fit) or fit))
-    pieces, seams = coloured(colliders), seams_inside(level, colliders)
+    shapes, seams = coloured(colliders), seams_inside(level, colliders)
     right, bottom = lens(level.width, level.height)
     plan = blank((int(right) + 1, int(bottom) + 1))
-    draw_pieces(plan, pieces, lens)
+    draw_shapes(plan, shapes, lens)
     draw_seams(plan, seams, lens, size=round(lens.scale / 4))
 
     width = max(plan.get_width(), NARROWEST)
-    key = legend({Style(colour, piece.sensor) for piece, colour in pieces}, width)
+    key = legend({Style(colour, shape.sensor) for shape, colour in shapes}, width)
     top = MARGIN + 4 * LINE_HEIGHT
     height = top + key.get_height() + plan.get_height() + 2 * MARGIN
     picture = black((width + 2 * MARGIN, height))
     picture.fill(palette.INK)
     draw_text(picture, level.name, (MARGIN, MARGIN), scale=2)
-    counts = f"shapes {len(pieces):,} · bodies {len(colliders):,} · exposed seams {len(seams):,}"
+    counts = f"shapes {len(shapes):,} · bodies {len(colliders):,} · exposed seams {len(seams):,}"
     x = draw_text(picture, counts, (MARGIN, top - 18)).right
     draw_seams(picture, [(x + 8, top - 12, 0, -1)], Lens(1))
     picture.blit(key, (MARGIN, top))
@@ -131,9 +133,9 @@ def rounded(corners: Sequence[Point], radius: float) -> Sequence[Point]:
     return list(dict.fromkeys(outline))
 
 
-def _surface_of(piece: Piece) -> Sequence[Point]:
-    core = piece.core
-    return rounded([core.start, core.end], core.radius) if core else piece.points
+def _surface_of(shape: ColliderShape) -> Sequence[Point]:
+    capsule = shape.capsule
+    return rounded([capsule.start, capsule.end], capsule.radius) if capsule else shape.points
 
 
 def _clipped(outline: list[Point], bounds: pygame.Rect) -> list[Point]:

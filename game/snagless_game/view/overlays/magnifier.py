@@ -11,7 +11,7 @@ from snagless_game.view import palette
 from snagless_game.view.camera import Camera
 from snagless_game.view.font import LINE_HEIGHT, draw_text, wrap
 from snagless_game.view.overlays.contacts import Contact, Ghost, contacts
-from snagless_game.view.overlays.diagram import Lens, coloured, draw_pieces
+from snagless_game.view.overlays.diagram import Lens, coloured, draw_shapes
 from snagless_game.view.overlays.movers import movers_in
 from snagless_game.view.surfaces import black, blank
 
@@ -76,9 +76,9 @@ def _close_up(world: World, real: list[Contact], ghost: Ghost | None) -> pygame.
     terrain = world.terrain.colliders_in(*(focus / TILE - (0.5, 0.5)), *(focus / TILE + (0.5, 0.5)))
     picture = black(PICTURE)
     picture.fill(palette.INK)
-    for pieces in coloured(terrain), movers_in(world.terrain, around):
+    for shapes in coloured(terrain), movers_in(world.terrain, around):
         layer = blank(PICTURE)  # one each, so that the picture is brighter where they overlap
-        draw_pieces(layer, pieces, lens)
+        draw_shapes(layer, shapes, lens)
         picture.blit(layer, (0, 0))
 
     if ghost:

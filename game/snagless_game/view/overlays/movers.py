@@ -3,7 +3,7 @@
 import pygame
 import pymunk
 
-from snagless_game.colliders.pieces import Piece
+from snagless_game.colliders.pieces import ColliderShape
 from snagless_game.sim.roles import Role
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Colour
@@ -15,21 +15,21 @@ LIFT_COLOUR = palette.DIM
 MOVING = pymunk.ShapeFilter(mask=int(Role.PLAYER | Role.CRATE | Role.ONE_WAY))
 
 
-def movers_in(terrain: Terrain, area: pygame.Rect) -> list[tuple[Piece, Colour]]:
+def movers_in(terrain: Terrain, area: pygame.Rect) -> list[tuple[ColliderShape, Colour]]:
     """Those that touch an area, which is in world px."""
     box = pymunk.BB(area.left, area.top, area.right, area.bottom)
     return [
-        (_piece(shape), COLOURS.get(shape.filter.categories, LIFT_COLOUR))
+        (_plain(shape), COLOURS.get(shape.filter.categories, LIFT_COLOUR))
         for shape in terrain.space.bb_query(box, MOVING)
         if shape not in terrain.kinds
     ]
 
 
-def _piece(shape: pymunk.Shape) -> Piece:
+def _plain(shape: pymunk.Shape) -> ColliderShape:
     assert isinstance(shape, pymunk.Poly | pymunk.Segment | pymunk.Circle) and shape.body
     if isinstance(shape, pymunk.Poly):
         corners = shape.get_vertices()
     else:
         corners = [shape.a, shape.b] if isinstance(shape, pymunk.Segment) else [shape.offset]
     points = [shape.body.local_to_world(corner) / TILE for corner in corners]
-    return Piece(tuple(rounded(points, shape.radius / TILE)))
+    return ColliderShape(tuple(rounded(points, shape.radius / TILE)))

@@ -9,7 +9,7 @@ from snagless_game.view import palette
 from snagless_game.view.camera import Camera
 from snagless_game.view.font import draw_text
 from snagless_game.view.overlays.collider_layer import ColliderLayer
-from snagless_game.view.overlays.diagram import Lens, draw_pieces, legend
+from snagless_game.view.overlays.diagram import Lens, draw_shapes, legend
 from snagless_game.view.overlays.movers import movers_in
 from snagless_game.view.surfaces import blank
 
@@ -39,7 +39,7 @@ class Overlays:
             self._layer.draw(surface, world.terrain, lens)
         if self._layer.colliders:
             movers = blank(view.size)
-            draw_pieces(movers, movers_in(world.terrain, view), lens)
+            draw_shapes(movers, movers_in(world.terrain, view), lens)
             surface.blit(movers, (0, 0))
             key = legend(self._layer.styles, LEGEND_WIDTH)
             plate = surface.fill(palette.INK, key.get_rect(topleft=LEGEND_PLACE).inflate(4, 2))
