@@ -14,7 +14,7 @@ FRAME = {(x, y) for x in range(9) for y in range(7) if x in (0, 8) or y in (0, 6
 UPRIGHT = [(form, math.inf) for form in FORMS] + [("circle", 25)]  # a wheel looks the same turned
 
 
-def path(outlines, form, moment, seed, *, guarded=True, steps=180):
+def path(outlines, form, moment, seed, *, guarded=True, pre_solve=None, steps=180):
     """A mover that is pushed about and kicked upwards, on ground that may grip or bounce."""
     chance, arena, body = Random(seed), Arena(outlines), pymunk.Body(1, moment)
     # The solver takes contacts in no set order, which shows until it has converged.
@@ -27,6 +27,10 @@ def path(outlines, form, moment, seed, *, guarded=True, steps=180):
     arena.space.add(body, *shapes)
     if guarded:
         guard(arena.space, body)
+    if pre_solve:
+        for shape in shapes:
+            shape.collision_type = 1
+        arena.space.on_collision(1, None, pre_solve=pre_solve)
     places = []
     for step in range(steps):
         if step % 60 == 0:

@@ -146,7 +146,8 @@ class GuardedBody:
     def _find_movers(self, guarded: GuardedSpace) -> None:
         old = {mover.shape: mover for mover in self._motion.movers}
         self._drop_movers()
-        for shape in self.body.shapes:
+        # The largest first. pymunk 6 lists them in an order that changes from run to run.
+        for shape in sorted(self.body.shapes, key=lambda s: (-s.area, s.center_of_gravity)):
             chosen = shape if shape in self._chosen else self.body
             if chosen in self._chosen and can_be_mover(shape):
                 mover = vars(shape)[MOVER] = old.get(shape) or Mover(shape, self._chosen[chosen])
