@@ -60,7 +60,8 @@ def _run(words: list[str]) -> None:
         module = import_module(f"snagless_game.{COMMANDS[options.command][0]}")
         getattr(module, options.command)(options)
     finally:
-        print(end="", flush=True)
+        if sys.stdout:  # None under pythonw
+            sys.stdout.flush()  # now, so that `main` sees a closed pipe or a full disk
 
 
 def _parser() -> argparse.ArgumentParser:

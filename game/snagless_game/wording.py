@@ -7,7 +7,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     >>> counted(1, "seam"), counted(1200, "body", "bodies")
     ('1 seam', '1,200 bodies')
     """
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count:,} {noun_for(count, noun, plural)}"
+
+
+def noun_for(count: int, noun: str, plural: str = "") -> str:
+    return noun if count == 1 else plural or f"{noun}s"
 
 
 def first_of(messages: list[str]) -> str:

@@ -34,8 +34,8 @@ def test_with_the_guard_no_strategy_snags_buries_or_drops_the_player(seed, strat
     assert world.seams > 50
 
 
-@pytest.mark.parametrize("is_round", [False, True])
-@pytest.mark.parametrize("guarded", [False, True])
+@pytest.mark.parametrize("is_round", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("guarded", [pytest.param(False, marks=pytest.mark.slow), True])
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_digging_and_burning_among_every_tile_and_thing(strategy, guarded, is_round):
     seed = 4 * list(STRATEGIES).index(strategy) + 2 * guarded + is_round

@@ -11,8 +11,10 @@ from snagless import STRATEGIES
 from snagless_game.colliders import plan
 from snagless_game.formats.text import reader as text
 from snagless_game.level import LevelError
-from snagless_game.study import trial
-from snagless_game.study.report import write_report
+from snagless_game.study import second_process, trial
+from snagless_game.study.memory import BuildCost
+from snagless_game.study.price import Price
+from snagless_game.study.report import verdict, write_report
 
 ROOM = text.parse(
     "\n".join(["." * 30] * 4 + ["P" + "." * 29, "#" * 14 + "RR" + "#" * 14] + ["#" * 30] * 4)
@@ -28,8 +30,10 @@ def folder(tmp_path_factory):
 
 @pytest.fixture
 def quickly(monkeypatch):
-    """Without the process that measuring memory takes."""
-    monkeypatch.setattr(trial, "build_costs", lambda _, names: dict.fromkeys(names, (0, 0)))
+    """With no second process, and no measuring of memory or ledges."""
+    monkeypatch.setattr(second_process, "call", lambda function, *arguments: function(*arguments))
+    monkeypatch.setattr(trial, "overhang", lambda _: 0)
+    monkeypatch.setattr(trial, "build_costs", lambda _, all: dict.fromkeys(all, BuildCost(0, 0)))
 
 
 def figures(folder):
@@ -43,23 +47,41 @@ def test_every_strategy_is_counted(folder):
     assert (found["sweep"]["shapes"], found["sweep"]["exposed_seams"]) == (5, 3)
 
 
+def cures_of(folder):
+    return json.loads((folder / "report.json").read_text())["cures"]
+
+
 def test_per_tile_snags_and_nothing_guarded_does(folder):
-    found = figures(folder)
-    assert all(found["off"]["tallies"][player]["snags"] > 0 for player in ("box", "circle"))
-    for strategy in found.values():
-        for player in "box with guard", "circle with guard":
-            guarded = strategy["tallies"][player]
-            assert guarded["seams"] > guarded["snags"] == 0
+    cures = cures_of(folder)
+    assert cures["A body per tile"]["snags"] > 0
+    for name in "Seam guard", "Merged (sweep) + seam guard":
+        assert cures[name]["seams"] > cures[name]["snags"] == 0
+
+
+@pytest.mark.parametrize(
+    ("snags", "price", "expected"),
+    [
+        (9, Price(stops=6), "stops dead"),
+        (9, Price(stops=5), "good enough, but for a rare stop"),
+        (9, Price(bumps=1), "bumps"),
+        (9, Price(), "good enough"),
+        (0, Price(highest_bump=0.1), "good enough"),
+        (0, Price(), "cured"),
+    ],
+)
+def test_the_verdict_goes_by_the_worst_fault_that_is_left(snags, price, expected):
+    uncured = trial.Outcome(500, 150, Price(stops=100), 5, 0)
+    assert verdict(replace(uncured, snags=snags, price=price), uncured) == expected
 
 
 def test_each_cure_gets_its_price_and_a_verdict(folder):
-    cures = json.loads((folder / "report.json").read_text())["cures"]
+    cures = cures_of(folder)
     box, bevelled, guarded = (
         cures[name] for name in ("A body per tile", "Bevelled box", "Seam guard")
     )
     assert (box["verdict"], guarded["verdict"]) == ("stops dead", "cured")
     assert box["price"]["lost"] > bevelled["price"]["lost"] > guarded["price"]["lost"] == 0
-    assert bevelled["price"]["bumps"] > box["price"]["bumps"] == 0
+    assert bevelled["price"]["highest_bump"] > box["price"]["highest_bump"] == 0
     assert (
         box["overhang"] == guarded["overhang"] > bevelled["overhang"] > cures["Capsule"]["overhang"]
     )
@@ -91,8 +113,8 @@ def test_the_page_keeps_the_name_as_text_and_all_its_pictures_exist(folder):
 
 def test_the_same_level_gives_the_same_snags(folder, tmp_path, quickly):
     write_report(ROOM, tmp_path, bouts=30)
-    for again, first in zip(figures(tmp_path).values(), figures(folder).values(), strict=True):
-        assert again["tallies"] == first["tallies"]
+    for again, first in zip(cures_of(tmp_path).values(), cures_of(folder).values(), strict=True):
+        assert (again["snags"], again["price"]) == (first["snags"], first["price"])
 
 
 @pytest.mark.parametrize(("limit", "refused"), [(100, 1), (0, len(STRATEGIES))])

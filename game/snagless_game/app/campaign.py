@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from snagless_game import formats
-from snagless_game.app.level_file import SHIPPED_FOLDER, LevelFile, Stamp, stamp_of
+from snagless_game.app.level_file import SHIPPED_FOLDER, LevelFile, Revision, stamp_of
 from snagless_game.fingerprint import layout_of
 from snagless_game.level import LevelError
 
@@ -69,7 +69,7 @@ class Campaign:
 
 
 SHIPPED = Campaign(SHIPPED_FOLDER, "caves", "The eight caves", "Daylight at last")
-_listings: dict[Path, tuple[dict[Path, Stamp], Listing]] = {}
+_listings: dict[Path, tuple[dict[Path, Revision], Listing]] = {}
 
 
 def listing_of(path: Path) -> Listing:

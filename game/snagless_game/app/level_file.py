@@ -14,7 +14,7 @@ from snagless_game.level import Level, LevelError
 SHIPPED_FOLDER = Path(str(files("snagless_game.levels")))
 POLL_SECONDS = 0.1
 
-Stamp = tuple[int, ...] | None  # changes whenever the file does; None if there is no file
+Revision = tuple[int, ...] | None  # changes whenever the file does; None if there is no file
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Watcher:
     """Notices that files were written, replaced or removed, once they have stopped changing."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._handled: dict[Path, Stamp] = {}  # as they were when a change was last reported
+        self._handled: dict[Path, Revision] = {}  # as they were when a change was last reported
         self._waited = 0.0
         self.include(paths)
 
@@ -70,7 +70,7 @@ class Watcher:
         return True
 
 
-def stamp_of(path: Path) -> Stamp:
+def stamp_of(path: Path) -> Revision:
     try:
         status = path.stat()
     except OSError:

@@ -25,7 +25,7 @@ def default_path() -> Path:
     return user_config_path("snagless", appauthor=False) / "settings.json"
 
 
-class Place(TypedDict):
+class Bookmark(TypedDict):
     """Where play stopped in a campaign. Positions are in tiles."""
 
     level: str  # the file's name; empty before the first is played and after the last is won
@@ -47,7 +47,7 @@ class Preferences:
     recent: list[str] = field(default_factory=list)  # paths, the latest first
     best_ticks: dict[str, int] = field(default_factory=dict)  # by the fingerprint of a layout
     gems: dict[str, int] = field(default_factory=dict)  # the most found in each level that was won
-    places: dict[str, Place] = field(default_factory=dict)  # for each campaign that was opened
+    places: dict[str, Bookmark] = field(default_factory=dict)  # for each campaign that was opened
     last_campaign: str = SHIPPED.key
 
     def keys_of(self, action: str) -> list[str]:

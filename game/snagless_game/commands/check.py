@@ -21,7 +21,7 @@ from snagless_game.problems import problems
 from snagless_game.tiles import EMPTY, KINDS
 from snagless_game.wording import counted
 
-Entry = dict[str, Any]  # one level, as `--json` prints it
+Findings = dict[str, Any]  # about one level, as `--json` prints it
 
 
 def check(options: Namespace) -> None:
@@ -44,9 +44,9 @@ def check(options: Namespace) -> None:
         raise LevelError(options.file, f"{counted(len(errors), 'level')} cannot be played")
 
 
-def _entries_of_folder(campaign: Campaign, strategy: str) -> list[Entry]:
+def _entries_of_folder(campaign: Campaign, strategy: str) -> list[Findings]:
     """Return an entry for each level. A broken file has one too, with its error."""
-    entries: list[Entry] = []
+    entries: list[Findings] = []
     for path in campaign.paths():
         try:
             found = _entries_of_file(LevelFile(path), strategy)
@@ -58,7 +58,7 @@ def _entries_of_folder(campaign: Campaign, strategy: str) -> list[Entry]:
     return entries
 
 
-def _entries_of_file(file: LevelFile, strategy: str) -> list[Entry]:
+def _entries_of_file(file: LevelFile, strategy: str) -> list[Findings]:
     if file.level_id:
         levels = [formats.load_room(file.path, file.level_id, file.hints)]
     else:
@@ -75,7 +75,7 @@ def _refused_assets(folder: Path) -> list[str]:
     return assets.use(folder)
 
 
-def _described(found: Entry, strategy: str) -> Iterator[str]:
+def _described(found: Findings, strategy: str) -> Iterator[str]:
     x, y = found["spawn"]
     yield f"{found['id']}: {found['width']}x{found['height']}, spawn at {x:g}, {y:g}"
     yield from (f"  unsure: {doubt}" for doubt in found["doubts"])
@@ -88,7 +88,7 @@ def _described(found: Entry, strategy: str) -> Iterator[str]:
     yield from ("  problem at {x:g}, {y:g}: {text}".format(**each) for each in found["problems"])
 
 
-def _findings(level: Level, strategy: str) -> Entry:
+def _findings(level: Level, strategy: str) -> Findings:
     counts = np.bincount(level.cells.ravel(), minlength=len(KINDS)).tolist()
     return {
         "id": level.id,

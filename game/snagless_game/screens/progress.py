@@ -6,7 +6,7 @@ from pathlib import Path
 
 from snagless_game.app.campaign import SHIPPED, Campaign, Listing
 from snagless_game.app.level_file import LevelFile
-from snagless_game.app.preferences import Place, Preferences
+from snagless_game.app.preferences import Bookmark, Preferences
 from snagless_game.app.widgets import clock_text
 from snagless_game.editor.document.storage import data_folder
 from snagless_game.fingerprint import layout_of
@@ -34,7 +34,7 @@ def name_of(campaign: Campaign) -> str:
 
 def enter(saved: Preferences, campaign: Campaign) -> list[LevelFile]:
     """Note that the campaign was opened. Return its levels, from the one where play stopped."""
-    place = saved.places.setdefault(campaign.key, Place(level="", flag=[], gems=[]))
+    place = saved.places.setdefault(campaign.key, Bookmark(level="", flag=[], gems=[]))
     return campaign.files_from(place["level"])
 
 
@@ -45,10 +45,10 @@ def remember_place(saved: Preferences, opened: OpenLevel) -> None:
         return
     if opened.world.won:
         later = campaign.files_after(opened.file.path)
-        place = Place(level=later[0].path.name if later else "", flag=[], gems=[])
+        place = Bookmark(level=later[0].path.name if later else "", flag=[], gems=[])
     else:
         flag, gems = list(pickups.checkpoint or ()), sorted(map(list, pickups.taken))
-        place = Place(level=opened.file.path.name, flag=flag, gems=gems)
+        place = Bookmark(level=opened.file.path.name, flag=flag, gems=gems)
     saved.places[campaign.key], saved.last_campaign = place, campaign.key
 
 

@@ -33,7 +33,8 @@ class Bout(NamedTuple):
 
 def pick_bouts(world: World, count: int, seed: int) -> list[Bout]:
     """Take the situations of MIX by turns, dropping any that the level has no place for."""
-    chance, bouts, situations = Random(seed), list[Bout](), deque(MIX)
+    chance, situations = Random(seed), deque(MIX)
+    bouts: list[Bout] = []
     while situations and len(bouts) < count:
         situation = situations.popleft()
         tries = (_try_bout(world, situation, chance) for _ in range(TRIES))
@@ -44,33 +45,42 @@ def pick_bouts(world: World, count: int, seed: int) -> list[Bout]:
 
 
 def _try_bout(world: World, situation: Situation, chance: Random) -> Bout | None:
-    """Look for a surface from a random point. It must go on for a tile ahead."""
+    """Look for a surface from a random point. It must go on for at least a tile ahead."""
     rows, columns = chance.choice(world.level.areas)
     eye = Vec2d(chance.uniform(columns.start, columns.stop), chance.uniform(rows.start, rows.stop))
-    forward, force, tuning = (
-        Vec2d(chance.choice((-1, 1)), 0),
-        chance.uniform(0.5, 1),
-        world.player.tuning,
-    )
+    forward = Vec2d(chance.choice((-1, 1)), 0)
+    tuning, effort = world.player.tuning, chance.uniform(0.5, 1)
     jump_speed = 2 * tuning.jump_height / tuning.rise_time
     look, along, fall = {
-        "landing": (DOWN, forward, force * tuning.fall_speed),
+        "landing": (DOWN, forward, effort * tuning.fall_speed),
         "running": (DOWN, forward, 0),
-        "wall": (forward, UP, -force * jump_speed),
-        "ceiling": (UP, forward, -force * jump_speed),
+        "wall": (forward, UP, -effort * jump_speed),
+        "ceiling": (UP, forward, -effort * jump_speed),
     }[situation]
     here = _distance(world, eye * TILE, look)
     ahead = here and _distance(world, (eye + along) * TILE, look)
     if not (here and ahead) or abs(here - ahead) > 1.01 * TILE:
         return None
     velocity = Vec2d(forward.x * tuning.run_speed, fall) * TILE
-    # Up to a tick away, because how deep a landing sinks depends on where in a tick it comes.
+    # It starts up to a tick away, since how deep a landing sinks depends on when in a tick it is.
     gap = world.player.height / 2 + chance.random() * velocity.dot(look) * TICK
     controls = Controls.RIGHT if forward.x > 0 else Controls.LEFT
-    return Bout(situation, eye * TILE + look * (here - gap), velocity, controls)
+    for further in range(TILE // 2):  # on a slope, a corner of the player needs more room
+        position = eye * TILE + look * (here - gap - further)
+        if _has_room(world, position):
+            return Bout(situation, position, velocity, controls)
+    return None
 
 
 def _distance(world: World, eye: Vec2d, look: Vec2d) -> float:
-    """How far it is to the terrain. It is 0 from inside the terrain, or if none is in sight."""
+    """Return the distance to the terrain, or 0 from inside it or if none is in sight."""
     hit = world.space.segment_query_first(eye, eye + look * SIGHT, 0, pymunk.ShapeFilter())
     return hit.alpha * SIGHT if hit and hit.shape in world.terrain.kinds else 0
+
+
+def _has_room(world: World, position: Vec2d) -> bool:
+    """Return True if a player of any shape would overlap nothing here. The circle is the widest."""
+    body, side = pymunk.Body(), world.player.height - 0.01
+    body.position = position
+    hits = world.space.shape_query(pymunk.Poly.create_box(body, (side, side)))
+    return all(hit.shape is world.player.shape or hit.shape.sensor for hit in hits)

@@ -8,7 +8,7 @@ from snagless_game.sim.mode import DEFAULT_STRATEGY, PER_TILE, Mode
 
 UNCURED = Mode(PER_TILE, guarded=False)
 UNCURED_NAME = "A body per tile"
-UNCURED_IDEA = "Each tile is a box of its own, and the engine pushes the player out of each alone."
+UNCURED_VERDICT = "Each tile pushes the player out by itself, so any seam can act as a wall."
 
 
 class Cure(NamedTuple):
@@ -17,50 +17,50 @@ class Cure(NamedTuple):
     name: str
     setting: str
     value: Any
-    idea: str  # one sentence, for the side-by-side
+    verdict: str  # what the report finds, in one line for the side-by-side
 
 
 def merging(strategy: str) -> Cure:
     if strategy == "outline":
-        idea = "One chain of segments runs round the ground, and each knows its neighbours."
-        return Cure("Ghost vertices (outline)", "strategy", strategy, idea)
-    idea = "Plain ground becomes a few slabs, with no seams to meet. Rock and sand keep theirs."
-    return Cure(f"Merged ({strategy})", "strategy", strategy, idea)
+        verdict = "A cure: one chain of segments has no seams. But it rounds ledges off."
+        return Cure("Ghost vertices (outline)", "strategy", strategy, verdict)
+    verdict = "Enough for plain ground. Rock and sand can be dug, so they keep their seams."
+    return Cure(f"Merged ({strategy})", "strategy", strategy, verdict)
 
 
 BEVELLED = Cure(
     "Bevelled box", "player", "bevelled",
-    "Its cut corners glance off a seam, unless a landing sinks it deeper than the cut.",
+    "Enough for most games. But it bumps, and a hard landing can still stop it dead.",
 )  # fmt: skip
 ROUNDED = Cure(
     "Rounded box", "player", "rounded",
-    "Its corners roll over a seam, unless a landing sinks it deeper than their radius.",
+    "Enough until it lands hard. Then it often stops dead.",
 )  # fmt: skip
 CAPSULE = Cure(
     "Capsule", "player", "capsule",
-    "It has no corner to catch, but each seam still nudges it, and it slips off ledges.",
+    "Enough, if your player may slip off ledges.",
 )  # fmt: skip
 CIRCLE = Cure(
     "Circle", "player", "circle",
-    "It has no corner to catch, but it is as wide as it is tall, and it slips off ledges.",
+    "Enough, if your player may slip off ledges, and be as wide as it is tall.",
 )  # fmt: skip
 LESS_SLOP = Cure(
     "Less slop", "slop", 0.01,
-    "At rest it sinks a tenth as far. A landing sinks it as far as ever.",
+    "Not enough: the player rests higher, but a landing sinks it as deep as ever.",
 )  # fmt: skip
 SUBSTEPS = Cure(
     "4 substeps", "substeps", 4,
-    "A landing sinks it a quarter as far, but its corner takes smaller steps into the seam.",
+    "No help: the player sinks less, but it also takes smaller steps into the seam.",
 )  # fmt: skip
 GUARD = Cure(
     "Seam guard", "guarded", True,
-    "The guard looks at all the tiles together, and aims each contact out of the real surface.",
+    "A cure: it aims each contact out of the real surface, and the box stays a box.",
 )  # fmt: skip
 FOLK_CURES = BEVELLED, ROUNDED, CAPSULE, CIRCLE, LESS_SLOP, SUBSTEPS
 
 
 def line_ups(strategy: str = DEFAULT_STRATEGY) -> dict[str, list[list[Cure]]]:
-    """For each line-up, the cures in each of its three panes."""
+    """Return, for each line-up, the cures in each of its three panes."""
     merged = merging(strategy)
     return {
         "Merge or guard": [[], [merged], [GUARD]],
@@ -76,7 +76,7 @@ def cured(cures: Iterable[Cure], mode: Mode = UNCURED) -> Mode:
 
 
 def cures_in(mode: Mode) -> list[Cure]:
-    """The cures that make this Mode out of the uncured one."""
+    """Return the cures that turn the uncured Mode into this one."""
     known = [merging(mode.strategy)] if mode.merged else []
     return [c for c in (*known, *FOLK_CURES, GUARD) if getattr(mode, c.setting) == c.value]
 

@@ -15,15 +15,17 @@ from snagless_game.saving import refuse_own_file, write_atomically
 from snagless_game.sim.mode import Mode
 from snagless_game.study.chart import Column, chart, markdown
 from snagless_game.study.cures import UNCURED, name_of
-from snagless_game.study.price import overhang
-from snagless_game.study.trial import PLAYERS, SEED, Outcome, Tally, Trial, run_trials
+from snagless_game.study.memory import BuildCost
+from snagless_game.study.trial import SEED, Outcome, run_trials
 from snagless_game.tiles import Colour
 from snagless_game.view import palette
-from snagless_game.view.overlays.diagram import collider_picture
+from snagless_game.view.overlays.diagram import collider_picture, seams_inside
 from snagless_game.view.surfaces import png_of
 
-BOUTS = 110  # for each cure
-EVIDENCE = 5  # snags or stops without a cure, below which their absence with one may be luck
+BOUTS = 200  # for each cure
+EVIDENCE = 5  # with fewer snags than this in the uncured row, a clean row may be luck
+RARE = 0.05  # of the uncured row's dead stops
+NUDGE = 0.01  # px; a cure that lets the player leave the floor by more has not cured it
 PAGE, DATA, CHART = "report.md", "report.json", "chart.png"
 PICTURES = {strategy: f"colliders-{strategy}.png" for strategy in STRATEGIES}
 EXPLANATION = """\
@@ -32,7 +34,8 @@ at random. Half start with a landing, and the rest on a floor, a wall or a ceili
 
 - A seam is met when the player snags, or passes a tile boundary while touching terrain.
 - Dead stops, speed lost and bumps (hops of over half a pixel) are read from the player's path, on
-  flat, clear floor. A cure is good enough if it leaves no dead stop and no bump.
+  flat, clear floor. A cure is good enough if it leaves no dead stop and no bump. A stop is rare if
+  it comes at most a twentieth as often as with no cure.
 - The ledge figure is how far past an edge the player's centre can be, and still stand level.
 - An exposed seam is a joint between two shapes on an open, flat face.
 - Memory is how much a fresh process grows to hold the terrain, C allocations included."""
@@ -41,53 +44,52 @@ at random. Half start with a landing, and the rest on a floor, a wall or a ceili
 def write_report(level: Level, folder: Path, bouts: int = BOUTS) -> str:
     """Write the files into the folder, and return the tables."""
     _prepare(folder, level)
-    built, refusals = dict[str, list[Collider]](), dict[str, str]()
+    built: dict[str, list[Collider]] = {}
+    refusals: dict[str, str] = {}
     for strategy in STRATEGIES:
         try:
             built[strategy] = colliders(level, strategy)
         except LevelError as error:
             refusals[strategy] = error.cause
-    outcomes, trials = run_trials(level, built, bouts)
-    for strategy, shapes in built.items():
-        write_atomically(folder / PICTURES[strategy], png_of(collider_picture(level, shapes)))
-
+    outcomes, costs = run_trials(level, list(built), bouts)
+    builds = {name: _build_figures(level, built[name], costs[name]) for name in built}
     verdicts = {mode: verdict(each, outcomes.get(UNCURED)) for mode, each in outcomes.items()}
-    cures, costs = _cure_columns(outcomes, verdicts), _cost_columns(trials)
-    parts = [markdown(cures), markdown(costs + _player_columns(trials))]
-    parts.append("Snags are per 1,000 seams (snags/seams met).")
+    tables = {
+        "What each cure buys": _cure_columns(outcomes, verdicts),
+        "What each strategy builds": _build_columns(builds),
+    }
+    parts = [*map(markdown, tables.values()), "Snags are per 1,000 seams (snags/seams met)."]
     parts += [f"Refused: this level {printable(cause)}." for cause in refusals.values()]
-    tables = "\n\n".join(parts)
+    text = "\n\n".join(parts)
     data = {
         "level": level.name,
         "seed": SEED,
-        "strategies": {strategy: asdict(trial) for strategy, trial in trials.items()},
+        "strategies": builds,
         "refused": refusals,
         "cures": {
-            name_of(mode): {**asdict(each), "overhang": overhang(mode), "verdict": verdicts[mode]}
+            name_of(mode): {**asdict(each), "verdict": verdicts[mode]}
             for mode, each in outcomes.items()
         },
     }
-    bands = {"What each cure buys": cures, "What each strategy builds": costs}
+    for strategy, shapes in built.items():
+        write_atomically(folder / PICTURES[strategy], png_of(collider_picture(level, shapes)))
     write_atomically(folder / DATA, json.dumps(data, indent=2) + "\n")
-    write_atomically(folder / CHART, png_of(chart(printable(level.name), bands)))
-    write_atomically(folder / PAGE, _page(level, tables, trials, bouts))
-    return tables
+    write_atomically(folder / CHART, png_of(chart(printable(level.name), tables)))
+    write_atomically(folder / PAGE, _page(level, text, list(built), bouts))
+    return text
 
 
 def verdict(outcome: Outcome, uncured: Outcome | None) -> str:
-    """A cure is praised for the absence of a fault only if the same bouts show it without one."""
-    if outcome.price.stops:
-        is_telling = uncured and uncured.running_stops >= EVIDENCE
-        return (
-            "good enough, until it lands"
-            if is_telling and not outcome.running_stops
-            else "stops dead"
-        )
-    if outcome.price.bumps:
+    """A cure is praised for lacking a fault only if the same bouts show that fault without it."""
+    price = outcome.price
+    if price.stops:
+        is_rare = uncured and price.stops <= RARE * uncured.price.stops
+        return "good enough, but for a rare stop" if is_rare else "stops dead"
+    if price.bumps:
         return "bumps"
-    if not uncured or uncured.tally.snags < EVIDENCE:
+    if not uncured or uncured.snags < EVIDENCE:
         return "too few snags to tell"
-    return "good enough" if outcome.tally.snags else "cured"
+    return "good enough" if outcome.snags or price.highest_bump > NUDGE else "cured"
 
 
 def _prepare(folder: Path, level: Level) -> None:
@@ -103,34 +105,37 @@ def _prepare(folder: Path, level: Level) -> None:
 
 def _cure_columns(outcomes: dict[Mode, Outcome], verdicts: dict[Mode, str]) -> list[Column]:
     each = list(outcomes.values())
+    snags = [f"{one.snags_per_thousand:,.0f} ({one.snags}/{one.seams})" for one in each]
     return [
         Column("cure", [name_of(mode) for mode in outcomes]),
-        _snags("snags", [one.tally for one in each]),
+        Column("snags", snags, [one.snags_per_thousand for one in each], palette.BAD),
         _figures("dead stops", [one.price.stops for one in each], ",", palette.BAD),
         _figures("speed lost", [one.price.speed_lost for one in each], ".1%", palette.EMBER),
         _figures("bumps", [one.price.bumps for one in each], ",", palette.EMBER),
-        _figures("ledge, px", [overhang(mode) for mode in outcomes], ".1f", palette.GOOD),
+        _figures("ledge, px", [one.overhang for one in each], ".1f", palette.GOOD),
         _figures("step, µs", [one.step_seconds * 1e6 for one in each], ",.0f"),
         Column("verdict", list(verdicts.values())),
     ]
 
 
-def _cost_columns(trials: dict[str, Trial]) -> list[Column]:
-    each = list(trials.values())
-    return [
-        Column("--merge", list(trials)),
-        _figures("shapes", [one.shapes for one in each], ","),
-        _figures("bodies", [one.bodies for one in each], ","),
-        _figures("exposed seams", [one.exposed_seams for one in each], ","),
-        _figures("build, ms", [one.build_seconds * 1e3 for one in each], ",.1f"),
-        _figures("memory, MB", [one.memory_bytes / 1e6 for one in each], ",.2f"),
-    ]
+def _build_figures(level: Level, built: list[Collider], cost: BuildCost) -> dict[str, float]:
+    return {
+        "shapes": sum(len(collider.shapes) for collider in built),
+        "bodies": len(built),
+        "exposed_seams": len(seams_inside(level, built)),
+        **cost._asdict(),
+    }
 
 
-def _player_columns(trials: dict[str, Trial]) -> list[Column]:
+def _build_columns(builds: dict[str, dict[str, float]]) -> list[Column]:
+    each = list(builds.values())
     return [
-        _snags(f"snags: {player}", [trial.tallies[player] for trial in trials.values()])
-        for player in PLAYERS
+        Column("--merge", list(builds)),
+        _figures("shapes", [one["shapes"] for one in each], ","),
+        _figures("bodies", [one["bodies"] for one in each], ","),
+        _figures("exposed seams", [one["exposed_seams"] for one in each], ","),
+        _figures("build, ms", [one["build_seconds"] * 1e3 for one in each], ",.1f"),
+        _figures("memory, MB", [one["memory_bytes"] / 1e6 for one in each], ",.2f"),
     ]
 
 
@@ -140,12 +145,7 @@ def _figures(
     return Column(heading, [format(value, style) for value in values], values, colour)
 
 
-def _snags(heading: str, tallies: list[Tally]) -> Column:
-    texts = [f"{each.snags_per_thousand:,.0f} ({each.snags}/{each.seams})" for each in tallies]
-    return Column(heading, texts, [each.snags_per_thousand for each in tallies], palette.BAD)
-
-
-def _page(level: Level, tables: str, trials: dict[str, Trial], bouts: int) -> str:
+def _page(level: Level, tables: str, strategies: list[str], bouts: int) -> str:
     title = printable(" ".join(level.name.split()))
     name = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", title)  # escaped, so that it stays text
     parts = [
@@ -155,7 +155,7 @@ def _page(level: Level, tables: str, trials: dict[str, Trial], bouts: int) -> st
         EXPLANATION.format(bouts=bouts),
         f"![The tables as bar charts]({CHART})",
     ]
-    for strategy in trials:
+    for strategy in strategies:
         parts.append(f"## {strategy}: {STRATEGIES[strategy].summary}")
         parts.append(f"![Its colliders, with exposed seams marked]({PICTURES[strategy]})")
     return "\n\n".join(parts) + "\n"

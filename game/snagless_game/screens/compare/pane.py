@@ -9,7 +9,7 @@ from snagless_game.app import widgets
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event
 from snagless_game.sim.world import World
-from snagless_game.study.cures import UNCURED_IDEA, cures_in, name_of
+from snagless_game.study.cures import UNCURED, UNCURED_VERDICT, cures_in, name_of
 from snagless_game.study.price import PathMeter, overhang
 from snagless_game.tiles import TILE, Colour
 from snagless_game.view import palette
@@ -20,8 +20,9 @@ from snagless_game.view.overlays.contacts import ghost
 from snagless_game.view.overlays.physics import Overlays
 from snagless_game.view.scene import Scene
 from snagless_game.view.surfaces import Size
+from snagless_game.wording import noun_for
 
-HEADER = 16  # px
+HEADER, CAPTION = 16, 13  # px, above and below the view
 MARGINS = 6 * TILE, HEADER + 20  # px of the view's width and height that the player is kept out of
 DOT_TICKS = 4  # between the dots of a trail, which therefore bunch where the player was held up
 TRAIL_DOTS, BOLD_DOTS = 360, 90  # twelve seconds, and three
@@ -103,14 +104,16 @@ class Pane:
                 (view.w - 4, HEADER + 5),
                 align="right",
             )
+        cures, foot = cures_in(self.world.mode), pygame.Rect(0, view.h - CAPTION, view.w, CAPTION)
+        widgets.dim(surface, foot, 200)
+        draw_text(surface, cures[-1].verdict if cures else UNCURED_VERDICT, (5, foot.y + 3), colour)
         if normals:
             magnifier.draw_normals(surface, self.world, self.scene.camera, ghost(self.world))
 
     def draw_close_up(self, lane: pygame.Surface) -> None:
         world, left = self.world, _view_size(lane.get_size())[0]
         if not self.still:
-            idea = [UNCURED_IDEA, *(cure.idea for cure in cures_in(world.mode))][-1]
-            lane.blit(magnifier.card(world, ghost(world), idea), (left, HEADER))
+            lane.blit(magnifier.card(world, ghost(world)), (left, HEADER))
             return
         lane.blit(self.still.picture, (left, HEADER))
         if age := (world.tick - self.still.tick) * TICK:
@@ -122,19 +125,20 @@ class Pane:
         lane.fill(palette.PANEL if is_chosen else palette.INK, (0, 0, right, HEADER))
         x = widgets.keycap(lane, f"{key} →" if is_chosen else key, 4, y) + 5
         draw_text(lane, widgets.clipped(name_of(world.mode), right - 478 - x), (x, y), self._colour)
+        ledge = overhang(world.mode)
         for from_right, figure, noun, is_poor in (
             (446, f"{world.terrain.body_count:,}", "bodies", False),
-            (386, f"{overhang(world.mode):.1f}", "px over a ledge", False),
+            (386, f"{ledge:.1f}", "px over a ledge", ledge < overhang(UNCURED)),
             (276, f"{price.speed_lost:.1%}", "speed lost", price.speed_lost >= 0.0005),
-            (202, f"{price.bumps:,}", "bumps", price.bumps > 0),
-            (136, f"{world.seams:,}", "seams met", False),
+            (202, f"{price.bumps:,}", noun_for(price.bumps, "bump"), price.bumps > 0),
+            (142, f"{price.stops:,}", noun_for(price.stops, "dead stop"), price.stops > 0),
         ):
             colour = palette.BAD if is_poor else palette.TEXT
             draw_text(lane, figure, (right - from_right, y), colour, align="right")
             draw_text(lane, noun, (right - from_right + 4, y), palette.DIM)
         verdict = palette.BAD if world.snags else palette.GOOD
         draw_text(lane, f"{world.snags:,}", (right - 36, 1), verdict, align="right", scale=2)
-        draw_text(lane, "snag" if world.snags == 1 else "snags", (right - 31, y), verdict)
+        draw_text(lane, noun_for(world.snags, "snag"), (right - 31, y), verdict)
 
     @property
     def _colour(self) -> Colour:

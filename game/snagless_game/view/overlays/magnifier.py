@@ -37,11 +37,11 @@ def draw_normals(
         _draw_arrow(surface, camera.to_screen(contact.point), contact.normal * 26, colour)
 
 
-def card(world: World, ghost: Ghost | None, otherwise: str = TOUCHING) -> pygame.Surface:
+def card(world: World, ghost: Ghost | None) -> pygame.Surface:
     """The close-up beside one sentence, which is about the ghost contact if there is one."""
     real = [each for each in contacts(world) if not ghost or each.shape is not ghost.found.shape]
     if not ghost:
-        heading, colour, sentence = f"Close-up, {ZOOM}x", palette.DIM, otherwise
+        heading, colour, sentence = f"Close-up, {ZOOM}x", palette.DIM, TOUCHING
     elif ghost.turned_to:
         heading, colour, sentence = "Ghost contact, cured", palette.GOOD, TURNED
     else:
