@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from random import Random
 
-sys.path[:0] = [str(Path(__file__).parent.parent / folder) for folder in ("tests", "examples")]
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "examples"))
 
 from textbook_cure import drop_buried_contact
 
