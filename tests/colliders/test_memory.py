@@ -27,8 +27,8 @@ for action in "guard", "merge", "merge":
 def test_the_old_shapes_are_gone_before_the_new_are_made():
     terrain = Terrain(Level("", "", np.ones((3, 3), np.uint8), (0.5, 0.5)))
     terrain.build("off")
-    old, seen = terrain.space, []
-    terrain.build("sweep", lambda share: seen.append((share, len(old.shapes), len(old.bodies))))
+    space, seen = terrain.space, []
+    terrain.build("sweep", lambda share: seen.append((share, len(space.shapes), len(space.bodies))))
     assert seen == [(0, 0, 0)]
 
 

@@ -89,13 +89,13 @@ class Terrain:
         return None
 
     def build(self, strategy: str, progress: Progress | None = None) -> None:
-        """Replace the space with a new one that holds the tiles as they are now.
+        """Make the shapes for the tiles as they are now, in place of any that there were.
 
         The old shapes are freed once the new are known to be within the limit, and before those
         are made, so that a refusal changes nothing and a large level is never held twice. At that
         moment `progress` is told 0.
         """
-        started, space = perf_counter(), pymunk.Space()
+        started = perf_counter()
 
         def on_progress(made: int, total: int) -> None:
             nonlocal started
@@ -106,8 +106,8 @@ class Terrain:
                 progress(made / total)
             started += perf_counter() - paused
 
-        self._tiles = plan.tile_map(space, self.level, self._cells, strategy, on_progress)
-        self.space, self.kinds, self.strategy = space, Kinds(self._tiles), strategy
+        self._tiles = plan.tile_map(self.space, self.level, self._cells, strategy, on_progress)
+        self.kinds, self.strategy = Kinds(self._tiles), strategy
         self._is_behind = False
         self.revision += 1
         self.build_seconds = perf_counter() - started

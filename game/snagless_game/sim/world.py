@@ -120,15 +120,11 @@ class World:
         Only another strategy rebuilds the terrain. Snags are counted afresh, so that one cure is
         not blamed for another's.
         """
-        old = self.mode
-        if mode.strategy != old.strategy:
+        if mode.strategy != self.mode.strategy:
             self.terrain.build(mode.strategy, progress)
-        self.mode, self.snags = mode, 0
-        if mode.strategy != old.strategy:
-            self._enter()
-            return
-        if mode.player != old.player:
+        if mode.player != self.mode.player:
             self.player.enter(self.space, mode.player)
+        self.mode, self.snags = mode, 0
         self._apply_cures()
 
     def restart(self, level: Level | None = None, player: Player | None = None) -> None:
