@@ -189,6 +189,16 @@ def test_a_rider_stays_on_a_lift_that_the_save_changed(saved):
     assert world.deaths == 0 and world.player.floors == [world.lifts[-1].shape]
 
 
+@pytest.mark.parametrize("sunk", [0.5, 2])
+def test_a_rider_whose_feet_had_sunk_into_the_lift_stays_on_it(sunk):
+    world = world_of(LIFT + RIDE)
+    play(world, "100")
+    world.player.body.position += 0, sunk  # as a landing or a sharp turn leaves them
+    reload(world, level(LIFT + RIDE + "speed = 1"))
+    play(world, "120")
+    assert world.player.floors == [world.lifts[0].shape]
+
+
 def test_each_of_many_lifts_goes_on_from_where_it_was_when_a_row_is_added():
     rows = "P" + "\n".join(["." * 12, *(f".M{'+' * n}\n" for n in range(2, 9))]) + "#"
     world = world_of(rows)

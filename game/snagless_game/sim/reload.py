@@ -213,9 +213,11 @@ def _ride(mover: Mover, position: Vec2d, old: Lift, new: Lift) -> Vec2d | None:
     """The mover's position on the new lift, if it stood on the old one."""
     across, down = position - old.position
     is_over = abs(across) < (old.width + mover.width) / 2
-    if not is_over or abs(down + (mover.height + THICKNESS) / 2) > RIDING:
+    standing = -(mover.height + THICKNESS) / 2
+    if not is_over or abs(down - standing) > RIDING:
         return None
-    return new.position + (across * min(new.width / old.width, 1), down)
+    # Feet that had sunk into the old deck would fall through the new one, which is one-way.
+    return new.position + (across * min(new.width / old.width, 1), min(down, standing))
 
 
 def _amounts(level: Level) -> Integers:
