@@ -492,3 +492,18 @@ def test_a_bad_control_or_setting_is_refused_later_too():
         hero.control(move=200)
     with pytest.raises(ValueError, match="rise_time must be more than 0"):
         hero.rise_time = 0
+    with pytest.raises(ValueError, match="run_speed must be a finite number"):
+        hero.run_speed = math.inf
+
+
+def test_it_refuses_to_change_its_space_during_a_step():
+    course, errors = Course(QUICK[0]), []
+    course.floor(collision_type=5)
+    hero = course.start(settle=0)
+
+    def touch(*_):
+        errors.append(pytest.raises(RuntimeError, hero.enter, course.space, "circle"))
+
+    on_collision(course.space, 5, None, begin=touch)
+    course.play(0.3)
+    assert len(errors) == 1 and hero.on_ground

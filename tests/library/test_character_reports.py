@@ -55,7 +55,6 @@ def test_it_does_not_jitter_when_it_walks_at_a_steep_slope(course):
 
 def test_an_overhang_stops_it_on_a_slope_and_lets_it_go_back(course):
     """SebLague/2DPlatformer-Tutorial, issue 8; cjddmut/Unity-2D-Platformer-Controller, issue 46."""
-    course.space.collision_slop = 0.1 * course.unit  # in metres the default is 1.6 px
     course.block(-300, -16, 200, 0)
     course.poly((20, 0), (120, 0), (120, 50))
     course.poly((40, 70), (120, 50), (120, 70))
@@ -63,7 +62,8 @@ def test_an_overhang_stops_it_on_a_slope_and_lets_it_go_back(course):
     course.play(1.5, move=1)
     xs, feet, standing = hold(course, 1, move=1)
     assert spread(xs) < 0.3 and spread(feet) < 0.3 and all(standing)
-    assert xs[-1] == pytest.approx(96.3, abs=0.5)  # where both of its right-hand corners touch
+    overlap = course.space.collision_slop / course.unit  # in metres, pymunk allows 1.6 px
+    assert 96 < xs[-1] < 96.5 + 2 * overlap  # both of its right-hand corners touch at 96.3
     xs, _, _ = hold(course, 1, move=-1)
     assert xs[-1] < 0
 

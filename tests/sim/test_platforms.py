@@ -134,8 +134,9 @@ def test_a_declared_lift_follows_its_path_at_its_speed(loop, ticks):
     assert places[719 if loop == "true" else 839] == approx(places[0], abs=0.03)
 
 
-def test_the_player_keeps_their_place_on_a_fast_lift_that_turns_corners():
-    lift = "---\n[[lift]]\npath = [[1, 6], [1, 2], [7, 2], [7, 6]]\nspeed = 8"
+@pytest.mark.parametrize("speed", [8, 20])
+def test_the_player_keeps_their_place_on_a_fast_lift_that_turns_corners(speed):
+    lift = f"---\n[[lift]]\npath = [[1, 6], [1, 2], [7, 2], [7, 6]]\nspeed = {speed}"
     world = world_of("............\n" * 5 + "..P.........\n" + "............\n" * 2 + lift)
     places = [world.player.position - world.lifts[0].position for _ in ticks_of(world, "500")]
     assert max(place.get_distance(places[0]) for place in places) < 0.5

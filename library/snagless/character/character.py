@@ -7,6 +7,7 @@ from pymunk import Body, Shape, Space
 from snagless.character.body_shapes import body_shape
 from snagless.character.controller import Controller
 from snagless.character.settings import POSITIVE, number
+from snagless.physics.engine import is_locked
 from snagless.physics.guard import guard
 from snagless.physics.material import pair
 from snagless.physics.shapes import Point
@@ -86,6 +87,8 @@ class Character(Controller):
                 "a Character takes up from space.gravity, which must point along y, "
                 f"not {tuple(space.gravity)}"
             )
+        if self.body.space and is_locked(self.body.space):
+            raise RuntimeError("a Character cannot change its space or shape during a step")
         new = body_shape(shape, self.body, self.width, self.height)
         self.remove()
         self.shape: Shape = new

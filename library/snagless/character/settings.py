@@ -12,7 +12,9 @@ def number(name: str, value: object, low: float, high: float = inf) -> float:
     """Return the value as a float, or raise an error that names it and its range."""
     if not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    if not (low <= float(value) <= high and isfinite(value)):
+    if not isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}")
+    if not low <= float(value) <= high:
         least = "more than 0" if low == POSITIVE else f"at least {low:g}"
         most = f" and at most {high:g}" if high < inf else ""
         raise ValueError(f"{name} must be {least}{most}, not {value!r}")
