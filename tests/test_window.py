@@ -167,9 +167,7 @@ def test_unsaved_edits_outlive_the_program(desktop, tmp_path, ending):
     with subprocess.Popen(
         [sys.executable, "-m", "snagless_game", "edit", level],
         env=desktop,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # `&` would ignore it
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` would ignore it
     ) as game:
         try:
             eventually(lambda: (screen_in(tmp_path)[:48] == palette.ACCENT).all(axis=2).any())

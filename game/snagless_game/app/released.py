@@ -1,4 +1,4 @@
-"""What is known about earlier releases, so that their settings and recordings stay true."""
+"""What is needed to read the settings and recordings of earlier releases."""
 
 from typing import Any
 

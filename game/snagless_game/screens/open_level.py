@@ -46,7 +46,7 @@ class OpenLevel:
         self._watcher = Watcher(level.files)
         self._build(level, mode)
         app.note_opened(file)
-        if not level.doubts:  # or else the layers panel opens, and says more
+        if not level.doubts:  # with doubts, the layers panel opens and says more
             self._tell_guesses()
 
     @property

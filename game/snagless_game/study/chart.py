@@ -15,12 +15,12 @@ WIDTH, MARGIN, LABELS, ROW = 720, 12, 150, 15  # px, before the picture is doubl
 class Column(NamedTuple):
     heading: str
     texts: list[str]
-    bars: list[float] | None = None  # a column without them is left out of the chart
+    bars: list[float] | None = None  # the figures as numbers; without them it is not charted
     colour: Colour = palette.COOL
 
 
 def markdown(columns: list[Column]) -> str:
-    """The table is padded, so that it also reads as plain text."""
+    """Return a Markdown table that is padded, so that it also reads as plain text."""
     padded = []
     for heading, texts, bars, _ in columns:
         width = max(map(len, [heading, *texts]))

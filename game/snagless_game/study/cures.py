@@ -24,7 +24,7 @@ def merging(strategy: str) -> Cure:
     if strategy == "outline":
         verdict = "A cure: one chain of segments has no seams. But it rounds ledges off."
         return Cure("Ghost vertices (outline)", "strategy", strategy, verdict)
-    verdict = "Enough for plain ground. Rock and sand can be dug, so they keep their seams."
+    verdict = "Enough for flat, plain ground. Rock, sand and the feet of ramps keep their seams."
     return Cure(f"Merged ({strategy})", "strategy", strategy, verdict)
 
 
@@ -38,7 +38,7 @@ ROUNDED = Cure(
 )  # fmt: skip
 CAPSULE = Cure(
     "Capsule", "player", "capsule",
-    "Enough, if your player may slip off ledges.",
+    "Nearly always enough, if your player may slip off ledges.",
 )  # fmt: skip
 CIRCLE = Cure(
     "Circle", "player", "circle",
@@ -78,7 +78,8 @@ def cured(cures: Iterable[Cure], mode: Mode = UNCURED) -> Mode:
 def cures_in(mode: Mode) -> list[Cure]:
     """Return the cures that turn the uncured Mode into this one."""
     known = [merging(mode.strategy)] if mode.merged else []
-    return [c for c in (*known, *FOLK_CURES, GUARD) if getattr(mode, c.setting) == c.value]
+    known += *FOLK_CURES, GUARD
+    return [cure for cure in known if getattr(mode, cure.setting) == cure.value]
 
 
 def name_of(mode: Mode) -> str:

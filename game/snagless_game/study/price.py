@@ -20,14 +20,16 @@ from snagless_game.tiles import TILE
 BUMP = 0.5  # px off the floor, which is enough to move the picture by a pixel
 STOPPED = 0.1  # share of the earlier speed, below which the player has stopped dead
 CLEARANCE = 4.0  # px to each side of the player in which the floor must be flat and clear
+# Events that take the player off the floor on purpose.
 LAUNCHES = {"jump", "wall_jump", "spring", "stomp", "respawn"}
-LEDGE, LEDGE_TICKS = "P...\n##..\n##..", 30
+LEDGE = "P...\n##..\n##.."  # the level in which the overhang is measured
+LEDGE_TICKS = 30  # for which the player must stay put
 
 
 @dataclass
 class Price:
     run: float = 0.0  # px that the player would have run, had no seam slowed them
-    lost: float = 0.0  # px of that which they did not
+    lost: float = 0.0  # px by which they fell short of that
     stops: int = 0
     bumps: int = 0
     highest_bump: float = 0.0  # px
@@ -47,18 +49,19 @@ class PathMeter:
     def interrupt(self) -> None:
         self._x = self._world.player.position.x
         self._direction = 0  # of the run in progress, or 0 if there is none
-        self._best_step = 0.0  # the most px that it has covered in a tick
+        self._best_step = 0.0  # the most px that this run has covered in one tick
         self._is_stopped = self._is_bumped = False
 
     def measure(self, events: Iterable[Event]) -> None:
         player, price = self._world.player, self.price
         is_launched = player.pose == "climb" or any(event.name in LAUNCHES for event in events)
-        if is_launched or not player.steering or self._direction == -player.steering:
+        has_turned = self._direction == -player.steering
+        if is_launched or has_turned or not player.steering:
             return self.interrupt()
         last_x, self._x = self._x, player.position.x
         full_step = player.tuning.run_speed * TILE * TICK
         step = min((self._x - last_x) * player.steering, full_step)
-        if not player.floors and not self._direction:
+        if not player.floors and not self._direction:  # a run begins only on a floor
             return None
         self._direction, self._best_step = player.steering, max(self._best_step, step)
         loss, height = self._best_step - max(step, 0), 0.0
@@ -78,7 +81,7 @@ class PathMeter:
         return None
 
     def _flat_floor(self) -> float | None:
-        """The y of the floor, if it is level and still, and nothing is on it near the player."""
+        """Return the floor's y, if it is level, still and clear of obstacles near the player."""
         player, heights = self._world.player, set()
         box, top, reach = player.shape.bb, player.feet - player.height, player.height + TILE
         others = pymunk.ShapeFilter(
@@ -99,7 +102,7 @@ class PathMeter:
 
 @cache
 def overhang(mode: Mode) -> float:
-    """How many px past a ledge the player's centre can be, and the player still stand level."""
+    """Find by bisection how many px past a ledge the player's centre can be, and stay put."""
     world, edge, floor = World(parse(LEDGE), mode), 2 * TILE, TILE
     player = world.player
 

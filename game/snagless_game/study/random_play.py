@@ -11,7 +11,7 @@ from snagless_game.sim.grid import standing_at
 from snagless_game.sim.world import World
 from snagless_game.tiles import Point, where
 
-EPISODE_TICKS = 4 * TICK_RATE
+EPISODE_TICKS = 4 * TICK_RATE  # between one spot and the next
 CHANCES = {Controls.JUMP: 0.45, Controls.DOWN: 0.1, Controls.UP: 0.05, Controls.DIG: 0.05}
 WRECKING = {
     **CHANCES,
@@ -23,7 +23,7 @@ WRECKING = {
 
 
 def random_controls(seed: int, chances: dict[Controls, float] = CHANCES) -> Iterator[Controls]:
-    """An endless stream of buttons, each held for as long as a person might hold it."""
+    """Yield random buttons without end, each held for as long as a person might hold it."""
     chance = Random(seed)
     while True:
         held = chance.choice([Controls.LEFT, Controls.RIGHT] * 4 + [Controls.NONE])
@@ -33,10 +33,10 @@ def random_controls(seed: int, chances: dict[Controls, float] = CHANCES) -> Iter
 
 
 def starting_places(level: Level) -> list[Point]:
-    """The spawn, and every open cell that has a tile to stand on."""
+    """Return the spawn, and every open cell that has a tile to stand on."""
     is_open = where(level.cells, lambda kind: not (kind.solid or kind.harmful))
-    bears = where(level.cells, lambda kind: kind.solid or kind.one_way)
-    rows, columns = np.nonzero(is_open[:-1] & bears[1:])
+    is_floor = where(level.cells, lambda kind: kind.solid or kind.one_way)
+    rows, columns = np.nonzero(is_open[:-1] & is_floor[1:])
     return [level.spawn, *zip((columns + 0.5).tolist(), (rows + 0.5).tolist(), strict=True)]
 
 

@@ -93,6 +93,7 @@ def verdict(outcome: Outcome, uncured: Outcome | None) -> str:
 
 
 def _prepare(folder: Path, level: Level) -> None:
+    """Make the folder, and refuse now if the report cannot or must not be written in it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()

@@ -1,4 +1,4 @@
-"""One lane of the side-by-side: a World, the trail of its player, its counters and its close-up."""
+"""One pane of the side-by-side: a World, the trail of its player, its counters and its close-up."""
 
 from collections import deque
 from typing import NamedTuple
@@ -22,8 +22,8 @@ from snagless_game.view.scene import Scene
 from snagless_game.view.surfaces import Size
 from snagless_game.wording import noun_for
 
-HEADER, CAPTION = 16, 13  # px, above and below the view
-MARGINS = 6 * TILE, HEADER + 20  # px of the view's width and height that the player is kept out of
+HEADER, CAPTION = 16, 13  # px, for the counters and for the verdict under them
+MARGINS = 6 * TILE, HEADER + CAPTION + 16  # px of width and height that the player is kept out of
 DOT_TICKS = 4  # between the dots of a trail, which therefore bunch where the player was held up
 TRAIL_DOTS, BOLD_DOTS = 360, 90  # twelve seconds, and three
 ASTRAY = TILE / 4  # px from the leader's player, past which the gap is shown
@@ -38,7 +38,7 @@ class Still(NamedTuple):
 
 
 class Pane:
-    """The leader is the pane that the others are measured against, and whose view they share."""
+    """The last pane is the leader: the others share its view, and are measured against it."""
 
     def __init__(self, world: World, size: Size) -> None:
         self.world, self.scene = world, Scene(world, _view_size(size))
@@ -67,7 +67,7 @@ class Pane:
         return events
 
     def catch_ghost(self, any_snagged: bool) -> None:
-        """Keep a still of this tick's ghost contact. Only a snag replaces one that is showing."""
+        """Keep a close-up of this tick's ghost contact. Only a snag replaces an earlier one."""
         if self.still and self.world.tick - self.still.tick > STILL_TICKS:
             self.still = None
         is_wanted = any_snagged or (self.world.mode.guarded and not self.still)
@@ -76,16 +76,16 @@ class Pane:
 
     def update(self, seconds: float, blend: float, leader: "Pane") -> None:
         self.scene.update(seconds, blend)
-        if leader is not self:
+        if leader is not self:  # look where the leader does, unless that would lose our player
             near_player = self.scene.camera.view.inflate(-MARGINS[0], -MARGINS[1])
-            near_player.center = self._player_box(blend).move(0, -HEADER // 2).center
+            near_player.center = self._player_box(blend).move(0, -(HEADER + CAPTION) // 2).center
             middle = pygame.Rect(leader.scene.camera.view.center, (0, 0)).clamp(near_player)
             self.scene.camera.centre_on(middle.topleft)
 
     def draw_view(
-        self, lane: pygame.Surface, blend: float, leader: "Pane", overlays: Overlays, normals: bool
+        self, area: pygame.Surface, blend: float, leader: "Pane", overlays: Overlays, normals: bool
     ) -> None:
-        surface = lane.subsurface((0, 0), _view_size(lane.get_size()))
+        surface = area.subsurface((0, 0), _view_size(area.get_size()))
         self.scene.draw(surface, blend)
         overlays.draw(surface, self.world, self.scene.camera)
         view, colour = self.scene.camera.view, self._colour
@@ -95,36 +95,32 @@ class Pane:
                 surface.fill(colour, (x - view.x, y - view.y, size, size))
         gap = leader.world.player.position.get_distance(self.world.player.position)
         if gap > ASTRAY:
-            pygame.draw.rect(
-                surface, leader._colour, leader._player_box(blend).move(-view.x, -view.y), 1
-            )
-            draw_text(
-                surface,
-                f"{gap / TILE:,.1f} tiles off course",
-                (view.w - 4, HEADER + 5),
-                align="right",
-            )
-        cures, foot = cures_in(self.world.mode), pygame.Rect(0, view.h - CAPTION, view.w, CAPTION)
-        widgets.dim(surface, foot, 200)
-        draw_text(surface, cures[-1].verdict if cures else UNCURED_VERDICT, (5, foot.y + 3), colour)
+            outline = leader._player_box(blend).move(-view.x, -view.y)
+            pygame.draw.rect(surface, leader._colour, outline, 1)
+            words = f"{gap / TILE:,.1f} tiles off course"
+            draw_text(surface, words, (view.w - 4, HEADER + CAPTION + 3), align="right")
+        cures = cures_in(self.world.mode)
+        verdict = cures[-1].verdict if cures else UNCURED_VERDICT
+        widgets.dim(surface, pygame.Rect(0, HEADER, view.w, CAPTION))
+        draw_text(surface, verdict, (5, HEADER + 3), colour)
         if normals:
             magnifier.draw_normals(surface, self.world, self.scene.camera, ghost(self.world))
 
-    def draw_close_up(self, lane: pygame.Surface) -> None:
-        world, left = self.world, _view_size(lane.get_size())[0]
+    def draw_close_up(self, area: pygame.Surface) -> None:
+        world, left = self.world, _view_size(area.get_size())[0]
         if not self.still:
-            lane.blit(magnifier.card(world, ghost(world)), (left, HEADER))
+            area.blit(magnifier.card(world, ghost(world)), (left, HEADER))
             return
-        lane.blit(self.still.picture, (left, HEADER))
+        area.blit(self.still.picture, (left, HEADER))
         if age := (world.tick - self.still.tick) * TICK:
-            corner = lane.get_width() - 5, HEADER + magnifier.SIZE[1] - 13
-            draw_text(lane, f"{max(age, 0.1):.1f} s ago", corner, palette.DIM, align="right")
+            corner = area.get_width() - 5, HEADER + magnifier.SIZE[1] - 13
+            draw_text(area, f"{max(age, 0.1):.1f} s ago", corner, palette.DIM, align="right")
 
-    def draw_header(self, lane: pygame.Surface, key: str, is_chosen: bool) -> None:
-        world, price, right, y = self.world, self.meter.price, lane.get_width(), 5
-        lane.fill(palette.PANEL if is_chosen else palette.INK, (0, 0, right, HEADER))
-        x = widgets.keycap(lane, f"{key} →" if is_chosen else key, 4, y) + 5
-        draw_text(lane, widgets.clipped(name_of(world.mode), right - 478 - x), (x, y), self._colour)
+    def draw_header(self, area: pygame.Surface, key: str, is_chosen: bool) -> None:
+        world, price, right, y = self.world, self.meter.price, area.get_width(), 5
+        area.fill(palette.PANEL if is_chosen else palette.INK, (0, 0, right, HEADER))
+        x = widgets.keycap(area, f"{key} →" if is_chosen else key, 4, y) + 5
+        draw_text(area, widgets.clipped(name_of(world.mode), right - 478 - x), (x, y), self._colour)
         ledge = overhang(world.mode)
         for from_right, figure, noun, is_poor in (
             (446, f"{world.terrain.body_count:,}", "bodies", False),
@@ -134,11 +130,11 @@ class Pane:
             (142, f"{price.stops:,}", noun_for(price.stops, "dead stop"), price.stops > 0),
         ):
             colour = palette.BAD if is_poor else palette.TEXT
-            draw_text(lane, figure, (right - from_right, y), colour, align="right")
-            draw_text(lane, noun, (right - from_right + 4, y), palette.DIM)
-        verdict = palette.BAD if world.snags else palette.GOOD
-        draw_text(lane, f"{world.snags:,}", (right - 36, 1), verdict, align="right", scale=2)
-        draw_text(lane, noun_for(world.snags, "snag"), (right - 31, y), verdict)
+            draw_text(area, figure, (right - from_right, y), colour, align="right")
+            draw_text(area, noun, (right - from_right + 4, y), palette.DIM)
+        colour = palette.BAD if world.snags else palette.GOOD
+        draw_text(area, f"{world.snags:,}", (right - 36, 1), colour, align="right", scale=2)
+        draw_text(area, noun_for(world.snags, "snag"), (right - 31, y), colour)
 
     @property
     def _colour(self) -> Colour:
@@ -152,5 +148,5 @@ class Pane:
         return pygame.Rect(centre.int_tuple, (0, 0)).inflate(player.width, player.height)
 
 
-def _view_size(lane: Size) -> Size:
-    return lane[0] - magnifier.SIZE[0], lane[1]
+def _view_size(area: Size) -> Size:
+    return area[0] - magnifier.SIZE[0], area[1]

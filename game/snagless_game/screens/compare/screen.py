@@ -35,7 +35,7 @@ from snagless_game.view.surfaces import Size
 
 DEMONSTRATION = "gauntlet"  # the level shown when none is named
 IDLE_TICKS = 12 * TICK_RATE  # without a button, after which the demonstration comes back
-CURTAIN_TICKS = 2 * TICK_RATE  # to read the counters at the end of a script
+CURTAIN_TICKS = 2 * TICK_RATE  # to wait at the end of a replay, so that the counters can be read
 REGROUP_TICKS = 8 * TICK_RATE  # of random play, after which the players are brought together
 TOP, FOOT = 15, 15  # px for the line-ups above the panes, and for the key hints below them
 PANE_KEYS = "1", "2", "3"
@@ -58,7 +58,7 @@ HELP = {  # the keys that mean something else here than in play, or nothing
 
 
 class Compare(Screen):
-    """`start` is a place in tiles. Without it or a `script`, the level's own replay is played."""
+    """Shows three panes. Until the user steers, a replay or else random play does."""
 
     panes: list[Pane]
 
@@ -73,7 +73,10 @@ class Compare(Screen):
         script: list[replay.Stretch] | None = None,
         line_up: int = 0,
     ) -> None:
-        """`strategy` is for panes that merge, and `player` for those that name no other shape."""
+        """`strategy` is for panes that merge, and `player` for those with no shape of their own.
+
+        `start` is a place in tiles. Without it or a `script`, the level's own replay is played.
+        """
         super().__init__(app)
         self.level, self.clock, self.chosen = level, TickClock(), 1
         self.lighting: LightingMode = "on"
@@ -84,7 +87,7 @@ class Compare(Screen):
         self._tabs: list[pygame.Rect] = []  # where the name of each line-up was drawn
         self._idle_ticks, self.awaits_snag = 0, False
         self._show(line_up)
-        app.say("")  # whatever it said was about play
+        app.say("")  # clear any notice that was about play
         self.demonstration: Iterator[Controls] | None = self._demonstrate()  # None in live play
 
     @property
@@ -159,11 +162,11 @@ class Compare(Screen):
         leader, (width, height) = self.panes[-1], self.pane_size
         surface.fill(palette.INK)
         for index, (pane, overlays) in enumerate(zip(self.panes, self._overlays, strict=True)):
-            lane = surface.subsurface(0, TOP + index * height, width, height)
+            area = surface.subsurface(0, TOP + index * height, width, height)
             pane.scene.lighting_mode = self.lighting
-            pane.draw_view(lane, self.clock.blend, leader, overlays, bool(self.clock.label))
-            pane.draw_header(lane, PANE_KEYS[index], index == self.chosen)
-            pane.draw_close_up(lane)
+            pane.draw_view(area, self.clock.blend, leader, overlays, bool(self.clock.label))
+            pane.draw_header(area, PANE_KEYS[index], index == self.chosen)
+            pane.draw_close_up(area)
         if self.lighting == "canvas":
             draw_canvas_caption(surface, TOP + 20)
         self._draw_line_ups(surface)
@@ -189,7 +192,7 @@ class Compare(Screen):
         draw_text(surface, status, (surface.get_width() - 5, y), align="right")
 
     def _tick(self) -> bool:
-        """Give every pane the same buttons. True if any of them snagged."""
+        """Give every pane the same buttons. Return True if any of them snagged."""
         controls = self.app.devices.controls()
         self._idle_ticks = 0 if controls else self._idle_ticks + 1
         if not self.demonstration and self._idle_ticks > IDLE_TICKS:
@@ -209,9 +212,9 @@ class Compare(Screen):
             yield from replay.per_tick(self._script)
             yield from repeat(Controls.NONE, CURTAIN_TICKS)
             self._restart()
-        monkey = random_controls(seed=0)
+        buttons = random_controls(seed=0)
         while True:
-            yield from islice(monkey, REGROUP_TICKS)
+            yield from islice(buttons, REGROUP_TICKS)
             self._regroup()
 
     def _show(self, line_up: int) -> None:
@@ -241,14 +244,14 @@ class Compare(Screen):
 
     def _restart(self) -> None:
         try:
-            if self._script:  # a replay is sure to fit only a new World
+            if self._script:  # only a new World is sure to repeat a replay exactly
                 self._build([each.world.mode for each in self.panes])
                 return
             for each in self.panes:
                 self.app.work("Restarting", each.world.restart)
                 self._at_start(each.world)
                 each.count_afresh()
-        except LevelError as error:  # digging had brought some pane under the limit
+        except LevelError as error:  # undoing the digging can take a pane over the shape limit
             self.app.say_refused(error)
 
     def _at_start(self, world: World) -> World:

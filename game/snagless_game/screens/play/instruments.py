@@ -20,7 +20,7 @@ LIGHTING_STATES = {"on": "", "off": "lighting off", "canvas": "light canvas"}
 
 
 class Instruments:
-    """They stay as they are set from one level to the next."""
+    """Each instrument stays on or off from one level to the next."""
 
     def __init__(self, app: App) -> None:
         self._app, self.overlays, self.lessons = app, Overlays(), Lessons()
@@ -50,7 +50,7 @@ class Instruments:
     def draw(
         self, surface: pygame.Surface, opened: OpenLevel, states: list[str], contacts: bool
     ) -> None:
-        """`states` are words for the bottom bar."""
+        """`states` are words for the bottom bar. With `contacts`, this tick's are drawn."""
         world = opened.world
         self.overlays.draw(surface, world, opened.scene.camera)
         if self.lighting != "canvas":
@@ -61,7 +61,7 @@ class Instruments:
             self.tuner.draw(surface, world.player.tuning)
         if opened.error:
             widgets.notice(surface, _explained(opened.error), palette.BAD, self.top)
-        elif self.lighting == "canvas":
+        elif self.lighting == "canvas" and not self._app.notice:
             hud.draw_canvas_caption(surface, self.top)
 
     def draw_graph(self, surface: pygame.Surface, physics: float, lit: float, drawn: float) -> None:

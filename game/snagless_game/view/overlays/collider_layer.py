@@ -16,11 +16,13 @@ from snagless_game.view import palette
 from snagless_game.view.overlays.diagram import Lens, Style, coloured, draw_seams, draw_shapes
 from snagless_game.view.surfaces import blank
 
-SIDE = 96  # px on the screen
-APRON = 0.5  # tiles read round a square, because a seam's mark may reach in from there
+SIDE = 96  # px; the layer is drawn and kept in squares of this size
+MARGIN = 0.5  # tiles read round a square, because a seam's mark may reach in from there
 VEIL = 50  # opacity, of 255, of the shade that makes pale edges show on pale tiles
-# A frame's work is counted in shapes looked up. Squares that it does not reach wait their turn.
-WORK_TO_FILL, WORK_TO_UPDATE, WORK_TO_DRAW_A_SHAPE = 8_000, 400, 3
+# A frame may do only so much work, counted in shapes looked up. Other squares wait for the next.
+WORK_TO_FILL = 8_000  # while some square is still missing
+WORK_TO_UPDATE = 400  # once all are there
+WORK_TO_DRAW_A_SHAPE = 3
 
 
 @dataclass
@@ -72,7 +74,7 @@ class ColliderLayer:
             return 0
         # A merged shape can change far from the cell that was edited, so every square is checked.
         lens = Lens(self._scale, corner[0] / self._scale, corner[1] / self._scale)
-        left, top, side = lens.left - APRON, lens.top - APRON, SIDE / lens.scale + 2 * APRON
+        left, top, side = lens.left - MARGIN, lens.top - MARGIN, SIDE / lens.scale + 2 * MARGIN
         colliders = terrain.colliders_in(left, top, left + side, top + side)
         shapes = coloured(colliders)
         if old and old.shapes == set(shapes):

@@ -27,7 +27,7 @@ class Ghost(NamedTuple):
 
 
 def contacts(world: World) -> list[Contact]:
-    """The contacts as the solver had them, which is after any work of the guard's."""
+    """Return the contacts as the solver had them, after any change that the guard made."""
     solved = []
 
     def note(arbiter: pymunk.Arbiter) -> None:
@@ -38,34 +38,33 @@ def contacts(world: World) -> list[Contact]:
 
 
 def ghost(world: World) -> Ghost | None:
-    """The contact that is snagging the player, or else one that the guard has just turned."""
+    """Return the contact that is snagging the player, or else one that the guard has turned."""
     solved = contacts(world)
     if world.snag_marks:
         point, normal = world.snag_marks[-1]
         for contact in solved:
-            if contact.normal.dot(normal) > PARALLEL and abs(contact.point - point) < SAME_SPOT:
+            if _is_parallel(contact.normal, normal) and abs(contact.point - point) < SAME_SPOT:
                 return Ghost(contact._replace(point=point))
-    if not world.mode.guarded or len(solved) < 2:
-        return None
-    # Asking the engine about one pair of shapes gives its own answer, which no callback has seen.
-    player = world.player.shape
-    touched = {hit.shape: hit.contact_point_set for hit in world.space.shape_query(player)}
-    pairs = [
-        (_contact(each.shape, touched[each.shape]), each)
-        for each in solved
-        if each.shape in touched
-    ]
-    real = [used.normal for found, used in pairs if found.normal.dot(used.normal) > PARALLEL]
-    for found, used in pairs:
-        is_turned = found.normal.dot(used.normal) <= PARALLEL
-        was_in_the_way = found.normal.dot(world.player.velocity) < 0
-        if (
-            is_turned
-            and was_in_the_way
-            and any(used.normal.dot(normal) > PARALLEL for normal in real)
-        ):
-            return Ghost(found, used.normal)
+    return _turned_ghost(world, solved) if world.mode.guarded and len(solved) > 1 else None
+
+
+def _turned_ghost(world: World, solved: list[Contact]) -> Ghost | None:
+    """Find a contact that was in the player's way, and that now faces as a real one does."""
+    # A query gives each contact as the engine first found it, because it calls no callback.
+    hits = world.space.shape_query(world.player.shape)
+    found = {hit.shape: hit.contact_point_set for hit in hits}
+    pairs = [(_contact(c.shape, found[c.shape]), c.normal) for c in solved if c.shape in found]
+    real_normals = [normal for before, normal in pairs if _is_parallel(before.normal, normal)]
+    for before, normal in pairs:
+        was_in_the_way = before.normal.dot(world.player.velocity) < 0
+        is_now_real = any(_is_parallel(normal, real) for real in real_normals)
+        if was_in_the_way and is_now_real and not _is_parallel(before.normal, normal):
+            return Ghost(before, normal)
     return None
+
+
+def _is_parallel(normal: Vec2d, other: Vec2d) -> bool:
+    return normal.dot(other) > PARALLEL
 
 
 def _contact(shape: pymunk.Shape, touch: pymunk.ContactPointSet) -> Contact:

@@ -15,7 +15,8 @@ from snagless_game.view.font import LINE_HEIGHT, draw_text, text_width
 from snagless_game.view.surfaces import black, blank
 
 LONGEST_SIDE = 3072  # px of a level's picture, less its margins
-NARROWEST, MARGIN = 420, 12  # px
+NARROWEST = 420  # px of a level's picture, so that its heading fits
+MARGIN = 12  # px
 FILL, EDGE = 50, 190  # opacities, of 255
 DASH = 6  # px from one dash of a sensor's edge to the next
 CIRCLE = [(cos(tau * side / 48), sin(tau * side / 48)) for side in range(48)]
@@ -23,6 +24,8 @@ SEAM_COLOUR = palette.WHITE
 
 
 class Style(NamedTuple):
+    """How one kind of collider is drawn."""
+
     colour: Colour
     sensor: bool
 
@@ -69,9 +72,9 @@ def draw_seams(
 
 
 def legend(styles: set[Style], width: int) -> pygame.Surface:
-    """The key to the colours of colliders, wrapped to a width in px."""
+    """Draw the key to the colours of colliders, wrapped to a width in px."""
     names = {kind.colour: kind.name.replace("_", " ") for kind in KINDS}
-    # Whichever way these face, they share a colour.
+    # Slopes share one colour whichever way they face, and so do spikes.
     names |= {KIND["slope_up"].colour: "slope", KIND["spikes"].colour: "spikes"}
     key, x, y = blank((width, len(names) * 2 * LINE_HEIGHT)), 1, 1
     for colour, name in names.items():
@@ -91,14 +94,14 @@ def coloured(colliders: Iterable[Collider]) -> list[tuple[ColliderShape, Colour]
 
 
 def seams_inside(level: Level, colliders: Iterable[Collider]) -> list[list[float]]:
-    """The exposed seams, less those on the outside of the level's border."""
+    """Return the exposed seams, less those on the outside of the level's border."""
     seams = exposed_seams(colliders)
     air = seams[:, :2] + seams[:, 2:] * PROBE
     return list(seams[((air > 0) & (air < (level.width, level.height))).all(axis=1)].tolist())
 
 
 def collider_picture(level: Level, colliders: Sequence[Collider]) -> pygame.Surface:
-    """A whole level's shapes and exposed seams, under a heading that counts them."""
+    """Draw a whole level's shapes and exposed seams, under a heading that counts them."""
     fit = LONGEST_SIDE / max(level.width, level.height)
     lens = Lens(min(TILE, floor(fit) or fit))
     shapes, seams = coloured(colliders), seams_inside(level, colliders)
@@ -123,7 +126,7 @@ def collider_picture(level: Level, colliders: Sequence[Collider]) -> pygame.Surf
 
 
 def rounded(corners: Sequence[Point], radius: float) -> Sequence[Point]:
-    """The outline that lies `radius` outside a point, a segment or a convex polygon."""
+    """Return the outline that lies `radius` outside a point, a segment or a convex polygon."""
     if not radius:
         return corners
     outline: list[Point] = []
@@ -139,7 +142,7 @@ def _surface_of(shape: ColliderShape) -> Sequence[Point]:
 
 
 def _clipped(outline: list[Point], bounds: pygame.Rect) -> list[Point]:
-    """Cut an outline to the bounds, because pygame visits every row of a shape, seen or not."""
+    """Clip an outline by Sutherland-Hodgman. pygame visits every row of a shape, seen or not."""
     if all(map(bounds.collidepoint, outline)):
         return outline
     sides = (0, bounds.left, 1), (0, bounds.right, -1), (1, bounds.top, 1), (1, bounds.bottom, -1)

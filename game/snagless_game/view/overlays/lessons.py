@@ -1,4 +1,4 @@
-"""The close-up in play. It shows itself twice: at the first snag, and when the guard cures one."""
+"""The close-up during play. It appears at the first snag, and when the guard first cures one."""
 
 from collections.abc import Iterable
 from weakref import ref
@@ -12,14 +12,15 @@ from snagless_game.view.camera import Camera
 from snagless_game.view.overlays import magnifier
 from snagless_game.view.overlays.contacts import ghost
 
-LESSON_TICKS = 7 * TICK_RATE  # for which each stays
+LESSON_TICKS = 7 * TICK_RATE  # for which a close-up stays
 PLACE = 4, 20  # px in from the side, and down from the top
 
 
 class Lessons:
     def __init__(self) -> None:
         self._has_shown_snag = self._has_shown_cure = False
-        self._showing: tuple[pygame.Surface, ref[World], int] | None = None  # and since which tick
+        # The close-up that is showing, with the World and the tick that it was taken in.
+        self._showing: tuple[pygame.Surface, ref[World], int] | None = None
 
     def notice(self, events: Iterable[Event], world: World) -> None:
         """Call this after each tick."""

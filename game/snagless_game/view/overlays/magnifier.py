@@ -18,7 +18,7 @@ from snagless_game.view.surfaces import black, blank
 SIZE = 228, 94  # px of the whole card; it fits a pane of the side-by-side
 PICTURE = 104, SIZE[1]
 ZOOM = 16  # a resting box is 0.1 px deep, and a landing one up to 3 px
-REACH = 38  # px; the length of a ghost normal's arrow
+ARROW = 38  # px; the length of a ghost normal's arrow
 
 STOPPED = "The player has sunk in a little, so the buried side of the next tile is a wall to it."
 STOPPED_ANYWAY = "It has sunk deeper than its corner is cut, so the next tile is a wall after all."
@@ -38,7 +38,7 @@ def draw_normals(
 
 
 def card(world: World, ghost: Ghost | None) -> pygame.Surface:
-    """The close-up beside one sentence, which is about the ghost contact if there is one."""
+    """Draw the close-up beside one sentence, which explains the ghost contact if there is one."""
     real = [each for each in contacts(world) if not ghost or each.shape is not ghost.found.shape]
     if not ghost:
         heading, colour, sentence = f"Close-up, {ZOOM}x", palette.DIM, TOUCHING
@@ -77,7 +77,7 @@ def _close_up(world: World, real: list[Contact], ghost: Ghost | None) -> pygame.
     picture = black(PICTURE)
     picture.fill(palette.INK)
     for shapes in coloured(terrain), movers_in(world.terrain, around):
-        layer = blank(PICTURE)  # one each, so that the picture is brighter where they overlap
+        layer = blank(PICTURE)  # separate layers make their overlap brighter
         draw_shapes(layer, shapes, lens)
         picture.blit(layer, (0, 0))
 
@@ -105,17 +105,17 @@ def _label_corner(picture: pygame.Surface, label: str, towards: Vec2d) -> None:
 
 def _draw_ghost(picture: pygame.Surface, start: Vec2d, ghost: Ghost) -> None:
     found = ghost.found.normal
-    _draw_arrow(picture, start, found * REACH, palette.BAD, bold=True)
+    _draw_arrow(picture, start, found * ARROW, palette.BAD, bold=True)
     if ghost.turned_to:
         turn = found.get_angle_between(ghost.turned_to)
-        arc = [start + found.rotated(turn * step / 20) * REACH * 0.9 for step in range(3, 18)]
+        arc = [start + found.rotated(turn * step / 20) * ARROW * 0.9 for step in range(3, 18)]
         pygame.draw.lines(picture, palette.WHITE, False, arc)
         _draw_arrow(picture, arc[-4], arc[-1] - arc[-4], palette.WHITE)
-        _draw_arrow(picture, start, ghost.turned_to * REACH, palette.GOOD, bold=True)
+        _draw_arrow(picture, start, ghost.turned_to * ARROW, palette.GOOD, bold=True)
 
 
 def _leading_corner(world: World, touching: list[Contact]) -> Vec2d:
-    """The point of the player that will be the first to reach a seam."""
+    """Return the point of the player that will be the first to reach a seam."""
     player = world.player
     is_upward = player.velocity.y < 0 and not player.floors
     down = -1 if is_upward or any(contact.normal.y > 0.5 for contact in touching) else 1

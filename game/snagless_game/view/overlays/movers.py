@@ -16,7 +16,7 @@ MOVING = pymunk.ShapeFilter(mask=int(Role.PLAYER | Role.CRATE | Role.ONE_WAY))
 
 
 def movers_in(terrain: Terrain, area: pygame.Rect) -> list[tuple[ColliderShape, Colour]]:
-    """Those that touch an area, which is in world px."""
+    """Return the shape and colour of each mover that touches an area, given in world px."""
     box = pymunk.BB(area.left, area.top, area.right, area.bottom)
     return [
         (_plain(shape), COLOURS.get(shape.filter.categories, LIFT_COLOUR))

@@ -18,7 +18,7 @@ LEGEND_PLACE, LEGEND_WIDTH = (5, 21), 396  # px; under the top bar, and clear of
 
 
 class Overlays:
-    """It holds no World, so it keeps its settings from one level to the next."""
+    """Draws whichever overlays are switched on. They stay on from one level to the next."""
 
     def __init__(self) -> None:
         self.legend_bottom = 0  # px; 0 while there is no legend
