@@ -212,3 +212,16 @@ def test_walks_across_the_top_of_a_ladder():
     world = world_of("P.....\n##H###\n..H...\n######")
     assert max(y for _, y in path(world, "70 right")) < 1.02
     assert feet(world)[0] > 4
+
+
+def test_a_seam_that_slows_a_rounded_player_is_counted():
+    """The controller must leave such a stop to the solver, where the meter can see it."""
+    room, slowed = "P" + "." * 19 + ("\n" + "." * 20) * 7 + "\n" + "#" * 20, 0
+    for start in range(0, 80, 4):
+        world = world_of(room, Mode("off", guarded=False, player="rounded"))
+        world.place(world.player, (20 + 0.41 * start, start % 7 * 3))
+        play(world, "20 right")
+        if min(world.player.velocity.x for _ in ticks_of(world, "110 right")) < 100:
+            slowed += 1
+            assert world.snags
+    assert slowed

@@ -205,7 +205,11 @@ class Controller(Settings):
     def _stop_pushing(self, vx: float) -> float:
         """Stop at a loose body that it may not push, or a steep slope that it would be slid up."""
         for each in self._around.obstacles:
-            blocks = not self.push_pace if is_loose(each.shape) else each.is_slope()
+            if is_loose(each.shape):
+                blocks = not self.push_pace
+            else:  # the corner of a mere lip is left to the solver
+                knee = self._around.feet - self.step_height
+                blocks = each.is_slope() and self._around.top(each.shape) < knee
             if blocks and each.normal.x * vx < 0:
                 return body_of(each.shape).velocity.x
         return vx
