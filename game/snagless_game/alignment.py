@@ -193,7 +193,8 @@ def _slide(
 ) -> tuple[Lines, Mask]:
     """Among rows that are alike, a gap fits in several places. Move each to the least strain.
 
-    Also returns a mask of the cells whose new row is unclear.
+    Also returns a mask of the cells whose new row is unclear. `upright` is False if the grids
+    are transposed, so that these rows are really columns, and none of them is a floor.
     """
     was, now = old[:, columns.old], new[:, columns.new]
     gaps, unclear, offset, start = list[Gap](), np.zeros(len(cells), bool), 0, 0

@@ -96,7 +96,8 @@ def refuse_own_file(
 ) -> None:
     """Raise if writing there would destroy an input, a level or a part of one.
 
-    An existing file may be replaced only if it `begins` as this kind of output does.
+    An existing file may be replaced only if it is empty or starts with the bytes `begins`, as an
+    earlier output of this kind would.
     """
     if any(_is_same(output, path) for path in level.files):
         raise LevelError(output, "the level is read from this file; choose another place")

@@ -270,7 +270,8 @@ def test_every_button_shows_whole_and_apart(room, size):
 
 def test_the_template_names_every_glyph_and_can_be_won(tmp_path):
     create_level(path := tmp_path / "new.txt")
-    assert all(f"{glyph} {name}" in path.read_text() for name, glyph in GLYPHS.items())
+    words = " ".join([*path.read_text().split(), ""])
+    assert all(f" {glyph} {name} " in words for name, glyph in GLYPHS.items())
     game = Driver(path)
     for _ in range(600):
         game.world.step(Controls.RIGHT)

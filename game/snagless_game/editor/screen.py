@@ -18,17 +18,17 @@ from snagless_game.editor.keys import COMMANDS, DIRECTIONS, command_of
 from snagless_game.editor.panels import marks, status
 from snagless_game.editor.panels.bars import FOOT, TOP, Bars
 from snagless_game.editor.panels.panel import Panel
-from snagless_game.editor.previews.picture import Picture
+from snagless_game.editor.previews.picture import DraftPicture
 from snagless_game.editor.previews.previews import Previews
 from snagless_game.editor.previews.trail import Run
-from snagless_game.editor.session import Game, Session
+from snagless_game.editor.session import RunningGame, Session
 from snagless_game.editor.state import NOWHERE, EditorState
 from snagless_game.editor.tools import commands
 from snagless_game.editor.tools.brushes import NEW_SIGN
 from snagless_game.editor.tools.clip import Clip
 from snagless_game.editor.tools.drags import Carry
 from snagless_game.editor.tools.mouse import MouseTool
-from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, EntryId, Settings
+from snagless_game.formats.text.settings_writer import GENERAL, MOVEMENT, EntryId, LevelSettings
 from snagless_game.level import Level, LevelError, Sign
 from snagless_game.sim.reload import moved_position
 from snagless_game.tiles import TILE
@@ -40,13 +40,13 @@ PAN_SPEED = 480  # screen px per second
 class Editor(Screen):
     notice_top = TOP + 18
 
-    def __init__(self, app: App, game: Game) -> None:
+    def __init__(self, app: App, game: RunningGame) -> None:
         super().__init__(app)
         self.session = Session(app, game)
         self.state = state = EditorState(self.session.document, app.preferences.name_keys)
         self.mouse, self.panel = MouseTool(state), Panel(state.draft.update)
         self.bars, self.previews = Bars(state, app.preferences), Previews(state)
-        self.picture = Picture(app, state.draft.level())
+        self.picture = DraftPicture(app, state.draft.level())
         self._shown = state.draft.version
         self._panning: set[str] = set()
         self._panel_is_left = self._helping = False
@@ -159,7 +159,7 @@ class Editor(Screen):
         self._follow_terrain()
         if not self.picture.terrain.can_adopt(level):
             self.app.collect_soon()
-            self.picture = Picture(self.app, level)
+            self.picture = DraftPicture(self.app, level)
         self.picture.follow(level, self.session.game.world.mode.strategy)
         state.viewport.fit(Rect(0, TOP, screen.w, screen.h - TOP - FOOT), state.draft.area.size)
         self._lay_out_panel()
@@ -189,7 +189,7 @@ class Editor(Screen):
         """The panel keeps to its side of the screen until it would cover the selected item."""
         state, panel = self.state, self.panel
         room, item = state.viewport.area.inflate(-8, -8), state.selected_item
-        entries: Settings = {state.selected_id: item} if item else {}
+        entries: LevelSettings = {state.selected_id: item} if item else {}
         if state.selection == GENERAL:
             entries = {id_: state.draft.settings[id_] for id_ in (GENERAL, MOVEMENT)}
         panel.lay_out(entries, room, self._panel_is_left)

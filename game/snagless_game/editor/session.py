@@ -19,7 +19,7 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import Point
 
 
-class Game(Protocol):
+class RunningGame(Protocol):
     """The level being played, as the editor needs it. A method that is refused returns False."""
 
     file: LevelFile
@@ -34,7 +34,7 @@ class Game(Protocol):
 class Session:
     """A session lasts for as long as the level is open, so the edits outlive each play test."""
 
-    def __init__(self, app: App, game: Game) -> None:
+    def __init__(self, app: App, game: RunningGame) -> None:
         self._app, self.game = app, game
         self.document = app.work("Opening the editor", Document, game.file, game.world.level)
         self._played_level = game.world.level
@@ -63,7 +63,7 @@ class Session:
         return self._played_level
 
     def hold_back(self) -> Level:
-        """Leave the game with the level that it has, until play resumes. Returns that level."""
+        """Put off rebuilding the game's level until play resumes. Returns the one that it has."""
         self._played_level, self._played_version = self.game.world.level, None
         return self._played_level
 

@@ -37,7 +37,7 @@ class LastMerge(NamedTuple):
 
 
 class Document:
-    """A method that returns a string returns a message for the user, which may be empty."""
+    """An open level. A string that a method returns is a message for the user, and may be empty."""
 
     def __init__(self, file: LevelFile, level: Level) -> None:
         self._level_id, self._recovery = file.level_id, RecoveryCopy()
@@ -48,8 +48,8 @@ class Document:
         # Each outside save brings a new original, and undo can go back to an earlier one.
         self._bases = {version.original: Base(version, {})}
         self._last_merge: LastMerge | None = None
-        self._seen = self._copied = version  # by `update`, and to the recovery copy
-        self._paused = self._waited = 0.0  # seconds since each of those
+        self._seen, self._paused = version, 0.0  # the last frame's version, and its age in seconds
+        self._copied, self._waited = version, 0.0  # the recovery copy's, and how long it is stale
 
     @property
     def unsaved(self) -> bool:
@@ -83,9 +83,11 @@ class Document:
             self.storage.on_disk = storage.on_disk
             return ""
         self.end_step()
-        save, now, piece = OutsideSave.now(storage.on_disk or b""), self.draft.version, None
-        if (last := self._last_merge) and last.after.original is now.original:
-            piece = last if last.save.is_start_of(save) else None
+        save, now = OutsideSave.now(storage.on_disk or b""), self.draft.version
+        # If the last save was only the first piece of this one, its merge is done again.
+        last = self._last_merge
+        is_rest = last and last.after.original is now.original and last.save.is_start_of(save)
+        piece = last if is_rest else None
         mine = piece.before if piece else now
         theirs = Draft(storage.text, storage.path, level.polygons)
         in_file = theirs.version
@@ -99,7 +101,7 @@ class Document:
                 self.undo()
             return f"{name} has changed, but {error.cause}. Saving will make a copy."
         while piece and self.draft.version.original is now.original:
-            self.undo()
+            self.undo()  # so that the half-written level is no step of the history
         self.storage, self._last_merge = storage, LastMerge(save, mine, merged)
         self._adopt(theirs, in_file, mine, report)
         return f"{name} has changed: your edits are merged with it.{report}" if self.unsaved else ""
@@ -116,6 +118,7 @@ class Document:
         return f"Your edits are back, and not yet saved.{report}"
 
     def save(self, new_path: Path | None = None) -> str:
+        """Write the draft, after merging any outside save that the game has not yet noticed."""
         has_unnoticed_save = not new_path and self.storage.has_new_level()
         news = self.follow(self.draft.level()) if has_unnoticed_save else ""
         version, text = self.draft.version, self.draft.version.text()

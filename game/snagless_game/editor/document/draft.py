@@ -20,10 +20,10 @@ from snagless_game.formats.text.settings_writer import (
     GENERAL,
     MOVEMENT,
     TABLES,
-    Entry,
     EntryId,
+    LevelEntry,
     LevelItem,
-    Settings,
+    LevelSettings,
     settings_of,
     toml_values,
 )
@@ -41,7 +41,7 @@ class Original:
     """The text that a draft was read from. A save rewrites this text, to keep its comments."""
 
     text: str
-    settings: Settings
+    settings: LevelSettings
     polygons: tuple[Polygon, ...]  # of another editor's map; the text cannot hold them
 
 
@@ -50,7 +50,7 @@ class Version(NamedTuple):
 
     original: Original
     rows: tuple[bytes, ...]  # the code of each cell's tile or thing
-    settings: Settings
+    settings: LevelSettings
     shift: Shift = (0, 0)  # how far resizing has moved the original's top left corner
 
     @property
@@ -79,7 +79,7 @@ class Version(NamedTuple):
 
 
 class Draft:
-    """An edit after which the text would not load raises a LevelError, and changes nothing."""
+    """The level as it now stands. An edit that the format does not allow raises a LevelError."""
 
     def __init__(self, text: str, source: Path, polygons: tuple[Polygon, ...] = ()) -> None:
         self.source, self._level = source, replace(parse(text, source), polygons=polygons)
@@ -93,7 +93,7 @@ class Draft:
         return self.version.area
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> LevelSettings:
         return self.version.settings
 
     @property
@@ -149,7 +149,7 @@ class Draft:
                 rows[row] = bytes(grid[row])
             self.version, self.grid = self.version._replace(rows=tuple(rows)), grid
 
-    def update(self, entries: Mapping[EntryId, Entry | None]) -> None:
+    def update(self, entries: Mapping[EntryId, LevelEntry | None]) -> None:
         """Add or change entries of the settings. None deletes an item."""
         settings = {id_: entry for id_, entry in {**self.settings, **entries}.items() if entry}
         if settings == self.settings:
@@ -174,14 +174,14 @@ class Draft:
             cause = f"a sign, block, light or lift would be too far outside: {error.cause}"
             raise LevelError(self.source, cause) from error
 
-    def _check_items(self, entries: Mapping[EntryId, Entry | None], area: Rect) -> None:
+    def _check_items(self, entries: Mapping[EntryId, LevelEntry | None], area: Rect) -> None:
         """Give each item to the file's reader, which knows the range of every value."""
         for (table, _), entry in entries.items():
             if isinstance(entry, LevelItem):
                 values = Table(toml_values(entry), self.source, [], 1, table)
                 ITEM_READERS[table](values, *area.size)
 
-    def _check_counts(self, grid: Cells, settings: Settings) -> None:
+    def _check_counts(self, grid: Cells, settings: LevelSettings) -> None:
         things = Counter(dict(zip(NAMES, np.bincount(grid[grid > SPAWN]).tolist(), strict=False)))
         check_counts(self.source, things, Counter(entry_id.table for entry_id in settings))
 

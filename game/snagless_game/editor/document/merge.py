@@ -16,7 +16,7 @@ from snagless_game.alignment import Lines, align
 from snagless_game.editor.document import items
 from snagless_game.editor.document.draft import Draft, Version, new_id, shift_between, slices
 from snagless_game.formats.text.grid import SPAWN
-from snagless_game.formats.text.settings_writer import Entry, EntryId, LevelItem, Settings
+from snagless_game.formats.text.settings_writer import EntryId, LevelEntry, LevelItem, LevelSettings
 from snagless_game.level import LevelError
 from snagless_game.tiles import EMPTY, Integers
 
@@ -31,9 +31,9 @@ class MergeReport(NamedTuple):
     unclear: list[str]  # edits of mine that could as well belong somewhere else
 
     def __str__(self) -> str:
-        text = (
-            f"\nBoth changed {_listed(self.conflicts)}. Yours is taken." if self.conflicts else ""
-        )
+        text = ""
+        if self.conflicts:
+            text += f"\nBoth changed {_listed(self.conflicts)}. Yours is taken."
         if self.unclear:
             text += f"\nCheck {_listed(self.unclear)}: it is not clear where that edit now belongs."
             return f"{text} Saving keeps copies of both versions."
@@ -83,6 +83,7 @@ def merge(base: Version, mine: Version, theirs: Draft) -> MergeReport:
         [(down, right)] = (in_theirs(_cell_of(item)) - _cell_of(item)).tolist()
         return items.moved(item, right, down)
 
+    # Make my edits again, and note where they overwrite theirs.
     cells = in_theirs(painted)
     was, wanted = base.grid()[tuple(painted.T)], my_grid[tuple(painted.T)]
     found = theirs.grid[tuple(cells.T)]
@@ -95,9 +96,9 @@ def merge(base: Version, mine: Version, theirs: Draft) -> MergeReport:
     return MergeReport(conflicts, _named(in_theirs(edited[unclear])))
 
 
-def pair_entries(old: Settings, new: Settings) -> Iterator[tuple[EntryId, EntryId]]:
+def pair_entries(old: LevelSettings, new: LevelSettings) -> Iterator[tuple[EntryId, EntryId]]:
     """Work out which entry became which: first those that are equal, then those most alike."""
-    unclaimed: dict[Entry, list[EntryId]] = {}
+    unclaimed: dict[LevelEntry, list[EntryId]] = {}
     for entry_id in sorted(new, reverse=True):
         unclaimed.setdefault(new[entry_id], []).append(entry_id)
     changed = []
@@ -136,16 +137,19 @@ def _span(lines: Lines, start: int, end: int, count: int) -> tuple[int, int]:
 
 
 def _merge_settings(
-    base: Settings, mine: Settings, theirs: Draft, carried: Callable[[LevelItem], LevelItem]
+    base: LevelSettings,
+    mine: LevelSettings,
+    theirs: Draft,
+    carried: Callable[[LevelItem], LevelItem],
 ) -> list[str]:
     """Merge value by value, and return the conflicts. `carried` moves an item to their grid."""
 
-    def moved(entry: Entry) -> Entry:
+    def moved(entry: LevelEntry) -> LevelEntry:
         return carried(entry) if isinstance(entry, LevelItem) else entry
 
     my_ids, their_ids = dict(pair_entries(base, mine)), dict(pair_entries(base, theirs.settings))
     their_entries = set(theirs.settings.values())
-    conflicts, updates = [], dict[EntryId, Entry | None]()
+    conflicts, updates = [], dict[EntryId, LevelEntry | None]()
     for added in sorted(mine.keys() - my_ids.values()):
         if isinstance(item := moved(mine[added]), LevelItem) and item not in their_entries:
             updates[new_id(item)] = item
@@ -171,7 +175,7 @@ def _merge_settings(
     return conflicts
 
 
-def _differences(one: Entry, other: Entry) -> set[str]:
+def _differences(one: LevelEntry, other: LevelEntry) -> set[str]:
     return {name for name, value in vars(one).items() if value != vars(other)[name]}
 
 

@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import uuid4
 
-from filelock import BaseFileLock, FileLock
 from platformdirs import user_state_path
 
 from snagless_game.alignment import Shift
@@ -19,8 +18,13 @@ from snagless_game.formats.source import files_in
 from snagless_game.level import LevelError
 from snagless_game.saving import make_folder, write_atomically
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 
 class Edits(NamedTuple):
+    """What a recovery copy holds."""
+
     path: str  # of the level's file
     level_id: str | None
     base: str  # the level's text as it was last read or saved
@@ -91,7 +95,7 @@ def abandoned() -> Iterator[tuple[Path, Edits]]:
                 pass
         except TimeoutError:
             continue
-        except (OSError, NotImplementedError):
+        except (OSError, NotImplementedError):  # this drive has no locks, so offer the copy
             pass
         with suppress(OSError, ValueError, TypeError):
             yield path, Edits.unpacked(path.read_bytes().decode())
@@ -103,5 +107,7 @@ def discard(path: Path) -> None:
             each.unlink()
 
 
-def _lock_of(path: Path) -> BaseFileLock:
+def _lock_of(path: Path) -> "BaseFileLock":
+    from filelock import FileLock  # only now, since it would add 40 ms to every start
+
     return FileLock(path.with_suffix(".lock"), thread_local=False)

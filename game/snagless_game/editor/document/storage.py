@@ -24,7 +24,10 @@ def data_folder() -> Path:
 
 
 class Storage:
-    """`text` is the level as last read or saved. A map or a broken file is converted to text."""
+    """A level's file. `text` is what was last read or saved.
+
+    For another editor's map, or a file that has since broken, it is the loaded level as text.
+    """
 
     def __init__(self, path: Path, level: Level) -> None:
         self.path = path
@@ -69,6 +72,7 @@ class Storage:
         return f"\nNot kept as it was: {', '.join(self._losses)}" if self._losses else ""
 
     def _move_to(self, path: Path, text: str, news: str) -> str:
+        """Make a file that was just written the level's own. Returns `news` with its path."""
         report = f"{news} {path}{self.left_out()}"
         self.path, self._stem, self._losses = path, path.stem, []
         self.text, self.on_disk = text, text.encode()

@@ -43,7 +43,8 @@ def create_level(path: Path) -> None:
         raise LevelError(path, "there is no such file, and a new level's name should end in .txt")
     if os.path.lexists(path):
         raise LevelError(path, "there is something by this name already")
-    entries = [f"{glyph} {name:16}" for name, glyph in GLYPHS.items()]
+    width = max(map(len, GLYPHS)) + 2
+    entries = [f"{glyph} {name:{width}}" for name, glyph in GLYPHS.items()]
     legend = ["".join(entries[at : at + 4]).rstrip() for at in range(0, len(entries), 4)]
     lines = ["One character is one tile. A line like this one is a comment.", *legend]
     write_atomically(path, "".join(f"; {line}\n" for line in lines) + _LEVEL)

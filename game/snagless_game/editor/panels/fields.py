@@ -11,7 +11,7 @@ from pygame import Rect
 
 from snagless_game.app.widgets.slider import Slider
 from snagless_game.formats.text.reader import LIFT_SPEEDS, LIFT_WIDTHS, LIGHT_RADII
-from snagless_game.formats.text.settings_writer import Entry, General, colour_text
+from snagless_game.formats.text.settings_writer import General, LevelEntry, colour_text
 from snagless_game.formats.toml_table import hex_colour
 from snagless_game.level import Block, LevelError, LiftPath, PointLight, Sign
 from snagless_game.themes import THEMES
@@ -59,7 +59,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Amount(Field):
+class SliderField(Field):
     """A number with a slider."""
 
     slider: Slider
@@ -84,7 +84,7 @@ class Amount(Field):
 
 
 @dataclass(frozen=True)
-class Choice(Field):
+class ChoiceField(Field):
     """One of several options, with an arrow at each side."""
 
     options: Mapping[Any, str]  # the label of each value
@@ -107,7 +107,7 @@ class Choice(Field):
 
 
 @dataclass(frozen=True)
-class Text(Field):
+class TextField(Field):
     lines: int = 1
 
     @property
@@ -125,7 +125,7 @@ class Text(Field):
 
 
 @dataclass(frozen=True)
-class ColourPicker(Field):
+class ColourField(Field):
     """A colour, picked from a rainbow that grows paler downwards."""
 
     height = ROW + 28
@@ -154,23 +154,27 @@ class ColourPicker(Field):
         pygame.draw.circle(surface, palette.INK, spot, 3, 1)
 
 
-def fields_of(entry: Entry) -> list[Field]:
+def fields_of(entry: LevelEntry) -> list[Field]:
     place, yes_or_no = [Field("x"), Field("y")], {True: "yes", False: "no"}
     match entry:
         case General():
-            themes = Choice("theme", {name: name for name in THEMES})
-            return [Text("name"), themes, Amount("ambient", Slider(0, 1, 0.05))]
+            themes = ChoiceField("theme", {name: name for name in THEMES})
+            return [TextField("name"), themes, SliderField("ambient", Slider(0, 1, 0.05))]
         case Sign():
-            return [Text("text", lines=5), *place]
+            return [TextField("text", lines=5), *place]
         case Block():
-            kinds = Choice("kind", {kind: kind.name.replace("_", " ") for kind in KINDS[1:]})
-            return [kinds, Choice("merge", yes_or_no), *place, Field("width"), Field("height")]
+            kinds = ChoiceField("kind", {kind: kind.name.replace("_", " ") for kind in KINDS[1:]})
+            return [kinds, ChoiceField("merge", yes_or_no), *place, Field("width"), Field("height")]
         case PointLight():
-            return [ColourPicker("colour"), Amount("radius", Slider(*LIGHT_RADII, 0.5)), *place]
+            return [ColourField("colour"), SliderField("radius", Slider(*LIGHT_RADII, 0.5)), *place]
         case LiftPath():
             width, speed = Slider(*LIFT_WIDTHS, 1), Slider(*LIFT_SPEEDS, 0.5)
-            return [Amount("width", width), Amount("speed", speed), Choice("loop", yes_or_no)]
-    return [Amount(name, Slider(*limits)) for name, limits in RANGES.items()]
+            return [
+                SliderField("width", width),
+                SliderField("speed", speed),
+                ChoiceField("loop", yes_or_no),
+            ]
+    return [SliderField(name, Slider(*limits)) for name, limits in RANGES.items()]
 
 
 @cache

@@ -11,8 +11,15 @@ from snagless_game.app import widgets
 from snagless_game.app.keyboard import has_ctrl, key_name
 from snagless_game.app.widgets.text_box import TextBox, draw_text_field
 from snagless_game.editor.keys import DIRECTIONS
-from snagless_game.editor.panels.fields import ROW, Amount, Choice, Field, Text, fields_of
-from snagless_game.formats.text.settings_writer import MOVEMENT, EntryId, Settings
+from snagless_game.editor.panels.fields import (
+    ROW,
+    ChoiceField,
+    Field,
+    SliderField,
+    TextField,
+    fields_of,
+)
+from snagless_game.formats.text.settings_writer import MOVEMENT, EntryId, LevelSettings
 from snagless_game.view import palette
 from snagless_game.view.font import draw_text
 
@@ -21,24 +28,24 @@ PADDING = 6  # px
 NOTCHES = 40  # presses of Shift and an arrow, from one end of a slider to the other
 
 
-class Row(NamedTuple):
+class FieldRow(NamedTuple):
     entry_id: EntryId
     field: Field
     area: Rect
 
 
 class Panel:
-    """It passes each changed entry to `on_change`. A value that is refused raises a LevelError."""
+    """Rows of fields. Each change goes to `on_change`, and a refused one raises a LevelError."""
 
-    def __init__(self, on_change: Callable[[Settings], None]) -> None:
+    def __init__(self, on_change: Callable[[LevelSettings], None]) -> None:
         self._on_change = on_change
-        self._entries: Settings = {}
-        self.area, self.rows = Rect(0, 0, 0, 0), list[Row]()
+        self._entries: LevelSettings = {}
+        self.area, self.rows = Rect(0, 0, 0, 0), list[FieldRow]()
         self.box: TextBox | None = None  # what is being typed
-        self.held: Row | None = None  # the row that is being typed in, or dragged
+        self.held: FieldRow | None = None  # the row that is being typed in, or dragged
         self._chosen = 0  # among the movement's rows, the one that Shift and the arrows change
 
-    def lay_out(self, entries: Settings, room: Rect, on_left: bool = False) -> None:
+    def lay_out(self, entries: LevelSettings, room: Rect, on_left: bool = False) -> None:
         """Show these entries in a top corner of the room. With none, the panel is closed."""
         width = WIDE if MOVEMENT in entries else NARROW
         x, y, self.rows = room.x if on_left else room.right - width, room.y + 4, []
@@ -46,7 +53,7 @@ class Panel:
             y += ROW + 1  # for its heading
             for field in fields_of(entry):
                 area = Rect(x + PADDING, y, width - 2 * PADDING, field.height)
-                self.rows.append(Row(entry_id, field, area))
+                self.rows.append(FieldRow(entry_id, field, area))
                 y += field.height
         self.area = Rect(x, room.y, width, y + 4 - room.y if entries else 0)
         self._entries = entries
@@ -73,7 +80,7 @@ class Panel:
             return self._nudge(key_name(event))
         return False
 
-    def type_in(self, row: Row) -> None:
+    def type_in(self, row: FieldRow) -> None:
         self.held, self.box = row, TextBox(row.field.text(self._value(row)))
 
     def let_go(self) -> None:
@@ -108,31 +115,32 @@ class Panel:
             elif row.field.control(row.area).collidepoint(point):
                 self.held = row
                 self._click(row, point)
-                if isinstance(row.field, Choice):  # one click is one step along its options
+                if isinstance(row.field, ChoiceField):  # one click is one step along its options
                     self.let_go()
             if row.entry_id == MOVEMENT and row.area.collidepoint(point):
                 self._chosen = self._movement_rows().index(row)
 
-    def _click(self, row: Row, point: tuple[int, int]) -> None:
+    def _click(self, row: FieldRow, point: tuple[int, int]) -> None:
         self._set(row, row.field.clicked(self._value(row), row.field.control(row.area), point))
 
     def _nudge(self, key: str) -> bool:
+        """Shift with up or down chooses a movement value, and with left or right changes it."""
         if not (rows := self._movement_rows()) or key not in DIRECTIONS:
             return False
         across, down = DIRECTIONS[key]
         self._chosen = (self._chosen + down) % len(rows)
         row = rows[self._chosen]
-        if across and isinstance(row.field, Amount):
+        if across and isinstance(row.field, SliderField):
             slider = row.field.slider
             steps = across * (slider.high - slider.low) / NOTCHES / slider.step
             self._set(row, slider.nudged(self._value(row), steps))
         return True
 
-    def _type(self, event: pygame.event.Event, row: Row, box: TextBox) -> None:
+    def _type(self, event: pygame.event.Event, row: FieldRow, box: TextBox) -> None:
         """Words show in the level as they are typed. A number or a colour waits to be finished."""
         key = key_name(event) if event.type == pygame.KEYDOWN else ""
         if key in ("return", "enter") and event.mod & pygame.KMOD_SHIFT:
-            if isinstance(row.field, Text) and row.field.lines > 1:
+            if isinstance(row.field, TextField) and row.field.lines > 1:
                 box.insert("\n")
         elif key in ("return", "enter", "escape"):
             self.let_go()
@@ -142,16 +150,16 @@ class Panel:
             self.type_in(rows[(rows.index(row) + 1) % len(rows)])
         else:
             box.on_event(event)
-        if isinstance(row.field, Text):
+        if isinstance(row.field, TextField):
             self._set(row, box.text)
 
-    def _movement_rows(self) -> list[Row]:
+    def _movement_rows(self) -> list[FieldRow]:
         return [row for row in self.rows if row.entry_id == MOVEMENT]
 
-    def _value(self, row: Row) -> Any:
+    def _value(self, row: FieldRow) -> Any:
         return getattr(self._entries[row.entry_id], row.field.name)
 
-    def _set(self, row: Row, value: Any) -> None:
+    def _set(self, row: FieldRow, value: Any) -> None:
         self._on_change(
             {row.entry_id: replace(self._entries[row.entry_id], **{row.field.name: value})}
         )

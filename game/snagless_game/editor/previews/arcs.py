@@ -9,13 +9,13 @@ from pymunk import Vec2d
 
 from snagless_game.app.viewport import Viewport
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor.previews.sandbox import Sandbox, Work, advance
+from snagless_game.editor.previews.sandbox import Sandbox, Steps, advance
 from snagless_game.editor.previews.trace import Trace
 from snagless_game.level import Level
 from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.things import THINGS
-from snagless_game.tiles import KINDS, PLAYER_SIZE, TILE, Cell, Point
+from snagless_game.tiles import PLAYER_SIZE, TILE, Cell, Point, kind_at
 from snagless_game.view import palette
 from snagless_game.view.areas import area_of
 
@@ -28,7 +28,7 @@ STANDING, RUNNING = palette.WHITE, palette.GEM
 class Arcs:
     def __init__(self) -> None:
         self.jumps: dict[tuple[int, bool], Trace] = {}  # by side, and whether it has a run-up
-        self._work: Work | None = None
+        self._work: Steps | None = None
         self._sandbox = Sandbox()
         self._start: Point | None = None
         self._level: Level | None = None
@@ -58,7 +58,7 @@ class Arcs:
                 corner = viewport.point_of((trace.points[-1] / TILE).tolist()) - size / 2
                 pygame.draw.rect(surface, colour, (corner, size), 1)
 
-    def _jump(self, level: Level, start: Point) -> Work:
+    def _jump(self, level: Level, start: Point) -> Steps:
         tuning = level.tuning
         farthest = 3 * tuning.rise_time * tuning.run_speed + tuning.jump_height  # tiles, at most
         area = area_of([start], (farthest + REACH) * TILE)
@@ -105,7 +105,7 @@ def _start_near(level: Level, row: int, column: int) -> Point | None:
     """Where to drop the player: just over the floor that is under the cursor, or around it."""
 
     def is_floor(row: int) -> bool:
-        kind = KINDS[level.cells[row, column] if level.holds(column, row) else 0]
+        kind = kind_at(level.cells, row, column)
         return kind.solid or kind.one_way
 
     open_row = next((r for r in range(row, row - REACH, -1) if not is_floor(r)), None)

@@ -20,8 +20,8 @@ from snagless_game.view.surfaces import black
 REACH = 4 * TILE  # px to each side within which a tile can change the picture
 
 
-class Picture:
-    """A level that its terrain cannot adopt, such as one of another size, needs a new Picture."""
+class DraftPicture:
+    """Make a new one for a level that its terrain cannot adopt, such as one of another size."""
 
     def __init__(self, app: App, level: Level) -> None:
         self._app, self.terrain = app, Terrain(level)

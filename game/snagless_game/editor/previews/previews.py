@@ -46,6 +46,7 @@ class Previews:
                 self.trail.played = level, run.mode
 
     def aim(self, cursor: Cell | None, seconds: float) -> None:
+        """Note the cell under the mouse. The jumps start there once it has rested."""
         self._cursor_rest = self._cursor_rest + seconds if cursor == self._cursor else 0
         self._cursor = cursor
 

@@ -13,10 +13,10 @@ from snagless_game.sim.world import World
 from snagless_game.tiles import TILE
 from snagless_game.view.areas import shapes_in
 
-Work = Iterator[None]  # a generator that yields often, so that it can be spread over frames
+Steps = Iterator[None]  # a generator that yields often, so that it can be spread over frames
 
 
-def advance(work: Work, seconds: float) -> bool:
+def advance(work: Steps, seconds: float) -> bool:
     """Do some of the work, for about this long. Returns False once there is none left."""
     deadline = perf_counter() + seconds
     return any(perf_counter() >= deadline for _ in work)
@@ -28,15 +28,13 @@ class Sandbox:
     def __init__(self) -> None:
         self._made_for: object = None
 
-    def start(self, level: Level, mode: Mode, area: Rect) -> Work:
+    def start(self, level: Level, mode: Mode, area: Rect) -> Steps:
         """Start the level afresh. Only this area of it, in px, is sure to be up to date."""
         if self._made_for != (level.cells.shape, mode):
             blank = Level(level.id, level.name, np.zeros_like(level.cells), (0.5, 0.5))
             self.world, self._made_for = World(blank, mode), (level.cells.shape, mode)
-        terrain, inside = (
-            self.world.terrain,
-            area.clip(0, 0, level.width * TILE, level.height * TILE),
-        )
+        terrain = self.world.terrain
+        inside = area.clip(0, 0, level.width * TILE, level.height * TILE)
         columns = slice(inside.left // TILE, inside.right // TILE)
         for row in range(inside.top // TILE, inside.bottom // TILE):
             if (terrain.cells[row, columns] != level.cells[row, columns]).any():

@@ -8,7 +8,7 @@ from pymunk import Vec2d
 
 from snagless_game.app.viewport import Viewport
 from snagless_game.controls import TICK_RATE, Controls
-from snagless_game.editor.previews.sandbox import Sandbox, Work, advance
+from snagless_game.editor.previews.sandbox import Sandbox, Steps, advance
 from snagless_game.editor.previews.trace import Trace
 from snagless_game.level import Level
 from snagless_game.sim.events import Event
@@ -46,7 +46,7 @@ class LastRun:
     def __init__(self) -> None:
         self.run: Run | None = None  # the latest in which a button was pressed
         self._current: Run | None = None
-        self._expected: object = None
+        self._expected: object = None  # the world's state after the last recorded tick
 
     def step(self, world: World, controls: Controls) -> list[Event]:
         """Step the world, and record the tick."""
@@ -70,9 +70,9 @@ class Trail:
 
     def __init__(self, run: Run) -> None:
         self.run, self.trace, self._new_trace = run, run.trace, Trace()
-        self.played: tuple[Level, Mode] | None = None  # in which the latest replay began
+        self.played: tuple[Level, Mode] | None = None  # what the latest replay was begun with
         self._sandbox, self._frames = Sandbox(), 0
-        self._work: Work | None = None
+        self._work: Steps | None = None
         corners = run.trace.points.min(axis=0) / TILE, run.trace.points.max(axis=0) / TILE
         self._area = area_of(corners, 2 * REACH)
 
@@ -102,7 +102,7 @@ class Trail:
         trace.draw_line(surface, viewport, palette.COOL)
         trace.draw_marks(surface, viewport)
 
-    def _replay(self, level: Level, mode: Mode) -> Work:
+    def _replay(self, level: Level, mode: Mode) -> Steps:
         run, self._new_trace = self.run, Trace()
         yield from self._sandbox.start(level, mode, self._area)
         world = self._sandbox.world

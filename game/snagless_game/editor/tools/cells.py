@@ -14,8 +14,8 @@ def line(start: Cell, end: Cell) -> Integers:
     """
     offset = np.subtract(end, start)
     steps = np.arange(abs(offset).sum() + 1)
-    across = np.rint(np.linspace(0, abs(offset[0]), len(steps)) + 1e-9).astype(np.intp)
-    cells: Integers = start + np.column_stack([across, steps - across]) * np.sign(offset)
+    down = np.rint(np.linspace(0, abs(offset[0]), len(steps)) + 1e-9).astype(np.intp)
+    cells: Integers = start + np.column_stack([down, steps - down]) * np.sign(offset)
     return cells
 
 

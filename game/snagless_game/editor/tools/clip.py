@@ -43,7 +43,7 @@ class Clip:
 
     @classmethod
     def parsed(cls, text: str) -> "Clip":
-        """Read any text that would load as a level. Items over an empty grid come without it."""
+        """Read any text that would load as a level. If it has only items, it pastes no cells."""
         try:
             settings, grid = settings_of(parse(text)), grid_of(split(text).rows)
         except LevelError as error:

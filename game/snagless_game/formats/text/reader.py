@@ -35,7 +35,7 @@ _BLOCK_KINDS = {kind.name: kind for kind in KINDS if kind is not EMPTY}
 
 
 @dataclass(frozen=True)
-class Parts:
+class LevelText:
     """A level's text taken apart, so that its grid can be replaced and all the rest kept."""
 
     lines: list[str]  # everything above the divider: comments, blank lines and rows
@@ -54,7 +54,7 @@ def split_lines(text: str) -> list[str]:
     return text.removeprefix("\ufeff").split("\n")
 
 
-def split(text: str) -> Parts:
+def split(text: str) -> LevelText:
     lines, settings = split_lines(text), None
     stripped = [line.strip() for line in lines]
     if DIVIDER in stripped:
@@ -62,7 +62,7 @@ def split(text: str) -> Parts:
         lines, settings = lines[:divider], "\n".join(lines[divider + 1 :])
     rows = [number for number in range(len(lines)) if not stripped[number].startswith(COMMENT)]
     filled = [index for index, number in enumerate(rows) if stripped[number]]
-    return Parts(lines, rows[filled[0] : filled[-1] + 1] if filled else [], settings)
+    return LevelText(lines, rows[filled[0] : filled[-1] + 1] if filled else [], settings)
 
 
 def parse(text: str, source: Path | str = "<text>") -> Level:
@@ -112,7 +112,7 @@ def parse(text: str, source: Path | str = "<text>") -> Level:
     )
 
 
-def _read_grid(parts: Parts, source: Path | str) -> Cells:
+def _read_grid(parts: LevelText, source: Path | str) -> Cells:
     rows = parts.rows
     if not rows:
         raise LevelError(source, "there is no grid; draw one, such as a row of # below a P", 1, 1)
@@ -136,7 +136,7 @@ def _why_unknown(row: str, column: int) -> str:
     return f"unknown glyph {glyph!r}; the glyphs are {' '.join(GLYPHS.values())}"
 
 
-def _marked_spawn(grid: Cells, parts: Parts, source: Path | str) -> Point | None:
+def _marked_spawn(grid: Cells, parts: LevelText, source: Path | str) -> Point | None:
     marks = [divmod(int(index), grid.shape[1]) for index in np.flatnonzero(grid == SPAWN)[:2]]
     if len(marks) > 1:
         first, second = [(parts.row_lines[row] + 1, column + 1) for row, column in marks]
@@ -145,7 +145,7 @@ def _marked_spawn(grid: Cells, parts: Parts, source: Path | str) -> Point | None
     return next(((column + 0.5, row + 0.5) for row, column in marks), None)
 
 
-def _read_settings(parts: Parts, source: Path | str) -> Table:
+def _read_settings(parts: LevelText, source: Path | str) -> Table:
     text = parts.settings or ""
     lines = ("" if line.lstrip().startswith(COMMENT) else line for line in text.split("\n"))
     return Table.parse("\n".join(lines), source, first_line=len(parts.lines) + 2)

@@ -33,6 +33,7 @@ class Heading(NamedTuple):
 
 
 def heading_of(path: Path | str) -> Heading:
+    """Read the flags in a recording's first comment, and the fingerprints in those after it."""
     lines = [line.strip().lower() for line in split_lines(read_text(Path(path))) if line.strip()]
     comments = [line[1:] for line in takewhile(lambda line: line.startswith(COMMENT), lines)]
     labelled = (comment.partition(":") for comment in comments[1:])

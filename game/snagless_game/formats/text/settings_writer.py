@@ -38,8 +38,8 @@ class EntryId(NamedTuple):
 
 
 LevelItem = Block | Sign | LiftPath | PointLight
-Entry = General | Tuning | LevelItem
-Settings = Mapping[EntryId, Entry]
+LevelEntry = General | Tuning | LevelItem
+LevelSettings = Mapping[EntryId, LevelEntry]
 
 GENERAL, MOVEMENT = EntryId(""), EntryId("movement")
 TABLES = {Block: "block", Sign: "sign", LiftPath: "lift", PointLight: "light"}
@@ -48,15 +48,15 @@ _HEADER = re.compile(r"""\s*\[\[?\s*(["']?)(\w+)\1\s*\]\]?\s*(#.*)?""")
 _DISGUISE = "#\ue000"  # stands for the `;` of a comment while tomlkit has the text
 
 
-def settings_of(level: Level) -> dict[EntryId, Entry]:
-    settings: dict[EntryId, Entry] = {GENERAL: General(level.name, level.theme, level.ambient)}
+def settings_of(level: Level) -> dict[EntryId, LevelEntry]:
+    settings: dict[EntryId, LevelEntry] = {GENERAL: General(level.name, level.theme, level.ambient)}
     settings[MOVEMENT] = level.tuning
     for table in TABLES.values():
         settings |= {EntryId(table, n): item for n, item in enumerate(getattr(level, f"{table}s"))}
     return settings
 
 
-def toml_values(entry: Entry) -> dict[str, Any]:
+def toml_values(entry: LevelEntry) -> dict[str, Any]:
     """The entry as TOML values, which the reader would turn back into it."""
     values = {name: _plain(value) for name, value in vars(entry).items() if name != "start"}
     if isinstance(entry, PointLight):
@@ -68,7 +68,7 @@ def colour_text(colour: Colour) -> str:
     return f"#{bytes(colour).hex()}"
 
 
-def edited(text: str, old: Settings, new: Settings) -> str:
+def edited(text: str, old: LevelSettings, new: LevelSettings) -> str:
     """Change TOML text that reads as `old` so that it reads as `new`. Comment lines are kept.
 
     >>> old = {EntryId("sign", 0): Sign(1, 2, "hi"), EntryId("sign", 1): Sign(3, 4, "bye")}
@@ -130,7 +130,7 @@ def _end_of_values(lines: list[str]) -> int:
 
 
 def _edited_section(
-    text: str, key: EntryId, home: EntryId, before: Entry | None, after: Entry | None
+    text: str, key: EntryId, home: EntryId, before: LevelEntry | None, after: LevelEntry | None
 ) -> str:
     """Change one entry. `home` is the section that holds it: its own, or the top if inline."""
     document = tomlkit.parse(text)
@@ -166,7 +166,7 @@ def _assign(table: Any, name: str, value: Any) -> None:
             items[at] = item
 
 
-def _changes(before: Entry | None, after: Entry) -> dict[str, Any]:
+def _changes(before: LevelEntry | None, after: LevelEntry) -> dict[str, Any]:
     """The values that must be written. A new entry leaves out flags that have their default."""
     was = toml_values(before) if before else {"merge": True, "loop": False}
     return {name: value for name, value in toml_values(after).items() if value != was.get(name)}

@@ -22,7 +22,7 @@ from snagless_game.formats.text.settings_writer import (
     GENERAL,
     MOVEMENT,
     General,
-    Settings,
+    LevelSettings,
     edited,
     settings_of,
 )
@@ -34,7 +34,9 @@ from snagless_game.tuning import Tuning
 _NEAREST_FIRST = sorted(product(range(-3, 4), repeat=2), key=lambda step: math.hypot(*step))
 
 
-def rewrite(text: str, grid: Cells, shift: tuple[int, int], old: Settings, new: Settings) -> str:
+def rewrite(
+    text: str, grid: Cells, shift: tuple[int, int], old: LevelSettings, new: LevelSettings
+) -> str:
     """Put a new grid and `new` settings into a text whose settings are `old`.
 
     `shift` is the (x, y) in the new grid of the old grid's top left corner. Comments, line endings
@@ -84,7 +86,10 @@ def dumps(level: Level) -> tuple[str, list[str]]:
     losses["the borders of rooms"] = len(level.rooms)
 
     settings = settings_of(replace(level, blocks=blocks, lifts=lifts))
-    defaults: Settings = {GENERAL: General("\0"), MOVEMENT: Tuning()}  # any name differs from this
+    defaults: LevelSettings = {
+        GENERAL: General("\0"),
+        MOVEMENT: Tuning(),
+    }  # any name differs from this
     toml = edited("", defaults, settings)
     lost = ["the map's art"] if level.artwork else []
     lost += [f"{what} ({count:,})" for what, count in losses.items() if count]

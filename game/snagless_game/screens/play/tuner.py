@@ -8,7 +8,7 @@ import pygame
 from snagless_game.app import clipboard, widgets
 from snagless_game.app.shell import App
 from snagless_game.editor.panels.panel import Panel
-from snagless_game.formats.text.settings_writer import MOVEMENT, Settings
+from snagless_game.formats.text.settings_writer import MOVEMENT, LevelSettings
 from snagless_game.level import LevelError
 from snagless_game.screens.hud import TOP_BAR
 from snagless_game.tuning import Tuning
@@ -62,7 +62,7 @@ class Tuner:
         self._tuning, screen = tuning, self._app.surface.get_rect(y=TOP_BAR)
         self.panel.lay_out({MOVEMENT: tuning}, screen.inflate(-8, -8))
 
-    def _on_change(self, entries: Settings) -> None:
+    def _on_change(self, entries: LevelSettings) -> None:
         tuning = entries[MOVEMENT]
         assert isinstance(tuning, Tuning)
         self._tuning = tuning
