@@ -63,6 +63,7 @@ def test_a_visit_to_play_with_no_button_pressed_keeps_the_trail(ran):
     assert ran.editor.previews.trail is trail
 
 
+@pytest.mark.slow
 def test_a_run_with_digging_and_falling_sand_is_played_again_as_it_went():
     name = "digging"
     level, last = load(locate(name)), LastRun()

@@ -1,6 +1,5 @@
-"""Clicks, keys, typing and outside saves at random. SNAGLESS_EDITOR_SEEDS makes it longer."""
+"""Clicks, keys, typing and outside saves at random."""
 
-import os
 from random import Random
 
 import pygame
@@ -56,7 +55,9 @@ def save_outside(game, chance):
     game.wait(0.25)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SNAGLESS_EDITOR_SEEDS", 1))))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 25))]
+)
 def test_the_terrain_and_the_text_always_agree_with_the_draft(tmp_path, seed):
     game, chance = Editing(tmp_path / "room.txt", ROOM), Random(seed)
     for _ in range(80):

@@ -69,6 +69,7 @@ class Version(NamedTuple):
 
     def resized(self, area: Rect) -> "Version":
         """Crop or extend the grid to an area. Items keep their places among the tiles."""
+        check_size("", *area.size)
         old, new = self.grid(), np.zeros((area.height, area.width), np.uint8)
         if kept := area.clip(self.area):
             new[slices(kept.move(-area.x, -area.y))] = old[slices(kept)]
@@ -166,8 +167,7 @@ class Draft:
         self.restore(version)
 
     def check_fit(self, version: Version) -> None:
-        """Raise if a resized version is too large, or leaves an item too far outside its grid."""
-        check_size(self.source, *version.area.size)
+        """Raise if resizing has left one of a version's items too far outside its grid."""
         try:
             self._check_items(version.settings, version.area)
         except LevelError as error:
