@@ -2,8 +2,12 @@
 
 import json
 import re
+import time
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
+import psutil
 import pygame
 import pytest
 
@@ -31,7 +35,7 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def quickly(monkeypatch):
     """With no second process, and no measuring of memory or ledges."""
-    monkeypatch.setattr(second_process, "call", lambda function, *arguments: function(*arguments))
+    monkeypatch.setattr(second_process, "started", lambda *call: nullcontext(partial(*call)))
     monkeypatch.setattr(trial, "overhang", lambda _: 0)
     monkeypatch.setattr(trial, "build_costs", lambda _, all: dict.fromkeys(all, BuildCost(0, 0)))
 
@@ -63,7 +67,7 @@ def test_per_tile_snags_and_nothing_guarded_does(folder):
     [
         (9, Price(stops=6), "stops dead"),
         (9, Price(stops=5), "good enough, but for a rare stop"),
-        (9, Price(bumps=1), "bumps"),
+        (9, Price(bumps=1), "good enough, but it bumps"),
         (9, Price(), "good enough"),
         (0, Price(highest_bump=0.1), "good enough"),
         (0, Price(), "cured"),
@@ -148,6 +152,13 @@ def test_a_bad_folder_is_refused_before_any_work(tmp_path, capsys):
     with pytest.raises(LevelError, match="the level is read from this file"):
         write_report(replace(ROOM, files=(tmp_path / "report.json",)), tmp_path)
     assert not capsys.readouterr().err
+
+
+def test_an_interrupt_ends_the_second_process():
+    before = set(psutil.Process().children())
+    with pytest.raises(KeyboardInterrupt), second_process.started(time.sleep, 3600):
+        raise KeyboardInterrupt
+    assert set(psutil.Process().children()) <= before
 
 
 def test_no_progress_bar_goes_into_a_pipe(quickly, tmp_path, capsys):

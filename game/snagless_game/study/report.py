@@ -34,8 +34,7 @@ at random. Half start with a landing, and the rest on a floor, a wall or a ceili
 
 - A seam is met when the player snags, or passes a tile boundary while touching terrain.
 - Dead stops, speed lost and bumps (hops of over half a pixel) are read from the player's path, on
-  flat, clear floor. A cure is good enough if it leaves no dead stop and no bump. A stop is rare if
-  it comes at most a twentieth as often as with no cure.
+  flat, clear floor. A cure is good enough if it removes at least 19 dead stops in 20.
 - The ledge figure is how far past an edge the player's centre can be, and still stand level.
 - An exposed seam is a joint between two shapes on an open, flat face.
 - Memory is how much a fresh process grows to hold the terrain, C allocations included."""
@@ -85,10 +84,10 @@ def verdict(outcome: Outcome, uncured: Outcome | None) -> str:
     if price.stops:
         is_rare = uncured and price.stops <= RARE * uncured.price.stops
         return "good enough, but for a rare stop" if is_rare else "stops dead"
-    if price.bumps:
-        return "bumps"
     if not uncured or uncured.snags < EVIDENCE:
         return "too few snags to tell"
+    if price.bumps:
+        return "good enough, but it bumps"
     return "good enough" if outcome.snags or price.highest_bump > NUDGE else "cured"
 
 

@@ -1,4 +1,4 @@
-"""Calls a function in a new Python process, and hands back its result.
+"""Calls a function in a new Python process, while this one gets on with other work.
 
 `multiprocessing` is not used, because its new processes import from the current folder, where a
 user's own `random.py` would break them.
@@ -6,9 +6,11 @@ user's own `random.py` would break them.
 
 import copyreg
 import pickle
-import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from subprocess import PIPE, Popen
+from tempfile import TemporaryFile
 from typing import TypeVar
 
 from snagless_game.tiles import KIND, Kind
@@ -16,11 +18,26 @@ from snagless_game.tiles import KIND, Kind
 Result = TypeVar("Result")
 
 
-def call(function: Callable[..., Result], *arguments: object) -> Result:
-    command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((function, arguments))
-    answer = subprocess.run(command, input=job, capture_output=True, check=True)
-    result: Result = pickle.loads(answer.stdout)
-    return result
+@contextmanager
+def started(function: Callable[..., Result], *arguments: object) -> Iterator[Callable[[], Result]]:
+    """Start the call, and yield a function that waits for its result. Leaving ends the process."""
+
+    def wait() -> Result:
+        answer, complaint = process.communicate()
+        if process.returncode:
+            raise RuntimeError(f"the second process failed: {complaint.decode(errors='replace')}")
+        result: Result = pickle.loads(answer)
+        return result
+
+    with TemporaryFile() as job:
+        pickle.dump((function, arguments), job)
+        job.seek(0)
+        command = [sys.executable, "-P", "-m", __name__]
+        with Popen(command, stdin=job, stdout=PIPE, stderr=PIPE) as process:
+            try:
+                yield wait
+            finally:
+                process.kill()
 
 
 def _kind_named(name: str) -> Kind:

@@ -1,6 +1,5 @@
 """Puts every cure through the same bouts on one level, and measures each strategy's build."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -56,11 +55,10 @@ def run_trials(level: Level, strategies: list[str], bout_count: int) -> Results:
     # A second process takes about half of the work, so that two cores share it.
     ours = [mode for mode in modes if not mode.merged and mode.substeps == 1]
     theirs = [mode for mode in modes if mode not in ours]
-    with ThreadPoolExecutor() as background:
-        job = background.submit(second_process.call, _other_half, level, strategies, theirs, bouts)
+    with second_process.started(_other_half, level, strategies, theirs, bouts) as wait:
         progress_bar = tqdm(ours, unit="cure", leave=False, disable=None)
         outcomes = {mode: run_bouts(world, mode, bouts) for mode in progress_bar}
-    their_outcomes, costs = job.result()
+        their_outcomes, costs = wait()
     outcomes |= their_outcomes
     return {mode: outcomes[mode] for mode in modes}, costs
 
