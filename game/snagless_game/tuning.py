@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 
 
 def _knob(default: float, low: float, high: float) -> float:
+    """Declare a setting, with the range that a level may give it."""
     return field(default=default, metadata={"range": (low, high)})
 
 

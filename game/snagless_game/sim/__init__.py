@@ -1,1 +1,1 @@
-"""The game, in fixed ticks: no pygame, no clock, no files."""
+"""The game's rules, played in fixed ticks. `world.py` holds them together: start there."""

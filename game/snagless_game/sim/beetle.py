@@ -12,7 +12,7 @@ from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Integers, Point
 
 STRIDE = 26.0 * TICK  # px a tick
-FALL = 180.0 * TICK
+FALL = 180.0 * TICK  # px a tick
 CRACK = 1.0  # px; a narrower gap is a seam between two rounded outlines, not a ledge
 LOOK_AHEAD = 8 * TILE
 AWAKE_DISTANCE = 40 * TILE  # beetles further from the player than this wait
@@ -42,7 +42,7 @@ class Beetle:
         elif floor := self._floor_at(space, self.x):
             if not self.look_ahead(space):
                 self.facing = -self.facing
-            if floor.alpha:
+            if floor.alpha:  # or else it is buried, and stays at its height
                 self.y = floor.point.y - self.height / 2
             if self.y != self._before[1]:
                 self.clear_ticks = 0
@@ -52,7 +52,7 @@ class Beetle:
         self.x += self.facing * STRIDE
 
     def look_ahead(self, space: pymunk.Space) -> bool:
-        """Return False at a wall or a ledge. Otherwise, note how far the way ahead is clear."""
+        """Return False at a wall or a ledge. Otherwise, note for how long the way is clear."""
         x, y, reach = self.x, self.y, self.width / 2
         floor = self._floor_at(space, x + self.facing * reach)
         wall = space.segment_query_first((x, y), (x + self.facing * LOOK_AHEAD, y), 0, OBSTACLES)
@@ -67,7 +67,7 @@ class Beetle:
 
     def touches(self, centre: Point, half_width: float, half_height: float) -> bool:
         dx, dy = centre[0] - self.x, centre[1] - self.y
-        # A pixel short on each side: a near miss should be a miss.
+        # Two pixels are forgiven, so that what looks like a near miss is a miss.
         return abs(dx) < half_width + self.width / 2 - 2 and abs(dy) < half_height + self.height / 2
 
     def _floor_at(self, space: pymunk.Space, x: float) -> pymunk.SegmentQueryInfo | None:
@@ -82,8 +82,10 @@ class Beetles(list[Beetle]):
     """A level's living beetles."""
 
     def __init__(self, terrain: Terrain) -> None:
-        super().__init__()
+        super().__init__(map(Beetle, terrain.level.places("beetle")))
         self._terrain = terrain
+        for beetle in self:  # now, so that the first tick has no more to do than the others
+            beetle.look_ahead(terrain.space)
         terrain.subscribe(self._notice_cells)
 
     def step(self, player: Point) -> list[Beetle]:
@@ -117,7 +119,6 @@ def _flat_top(shape: pymunk.Shape) -> tuple[float, float] | None:
         return None
     box = shape.bb
     if isinstance(shape, pymunk.Segment):
-        return (
-            (box.left + shape.radius, box.right - shape.radius) if shape.a.y == shape.b.y else None
-        )
+        is_level = shape.a.y == shape.b.y
+        return (box.left + shape.radius, box.right - shape.radius) if is_level else None
     return (box.left, box.right) if isclose(shape.area, box.area()) else None

@@ -12,13 +12,11 @@ PIT = 2  # tiles below a room at which a fall ends
 
 
 class Border:
-    def __init__(self, level: Level) -> None:
+    """Walls at each room's sides and over its sky, except where another room lies beyond."""
+
+    def __init__(self, level: Level, space: pymunk.Space) -> None:
         self._rooms = [(x.start, y.start, x.stop, y.stop) for y, x in level.areas]
         self._latest = self._rooms[0]  # the room that last held a point, which is tried first
-        self._walls: list[pymunk.Poly] = []
-
-    def enter(self, space: pymunk.Space) -> None:
-        """Wall each room's sides and sky, except where another room lies beyond."""
         inside = np.array(self._rooms) + (0, -SKY, 0, SKY)
         self._walls = [
             pymunk.Poly.create_box_bb(space.static_body, pymunk.BB(*(n * TILE for n in part)))

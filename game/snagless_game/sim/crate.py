@@ -1,6 +1,5 @@
 """Boxes to push. The engine alone moves them, so that hundreds cost little and can sleep."""
 
-from collections.abc import Iterable
 from math import inf
 
 import pymunk
@@ -16,31 +15,25 @@ from snagless_game.tiles import TILE, Cell, Integers, Point
 
 FALL_SPEED = 320.0  # px/s
 SLID = 0.01  # px: a crate that is this far to one side of its home has been pushed
-VISITS_PER_TICK = 32  # a larger number of crates are checked in turns
+VISITS_PER_TICK = 32  # if there are more crates than this, they take turns
 
 
 class Crate(Mover):
     width = height = 14
 
-    def __init__(self, place: Point) -> None:
+    def __init__(self, place: Point, space: pymunk.Space) -> None:
         self.place = place  # in tiles, as the level gives it
         self.home = standing_at(place, self.height)
-        self.body = pymunk.Body()
-        self.teleport(self.home)
+        self._space, self.body = space, pymunk.Body(mass=1, moment=inf)
+        self.body.position = self.home
+        self.shape = pymunk.Poly.create_box(self.body, (self.width, self.height))
+        self.shape.friction = 1.0  # the engine multiplies it by the floor's
+        mark(self.shape, Role.CRATE)
+        space.add(self.body, self.shape)
 
     @property
     def previous(self) -> Vec2d:
         return self.position if self.body.is_sleeping else self.position - self.velocity * TICK
-
-    def enter(self, space: pymunk.Space) -> None:
-        """Take a new body in this space, at the place and speed of the last one."""
-        body = pymunk.Body(mass=1, moment=inf)
-        body.position, body.velocity = self.position, self.velocity
-        self._space, self.body, self.guard = space, body, None
-        self.shape = pymunk.Poly.create_box(body, (self.width, self.height))
-        self.shape.friction = 1.0  # the engine multiplies it by the floor's
-        mark(self.shape, Role.CRATE)
-        space.add(body, self.shape)
 
     def update_guard(self, is_on: bool) -> None:
         """Guard it once it has slid sideways. Until then it meets no seam, and need cost nothing.
@@ -62,24 +55,22 @@ class Crates(list[Crate]):
     """A level's crates."""
 
     def __init__(self, terrain: Terrain) -> None:
-        super().__init__()
-        self._terrain, self._turn = terrain, 0
-        # The engine wakes a body through its contacts. A crate that starts asleep has none, so
-        # it is woken here when its floor changes.
-        self._asleep_on: dict[Cell, Crate] = {}
-        terrain.subscribe(self._wake)
+        super().__init__(Crate(place, terrain.space) for place in terrain.level.places("crate"))
+        self._turn = 0  # the index of the next crate to visit
+        # A tall pile needs more passes than pymunk's ten, or it sways and is slow to sleep.
+        terrain.space.iterations = 10 + len(self) // 40
 
-    def settle(self, crates: Iterable[Crate]) -> None:
-        """Put to sleep those that stand still on a plain tile, so that they cost nothing."""
-        for crate in crates:
+        # A crate that stands squarely on a plain tile starts asleep, and so costs nothing. It has
+        # no contacts through which the engine could wake it, so `_wake` watches that tile.
+        self._asleep_on: dict[Cell, Crate] = {}
+        for crate in self:
             x, feet = crate.position.x, crate.feet
-            cell = cell_at(x, feet + 1)
-            floor = self._terrain.kind_at(cell)
-            is_plain = floor.solid and not (floor.belt or floor.rise)
+            floor = terrain.kind_at(cell := cell_at(x, feet + 1))
             is_centred = abs(x % TILE - TILE / 2) < 1 and abs(feet - cell[0] * TILE) < 1
-            if is_plain and is_centred and crate.velocity.length < 1:
+            if is_centred and floor.solid and not (floor.belt or floor.rise):
                 crate.body.sleep()
                 self._asleep_on[cell] = crate
+        terrain.subscribe(self._wake)
 
     def step(self, guarded: bool) -> list[Crate]:
         """Guard the next few crates and limit their fall. Return those of them that move."""

@@ -1,10 +1,9 @@
-"""Fire stands in hearths, flies as thrown flames, and eats through wood.
+"""Fire: the hearths that a level places, the flames that the player throws, and burning wood.
 
 Tiles that catch together spread and burn out together, so each such batch is one array.
 """
 
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +16,7 @@ from snagless_game.sim.grid import cells_under, centre_of
 from snagless_game.sim.player import Player
 from snagless_game.sim.roles import OBSTACLES
 from snagless_game.sim.terrain import Terrain
-from snagless_game.tiles import EMPTY, TILE, Cell, Integers, Point, distinct, where
+from snagless_game.tiles import EMPTY, TILE, Cell, Integers, distinct, where
 
 SPREAD_TICKS = 42  # 2.9 tiles a second: a runner keeps well ahead of it
 SCALD_TICKS = 54  # a tile burns for this long before it hurts
@@ -29,6 +28,7 @@ FLAME_GRAVITY = 520.0  # px/s/s
 FLAME_SPLASH = 5.0  # px around where a flame lands
 THROWS = {Controls.UP: (60, -290), Controls.DOWN: (40, 60), Controls.NONE: (190, -120)}  # px/s
 AROUND = np.array([(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+NO_CELLS = np.empty((0, 2), np.intp)
 
 Batch = tuple[int, Integers]  # the tick on which some cells caught fire, and those cells
 
@@ -43,19 +43,15 @@ class Flame:
 class Fire:
     def __init__(self, terrain: Terrain, player: Player, events: list[Event]) -> None:
         self._terrain, self._player, self._events = terrain, player, events
-        self.hearths: set[Cell] = set()
+        self.hearths: set[Cell] = {(int(y), int(x)) for x, y in terrain.level.places("fire")}
         self.flames: list[Flame] = []
-        self._now = 1
-        self._caught_at: NDArray[np.uint32] = np.zeros(terrain.cells.shape, np.uint32)  # or 0
+        self._now = 1  # in ticks
+        # The tick on which each cell caught fire, or 0 if it is not burning.
+        self._caught_at: NDArray[np.uint32] = np.zeros(terrain.cells.shape, np.uint32)
         self._to_spread: deque[Batch] = deque()
         self._to_burn_out: deque[Batch] = deque()
         terrain.subscribe(self._forget)
-
-    def light(self, hearths: Iterable[Point]) -> None:
-        """Add hearths at these places, in tiles."""
-        cells = sorted({(int(y), int(x)) for x, y in hearths})
-        self.hearths.update(cells)
-        self.ignite(_around(cells))
+        self.ignite(_around(sorted(self.hearths)))
 
     def burning_in(self, left: int, top: int, right: int, bottom: int) -> Integers:
         """Return (row, column, age in ticks) for each burning cell in an area, given in tiles."""
@@ -68,6 +64,7 @@ class Fire:
         return np.column_stack([rows + top, columns + left, ages])
 
     def throw(self) -> None:
+        """Throw the player's flame: up or down while that button is held, or else ahead."""
         player = self._player
         ahead, down = next(speed for aim, speed in THROWS.items() if aim in player.held)
         velocity = Vec2d(player.facing * ahead + player.velocity.x / 2, down)
@@ -100,7 +97,7 @@ class Fire:
             self._announce("ignite", caught)
 
     def smother(self, sand: list[Cell]) -> None:
-        """Sand has fallen here: it puts out the hearth that it fills, and the wood around it."""
+        """Put out the hearths that fallen sand has filled, and the burning wood beside it."""
         out = sorted(self.hearths.intersection(sand))
         self.hearths.difference_update(out)
         if sand and self._to_burn_out:
@@ -111,6 +108,7 @@ class Fire:
         self._events += [Event("smother", centre_of(cell)) for cell in out[:EVENTS_AT_ONCE]]
 
     def hurts(self) -> bool:
+        """Return True if the player is in a hearth, or touches wood that is well alight."""
         player = self._player
         if self.hearths and not self.hearths.isdisjoint(cells_under(player.position, 1, 3)):
             return True
@@ -122,7 +120,7 @@ class Fire:
 
     def _due(self, queue: deque[Batch], age: int, most: int) -> Integers:
         """Take from a queue up to `most` cells that have burnt for `age` ticks and still burn."""
-        due = _NO_CELLS
+        due = NO_CELLS
         while queue and self._now - queue[0][0] >= age and len(due) < most:
             caught_at, cells = queue.popleft()
             cells, rest = np.split(cells, [most - len(due)])
@@ -155,9 +153,6 @@ class Fire:
         for row, column in cells[:EVENTS_AT_ONCE].tolist():
             kind = self._terrain.kind_at((row, column)) if name == "burn_out" else None
             self._events.append(Event(name, centre_of((row, column)), kind))
-
-
-_NO_CELLS = np.empty((0, 2), np.intp)
 
 
 def _around(cells: ArrayLike) -> Integers:

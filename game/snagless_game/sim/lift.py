@@ -13,21 +13,24 @@ from snagless_game.sim.roles import MOVERS, WALLS, Role, mark
 from snagless_game.tiles import TILE, Point
 
 THICKNESS = 6  # px
-SHOULDER = 2  # px at each side of a rider's head, where a wall may overlap it
+SHOULDER = 2  # px at each side of a rider's head in which a wall is not taken for a ceiling
 OVERHEAD = pymunk.ShapeFilter(mask=WALLS.mask | MOVERS.mask)
 
 
 class Lift:
+    """Its `phase` grows steadily with time, by pi for each trip from one end to the other."""
+
     def __init__(self, path: LiftPath, phase: float = 0.0) -> None:
         self.path, self.width = path, round(path.width * TILE)
-        corners = groupby(path.path + path.path[: path.loop])
+        points = path.path + path.path[:1] if path.loop else path.path
+        corners = [corner for corner, _ in groupby(points)]  # without repeats
         middle = self.width / 2, THICKNESS / 2
-        self.track = [Vec2d(*corner) * TILE + middle for corner, _ in corners]  # px, of its centre
+        self.track = [Vec2d(*corner) * TILE + middle for corner in corners]  # px, of its centre
         self._distances = [0.0, *accumulate(dist(*leg) for leg in pairwise(self.track))]
         length = self._distances[-1]
         share = min(path.start * TILE / length, 1) if length else 0.0
         self._first_phase = pi * share if path.loop else acos(1 - 2 * share)
-        self.phase = phase  # since the level began; it grows by pi from one end to the other
+        self.phase = phase
         self._phase_rate = pi * path.speed * TILE / length if length else 0.0
         self.position = self.previous = Vec2d(*self._along(self._share() if phase else share))
         self._velocity = 0.0, 0.0
@@ -47,7 +50,7 @@ class Lift:
         space.remove(self.shape, self._body)
 
     def after_step(self) -> None:
-        """A rising lift goes on without a rider who has reached a ceiling."""
+        """Drop any rider whom this lift would otherwise crush against a ceiling."""
         if self._velocity[1] < 0:
             self._body.each_arbiter(_drop_if_crushed)
 
@@ -59,11 +62,12 @@ class Lift:
         body.velocity = self._velocity = (to_x - x) / dt, (to_y - y) / dt
 
     def _share(self) -> float:
-        """How much of the track lies behind it."""
+        """Return the share of the track that lies behind it."""
         phase = self._first_phase + self.phase
         return phase / pi % 1 if self.path.loop else (1 - cos(phase)) / 2
 
     def _along(self, share: float) -> Point:
+        """Return the point that is this share of the way along the track."""
         track, distances = self.track, self._distances
         distance = share * distances[-1]
         leg = bisect(distances, distance)

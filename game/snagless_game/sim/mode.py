@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pymunk
 
-DEFAULT_SLOP = pymunk.Space().collision_slop  # 0.1
 DEFAULT_STRATEGY = "sweep"
 PER_TILE = "off"
 
@@ -14,7 +13,7 @@ class Mode:
     strategy: str = DEFAULT_STRATEGY
     guarded: bool = True
     player: str = "box"  # one of the library's BODY_SHAPES
-    slop: float = DEFAULT_SLOP  # px by which the engine lets shapes overlap at rest
+    slop: float = pymunk.Space().collision_slop  # px by which shapes may overlap at rest: 0.1
     substeps: int = 1  # steps of the engine in each tick
 
     @property

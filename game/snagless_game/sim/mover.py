@@ -1,4 +1,4 @@
-"""What the player and crates share: each is an upright dynamic body."""
+"""What the player and crates share. Each is a mover: an upright body that can be guarded."""
 
 import pymunk
 from pymunk import Vec2d
@@ -30,7 +30,7 @@ class Mover:
 
     @property
     def sunk(self) -> Vec2d:
-        """How far the solver has let it into the walls and floor, which drawing undoes."""
+        """How far the solver has let it sink into a wall and a floor. It is drawn that far out."""
         across, down = [0.0], [0.0]
 
         def note(arbiter: pymunk.Arbiter) -> None:

@@ -15,21 +15,19 @@ SPRING_REST = 24  # ticks, so that one under a ceiling does not hammer the playe
 
 
 class Pickups:
-    def __init__(self, events: list[Event]) -> None:
-        self.taken: set[Point] = set()
-        self.gem_count = 0
+    def __init__(self, level: Level, events: list[Event]) -> None:
+        self.taken: set[Point] = set()  # the places of the gems that the player has
+        self.gem_count = len(level.places("gem"))
         self.checkpoint: Point | None = None
         self.goal_reached = False
-        self._events = events
+        self._cells, self._events = level.cells, events
         self._spring_rest = 0
         self._triggers: dict[Cell, list[Thing]] = defaultdict(list)
+        for thing in level.things:
+            if THINGS[thing.name].trigger_height:
+                self._triggers[int(thing.y), int(thing.x)].append(thing)
 
-    def add(self, thing: Thing) -> None:
-        if THINGS[thing.name].trigger_height:
-            self._triggers[int(thing.y), int(thing.x)].append(thing)
-            self.gem_count += thing.name == "gem"
-
-    def step(self, player: Player, level: Level) -> None:
+    def step(self, player: Player) -> None:
         self._spring_rest -= 1
         (x, y), dx, dy = player.position, player.width / 2 - 1, player.height / 2 - 1
         (top, left), (bottom, right) = cell_at(x - dx, y - dy), cell_at(x + dx, y + dy)
@@ -37,7 +35,7 @@ class Pickups:
             for column in range(left, right + 1):
                 for thing in self._triggers.get((row, column), ()):
                     # A tall trigger reaches up to the player only through empty cells.
-                    between = level.cells[max(bottom, 0) : max(row, 0), column : column + 1]
+                    between = self._cells[max(bottom, 0) : max(row, 0), column : column + 1]
                     if row - bottom < THINGS[thing.name].trigger_height and not between.any():
                         self._touch(thing, player)
 

@@ -14,14 +14,14 @@ from snagless_game.sim.roles import FLOORS, MOVERS, SENSORS, WALLS, Role, blocks
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Cell, Point
 
-NUDGE = 2 * TILE  # px; any free spot this close will do, and a further one must have a floor
+NUDGE = 2 * TILE  # px; how far `with_room` may move something
 DEEPEST_SINK = 3.0  # px into a floor, in the hardest landing
 CELLS_SEARCHED = 10_000
 THROUGH_ROCK = 6  # the cost of a solid cell, so that a sealed pocket is the last choice
 
 
 class Placement:
-    """Positions are in px. Nothing is moved but the mover that is asked about."""
+    """Positions are in px. A search may move the mover that it is for, and nothing else."""
 
     def __init__(self, terrain: Terrain, border: Border, hearths: Collection[Cell]) -> None:
         self._terrain, self._border, self._hearths = terrain, border, hearths
@@ -42,7 +42,7 @@ class Placement:
 
         while crates := crate_tops((x, y)):
             y = min(crates) - mover.height / 2
-        feet = y + mover.height / 2
+        feet = y + mover.height / 2  # if these have sunk into a one-way platform, lift them out
         for foot in x - mover.width / 2, x + mover.width / 2:
             hit = _floor(space, (foot, feet - DEEPEST_SINK), (foot, feet))
             if hit and not blocks_every_side(hit.shape):
@@ -73,6 +73,7 @@ class Placement:
         )
 
     def lands_safely(self, mover: Mover, position: Point) -> bool:
+        """Return True if a fall straight down from this position ends unharmed on a floor."""
         bottom = position[0], (self._terrain.level.height + 1) * TILE
         floor = self._terrain.space.segment_query_first(position, bottom, 0, FLOORS)
         if not floor or not self._border.holds(floor.point):
@@ -113,7 +114,7 @@ class Placement:
                     heappush(queue, (cost + step, near[1], near[0]))
 
     def _is_open(self, point: Point) -> bool:
-        """Outlines are hollow, so ask the grid whether a point is inside the ground."""
+        """Return True if a point is in the level, and not inside a full tile."""
         kind = self._terrain.kind_at(cell_at(*point))
         return self._border.holds(point) and (not kind.solid or bool(kind.polygon))
 

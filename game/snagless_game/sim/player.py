@@ -17,7 +17,7 @@ from snagless_game.tuning import IN_TILES, Tuning
 
 Pose = Literal["idle", "run", "jump", "fall", "slide", "climb", "dig"]
 
-MAX_SLOPE = 53.1  # degrees
+MAX_SLOPE = 53.1  # degrees: four up for three along
 APEX_SPEED = 45.0  # px/s; slower than this is the top of a jump
 THUD_SPEED = 45.0  # px/s; a softer landing is silent
 STRIDE = 22.0  # px between footsteps
@@ -25,7 +25,7 @@ STRIDE = 22.0  # px between footsteps
 
 class Player(Character, Mover):
     def __init__(self, position: Point, terrain: Terrain, events: list[Event]) -> None:
-        # It sinks as any pymunk body does, since that is when a seam catches it.
+        # The player sinks into floors as any pymunk body does, since that is when seams catch.
         super().__init__(
             terrain.space, position, PLAYER_SIZE, guarded=False, may_sink=True, max_slope=MAX_SLOPE
         )
@@ -45,8 +45,8 @@ class Player(Character, Mover):
         self._tuning = tuning
         for name, value in asdict(tuning).items():
             setattr(self, name, value * TILE if name in IN_TILES else value)
-        # A level's jump_height and rise_time leave out the hang at the top, and a Character's
-        # include it.
+        # A level's jump_height and rise_time leave out the light gravity at the top of a jump. A
+        # Character's include it, so both are a little greater.
         speed, hang = self._takeoff_speed(1), 1 / tuning.apex_gravity - 1
         self.apex_share = share = min(APEX_SPEED / speed, 1)
         self.rise_time = speed / self.gravity * (1 + share * hang)
@@ -54,6 +54,7 @@ class Player(Character, Mover):
 
     @property
     def gravity(self) -> float:
+        """The pull on them while they rise with jump held, in px/s/s."""
         return 2 * self.tuning.jump_height * TILE / self.tuning.rise_time**2
 
     @property
@@ -84,9 +85,9 @@ class Player(Character, Mover):
     def teleport(self, position: Point, velocity: Point = (0, 0)) -> None:
         super().teleport(position, velocity)
         self.previous = self.position
-        self.is_waiting = False  # after a respawn, for the first press of any button
-        self._is_pinned = False  # has landed while waiting, so that not even a belt moves them
-        self._walked = 0.0
+        self.is_waiting = False  # they have respawned, and pressed nothing since
+        self._is_pinned = False  # they have landed while waiting, and not even a belt moves them
+        self._walked = 0.0  # px since the last footstep
         self._underfoot = KIND["ground"]
 
     def hold(self, controls: Controls) -> None:
@@ -116,12 +117,12 @@ class Player(Character, Mover):
             self._announce("wall_jump" if self.just_wall_jumped else "jump")
 
     def spring(self, power: float) -> None:
-        """Fly up about so many times as high as a jump."""
+        """Throw them up about `power` times as high as a jump."""
         ratio = self._takeoff_speed(power) / self._takeoff_speed(1)
         self.jump(self.jump_height * ratio**2, full=True)
 
     def _takeoff_speed(self, power: float) -> float:
-        """The level's values give the speed half a tick after takeoff."""
+        """Return a jump's first speed. A level's values give the one of half a tick later."""
         return self.gravity * (self.tuning.rise_time * sqrt(power) + TICK / 2)
 
     def _announce(self, name: EventName, strength: float = 0.0) -> None:

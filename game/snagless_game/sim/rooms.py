@@ -9,7 +9,7 @@ class RoomTracker:
     def __init__(self) -> None:
         self.room: Room | None = None  # between rooms, the last one
         self.entry: Point | None = None  # px; where a death in this room leads back to
-        self._entered: str | None = None
+        self._entered: str | None = None  # the id of the room that `entry` is in
 
     def follow(self, level: Level, point: Point) -> None:
         x, y = point[0] / TILE, point[1] / TILE

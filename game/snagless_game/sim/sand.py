@@ -1,4 +1,4 @@
-"""Sand stays where the level put it until what held it goes. Then it falls a cell at a time.
+"""Sand stays where the level put it until the tile under it goes. Then it falls, cell by cell.
 
 A column falls as one, so that only its two ends change however tall it is.
 """
@@ -16,7 +16,7 @@ from snagless_game.tiles import EMPTY, KINDS, TILE, Cell, Integers, where
 
 TICKS_PER_CELL = 7
 COLUMNS_PER_TICK = 16  # a wider collapse is spread over several ticks
-CORE = TILE / 2 - 0.5  # px; what merely rests against a cell is not in it
+CORE = TILE / 2 - 0.5  # px from a cell's centre; a body that only rests against it is further
 IN_THE_WAY = pymunk.ShapeFilter(mask=FLOORS.mask | MOVERS.mask)
 
 
@@ -59,6 +59,7 @@ class Sand:
         return filled
 
     def _loosen(self, rows: Integers, columns: Integers) -> None:
+        """Note the sand above any of these cells that is now empty."""
         cells = self._terrain.cells
         above = where(cells[rows - 1, columns], lambda kind: kind.falls) & (rows > 0)
         above &= cells[rows, columns] == EMPTY.code

@@ -1,7 +1,6 @@
 """One level being played. The same buttons always give the same run."""
 
 from collections import deque
-from collections.abc import Iterable
 from time import perf_counter
 
 import numpy as np
@@ -10,9 +9,9 @@ from pymunk import Vec2d
 
 from snagless import Snag, SnagMeter, guard
 from snagless_game.controls import TICK, Controls
-from snagless_game.level import Level, Room, Thing
+from snagless_game.level import Level, Room
 from snagless_game.rails import lift_paths
-from snagless_game.sim.beetle import Beetle, Beetles
+from snagless_game.sim.beetle import Beetles
 from snagless_game.sim.border import Border, is_wall
 from snagless_game.sim.crate import Crate, Crates
 from snagless_game.sim.digging import dig
@@ -38,6 +37,8 @@ SNAG_MARKS = 200  # how many of the latest snags are kept, for drawing
 
 
 class World:
+    """The terrain, the player and all else in a level, and the rules between them."""
+
     player: Player
     crates: Crates
     rooms: RoomTracker
@@ -72,18 +73,12 @@ class World:
         return self.pickups.goal_reached
 
     def step(self, controls: Controls) -> list[Event]:
+        """Play one tick with these buttons held, and return what happened in it."""
         player = self.player
-        approach = player.velocity if not player.on_ground else Vec2d(player.velocity.x, 0)
+        # How fast they meet spikes or a beetle. Walking down a slope is not falling.
+        approach = Vec2d(player.velocity.x, 0) if player.on_ground else player.velocity
         player.hold(controls)
-        self.step_seconds = 0.0
-        for _ in range(self.mode.substeps):
-            started = perf_counter()
-            self.space.step(TICK / self.mode.substeps)
-            self.step_seconds += perf_counter() - started
-            player.after_step()
-            for lift in self.lifts:
-                lift.after_step()
-            self._count_snags()
+        self._step_physics()
         self.tick += 1
         harmed = self._is_impaled_or_scalded(approach)
 
@@ -94,9 +89,10 @@ class World:
         self.fire.step()
         self.fire.smother(self.sand.step(self.tick))
         if not player.is_waiting:
-            self.pickups.step(player, self.level)
+            self.pickups.step(player)
         self._move_crates()
         harmed |= self._meet_beetles(falling=approach.y > IMPALING_SPEED) or self.fire.hurts()
+
         if self._grace and not (harmed or player.is_waiting):
             self._grace -= 1
         is_lost = player.is_stranded or self._border.fell_out(player.position)
@@ -108,7 +104,7 @@ class World:
         elif self.level.rooms and self.rooms.step(self.level, player):
             flag = self.pickups.checkpoint
             if flag and self.room and not self.room.holds(*flag):
-                self.pickups.checkpoint = None
+                self.pickups.checkpoint = None  # a death now leads back to this room
 
         events = self._events.copy()
         self._events.clear()
@@ -117,8 +113,8 @@ class World:
     def switch(self, mode: Mode, progress: Progress | None = None) -> None:
         """Change the mode, and leave everything in its place and at its speed.
 
-        Only another strategy rebuilds the terrain. Snags are counted afresh, so that one cure is
-        not blamed for another's.
+        Only a change of strategy rebuilds the terrain. Snags are counted afresh, so that one cure
+        is not blamed for another's.
         """
         if mode.strategy != self.mode.strategy:
             self.terrain.build(mode.strategy, progress)
@@ -146,7 +142,7 @@ class World:
         self._start(player)
 
     def place(self, mover: Mover, position: Point, velocity: Point = (0, 0)) -> None:
-        """Put a mover here or close by. With no room, or in harm's way, on the nearest floor."""
+        """Put a mover at or near a position. If it is blocked or deadly, use the nearest floor."""
         placement = self.placement()
         spot: Point | None = placement.with_room(mover, position)
         if spot is None or (mover is self.player and placement.is_deadly(mover, spot)):
@@ -173,41 +169,34 @@ class World:
         player.is_waiting = True
         self._events.append(Event("respawn", player.position))
 
+    def placement(self) -> Placement:
+        return Placement(self.terrain, self._border, self.fire.hearths)
+
     def _start(self, player: Player | None = None) -> None:
-        level, events = self.level, self._events
+        """Put everything but the terrain into the terrain's space, as the level has it."""
+        level, terrain, space, events = self.level, self.terrain, self.space, self._events
         events.clear()
         self.tick = self.deaths = self.snags = self._grace = 0
         self.snag_marks: deque[Snag] = deque(maxlen=SNAG_MARKS)
-        self.rooms = RoomTracker()
         self.test_start: Point | None = None  # px; a play test begins here, in place of the spawn
-        self.space.gravity = 0, CRATE_GRAVITY  # a new player asks it which way is up
-        self.player = player or Player(in_pixels(level.spawn), self.terrain, events)
-        self.player.terrain, self.player.tuning = self.terrain, level.tuning
-        self.pickups = Pickups(events)
-        self.fire = Fire(self.terrain, self.player, events)
-        self.sand = Sand(self.terrain, events)
-        self.crates, self.beetles = Crates(self.terrain), Beetles(self.terrain)
-        self.lifts = [Lift(path) for path in lift_paths(level)]
-        self._enter()
-        self._add(level.things)
-        if not player:
-            self.place(self.player, self.player.position)
-
-    def _enter(self) -> None:
-        """Put everything but the terrain into the terrain's space."""
-        space, player = self.space, self.player
         space.gravity = 0, CRATE_GRAVITY
         space.sleep_time_threshold = 0.5  # seconds; a resting crate then costs nothing
-        self._size_solver()
-        self._enclose()
-        for lift in self.lifts:  # first, so that they know their speed before their riders ask
+
+        self._border = Border(level, space)
+        self.lifts = [Lift(path) for path in lift_paths(level)]
+        for lift in self.lifts:  # before the player, so that each has its speed when a rider asks
             lift.enter(space)
-        for crate in self.crates:
-            crate.enter(space)
-        self.crates.settle(self.crates)
-        player.enter(space, self.mode.player)
-        space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=player.sensed)
+        self.player = player or Player(in_pixels(level.spawn), terrain, events)
+        self.player.terrain, self.player.tuning = terrain, level.tuning
+        self.player.enter(space, self.mode.player)
+        sensed = self.player.sensed
+        space.on_collision(Role.SENSOR, Role.PLAYER, pre_solve=_note_sensor, data=sensed)
+        self.rooms, self.pickups = RoomTracker(), Pickups(level, events)
+        self.fire, self.sand = Fire(terrain, self.player, events), Sand(terrain, events)
+        self.crates, self.beetles = Crates(terrain), Beetles(terrain)
         self._apply_cures()
+        if not player:
+            self.place(self.player, self.player.position)
 
     def _apply_cures(self) -> None:
         self.space.collision_slop = self.mode.slop
@@ -218,46 +207,27 @@ class World:
         self.player.guard = guard(self.space, self.player.shape) if self.mode.guarded else None
         self.meter = SnagMeter(self.space, self.player.shape, TILE, border=is_wall)
 
-    def _size_solver(self) -> None:
-        """A tall pile needs more passes than pymunk's ten, or it sways and is slow to sleep."""
-        self.space.iterations = 10 + len(self.crates) // 40
-
-    def _enclose(self) -> None:
-        self._border = Border(self.level)
-        self._border.enter(self.space)
-
     def _adopt(self, level: Level) -> None:
+        """Give the terrain an edited level. If that needs too many shapes, undo it and raise."""
         old = self.level
         self.terrain.adopt(level)
         if error := self.terrain.overflow:
             self.terrain.adopt(old)
             raise error
 
-    def _add(self, things: Iterable[Thing]) -> None:
-        hearths, crates, beetles = [], [], []
-        for thing in things:
-            self.pickups.add(thing)
-            match thing.name:
-                case "fire":
-                    hearths.append((thing.x, thing.y))
-                case "crate":
-                    crates.append(Crate((thing.x, thing.y)))
-                    crates[-1].enter(self.space)
-                case "beetle":
-                    beetles.append(Beetle((thing.x, thing.y)))
-        self.fire.light(hearths)
-        self.crates += crates
-        self._size_solver()
-        self.crates.settle(crates)
-        self.beetles += beetles
-        for beetle in beetles:  # now, so that the first tick has no more to do than the others
-            beetle.look_ahead(self.space)
-
-    def _count_snags(self) -> None:
-        if snag := self.meter.measure():
-            self.snags += 1
-            self.snag_marks.append(snag)
-            self._events.append(Event("snag", snag.point))
+    def _step_physics(self) -> None:
+        self.step_seconds = 0.0
+        for _ in range(self.mode.substeps):
+            started = perf_counter()
+            self.space.step(TICK / self.mode.substeps)
+            self.step_seconds += perf_counter() - started
+            self.player.after_step()
+            for lift in self.lifts:
+                lift.after_step()
+            if snag := self.meter.measure():
+                self.snags += 1
+                self.snag_marks.append(snag)
+                self._events.append(Event("snag", snag.point))
 
     def _move_crates(self) -> None:
         if not (moving := self.crates.step(self.mode.guarded)):
@@ -295,9 +265,6 @@ class World:
         if flag := self.pickups.checkpoint:
             return in_pixels(flag)
         return self.rooms.entry or self.test_start or in_pixels(self.level.spawn)
-
-    def placement(self) -> Placement:
-        return Placement(self.terrain, self._border, self.fire.hearths)
 
 
 def _note_sensor(arbiter: pymunk.Arbiter, space: pymunk.Space, sensed: list[pymunk.Shape]) -> None:
