@@ -6,6 +6,7 @@ python tools/edit_gif.py
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import thread_time
 
 import pygame
 
@@ -13,6 +14,7 @@ from pictures import FOLDER, image_of, save_gif
 from snagless_game.app.level_file import LevelFile
 from snagless_game.app.tick_clock import FRAME
 from snagless_game.commands.launch import windowless_app
+from snagless_game.editor.previews import sandbox
 from snagless_game.formats.text import replay
 from snagless_game.screens.play import Play
 from snagless_game.sim.mode import Mode
@@ -38,7 +40,7 @@ LEVEL = """\
 ########~~~~~~~~~~#############^^#####
 ######################################
 """
-RUN = "20\n140 right\n44 right jump\n66 right\n44 right jump\n160 right\n"
+RUN = "20\n140 right\n44 right jump\n66 right\n44 right jump\n160 right\n40\n"
 ARROW = (0, 0), (0, 11), (3, 8), (5, 13), (7, 12), (5, 8), (9, 8)
 
 
@@ -90,6 +92,7 @@ class Film:
 
 
 def main():
+    sandbox.perf_counter = thread_time  # so that a busy machine does not slow the trail
     with TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = folder  # for the recovery copy
         (path := Path(folder, "gap.txt")).write_text(LEVEL, "utf-8")
