@@ -42,6 +42,8 @@ class Game(arcade.Window):
         move = (arcade.key.RIGHT in self.held) - (arcade.key.LEFT in self.held)
         self.hero.control(move, jump=arcade.key.UP in self.held)
         self.space.step(delta_time)
+        if self.hero.body.position.y < -TILE:  # it has fallen out of the level
+            self.hero.teleport((2 * TILE, self.height))
         self.player.position = tuple(self.hero.body.position)
 
     def on_draw(self):

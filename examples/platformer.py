@@ -22,8 +22,8 @@ LEVEL = r"""
 #...H...../########\./#\..o..#
 ##############################"""
 ROWS = LEVEL.split()
-THIN = LEDGE, LADDER = Material(one_way=True), Material(ladder=True)
-MATERIALS = {2: Material(slope=1), 3: Material(slope=-1), 4: LEDGE, 5: LADDER}
+LEDGE, LADDER = Material(one_way=True), Material(ladder=True)
+MATERIALS = {2: Material(slope=1), 3: Material(slope=-1), 4: LEDGE, 5: LADDER}  # by place in GLYPHS
 
 space = pymunk.Space()
 space.gravity = 0, 1000
@@ -41,14 +41,15 @@ while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     keys = pygame.key.get_pressed()
     move = keys[pygame.K_RIGHT] - keys[pygame.K_LEFT]
     hero.control(move, keys[pygame.K_SPACE], climb=keys[pygame.K_UP] - keys[pygame.K_DOWN])
-    for _ in range(2):
-        lift.velocity = 5.5 * TILE * math.sin(time := time + STEP), 0
+    for _ in range(2):  # steps in each frame
+        time += STEP
+        lift.velocity = 5.5 * TILE * math.sin(time), 0
         space.step(STEP)
         squash = 0.92 * squash + hero.just_landed * hero.landing_speed / 70 - 7 * hero.just_jumped
     gems -= set(tiles.cells_in(hero.shape.bb))
 
     screen.fill("#1b2138")
-    ground = [shape for shape in tiles.shapes if tiles.material_of(shape) not in THIN]
+    ground = [shape for shape in tiles.shapes if tiles.material_of(shape) not in (LEDGE, LADDER)]
     for colour, rise in ("#8fd694", 4), ("#35605a", 0):  # the grass shows above the earth
         for shape in ground:
             pygame.draw.polygon(screen, colour, [at - (0, rise) for at in shape.get_vertices()])

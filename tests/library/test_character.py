@@ -140,6 +140,12 @@ def test_it_keeps_its_feet_and_its_pace_over_hills(shaped, of):
         assert shaped.play(0.2)[-1].x == approx(end, abs=20)
 
 
+def test_it_keeps_to_hills_with_stepping_turned_off(course):
+    course.chain(*HILLS)
+    course.start(step_height=0, run_speed=140)
+    assert course.steps_in_the_air(2.75, move=1) == 0 and course.feet.x > 360
+
+
 @pytest.mark.parametrize(("degrees", "limit"), [(55, 50), (70, 50), (30, 25)])
 def test_it_cannot_climb_a_steeper_slope_and_slides_off_it(shaped, degrees, limit):
     shaped.floor()
