@@ -2,6 +2,7 @@
 
     pip install -e ".[tools]"
     python tools/peers.py [trace] [build] [edit] [--terrain maze] [--arcade OTHER_VENV/bin/python]
+    python tools/peers.py edit [--slopes] [--merge outline]
 
 Arcade pins its own pymunk, so it must live in an environment of its own.
 """
@@ -25,11 +26,12 @@ import pymunk
 import pymunk.autogeometry
 import shapely
 
-from snagless import TileMap, add_tiles, merge, trace
+from outline import with_slopes
+from snagless import Material, TileMap, add_tiles, merge, trace
 from snagless.physics.tile_shapes import collector_paused
 from snagless_game.bench.masks import TERRAINS
 from snagless_game.bench.timing import best_seconds
-from snagless_game.tiles import TILE
+from snagless_game.tiles import KIND, TILE
 
 JOBS = "trace", "build", "edit"
 TRACE_SIZE = 1024
@@ -37,6 +39,7 @@ BUILD_SIZE = 256
 EDIT_SIZES = 64, BUILD_SIZE, 1024
 EDITS = 200
 ROUNDS = 7
+SLOPES = {KIND[name].code: Material(slope=KIND[name].rise) for name in ("slope_up", "slope_down")}
 PATIENCE = 2  # seconds; quick work is repeated for this long, and its best time is kept
 
 ARCADE_SCRIPT = """
@@ -105,8 +108,8 @@ def merged(mask):
     return space
 
 
-def tile_map(mask, strategy="sweep"):
-    return TileMap(pymunk.Space(), mask, TILE, strategy=strategy)
+def tile_map(cells, strategy="sweep", materials=None):
+    return TileMap(pymunk.Space(), cells, TILE, materials, strategy=strategy)
 
 
 def bare_calls(boxes):
@@ -119,7 +122,7 @@ def bare_calls(boxes):
 
 def flip_and_restore(tiles, cells):
     for cell in cells:
-        tiles[cell] = 1 - (value := tiles[cell])
+        tiles[cell] = not (value := tiles[cell])
         tiles[cell] = value
 
 
@@ -161,7 +164,13 @@ def compare_building(mask, arcade_python):
     ours = times[0]
     for name, value in zip(works, times, strict=True):
         report(name, value, ours, "ms")
-    report("a body per tile", milliseconds(body_per_tile, mask), ours, "ms")
+    works = {
+        "a body per tile": partial(body_per_tile, mask),
+        "the same, with the collector off": collector_paused()(partial(body_per_tile, mask)),
+        'snagless.TileMap, under "off"': partial(tile_map, mask, "off"),
+    }
+    for name, value in zip(works, by_turns(*works.values()), strict=True):
+        report(name, value, ours, "ms")
     arcade = subprocess.run(
         [arcade_python, "-c", ARCADE_SCRIPT],
         input=json.dumps([TILE, np.argwhere(mask).tolist()]),
@@ -174,16 +183,19 @@ def compare_building(mask, arcade_python):
         print(f"  Arcade skipped (see --arcade): {arcade.stderr.splitlines()[-1]}")
 
 
-def compare_editing(terrain, strategy):
+def compare_editing(terrain, strategy, slopes):
+    masks = {size: terrain(size, 0) for size in EDIT_SIZES}
+    grids = {size: with_slopes(mask) if slopes else mask for size, mask in masks.items()}
+    build = partial(tile_map, strategy=strategy, materials=SLOPES if slopes else None)
     maps, edits, builds = [], [], []
     for size in EDIT_SIZES:  # all are kept, so that each is built in memory that is new
-        mask, started = terrain(size, 0), time.process_time()
-        maps.append(tiles := tile_map(mask, strategy))
+        started = time.process_time()
+        maps.append(tiles := build(grids[size]))
         builds.append(1e6 * (time.process_time() - started) / max(len(tiles.shapes), 1))
         cells = list(map(tuple, np.random.default_rng(0).integers(size, size=(EDITS // 2, 2))))
         edits.append(partial(flip_and_restore, tiles, cells))
         gc.freeze()
-    *times, rebuild = 1000 * by_turns(*edits, partial(tile_map, terrain(BUILD_SIZE, 0), strategy))
+    *times, rebuild = 1000 * by_turns(*edits, partial(build, grids[BUILD_SIZE]))
     for size, value in zip(EDIT_SIZES, times, strict=True):
         report(f"one edit at {size}x{size}", value / EDITS, times[0] / EDITS, "us")
     report(f"a rebuild at {BUILD_SIZE}, against an edit", rebuild, times[1] / EDITS, "us")
@@ -204,6 +216,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(JOBS)}; all by default")
     parser.add_argument("--merge", choices=("rows", "sweep", "outline"), default="sweep")
+    parser.add_argument("--slopes", action="store_true", help="edit with a slope in each corner")
     parser.add_argument("--terrain", choices=TERRAINS, default="cave")
     parser.add_argument("--arcade", default=sys.executable, help="a Python that has Arcade")
     options = parser.parse_args()
@@ -220,7 +233,7 @@ def main():
         compare_memory(terrain(BUILD_SIZE, 0))
     if "edit" in jobs:
         print(f"Editing a {options.terrain} under {options.merge}")
-        compare_editing(terrain, options.merge)
+        compare_editing(terrain, options.merge, options.slopes)
 
 
 if __name__ == "__main__":

@@ -47,8 +47,8 @@ class BoxIndex:
         left, top, right, bottom = rect
         near: list[Iterable[Piece]] = []
         for side, grid in self._grids.items():
-            xs = range(int((left - 1) // side) - 1, int(right // side) + 1)
-            ys = range(int((top - 1) // side) - 1, int(bottom // side) + 1)
+            xs = range(int(left // side) - 1, int(right // side) + 1)
+            ys = range(int(top // side) - 1, int(bottom // side) + 1)
             few = len(xs) * len(ys) < len(grid)
             near += filter(None, map(grid.get, product(xs, ys))) if few else grid.values()
         return [

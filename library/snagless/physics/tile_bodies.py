@@ -13,6 +13,7 @@ from snagless.physics.tile_shapes import make_shape, reshape
 
 Progress = Callable[[int, int], object]  # told how many shapes are made, and how many there will be
 
+EVERYTHING = ShapeFilter()
 BATCH = 1000  # shapes between two reports of progress
 TOUCHING = 1 / 64  # tiles; a mover this near to a shape may have a contact with it
 
@@ -32,6 +33,7 @@ class TileBodies:
         self._keys: dict[Body, Hashable] = {}
         self._shape_counts = Counter[Body]()
         self._spare: list[Body] = []  # a tile that goes hands its body to one that comes
+        self._unadded: list[Body] = []  # adding many at once is quicker
 
     def update(self, changes: Changes, progress: Progress | None = None) -> bool:
         """Remove each piece that is here, and add each that is not. True if any was reshaped.
@@ -41,9 +43,11 @@ class TileBodies:
         """
         old, new = dict[int, list[Shape]](), dict[int, list[Piece]]()
         for number, pieces in changes.items():
-            held = self._shapes[number]
-            new[number] = [piece for piece in pieces if piece not in held]
-            old[number] = [held.pop(piece) for piece in pieces if piece in held] if held else []
+            if held := self._shapes[number]:
+                new[number] = [piece for piece in pieces if piece not in held]
+                old[number] = [held.pop(piece) for piece in pieces if piece in held]
+            else:
+                new[number] = list(pieces)
         gone = [shape for number in old for shape in self._reshape(number, old[number], new)]
         self._remove(gone)
         made, total = 0, sum(map(len, new.values()))
@@ -82,7 +86,7 @@ class TileBodies:
 
     def movers_near(self, box: Piece) -> list[Shape]:
         """Return the shapes that touch a box, in tiles, and are not static."""
-        near = self.space.bb_query(self.to_space(grown(box, TOUCHING)), ShapeFilter())
+        near = self.space.bb_query(self.to_space(grown(box, TOUCHING)), EVERYTHING)
         others = (shape for shape in near if shape not in self.pieces)
         return [shape for shape in others if shape.body and shape.body.body_type != Body.STATIC]
 
@@ -166,7 +170,8 @@ class TileBodies:
         self._shapes[number].update(zip(pieces, shapes, strict=True))
         self.pieces.update(zip(shapes, pieces, strict=True))
         self.numbers.update(zip(shapes, repeat(number)))
-        self.space.add(*shapes)
+        self.space.add(*self._unadded, *shapes)
+        self._unadded.clear()
 
     def _body_for(self, key: Hashable, at: Point, shapes: int = 1) -> Body:
         """Return the body that has this key, and note that it carries some more shapes."""
@@ -180,7 +185,7 @@ class TileBodies:
         if self._spare:
             body = self._spare.pop()
         else:
-            self.space.add(body := Body(body_type=Body.STATIC))
+            self._unadded.append(body := Body(body_type=Body.STATIC))
             self.body_count += 1
         body.position = (
             self.origin[0] + at[0] * self.scale[0],

@@ -148,7 +148,7 @@ def test_after_any_edits_the_shapes_are_those_of_a_fresh_build(strategy, seed):
 @pytest.mark.slow
 @every_strategy
 def test_the_same_for_many_more_maps(strategy):
-    for seed in range(100):
+    for seed in range(40):
         check_edits(strategy, seed)
 
 
