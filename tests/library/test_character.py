@@ -508,7 +508,9 @@ def test_it_refuses_to_change_its_space_during_a_step():
     hero = course.start(settle=0)
 
     def touch(*_):
-        errors.append(pytest.raises(RuntimeError, hero.enter, course.space, "circle"))
+        with pytest.raises(RuntimeError, match="during a step") as error:
+            hero.enter(course.space, "circle")
+        errors.append(error)
 
     on_collision(course.space, 5, None, begin=touch)
     course.play(0.3)
