@@ -1,6 +1,7 @@
 """An App with no window, driven by the same events that a window would send."""
 
 from textwrap import dedent
+from unittest.mock import patch
 
 import pygame
 
@@ -10,6 +11,7 @@ from snagless_game.app.level_file import LevelFile
 from snagless_game.commands.launch import windowless_app
 from snagless_game.screens.play import Play
 from snagless_game.sim.mode import Mode
+from snagless_game.view.scene import Scene
 from snagless_game.view.surfaces import black
 
 CAVES = [LevelFile(path) for path in SHIPPED.paths()[:8]]
@@ -43,8 +45,11 @@ class Driver:
         self.app.frame(1 / 60, [pygame.event.Event(kind, **details)])
 
     def wait(self, seconds):
-        for _ in range(round(seconds * 60)):
-            self.app.frame(1 / 60)
+        """Run frames. Only the last draws the scene, which is half of a frame's cost."""
+        with patch.object(Scene, "draw", lambda *_: None):
+            for _ in range(round(seconds * 60) - 1):
+                self.app.frame(1 / 60)
+        self.app.frame(1 / 60)
 
     def hold(self, key, seconds):
         self.app.frame(1 / 60, [key_event(pygame.KEYDOWN, key)])
