@@ -217,11 +217,9 @@ class Controller(Settings):
     def _use_ladder(self, vx: float, vy: float, last_vy: float) -> Point:
         around, climb, dt = self._around, self._climb, self._around.dt
         # Reaching overhead carries a climb past a platform that crosses the ladder.
-        overhead, tolerance = (
-            REACH * self.height if climb > 0 else 0,
-            LADDER_TOLERANCE * self.height,
-        )
-        ladders = around.ladders and around.ladders_within(overhead, tolerance)
+        hands = around.head - REACH * self.height if climb > 0 else around.head
+        tolerance = LADDER_TOLERANCE * self.height
+        ladders = around.ladders and around.within(around.ladders, hands, around.feet + tolerance)
         is_jumping_off = self._has_taken_off and vy < -self.apex_share * self._launch_speed
         if not ladders or is_jumping_off or self._since_push_off < PUSH_OFF_TIME:
             self.climbing = False

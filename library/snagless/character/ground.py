@@ -25,9 +25,9 @@ def follow_ground(
         depth, is_level = max(depth, floor.depth), is_level and floor.normal is UP
     rests = depth >= 0 and (depth <= TOO_DEEP * clearance or around.settings.may_sink)
     gravity_holds = rests and is_level and vy >= ride.velocity.y
-    if gravity_holds and around.has_nothing_above(around.feet - depth):
-        return None
     dx = (vx - ride.velocity.x) * dt
+    if gravity_holds and _is_clear(around, dx, around.feet - depth):
+        return None
     ahead = _ground_in_reach(around, floors, dx, abs(dx), abs(depth))
     rises = ahead is not None and ahead.depth > depth + around.epsilon
     if ahead is None or (gravity_holds and not rises):
@@ -58,6 +58,13 @@ def ground_below(
     # To be inside a shape without touching it, it must have been let in by the game's handler.
     is_solid = below and (below.depth < around.epsilon or around.touches(below.shape))
     return below if is_solid else None
+
+
+def _is_clear(around: Surroundings, dx: float, floor_y: float) -> bool:
+    """Return True if nothing stands on a level floor where the body is going. This spares rays."""
+    if not dx or around.has_nothing_above(floor_y):
+        return True
+    return not around.within(around.solids, around.head, floor_y - around.epsilon, dx)
 
 
 def _ground_in_reach(

@@ -13,7 +13,7 @@ def way_round_corner(around: Surroundings, vx: float, vy: float) -> float:
 
     A wall that the head is already beside has no corner, so this never steps round a seam.
     """
-    half_width, head = around.half_width, around.y - around.half_height
+    half_width, head = around.half_width, around.head
     if around.has_nothing_above(head):
         return 0.0
     x, y, most = around.x + vx * around.dt, head + vy * around.dt, around.settings.corner_correction
@@ -45,7 +45,8 @@ def stop_at_surfaces(
     if dy > 0 and not floors:
         dy *= _free_share(around, terrain, (dx, 0), (0, dy))
         if lands_on_ladders:
-            gap = min(map(around.top, around.ladders_within(0, dy)), default=inf) - around.feet
+            ladders = around.within(around.ladders, around.head, around.feet + dy)
+            gap = min(map(around.top, ladders), default=inf) - around.feet
             dy = min(dy, gap) if gap > 0 else dy
     return dx / around.dt, dy / around.dt
 

@@ -67,7 +67,7 @@ class Surroundings:
         self.floor_tilt = -cos(limit)  # the y of that floor's normal
         self.x, y = self.body.position
         self.y = y * self.down
-        self.feet = self.y + self.half_height
+        self.head, self.feet = self.y - self.half_height, self.y + self.half_height
 
         self.floors: list[Surface] = []
         self.obstacles: list[Surface] = []  # the walls, ceilings and steep slopes that it touches
@@ -126,12 +126,11 @@ class Surroundings:
     def touches(self, shape: Shape) -> bool:
         return shape in [each.shape for each in self.floors + self.obstacles]
 
-    def ladders_within(self, above: float, below: float) -> list[Shape]:
-        """Return the ladders that the body would overlap if it were so much taller at each end."""
-        head = self.y - self.half_height
-        y0, y1 = sorted(((head - above) * self.down, (self.feet + below) * self.down))
-        box = BB(self.x - self.half_width, y0, self.x + self.half_width, y1)
-        return [ladder for ladder in self.ladders if ladder.bb.intersects(box)]
+    def within(self, shapes: list[Shape], high: float, low: float, dx: float = 0) -> list[Shape]:
+        """Return the shapes whose bounds meet the body's width, dx along, between two heights."""
+        x, (y0, y1) = self.x + dx, sorted((high * self.down, low * self.down))
+        box = BB(x - self.half_width, y0, x + self.half_width, y1)
+        return [shape for shape in shapes if shape.bb.intersects(box)]
 
     def cast(self, start: Point, end: Point, shapes: list[Shape], radius: float = 0) -> list[Hit]:
         """Return where a ray, or a moving circle, enters each shape that it starts outside."""
