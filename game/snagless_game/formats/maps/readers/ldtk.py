@@ -37,8 +37,8 @@ def levels(path: Path, project: Node) -> dict[str, Entry]:
                     place = Place(name, x, y, linear=True)
                     x, y = x + way[0] * size[0], y + way[1] * size[1]
                 else:
-                    depth = level.integer("worldDepth", 0)
-                    place = Place(name, *level.pair("worldX", "worldY"), depth)
+                    x, y = level.pair("worldX", "worldY")
+                    place = Place(name, x, y, level.integer("worldDepth", 0))
             own_file = level.get("externalRelPath")
             file = path.parent / own_file if own_file and "\0" not in own_file else path
             found[str(level_id)] = Entry(partial(_read, path, project, level), file, place, size)
