@@ -79,7 +79,7 @@ def is_locked(space: Space) -> bool:
     return bool(space._locked or lib.cpSpaceIsLocked(space._space))
 
 
-def add_post_step_callback(space: Space, callback: Callable[[Space, Any], None]) -> None:
+def add_post_step_callback(space: Space, callback: Callable[[Space, Any], Any]) -> None:
     """Add a callback without raising, even while the space is running those that it has."""
     space._post_step_callbacks = dict(space._post_step_callbacks)
     space.add_post_step_callback(callback, callback)

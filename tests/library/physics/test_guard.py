@@ -490,3 +490,20 @@ def test_a_mover_that_barely_clips_a_corner_from_the_air_is_stopped_by_the_face_
     runner = arena.runner((5.9, 6.33), speed=None, velocity=(-135, 66))
     arena.run(2)
     assert runner.body.velocity == pytest.approx((0, 66), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("outlines", "position", "velocity"),
+    [
+        ([[(0, 0), (16, 0), (16, 16)], rectangle(-32, -16, 0, 0)], (-5.48, 9.07), (96, -293)),
+        ([[(0, 0), (16, 8), (0, 8)], [(-16, -8), (0, 0), (-16, 0)]], (4.38, -7.52), (136, 256)),
+    ],
+    ids=["where it meets a ceiling", "where it meets more of the slope"],
+)
+def test_a_mover_that_hits_the_tip_of_a_slope_is_pushed_by_the_slope(outlines, position, velocity):
+    arena = Arena(outlines)
+    runner = arena.runner(position, speed=None, velocity=velocity)
+    arena.run(1)
+    normals = {}
+    runner.body.each_arbiter(lambda each: normals.update({each.shapes[1]: each.normal}))
+    assert normals[arena.shapes[0]].dot(outlines[0][1 + (velocity[1] < 0)]) == pytest.approx(0)

@@ -36,3 +36,12 @@ def test_a_mover_that_is_taken_to_a_space_with_a_hash_raises_from_its_first_step
     hashed.add(body, box)
     with pytest.raises(ValueError, match="use_spatial_hash"):
         hashed.step(0.01)
+
+
+def test_a_guard_that_is_asked_for_during_a_step_refuses_a_hash_when_that_ends():
+    space, body = pymunk.Space(), pymunk.Body(1, 1)
+    space.use_spatial_hash(10, 100)
+    space.add(body, pymunk.Circle(body, 1))
+    body.velocity_func = lambda *_: guard(space, body)
+    with pytest.raises(ValueError, match="use_spatial_hash"):
+        space.step(1)

@@ -13,7 +13,7 @@ from pymunk import Body, Shape, Space
 from snagless.physics import engine
 from snagless.physics.engine import PositionFunc
 from snagless.physics.guard.mover import Mover, can_be_mover
-from snagless.physics.guard.spatial_hash import allow_spatial_hash, is_checked, refuse_spatial_hash
+from snagless.physics.guard.spatial_hash import allow_spatial_hash, refuse_spatial_hash
 from snagless.physics.guard.step import MOVER, Aiming, Motion
 from snagless.physics.hooks import Hooks, hooks_of
 from snagless.physics.shapes import Solid
@@ -66,12 +66,13 @@ class GuardedBody:
 
     def choose(self, space: Space, chosen: Shape | Body, solid: Solid | None) -> None:
         """Guard one of its shapes, or all of them."""
-        refuse_spatial_hash(space)
+        can_enter = refuse_spatial_hash(space)
         self._forget(chosen)
         self._chosen[chosen] = solid
         vars(self.body)[GUARDED] = self
         self.wrap_position_func(space)
-        self._enter(space)
+        if can_enter:  # or else it enters in the next step
+            self._enter(space)
 
     def remove(self, chosen: Shape | Body) -> None:
         """Undo `choose`. With nothing left to guard, give the game its position_func back."""
@@ -121,8 +122,7 @@ class GuardedBody:
         self._was_called, self._missed_in = True, None
         guarded = self._space and self._space()
         if not guarded or guarded.hooks.space is not space:
-            if not is_checked(space):  # the check for a spatial hash must wait for the step's end
-                space.add_post_step_callback(lambda *_: refuse_spatial_hash(space), GUARDED)
+            if not refuse_spatial_hash(space):
                 return False
             guarded = self._enter(space)
         if not guarded.hooks.is_stepping:

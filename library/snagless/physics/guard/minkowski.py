@@ -91,6 +91,10 @@ class Obstacle:
         nx, ny, level = plane
         return self.hull.support(nx, ny) + self._mirrored.support(nx, ny) <= level + leeway
 
+    def is_side(self, face: Plane) -> bool:
+        """True if the face comes from a side of the shape, and not from one of its corners."""
+        return any(x * face[0] + y * face[1] > PARALLEL for x, y in self.hull.normals())
+
     def depth(self, point: Point) -> float:
         """Return how far inside the point is. Outside, that is negative."""
         x, y = point

@@ -78,16 +78,19 @@ def _entry(
 ) -> tuple[float, float, Plane]:
     """Return when the slide enters an obstacle, how glancing that is, and by which face."""
     before, start, end = path
+    exact = obstacle.crossing(start, end, mover.skin)
     if span := obstacle.crossing(start, end, mover.flush):
-        if obstacle.depth(start) <= mover.skin:
-            return span[0], 0, span[2]
+        if exact and obstacle.depth(start) <= mover.skin:
+            # It may have entered by the tip of a slope, which counts as part of the slope.
+            nearest = obstacle.nearest_faces(end)[0]
+            alike = [each for each in (span[2], exact[2], nearest) if cosine(each, span[2]) > 0.5]
+            return span[0], 0, max(alike, key=obstacle.is_side)
         time, spot = 0, min(start, before, key=obstacle.depth)  # it was inside from the start
     else:
         time, spot = GRAZES if obstacle.depth(end) > -mover.skin else MISSES, end
     face, second = obstacle.nearest_faces(spot)
-    if time == GRAZES and not (mover.faces or surface):  # it has clipped a corner from the air
-        clipped = obstacle.crossing(start, end, mover.skin)
-        face = clipped[2] if clipped and clipped[0] >= 0 else face
+    if time == GRAZES and exact and exact[0] >= 0 and not (mover.faces or surface):
+        face = exact[2]  # it has clipped a corner from the air
     if surface and not span and depth(second, spot) - depth(face, spot) <= mover.flush:
         # At its very corner either face would do. The foot of a slope is a slope, and not a wall.
         face = max(face, second, key=lambda each: max(0, *[cosine(each, p) for p in surface]))

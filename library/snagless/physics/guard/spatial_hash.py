@@ -4,18 +4,24 @@ from typing import NoReturn
 
 from pymunk import Body, Circle, ShapeFilter, Space
 
+from snagless.physics import engine
+
 SPECK = 1e-6  # far smaller than any cell of a spatial hash
 
 
-def refuse_spatial_hash(space: Space) -> None:
-    """Raise ValueError if the space has a spatial hash, and make `use_spatial_hash` raise too."""
-    if not is_checked(space) and _uses_spatial_hash(space):
-        _refuse()
-    vars(space)["use_spatial_hash"] = _refuse
+def refuse_spatial_hash(space: Space) -> bool:
+    """Raise ValueError if the space has a spatial hash, and make `use_spatial_hash` raise too.
 
-
-def is_checked(space: Space) -> bool:
-    return "use_spatial_hash" in vars(space)
+    Return True if it has none. During a step the check must wait for its end, so return False.
+    """
+    if "use_spatial_hash" not in vars(space):
+        if engine.is_locked(space):
+            engine.add_post_step_callback(space, lambda *_: refuse_spatial_hash(space))
+            return False
+        if _uses_spatial_hash(space):
+            _refuse()
+        vars(space)["use_spatial_hash"] = _refuse
+    return True
 
 
 def allow_spatial_hash(space: Space) -> None:
