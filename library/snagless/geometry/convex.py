@@ -35,6 +35,8 @@ def convex_pieces(points: ArrayLike) -> list[Floats]:
         return []
     if cross(ring - ring[0], np.roll(ring, -1, axis=0) - ring[0]).sum() < 0:
         ring = ring[::-1]
+    if _laps(ring) != 1:  # it crosses itself at one of its corners
+        return []
     if (_turns(ring) > 0).all():
         return [ring]
     return [_corners_only(ring[piece]) for piece in _rejoined(ring, _triangles(ring))]
@@ -42,6 +44,13 @@ def convex_pieces(points: ArrayLike) -> list[Floats]:
 
 def _turns(ring: Floats) -> Floats:
     return cross(ring - np.roll(ring, 1, axis=0), np.roll(ring, -1, axis=0) - ring)
+
+
+def _laps(ring: Floats) -> int:
+    """Return how many full turns one makes in walking round a ring."""
+    steps = np.roll(ring, -1, axis=0) - ring
+    angles = np.arctan2(_turns(ring), (np.roll(steps, 1, axis=0) * steps).sum(axis=1))
+    return round(float(angles.sum()) / (2 * np.pi))
 
 
 def _corners_only(ring: Floats) -> Floats:

@@ -61,3 +61,7 @@ def test_a_polygon_with_no_clear_inside_has_no_pieces(points):
 def test_a_scribble_is_covered_exactly_or_not_at_all(points):
     if convex_pieces(points):
         assert_convex_cover(np.array(points))
+
+
+def test_a_ring_that_goes_round_twice_through_one_corner_has_no_pieces():
+    assert convex_pieces([(0, 0), (2, 1), (0, 2), (0, 0), (1, 1), (0, 2)]) == []

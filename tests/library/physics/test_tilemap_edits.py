@@ -1,5 +1,7 @@
 """Edited maps against fresh builds, and both against the tiles as they are drawn."""
 
+from contextlib import suppress
+
 import numpy as np
 import pymunk
 import pytest
@@ -149,6 +151,25 @@ def test_after_any_edits_the_shapes_are_those_of_a_fresh_build(strategy, seed):
 @every_strategy
 def test_the_same_for_many_more_maps(strategy):
     for seed in range(40):
+        check_edits(strategy, seed)
+
+
+def random_material(rng):
+    """A polygon with corners on a coarse or a fine grid, many of them on the cell's edge."""
+    while True:
+        steps = rng.choice([2, 3, 4, 16, 1000])
+        corners = (rng.uniform(-0.3, 1.3, (rng.integers(3, 8), 2)).clip(0, 1) * steps).round()
+        with suppress(ValueError):  # it crosses itself, or is flat
+            return Material(polygon=corners / steps)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("strategy", ["sweep", "outline"])
+def test_the_same_for_tiles_of_random_shapes(strategy, monkeypatch):
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        for value in OUTLINES:
+            monkeypatch.setitem(MATERIALS, value, random_material(rng))
         check_edits(strategy, seed)
 
 

@@ -47,17 +47,17 @@ def draw_shapes(
     """Draw solid shapes tinted and edged, and sensors in dashes. The layer must be transparent."""
     bounds = layer.get_rect().inflate(4, 4)
     outlines = [
-        (outline, colour, shape.sensor)
+        (outline, colour, shape)
         for shape, colour in shapes
         if (outline := _clipped([lens(*point) for point in _surface_of(shape)], bounds))
     ]
-    for outline, colour, sensor in outlines:
-        if not sensor and len(outline) > 2:
+    for outline, colour, shape in outlines:
+        if not shape.sensor and len(outline) > 2:
             pygame.draw.polygon(layer, (*colour, FILL), outline)
-    for outline, colour, sensor in outlines:
-        if sensor:
+    for outline, colour, shape in outlines:
+        if shape.sensor:
             _draw_dashes(layer, outline, colour)
-        else:
+        elif shape.capsule or not shape.traced:  # the boxes that fill a chain would hide it
             pygame.draw.lines(layer, (*colour, EDGE), True, outline)
 
 
