@@ -37,6 +37,8 @@ class CellValues:
         """Return a copy of `cells[index]`."""
         if index is None:  # numpy would take it for every cell
             raise IndexError("None is no cell: cell_at gives it for a point outside the map")
+        if isinstance(index, bool | np.bool_):  # numpy would take it for every cell, or for none
+            raise IndexError(f"{index} is no cell: for a mask, write tiles[:] == 1, not tiles == 1")
         return np.array(self.values[index], np.int64)
 
     def assign(self, index: Any, values: ArrayLike) -> tuple[Integers, Integers]:

@@ -64,7 +64,8 @@ class Material:
         if self.polygon is not None:
             self._check_polygon()
         if self.one_way and (self.sensor or not rectangle_in(parts_of(self))):
-            raise ValueError("a one-way material cannot be a sensor, a slope or a sloping polygon")
+            fault = "a ladder" if self.ladder else "a sensor" if self.sensor else "another shape"
+            raise ValueError(f"a one-way tile must be a solid rectangle, not {fault}")
 
     def _check_polygon(self) -> None:
         corners = vars(self)["polygon"] = as_corners(self.polygon, "polygon")

@@ -228,3 +228,16 @@ def test_a_path_on_a_mixed_outline_is_the_path_on_a_plain_one(form, seed):
 
 def test_a_path_on_mixed_boxes_is_not():
     assert max(strays("sweep", "box", seed) for seed in range(3)) > 16
+
+
+def test_comparing_the_map_itself_makes_no_mask():
+    _, tiles = mapped("#.")
+    for mistake in tiles == 1, tiles != 1:
+        with pytest.raises(IndexError, match=r"tiles\[:\] == 1"):
+            tiles[mistake] = 0
+    assert tiles[:].tolist() == [[1, 0]]
+
+
+def test_a_one_way_ladder_is_refused_as_a_ladder():
+    with pytest.raises(ValueError, match="not a ladder"):
+        Material(one_way=True, ladder=True)
