@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from snagless_game.colliders.roles import WALLS, blocks_every_side
 from snagless_game.controls import TICK_RATE
-from snagless_game.sim.roles import WALLS, blocks_every_side
 from snagless_game.sim.world import World
 from snagless_game.study.random_play import wander
 from snagless_game.tiles import Point

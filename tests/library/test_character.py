@@ -1,4 +1,5 @@
 import math
+import pickle
 from itertools import pairwise
 
 import pymunk
@@ -356,6 +357,34 @@ def test_its_weight_tips_a_seesaw(course):
     assert course.feet == approx(course.play(1)[-1], abs=0.5)
 
 
+def test_it_tips_a_seesaw_about_as_fast_as_a_loose_box_does(shaped):
+    def tilt(rider):
+        course = Course((shaped.unit, shaped.up, shaped.rate), shaped.shape)
+        course.space.collision_slop *= course.unit
+        plank = course.body(0, 0, mass=5, moment=6000 * course.unit**2)
+        course.block(-60, -6, 60, 0, body=plank, friction=1)
+        course.space.add(pymunk.PivotJoint(plank, course.space.static_body, plank.position))
+        rider(course)
+        for _ in range(round(0.4 * course.rate)):
+            course.space.step(1 / course.rate)
+        return plank.angle
+
+    box = tilt(lambda on: on.block(-5, -7, 5, 7, body=on.body(32, 10, mass=1), friction=1))
+    assert tilt(lambda on: on.start(32, 3, settle=0)) == approx(box, rel=0.3)
+
+
+def test_it_runs_up_a_thick_one_way_ramp_from_its_foot_and_under_it_from_behind(shaped):
+    shaped.floor()
+    ramp = pymunk.Segment(
+        shaped.space.static_body, shaped.at(0, 0), shaped.at(150, 60), shaped.unit
+    )
+    shaped.space.add(ramp)
+    snagless.make_one_way(shaped.space, ramp)
+    shaped.start(x=100)
+    assert shaped.peak(1, move=-1) < 3  # a round foot may ride over its tip
+    assert shaped.play(1, move=1)[-1].y > 20
+
+
 @pytest.mark.parametrize(("pace", "low", "high"), [(0.5, 100, 150), (0, 30, 45)])
 def test_it_pushes_a_crate_at_its_pushing_pace(course, pace, low, high):
     course.floor(friction=0.6)
@@ -436,6 +465,39 @@ def test_several_can_be_teleported_removed_and_put_back(course):
     assert other.on_ground and len(course.space.bodies) == 2
 
 
+@pytest.mark.parametrize("shape", [None, "circle"])
+def test_in_a_new_space_it_keeps_all_that_the_game_gave_it(shape):
+    first, second = Course(QUICK[0], "capsule"), Course(QUICK[0])
+    hero = first.start(guarded=False)
+    hero.shape.collision_type, hero.shape.filter = 7, pymunk.ShapeFilter(group=3)
+    capsule, hitbox = hero.shape, pymunk.Circle(hero.body, 9)
+    first.space.add(hitbox)
+    hero.enter(second.space, shape)
+    assert (hero.shape.collision_type, hero.shape.filter.group, hero.guard) == (7, 3, None)
+    assert (hero.shape is capsule) == (shape is None)
+    assert set(second.space.shapes) == {hero.shape, hitbox} and not first.space.shapes
+
+
+def test_a_space_refuses_to_be_saved_with_it_and_is_saved_once_it_has_gone():
+    course = Course(QUICK[0])
+    course.floor()
+    hero = course.start()
+    with pytest.raises(TypeError, match="remove"):
+        pickle.dumps(course.space)
+    hero.remove()
+    assert len(pickle.loads(pickle.dumps(course.space)).shapes) == 1
+
+
+def test_a_character_given_in_place_of_its_body_or_shape_is_named():
+    course = Course(QUICK[0])
+    hero = course.start()
+    for call in snagless.guard, snagless.nearest_free, snagless.make_one_way:
+        with pytest.raises(TypeError, match=r"shape must be a pymunk\.Shape.*not a Character"):
+            call(course.space, hero)
+    with pytest.raises(TypeError, match=r"body must be a pymunk\.Body, not a Character"):
+        snagless.drop_through(hero)
+
+
 def test_it_wakes_for_a_control_and_follows_gravity_when_that_flips(course):
     course.floor()
     course.block(-500, 60, 500, 90)
@@ -471,7 +533,7 @@ def test_on_any_gentle_ground_it_leaves_only_by_jumping(conditions, shape, slope
 @pytest.mark.parametrize(
     ("wrong", "error", "message"),
     [
-        ({"space": None}, TypeError, "needs a pymunk.Space"),
+        ({"space": None}, TypeError, "space must be a pymunk.Space"),
         ({"space": pymunk.Space()}, ValueError, "space.gravity"),
         ({"position": (0, math.nan)}, ValueError, "position must be a pair"),
         ({"size": 10}, ValueError, "size must be a pair"),

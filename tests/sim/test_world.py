@@ -9,8 +9,8 @@ from pytest import approx
 
 from playing import PER_TILE, feet, path, play, ticks_of, world_of
 from snagless.geometry.strategies import STRATEGIES
+from snagless_game.colliders.roles import WALLS
 from snagless_game.sim.mode import Mode
-from snagless_game.sim.roles import WALLS
 from snagless_game.study.random_play import random_controls
 from snagless_game.tiles import TILE
 

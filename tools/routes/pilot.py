@@ -8,10 +8,11 @@ from math import sqrt
 
 from pymunk import Vec2d
 
-from snagless.character.character import LEAST_WALL_GRIP, REACH
+from snagless.character.controller import LEAST_WALL_GRIP
+from snagless.character.surroundings import REACH
+from snagless_game.colliders.roles import FLOORS, WALLS
 from snagless_game.controls import Controls
 from snagless_game.sim.grid import cell_at, cells_under, centre_of
-from snagless_game.sim.roles import FLOORS, WALLS
 from snagless_game.sim.world import World
 from snagless_game.tiles import EMPTY, TILE, Cell
 

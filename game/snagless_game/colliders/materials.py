@@ -5,8 +5,8 @@ from functools import cache
 
 import snagless
 from snagless import Material
+from snagless_game.colliders.roles import Role, filter_of
 from snagless_game.level import Level
-from snagless_game.sim.roles import Role, filter_of
 from snagless_game.tiles import KINDS, TILE, Kind, Point
 
 FRICTION = 0.6  # between a crate and firm ground; the player has none

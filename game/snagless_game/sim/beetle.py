@@ -5,9 +5,9 @@ from math import isclose
 import pymunk
 from pymunk import Vec2d
 
+from snagless_game.colliders.roles import FLOORS, OBSTACLES
 from snagless_game.controls import TICK
 from snagless_game.sim.grid import standing_at
-from snagless_game.sim.roles import FLOORS, OBSTACLES
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Integers, Point
 

@@ -6,10 +6,10 @@ import pymunk
 from pymunk import Vec2d
 
 from snagless import guard
+from snagless_game.colliders.roles import Role, mark
 from snagless_game.controls import TICK
 from snagless_game.sim.grid import cell_at, standing_at
 from snagless_game.sim.mover import Mover
-from snagless_game.sim.roles import Role, mark
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Cell, Integers, Point
 

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pymunk import Vec2d
 
+from snagless_game.colliders.roles import OBSTACLES
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event, EventName
 from snagless_game.sim.grid import cells_under, centre_of
 from snagless_game.sim.player import Player
-from snagless_game.sim.roles import OBSTACLES
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import EMPTY, TILE, Cell, Integers, distinct, where
 

@@ -8,8 +8,8 @@ import pymunk
 from pymunk import Vec2d
 
 from snagless import drop_through, make_one_way
+from snagless_game.colliders.roles import MOVERS, WALLS, Role, mark
 from snagless_game.level import LiftPath
-from snagless_game.sim.roles import MOVERS, WALLS, Role, mark
 from snagless_game.tiles import TILE, Point
 
 THICKNESS = 6  # px

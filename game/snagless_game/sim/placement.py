@@ -7,10 +7,10 @@ from itertools import islice
 import pymunk
 
 from snagless import nearest_free
+from snagless_game.colliders.roles import FLOORS, MOVERS, SENSORS, WALLS, Role, blocks_every_side
 from snagless_game.sim.border import Border
 from snagless_game.sim.grid import cell_at, centre_of
 from snagless_game.sim.mover import Mover
-from snagless_game.sim.roles import FLOORS, MOVERS, SENSORS, WALLS, Role, blocks_every_side
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Cell, Point
 

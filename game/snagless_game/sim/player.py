@@ -7,10 +7,10 @@ from typing import Literal
 import pymunk
 
 from snagless import Character
+from snagless_game.colliders.roles import Role, mark
 from snagless_game.controls import TICK, Controls
 from snagless_game.sim.events import Event, EventName
 from snagless_game.sim.mover import Mover
-from snagless_game.sim.roles import Role, mark
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import KIND, PLAYER_SIZE, TILE, Point
 from snagless_game.tuning import IN_TILES, Tuning
@@ -29,6 +29,7 @@ class Player(Character, Mover):
         super().__init__(
             terrain.space, position, PLAYER_SIZE, guarded=False, may_sink=True, max_slope=MAX_SLOPE
         )
+        mark(self.shape, Role.PLAYER)
         self.terrain, self.events = terrain, events
         self.tuning = terrain.level.tuning
         self.held = self.pressed = Controls.NONE
@@ -77,10 +78,6 @@ class Player(Character, Mover):
     def is_stranded(self) -> bool:
         """True if the floor has gone from under a player who is waiting on it."""
         return self._is_pinned and not self.on_ground
-
-    def enter(self, space: pymunk.Space, shape: str = "box", *, guarded: bool = False) -> None:
-        super().enter(space, shape, guarded=guarded)
-        mark(self.shape, Role.PLAYER)
 
     def teleport(self, position: Point, velocity: Point = (0, 0)) -> None:
         super().teleport(position, velocity)

@@ -8,9 +8,9 @@ from math import ceil
 import numpy as np
 import pymunk
 
+from snagless_game.colliders.roles import FLOORS, MOVERS
 from snagless_game.sim.events import Event
 from snagless_game.sim.grid import centre_of
-from snagless_game.sim.roles import FLOORS, MOVERS
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import EMPTY, KINDS, TILE, Cell, Integers, where
 

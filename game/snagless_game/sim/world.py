@@ -8,6 +8,7 @@ import pymunk
 from pymunk import Vec2d
 
 from snagless import Snag, SnagMeter, guard
+from snagless_game.colliders.roles import Role
 from snagless_game.controls import TICK, Controls
 from snagless_game.level import Level, Room
 from snagless_game.rails import lift_paths
@@ -24,7 +25,6 @@ from snagless_game.sim.mover import Mover
 from snagless_game.sim.pickups import Pickups
 from snagless_game.sim.placement import Placement
 from snagless_game.sim.player import Player
-from snagless_game.sim.roles import Role
 from snagless_game.sim.rooms import RoomTracker
 from snagless_game.sim.sand import Sand
 from snagless_game.sim.terrain import Progress, Terrain

@@ -1,6 +1,7 @@
 """What a game calls and reads. The movement itself is in `controller.py`."""
 
 from math import copysign, inf
+from typing import NoReturn
 
 from pymunk import Body, Shape, Space
 
@@ -8,9 +9,9 @@ from snagless.character.body_shapes import body_shape
 from snagless.character.controller import Controller
 from snagless.character.settings import POSITIVE, number
 from snagless.physics.engine import is_locked
-from snagless.physics.guard import guard
+from snagless.physics.guard import Guard, guard
 from snagless.physics.material import pair
-from snagless.physics.shapes import Point
+from snagless.physics.shapes import Point, expect
 
 
 class Character(Controller):
@@ -45,8 +46,15 @@ class Character(Controller):
         width, height = (number("size", side, POSITIVE) for side in pair(size, "size"))
         body = Body(number("mass", mass, POSITIVE), moment=inf)
         super().__init__(body, width, height, settings)
+        self.shape: Shape = body_shape(shape, body, width, height)
+        self.guard: Guard | None = None
+        self._is_guarded = guarded
         self.teleport(position)
-        self.enter(space, shape, guarded=guarded)
+        self.enter(space)
+
+    def __getstate__(self) -> NoReturn:
+        # pymunk would save it, and then fail to load a body that refers to its own shape.
+        raise TypeError("a Character cannot be copied or pickled: remove() it from the space first")
 
     def control(self, move: float = 0, jump: bool = False, climb: float = 0) -> None:
         """Say what is held, until the next call. What is left out is not held.
@@ -78,10 +86,13 @@ class Character(Controller):
         self.body.position, self.body.velocity = position, velocity
         self._forget_motion()
 
-    def enter(self, space: Space, shape: str = "box", *, guarded: bool = True) -> None:
-        """Move to this space without losing speed, and take a new `self.shape` of this kind."""
-        if not isinstance(space, Space):
-            raise TypeError(f"a Character needs a pymunk.Space, not {space!r}")
+    def enter(self, space: Space, shape: str | None = None) -> None:
+        """Move to this space without losing speed.
+
+        If `shape` is given, `self.shape` becomes a new one of that kind, with the old one's filter
+        and collision type.
+        """
+        expect("space", space, Space)
         if space.gravity.x or not space.gravity.y:
             raise ValueError(
                 "a Character takes up from space.gravity, which must point along y, "
@@ -89,13 +100,18 @@ class Character(Controller):
             )
         if self.body.space and is_locked(self.body.space):
             raise RuntimeError("a Character cannot change its space or shape during a step")
-        new = body_shape(shape, self.body, self.width, self.height)
+        old = self.shape
+        self.shape = body_shape(shape, self.body, self.width, self.height) if shape else old
         self.remove()
-        self.shape: Shape = new
-        self._around.measure(new, down=copysign(1, space.gravity.y))
+        if self.guard:
+            self.guard.remove()
+        if shape:
+            self.shape.filter, self.shape.collision_type = old.filter, old.collision_type
+            old.body = None
+        self._around.measure(self.shape, down=copysign(1, space.gravity.y))
         self._ride.is_aboard = False
-        space.add(self.body, new)
-        self.guard = guard(space, new) if guarded else None
+        space.add(self.body, *self.body.shapes)
+        self.guard = guard(space, self.shape) if self._is_guarded else None
 
     def remove(self) -> None:
         """Take it out of its space. `enter` puts it back."""

@@ -78,6 +78,8 @@ class Controller(Settings):
         wanted_vx, wanted_vy = vx, vy
         if self._floors and was_on_floor:
             vx += slip.x / dt
+        if self._floors and self._follows_ground:
+            vx, vy = self._press_on_loose_floor(vx, vy)
         shift = way_round_corner(around, vx, vy) if self._has_taken_off and vy < 0 else 0
         if shift and shift * self._move >= 0:
             vx += shift / dt
@@ -288,6 +290,16 @@ class Controller(Settings):
         speed, gravity = self._jump_arc(height)
         # The mean speed over the first step makes the jump equally high at every step rate.
         return gravity * self._around.dt / 2 - speed
+
+    def _press_on_loose_floor(self, vx: float, vy: float) -> Point:
+        """Leave its speed into a loose floor to gravity and the solver, so that a seesaw tips."""
+        shape, normal, _ = self._floors[0]
+        is_leaving = normal.dot((vx, vy) - self._ride.velocity) > KNOCK * self.height
+        if is_leaving or not is_loose(shape):
+            return vx, vy
+        pull = self._gravity * self.fall_gravity * self._around.dt
+        falling = self._around.flipped(self.body.velocity) + (0, pull)
+        return (vx, vy) + normal * normal.dot(falling - (vx, vy))
 
     # The engine calls these two in each step: first the body's position_func, to move it, and then,
     # once it has found the contacts but not yet solved them, the body's velocity_func. A velocity

@@ -10,10 +10,10 @@ from math import copysign, inf
 from pymunk import Shape, Vec2d
 
 from snagless.character.ride import Ride
-from snagless.character.surroundings import LEVEL, STILL, UP, Hit, Surface, Surroundings
+from snagless.character.surroundings import LEVEL, STILL, UP, Hit, Surface, Surroundings, is_loose
 from snagless.physics.shapes import solid_side
 
-TOO_DEEP = 3  # clearances: feet that are deeper in the floor than this are lifted out
+TOO_DEEP = 3  # clearances: feet that are deeper in a fixed floor than this are lifted out
 
 
 def follow_ground(
@@ -23,7 +23,8 @@ def follow_ground(
     dt, clearance, depth, is_level = around.dt, around.clearance, -inf, True
     for floor in floors:
         depth, is_level = max(depth, floor.depth), is_level and floor.normal is UP
-    rests = depth >= 0 and (depth <= TOO_DEEP * clearance or around.settings.may_sink)
+    is_too_deep = depth > TOO_DEEP * clearance and not around.settings.may_sink
+    rests = depth >= 0 and (not is_too_deep or is_loose(floors[0].shape))
     gravity_holds = rests and is_level and vy >= ride.velocity.y
     dx = (vx - ride.velocity.x) * dt
     if gravity_holds and _is_clear(around, dx, around.feet - depth):
@@ -108,10 +109,16 @@ def _ground_at(around: Surroundings, x: float, rise: float, drop: float) -> Surf
 
     for each in sorted(found, key=lambda each: -each.depth):
         is_step_up = each.depth > feet - floor_y + around.clearance
-        # It never steps up onto a one-way platform that it is passing through.
-        if not (is_step_up and solid_side(each.shape)) or around.touches(each.shape):
+        if not (is_step_up and _is_passing_through(around, each.shape)):
             return each
     return None
+
+
+def _is_passing_through(around: Surroundings, shape: Shape) -> bool:
+    """Return True for a one-way platform that the body has entered without standing on it."""
+    if not solid_side(shape) or around.touches(shape):
+        return False
+    return bool(around.within([shape], around.head, around.feet))
 
 
 def _rests_on_top(around: Surroundings, shape: Shape, x: float) -> Iterator[Surface]:

@@ -64,7 +64,7 @@ class Material:
         if self.polygon is not None:
             self._check_polygon()
         if self.one_way and (self.sensor or not rectangle_in(parts_of(self))):
-            fault = "a ladder" if self.ladder else "a sensor" if self.sensor else "another shape"
+            fault = "a ladder" if self.ladder else "a sensor" if self.sensor else "a slope"
             raise ValueError(f"a one-way tile must be a solid rectangle, not {fault}")
 
     def _check_polygon(self) -> None:

@@ -19,6 +19,7 @@ from snagless.physics.shapes import (
     DROPPING,
     Point,
     body_of,
+    expect,
     is_dropping_through,
     is_terrain,
     local_hull,
@@ -36,6 +37,7 @@ SHALLOW = 1 / 3  # of the mover's height; no landing sinks it deeper into the gr
 
 def drop_through(body: Body) -> None:
     """Let a body fall through the one-way platforms that it stands on, and no others."""
+    expect("body", body, Body)
     if body.is_sleeping:
         body.activate()
     dropping: set[float] = set()
@@ -63,6 +65,8 @@ def make_one_way(space: Space, shape: Shape, up: Point | None = None) -> None:
     >>> round(ball.position.y)  # it has jumped up through the ledge, and rests on it
     6
     """
+    expect("space", space, Space)
+    expect("shape", shape, Shape)
     if up is None:
         if not space.gravity.y:
             raise ValueError("with no gravity along y, say which way is up: (0, -1) or (0, 1)")

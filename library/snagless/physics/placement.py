@@ -8,7 +8,7 @@ from pymunk import Shape, Space, Vec2d
 
 from snagless.physics.guard.minkowski import Obstacle, Plane, depth
 from snagless.physics.guard.mover import Mover
-from snagless.physics.shapes import Point, Solid, body_of
+from snagless.physics.shapes import Point, Solid, body_of, expect
 
 REACH = 16  # sizes of the shape; the search costs the cube of its reach
 
@@ -34,6 +34,8 @@ def nearest_free(
     >>> nearest_free(space, box)
     Vec2d(3.0, 25.0)
     """
+    expect("space", space, Space)
+    expect("shape", shape, Shape)
     mover = Mover(shape, solid)
     reach = REACH * mover.size if reach is None else reach
     offset = body_of(shape).position - mover.centre

@@ -74,6 +74,13 @@ class Hull(NamedTuple):
         return min(xs) - radius, min(ys) - radius, max(xs) + radius, max(ys) + radius
 
 
+def expect(name: str, value: object, *kinds: type) -> None:
+    """Raise an error that names an argument, unless it is of one of these classes of pymunk's."""
+    if not isinstance(value, kinds):
+        wanted = " or ".join(f"pymunk.{kind.__name__}" for kind in kinds)
+        raise TypeError(f"{name} must be a {wanted}, not a {type(value).__name__}")
+
+
 def body_of(shape: Shape) -> Body:
     body = shape.body
     if body is None:

@@ -21,7 +21,7 @@ from snagless.physics.hooks import hooks_of
 from snagless.physics.material import Material, Materials, MaterialTable, pair
 from snagless.physics.off_grid import Block, Polygon, blocks_and_pieces
 from snagless.physics.placement import nearest_free
-from snagless.physics.shapes import body_of
+from snagless.physics.shapes import body_of, expect
 from snagless.physics.tile_bodies import Progress, TileBodies
 from snagless.physics.tile_shapes import as_size, collector_paused
 
@@ -64,8 +64,7 @@ class TileMap:
         off_grid: Iterable[Block | Polygon] = (),
         progress: Progress | None = None,
     ) -> None:
-        if not isinstance(space, Space):
-            raise TypeError(f"space must be a pymunk.Space, not {space!r}")
+        expect("space", space, Space)
         size = width, height = as_size(tile_size)
         x, y = pair(origin, "origin")
         self._tile_size, self._origin, way = tile_size, origin, strategy_named(strategy)

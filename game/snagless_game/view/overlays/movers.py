@@ -4,7 +4,7 @@ import pygame
 import pymunk
 
 from snagless_game.colliders.pieces import ColliderShape
-from snagless_game.sim.roles import Role
+from snagless_game.colliders.roles import Role
 from snagless_game.sim.terrain import Terrain
 from snagless_game.tiles import TILE, Colour
 from snagless_game.view import palette

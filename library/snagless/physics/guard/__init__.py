@@ -20,7 +20,7 @@ from pymunk import Body, Shape, Space
 from snagless.physics import engine
 from snagless.physics.guard.attach import GUARDED, GuardedBody
 from snagless.physics.guard.mover import can_be_mover
-from snagless.physics.shapes import Solid, body_of
+from snagless.physics.shapes import Solid, body_of, expect
 
 
 def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "Guard":
@@ -48,10 +48,8 @@ def guard(space: Space, shape: Shape | Body, *, solid: Solid | None = None) -> "
     (75, 110)
     """
     engine.check()
-    if not isinstance(space, Space):
-        raise TypeError(f"the guard's first argument must be a Space, not a {type(space).__name__}")
-    if not isinstance(shape, Shape | Body):
-        raise TypeError(f"cannot guard a {type(shape).__name__}: give a pymunk Shape or Body")
+    expect("space", space, Space)
+    expect("shape", shape, Shape, Body)
     body = shape if isinstance(shape, Body) else body_of(shape)
     if body.body_type != Body.DYNAMIC:
         raise ValueError("cannot guard a static or kinematic body: contacts do not move it")

@@ -30,7 +30,8 @@ class GuardedSpace(Aiming):
         self.bodies: WeakKeyDictionary[GuardedBody, None] = WeakKeyDictionary()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"bodies": dict(self.bodies)}
+        present = [each for each in self.bodies if each.body.space is self.hooks.space]
+        return vars(self) | {"bodies": dict.fromkeys(present)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, bodies=WeakKeyDictionary(state["bodies"]))
