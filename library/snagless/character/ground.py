@@ -109,16 +109,17 @@ def _ground_at(around: Surroundings, x: float, rise: float, drop: float) -> Surf
 
     for each in sorted(found, key=lambda each: -each.depth):
         is_step_up = each.depth > feet - floor_y + around.clearance
-        if not (is_step_up and _is_passing_through(around, each.shape)):
+        if not (is_step_up and _is_passing_through(around, each.shape, x - around.x)):
             return each
     return None
 
 
-def _is_passing_through(around: Surroundings, shape: Shape) -> bool:
-    """Return True for a one-way platform that the body has entered without standing on it."""
+def _is_passing_through(around: Surroundings, shape: Shape, dx: float) -> bool:
+    """Return True for a one-way platform that overlaps the body's rear half and is no floor."""
     if not solid_side(shape) or around.touches(shape):
         return False
-    return bool(around.within([shape], around.head, around.feet))
+    back = -copysign(around.half_width, dx) if dx else 0
+    return bool(around.within([shape], around.head, around.feet, back))
 
 
 def _rests_on_top(around: Surroundings, shape: Shape, x: float) -> Iterator[Surface]:

@@ -7,7 +7,7 @@ import pymunk
 import pytest
 
 from arena import Arena, rectangle
-from snagless import guard
+from snagless import Character, guard
 
 PIT = [rectangle(-99, 0, 0, 32), rectangle(0, 16, 320, 32), rectangle(320, 0, 900, 32)]
 
@@ -87,3 +87,14 @@ def test_a_crate_that_stands_a_pixel_higher_than_the_floor_is_a_real_lip():
     arena.run(120)
     assert runner.position.x == pytest.approx(-5, abs=0.5)
     assert runner.snags == []
+
+
+@pytest.mark.parametrize("height", range(30, 36))
+def test_a_guarded_crate_does_not_take_a_ball_that_rises_past_its_ledge_for_the_floor(height):
+    arena = Arena([rectangle(-99, 0, 99, 16), rectangle(0, -height, 99, 0)])
+    add_crate(arena, (6.7, -height - 7), guarded=True, side=14)
+    ball = Character(arena.space, (-7, -7), (14, 14), shape="circle", jump_height=52)
+    arena.run(30)
+    ball.control(move=1, jump=True)
+    arena.run(45)
+    assert ball.body.position.y < -52

@@ -37,13 +37,17 @@ def plan_by_overlaps(space: Space, mover: Mover) -> tuple[Faces, bool]:
     def is_behind(shape: Shape, other: Shape) -> bool:
         """True if the face of `other` hides the shape's.
 
-        A floor hides anything. A wall hides a loose body only from a mover that is going past it.
+        A floor hides a loose body unless that is rising out of it. A wall hides one only from a
+        mover that is going past it.
         """
         if not _is_behind(own[shape], own[other], mover.flush):
             return False
-        if is_upward(space, own[other]) or (shape in terrain and other in terrain):
-            return True
-        return shape not in terrain and _passes(mover, shape, own[shape], own[other])
+        if shape in terrain:
+            return other in terrain or is_upward(space, own[other])
+        if is_upward(space, own[other]):
+            rising = (body_of(shape).velocity - body_of(other).velocity).dot(own[other][:2])
+            return rising * space.current_time_step <= mover.flush
+        return _passes(mover, shape, own[shape], own[other])
 
     def sticks_out(other: Shape, shape: Shape) -> bool:
         """True if some of `other` is in front of the shape's face, and so could cover it."""
