@@ -16,6 +16,12 @@ def test_the_manual_lists_every_key():
         assert f"| {keys} | {action.pad} | {action.help} |" in manual
 
 
+def test_the_program_in_the_readme_runs_its_hero_up_the_slope():
+    [program] = re.findall(r"```python\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)
+    exec(program, names := {})
+    assert names["tiles"].cell_at(names["hero"].body.position) == (0, 4)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
