@@ -29,4 +29,4 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
-            assert anchor in [heading.replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
