@@ -169,7 +169,7 @@ def test_what_is_edited_and_saved_is_what_loads_again(
 @settings(max_examples=30)
 @given(TEXTS, st.data())
 def test_undo_and_redo_retrace_every_step(tmp_path_factory, text, data):
-    (path := tmp_path_factory.mktemp("undo") / "level.txt").write_text(text)
+    (path := tmp_path_factory.mktemp("undo") / "level.txt").write_text(text, newline="")
     document = Document(LevelFile(path), formats.load(path))
     draft = document.draft
     history = [(draft.version, text, contents(draft.level()))]

@@ -158,7 +158,7 @@ def test_a_save_that_only_adds_to_the_last_keeps_the_play_between_them(tmp_path)
 
 @pytest.mark.parametrize("nth", [0, 1, 2])
 def test_a_save_is_reloaded_although_one_read_is_denied(painted, monkeypatch, nth):
-    painted.path.write_text(ROOM.replace("room\n.", "hall\n*"))
+    painted.path.write_text(ROOM.replace("room\n.", "hall\n*"), newline="")
     real, calls = Path.open, count()
 
     def denied_once(path, *arguments, **named):
