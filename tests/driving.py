@@ -25,7 +25,7 @@ def key_event(kind, key, mod=0):
 class Driver:
     def __init__(self, path, drawing=None, preferences_path=None, collects=False):
         if drawing:
-            path.write_text(dedent(drawing))
+            path.write_text(dedent(drawing), newline="")
         self.path, self.app, self.file = path, windowless_app(preferences_path), LevelFile(path)
         if not collects:  # it would scan all that pytest holds, which takes longer than a test
             self.app.collect_soon = lambda: None
