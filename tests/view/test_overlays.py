@@ -136,6 +136,17 @@ def test_the_overlays_read_no_more_of_a_large_level_than_of_a_small_one(monkeypa
     assert shapes_read(60) == shapes_read(500) > 0
 
 
+def test_the_close_up_of_a_snag_goes_when_a_cure_is_switched_on():
+    world, lessons = world_of(FLOOR, PER_TILE), Lessons()
+    world.place(world.player, (TILE, 11 * TILE))
+    for tick in range(320):
+        hop = Controls.JUMP if tick % 80 < 30 else Controls.NONE
+        lessons.notice(world.step(Controls.RIGHT | hop), world)
+    assert drawn(lessons, world, False).any()
+    world.switch(Mode())
+    assert not drawn(lessons, world, False).any()
+
+
 def test_the_close_up_shows_itself_at_the_first_snag_and_at_the_first_cure_after_it():
     world, lessons = world_of(FLOOR, Mode("off")), Lessons()
 

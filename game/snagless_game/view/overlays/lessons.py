@@ -7,6 +7,7 @@ import pygame
 
 from snagless_game.controls import TICK_RATE
 from snagless_game.sim.events import Event
+from snagless_game.sim.mode import Mode
 from snagless_game.sim.world import World
 from snagless_game.view.camera import Camera
 from snagless_game.view.overlays import magnifier
@@ -19,8 +20,8 @@ PLACE = 4, 20  # px in from the side, and down from the top
 class Lessons:
     def __init__(self) -> None:
         self._has_shown_snag = self._has_shown_cure = False
-        # The close-up that is showing, with the World and the tick that it was taken in.
-        self._showing: tuple[pygame.Surface, ref[World], int] | None = None
+        # The close-up that is showing, with the World, mode and tick that it was taken in.
+        self._showing: tuple[pygame.Surface, ref[World], Mode, int] | None = None
 
     def notice(self, events: Iterable[Event], world: World) -> None:
         """Call this after each tick."""
@@ -30,7 +31,7 @@ class Lessons:
             is_due = any(event.name == "snag" for event in events)
         if is_due and (found := ghost(world)):
             self._has_shown_snag, self._has_shown_cure = True, bool(found.turned_to)
-            self._showing = magnifier.card(world, found), ref(world), world.tick
+            self._showing = magnifier.card(world, found), ref(world), world.mode, world.tick
 
     def draw(self, surface: pygame.Surface, world: World, camera: Camera, live: bool) -> None:
         """With `live`, as when time is frozen, draw the contacts of this very tick instead."""
@@ -39,8 +40,8 @@ class Lessons:
             magnifier.draw_normals(surface, world, camera, found)
             _draw_clear_of_player(surface, magnifier.card(world, found), world, camera)
         elif self._showing:
-            picture, shown, tick = self._showing
-            if shown() is world and 0 <= world.tick - tick < LESSON_TICKS:
+            picture, shown, mode, tick = self._showing
+            if shown() is world and world.mode == mode and 0 <= world.tick - tick < LESSON_TICKS:
                 _draw_clear_of_player(surface, picture, world, camera)
             else:
                 self._showing = None
