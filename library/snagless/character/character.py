@@ -8,7 +8,7 @@ from pymunk import Body, Shape, Space
 from snagless.character.body_shapes import body_shape
 from snagless.character.controller import Controller
 from snagless.character.settings import POSITIVE, number
-from snagless.physics.engine import is_locked
+from snagless.physics.engine import free_before_its_body, is_locked
 from snagless.physics.guard import Guard, guard
 from snagless.physics.material import pair
 from snagless.physics.shapes import Point, expect
@@ -108,6 +108,7 @@ class Character(Controller):
         if shape:
             self.shape.filter, self.shape.collision_type = old.filter, old.collision_type
             old.body = None
+        free_before_its_body(self.shape)
         self._around.measure(self.shape, down=copysign(1, space.gravity.y))
         self._ride.is_aboard = False
         space.add(self.body, *self.body.shapes)

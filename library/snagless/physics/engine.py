@@ -7,17 +7,20 @@ the engine's memory. `check` tries them once, so that a pymunk where they differ
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from pymunk import Arbiter, Body, Poly, Space, version
+from pymunk import Arbiter, Body, Poly, Shape, Space, version
 from pymunk._chipmunk_cffi import ffi, lib
 
-from snagless.physics.shapes import Point
+from snagless.physics.shapes import Point, body_of
 
 Callback = Callable[[Arbiter, Space, Any], Any]
 PositionFunc = Callable[[Body, float], None]
 Handler = Any  # pymunk's CollisionHandler, which has a `begin` and a `pre_solve`
 
 IS_PYMUNK_6 = not hasattr(Space, "on_collision")
+
+_kept_bodies: WeakKeyDictionary[Shape, object] = WeakKeyDictionary()
 
 
 def handlers(space: Space) -> dict[Any, Handler]:
@@ -67,6 +70,15 @@ def position_func(body: Body) -> PositionFunc | None:
 def set_position_func(body: Body, function: PositionFunc | None) -> None:
     body._position_func = None
     body.position_func = function or Body.update_position
+
+
+def free_before_its_body(shape: Shape) -> None:
+    """Keep the engine's copy of a shape's body for as long as the shape lasts.
+
+    If a removed shape is in a cycle of references, pymunk 6 may free its body and then read it.
+    """
+    if IS_PYMUNK_6:
+        _kept_bodies[shape] = body_of(shape)._body
 
 
 def steps_taken(space: Space) -> int:
@@ -138,6 +150,7 @@ def _try_everything() -> None:
         return False
 
     is_locked(space), steps_taken(space)
+    free_before_its_body(*body.shapes)
     add_wildcard_handler(space, 0)
     [(key, handler)] = handlers(space).items()
     set_callback(handler, "pre_solve", pre_solve)

@@ -8,6 +8,7 @@ from pymunk import BB, Body, Shape, ShapeFilter, Space
 
 from snagless.geometry.layers import Merging
 from snagless.geometry.pieces import Capsule, Changes, Piece, Point, grown
+from snagless.physics.engine import free_before_its_body
 from snagless.physics.material import MaterialTable, apply
 from snagless.physics.tile_shapes import make_shape, reshape
 
@@ -69,6 +70,8 @@ class TileBodies:
         self._shared, self._keys, self._shape_counts = {}, {}, Counter()
         self.body_count = 0
         self.space.remove(*[shape for shape in shapes if shape.space])
+        for shape in shapes:
+            free_before_its_body(shape)
         # The engine looks for a body from the front of its list, and fills the gap from the back.
         bodies = [body for body in self.space.bodies if body in ours]
         self.space.remove(*bodies[:1], *bodies[:0:-1])

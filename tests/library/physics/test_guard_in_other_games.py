@@ -11,7 +11,7 @@ import pymunk
 import pytest
 
 from arena import STEP, Arena, cells, rectangle, row, stray, tiles
-from snagless import guard
+from snagless import Character, TileMap, guard
 from snagless.physics import engine
 from versions import HAS_PYMUNK_7, needs_pymunk_7, on_collision
 
@@ -512,3 +512,33 @@ def test_a_sensor_of_a_guarded_body_is_guarded_once_it_turns_solid():
     runner.shape.sensor, crouched.sensor = True, False
     arena.run(235)
     assert runner.position.x > CLEAR_RUN
+
+
+def removed_shape(kind):
+    space = pymunk.Space()
+    space.gravity = 0, 10
+    if kind == "guarded":
+        space.add(body := pymunk.Body(1, 1), shape := pymunk.Circle(body, 1))
+        guard(space, shape)
+        space.remove(body, shape)
+    elif kind == "character":
+        (hero := Character(space, (0, 0), (1, 1), guarded=False)).remove()
+        shape = hero.shape
+    else:
+        [shape] = (terrain := TileMap(space, [[1]], 1, strategy="off")).shapes
+        terrain.remove()
+        space.terrain = terrain
+    return shape
+
+
+@pytest.mark.skipif(HAS_PYMUNK_7, reason="pymunk 7 frees them in a safe order")
+@pytest.mark.parametrize("kind", ["guarded", "character", "tile"])
+def test_a_removed_shape_is_freed_before_its_body(kind, caplog):
+    gc.collect()
+    shape = removed_shape(kind)
+    addresses = [repr(each).split()[-1] for each in (shape._shape, shape.body._body)]
+    with caplog.at_level("DEBUG", "pymunk"):
+        del shape
+        gc.collect()
+    freed = [text.split()[-1] for text in caplog.messages if "free free" in text]
+    assert [each for each in freed if each in addresses] == addresses

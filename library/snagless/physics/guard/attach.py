@@ -149,6 +149,7 @@ class GuardedBody:
         self._drop_movers()
         # The largest first. pymunk 6 lists them in an order that changes from run to run.
         for shape in sorted(self.body.shapes, key=lambda s: (-s.area, s.center_of_gravity)):
+            engine.free_before_its_body(shape)
             chosen = shape if shape in self._chosen else self.body
             if chosen in self._chosen and can_be_mover(shape):
                 mover = vars(shape)[MOVER] = old.get(shape) or Mover(shape, self._chosen[chosen])

@@ -40,5 +40,5 @@ def _uses_spatial_hash(space: Space) -> bool:
     body.position = 10 * SPECK, 0
     found = speck in space.bb_query(speck.cache_bb(), ShapeFilter())
     space.remove(speck, body)
-    speck.body = None  # or else pymunk 6 may free the body first, and then read it
+    engine.free_before_its_body(speck)
     return found
