@@ -12,6 +12,7 @@ import pymunk
 from pymunk import Vec2d
 
 from snagless import guard, merge
+from snagless.physics.engine import free_before_its_body
 from snagless.physics.meter import SnagMeter
 
 TILE, STEP, GRAVITY = 16, 1 / 120, 1400
@@ -86,6 +87,7 @@ class Arena:
             shape = pymunk.Segment(body, *points, radius * self.scale)
         else:
             shape = pymunk.Poly(body, points, radius=radius * self.scale)
+        free_before_its_body(shape)
         self.space.add(shape)
         return shape
 

@@ -46,7 +46,7 @@ class Character(Controller):
         width, height = (number("size", side, POSITIVE) for side in pair(size, "size"))
         body = Body(number("mass", mass, POSITIVE), moment=inf)
         super().__init__(body, width, height, settings)
-        self.shape: Shape = body_shape(shape, body, width, height)
+        self.shape: Shape = self._new_shape(shape)
         self.guard: Guard | None = None
         self._is_guarded = guarded
         self.teleport(position)
@@ -101,18 +101,22 @@ class Character(Controller):
         if self.body.space and is_locked(self.body.space):
             raise RuntimeError("a Character cannot change its space or shape during a step")
         old = self.shape
-        self.shape = body_shape(shape, self.body, self.width, self.height) if shape else old
+        self.shape = self._new_shape(shape) if shape else old
         self.remove()
         if self.guard:
             self.guard.remove()
         if shape:
             self.shape.filter, self.shape.collision_type = old.filter, old.collision_type
             old.body = None
-        free_before_its_body(self.shape)
         self._around.measure(self.shape, down=copysign(1, space.gravity.y))
         self._ride.is_aboard = False
         space.add(self.body, *self.body.shapes)
         self.guard = guard(space, self.shape) if self._is_guarded else None
+
+    def _new_shape(self, kind: str) -> Shape:
+        shape = body_shape(kind, self.body, self.width, self.height)
+        free_before_its_body(shape)
+        return shape
 
     def remove(self) -> None:
         """Take it out of its space. `enter` puts it back."""

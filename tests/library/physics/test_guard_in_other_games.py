@@ -370,6 +370,7 @@ def stack_of_crates(space, collision_type):
         body.position = 408, -7 - 13.95 * level
         crates.append(crate := pymunk.Poly.create_box(body, (14, 14)))
         crate.collision_type = collision_type
+        engine.free_before_its_body(crate)
         space.add(body, crate)
     return crates
 
@@ -524,6 +525,10 @@ def removed_shape(kind):
     elif kind == "character":
         (hero := Character(space, (0, 0), (1, 1), guarded=False)).remove()
         shape = hero.shape
+    elif kind == "refused character":
+        with pytest.raises(ValueError, match="position") as refusal:
+            Character(space, (math.nan, 0), (1, 1))
+        shape = refusal.traceback[1].locals["self"].shape
     else:
         [shape] = (terrain := TileMap(space, [[1]], 1, strategy="off")).shapes
         terrain.remove()
@@ -532,7 +537,7 @@ def removed_shape(kind):
 
 
 @pytest.mark.skipif(HAS_PYMUNK_7, reason="pymunk 7 frees them in a safe order")
-@pytest.mark.parametrize("kind", ["guarded", "character", "tile"])
+@pytest.mark.parametrize("kind", ["guarded", "character", "refused character", "tile"])
 def test_a_removed_shape_is_freed_before_its_body(kind, caplog):
     gc.collect()
     shape = removed_shape(kind)

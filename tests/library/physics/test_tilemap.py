@@ -10,6 +10,7 @@ from pytest import approx
 
 from snagless import Material, TileMap
 from snagless.geometry.strategies import STRATEGIES
+from snagless.physics.engine import free_before_its_body
 from versions import on_collision
 
 EVERYTHING = pymunk.ShapeFilter()
@@ -29,7 +30,8 @@ def mapped(text, materials=None, tile_size=16, **options):
 def box_at(space, *position):
     body = pymunk.Body(1, math.inf)
     body.position = position
-    space.add(body, pymunk.Poly.create_box(body, (10, 10)))
+    space.add(body, box := pymunk.Poly.create_box(body, (10, 10)))
+    free_before_its_body(box)
     return body
 
 
